@@ -1,0 +1,1 @@
+//! A run saved so that it can be finished later.

@@ -1,0 +1,1 @@
+//! Bit-sliced SIMD on every core.

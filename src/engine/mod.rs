@@ -1,0 +1,130 @@
+//! What every engine can do. Files and drawing stay out of it.
+
+pub(crate) mod cpu;
+mod dense;
+pub(crate) mod edges;
+pub(crate) mod gpu;
+mod hashlife;
+mod options;
+mod reference;
+mod unbounded;
+
+use crate::cells::CellSource;
+use crate::error::Result;
+use crate::geometry::{Rect, Space};
+use crate::grid::Grid;
+use crate::hash::{Digest, Soup};
+use crate::rule::Rule;
+pub(crate) use options::EngineOptions;
+use std::fmt;
+
+/// An engine with no live cells.
+pub(crate) fn start(
+    options: &EngineOptions,
+    space: Space,
+    rule: Rule,
+    generation: u64,
+) -> Result<Box<dyn Engine>> {
+    match edges::Bounds::of(space) {
+        Some(bounds) => dense::start(options, bounds, rule, generation),
+        None => unbounded::start(options, rule, generation),
+    }
+}
+
+/// The ways to compute a generation. All give the same cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EngineKind {
+    /// Whichever is expected to be fastest. The choice may change between releases.
+    #[default]
+    Auto,
+    /// Compute shaders.
+    Gpu,
+    /// SIMD on every core.
+    Cpu,
+    /// The plain rule, one cell at a time: slow, and there to check the others.
+    Reference,
+    /// Memoised quadtrees, for regular patterns on the unbounded plane.
+    HashLife,
+}
+
+impl fmt::Display for EngineKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Auto => "auto",
+            Self::Gpu => "gpu",
+            Self::Cpu => "cpu",
+            Self::Reference => "reference",
+            Self::HashLife => "hashlife",
+        })
+    }
+}
+
+/// Told the generation reached, many times a second where the work can be cut that fine, and
+/// answers whether to go on. It must be cheap.
+pub(crate) type Watch<'a> = &'a mut dyn FnMut(u64) -> bool;
+
+/// Cells that can be changed and advanced. Coordinates are the world's.
+pub(crate) trait Engine: CellSource + Send {
+    /// What is really running: never `Auto`.
+    fn kind(&self) -> EngineKind;
+
+    fn generation(&self) -> u64;
+
+    /// The name of the adapter that holds the cells, if one does.
+    fn adapter(&self) -> Option<String> {
+        None
+    }
+
+    /// Advances `count` generations, or fewer if `watch` says so, and returns once the work is done.
+    /// After an error of memory the cells are still whole, at `generation()`.
+    fn advance(&mut self, count: u64, watch: Watch) -> Result<()>;
+
+    /// Replaces a rectangle of cells, which lies inside the grid.
+    fn write(&mut self, cells: &Grid) -> Result<()>;
+
+    /// An independent copy, made where the cells are kept. Until it is advanced it holds no more
+    /// memory than the cells need, so it serves as a snapshot.
+    fn fork(&self) -> Result<Box<dyn Engine>>;
+
+    /// Roughly the bytes held now.
+    fn memory(&self) -> u64;
+
+    /// Gives an engine that is still empty its cells, which lie inside the grid.
+    fn load(&mut self, cells: &dyn CellSource) -> Result<()> {
+        let mut bands = cells.census()?.bounding_box.into_iter().flat_map(Rect::bands);
+        bands.try_for_each(|band| self.write(&cells.read(band)?))
+    }
+
+    /// Replaces a rectangle of cells, which lies inside the grid, with soup.
+    fn fill(&mut self, soup: Soup, area: Rect) -> Result<()> {
+        area.bands().try_for_each(|band| self.write(&soup.grid(band)?))
+    }
+
+    fn population(&self) -> Result<u128> {
+        Ok(self.census()?.population)
+    }
+
+    /// Asked only of bounded grids.
+    fn digest(&self) -> Result<Digest> {
+        let mut bands = self.census()?.bounding_box.into_iter().flat_map(Rect::bands);
+        bands.try_fold(Digest::default(), |digest, band| Ok(digest.merge(Digest::of_grid(&self.read(band)?))))
+    }
+
+    /// Advances `every` generations `samples` times, adding the population after each to
+    /// `populations`. If `watch` stops it, that may be between two samples.
+    fn sample(&mut self, every: u64, samples: u64, populations: &mut Vec<u128>, watch: Watch) -> Result<()> {
+        for _ in 0..samples {
+            let due = self.generation() + every;
+            self.advance(every, watch)?;
+            if self.generation() < due {
+                break;
+            }
+            populations.push(self.population()?);
+            if !watch(due) {
+                break;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,1 @@
+//! Pattern files: one module a format.

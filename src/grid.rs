@@ -1,0 +1,199 @@
+//! A rectangle of packed cells that knows where it lies. It is what engines, files and the window
+//! hand to each other.
+
+use crate::error::Result;
+use crate::geometry::Rect;
+use crate::memory;
+
+/// A rectangle of cells, one bit each.
+///
+/// Each row is whole `u64` words. Column `c`, counted from the left edge, is bit `c % 64` of word
+/// `c / 64`, and the bits past the right edge are zero.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Grid {
+    area: Rect,
+    stride: usize,
+    words: Vec<u64>,
+}
+
+impl Grid {
+    /// All dead. Fails only for lack of memory.
+    pub fn new(area: Rect) -> Result<Self> {
+        let stride = area.width.div_ceil(64);
+        let words = memory::zeroed(u128::from(stride) * u128::from(area.height))?;
+        Ok(Self { area, stride: stride as usize, words })
+    }
+
+    /// Where the cells lie.
+    pub fn area(&self) -> Rect {
+        self.area
+    }
+
+    /// Whether the cell at `(x, y)` is alive. Cells outside the area are not.
+    pub fn get(&self, x: i64, y: i64) -> bool {
+        self.area.contains(x, y) && bits_at(self.row(y), x - self.area.x) & 1 == 1
+    }
+
+    /// The live cells as `(x, y)`, row by row.
+    pub fn live_cells(&self) -> impl Iterator<Item = (i64, i64)> {
+        self.runs().flat_map(|run| (run.x..run.x + run.length as i64).map(move |x| (x, run.y)))
+    }
+
+    /// The smallest grid that holds these live cells.
+    pub(crate) fn from_cells(cells: &[(i64, i64)]) -> Result<Self> {
+        let area = cells.iter().map(|&(x, y)| Rect::new(x, y, 1, 1)).reduce(Rect::union);
+        let mut grid = Self::new(area.unwrap_or(Rect::new(0, 0, 0, 0)))?;
+        cells.iter().for_each(|&(x, y)| grid.set(x, y, true));
+        Ok(grid)
+    }
+
+    /// The same cells with their top-left corner at `(x, y)`.
+    pub(crate) fn moved_to(mut self, x: i64, y: i64) -> Self {
+        (self.area.x, self.area.y) = (x, y);
+        self
+    }
+
+    /// Words in a row.
+    pub(crate) fn stride(&self) -> usize {
+        self.stride
+    }
+
+    pub(crate) fn words(&self) -> &[u64] {
+        &self.words
+    }
+
+    /// The caller keeps the bits past the right edge zero, or calls `clear_padding`.
+    pub(crate) fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.words
+    }
+
+    pub(crate) fn row(&self, y: i64) -> &[u64] {
+        &self.words[(y - self.area.y) as usize * self.stride..][..self.stride]
+    }
+
+    pub(crate) fn row_mut(&mut self, y: i64) -> &mut [u64] {
+        &mut self.words[(y - self.area.y) as usize * self.stride..][..self.stride]
+    }
+
+    /// Each row with its `y`.
+    pub(crate) fn rows(&self) -> impl Iterator<Item = (i64, &[u64])> {
+        (self.area.y..self.area.bottom()).zip(self.words.chunks_exact(self.stride.max(1)))
+    }
+
+    pub(crate) fn clear_padding(&mut self) {
+        let kept = low_bits((self.area.width + 63) % 64 + 1);
+        self.words.chunks_exact_mut(self.stride.max(1)).for_each(|row| row[row.len() - 1] &= kept);
+    }
+
+    /// Sets a cell inside the area.
+    pub(crate) fn set(&mut self, x: i64, y: i64, alive: bool) {
+        debug_assert!(self.area.contains(x, y));
+        let column = (x - self.area.x) as usize;
+        let word = &mut self.row_mut(y)[column / 64];
+        *word = *word & !(1 << (column % 64)) | u64::from(alive) << (column % 64);
+    }
+
+    /// Brings to life the part of a run that lies inside the area.
+    pub(crate) fn add_run(&mut self, run: Run) {
+        if let Some(part) = self.area.intersection(Rect::new(run.x, run.y, run.length, 1)) {
+            let start = part.x.abs_diff(self.area.x);
+            write_bits(self.row_mut(run.y), start, part.width, |_| u64::MAX);
+        }
+    }
+
+    /// Replaces the cells that `source` overlaps with its own, dead ones too.
+    pub(crate) fn paste(&mut self, source: &Self) {
+        let Some(shared) = self.area.intersection(source.area) else { return };
+        let (from, to) = (shared.x.abs_diff(source.area.x), shared.x.abs_diff(self.area.x));
+        for y in shared.y..shared.bottom() {
+            copy_bits(source.row(y), from, self.row_mut(y), to, shared.width);
+        }
+    }
+
+    /// The runs of live cells, row by row.
+    pub(crate) fn runs(&self) -> impl Iterator<Item = Run> {
+        self.rows().flat_map(move |(y, row)| {
+            let mut column = 0;
+            std::iter::from_fn(move || {
+                let start = find_bit(row, column, true)?;
+                column = find_bit(row, start, false).unwrap_or(row.len() * 64);
+                Some(Run { x: self.area.x + start as i64, y, length: (column - start) as u64 })
+            })
+        })
+    }
+}
+
+/// Live cells side by side, from `(x, y)` rightwards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Run {
+    pub x: i64,
+    pub y: i64,
+    pub length: u64,
+}
+
+/// A word with its lowest `count` bits set, for `count` up to 64.
+pub(crate) fn low_bits(count: u64) -> u64 {
+    !u64::MAX.unbounded_shl(count as u32)
+}
+
+/// The 64 bits of `row` from bit `start` on. Those before or after the row are zero.
+#[inline]
+pub(crate) fn bits_at(row: &[u64], start: i64) -> u64 {
+    let word = |index: i64| usize::try_from(index).ok().and_then(|index| row.get(index)).map_or(0, |w| *w);
+    let pair = u128::from(word(start >> 6)) | u128::from(word((start >> 6) + 1)) << 64;
+    (pair >> (start & 63)) as u64
+}
+
+/// Copies `count` bits from bit `from` of `source` to bit `to` of `target`.
+#[inline]
+pub(crate) fn copy_bits(source: &[u64], from: u64, target: &mut [u64], to: u64, count: u64) {
+    write_bits(target, to, count, |start| bits_at(source, start as i64 - to as i64 + from as i64));
+}
+
+/// Replaces `count` bits from bit `start` on; `word_at` gives the word that begins at a given bit.
+#[inline]
+fn write_bits(row: &mut [u64], start: u64, count: u64, word_at: impl Fn(u64) -> u64) {
+    let end = start + count;
+    for index in start / 64..end.div_ceil(64) {
+        let first = index * 64;
+        let mask = low_bits((end - first).min(64)) & !low_bits(start.saturating_sub(first));
+        let word = &mut row[index as usize];
+        *word = *word & !mask | word_at(first) & mask;
+    }
+}
+
+/// The first bit at or after `start` that has the value `wanted`.
+fn find_bit(row: &[u64], start: usize, wanted: bool) -> Option<usize> {
+    let flip = if wanted { 0 } else { u64::MAX };
+    let mut index = start / 64;
+    let mut word = (row.get(index)? ^ flip) & u64::MAX << (start % 64);
+    while word == 0 {
+        index += 1;
+        word = row.get(index)? ^ flip;
+    }
+    Some(index * 64 + word.trailing_zeros() as usize)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn runs_cross_words_and_stop_at_the_edge() {
+        let mut grid = Grid::new(Rect::new(-10, 5, 128, 2)).unwrap();
+        grid.add_run(Run { x: 40, y: 6, length: 1000 });
+        grid.set(-10, 5, true);
+        let runs: Vec<_> = grid.runs().collect();
+        assert_eq!(runs, [Run { x: -10, y: 5, length: 1 }, Run { x: 40, y: 6, length: 78 }]);
+    }
+
+    #[test]
+    fn pasting_replaces_only_the_overlap() {
+        let mut grid = Grid::new(Rect::new(0, 0, 200, 1)).unwrap();
+        grid.add_run(Run { x: 0, y: 0, length: 200 });
+        let mut patch = Grid::new(Rect::new(-7, -1, 137, 3)).unwrap();
+        patch.set(63, 0, true);
+        grid.paste(&patch);
+        assert!(grid.live_cells().map(|(x, _)| x).eq([63].into_iter().chain(130..200)));
+    }
+}

@@ -1,0 +1,163 @@
+//! The soup and the digest. Both are promised never to change, and `shaders/hash.wgsl` computes the
+//! same two functions, so they use nothing but 32-bit arithmetic.
+//!
+//! Both work on *words*: the 32 cells of a row from `x = 32 * word` on, lowest bit leftmost.
+
+use crate::error::{Error, Result};
+use crate::geometry::Rect;
+use crate::grid::{Grid, bits_at};
+use rayon::prelude::*;
+
+const GOLDEN_RATIO: u32 = 0x9e37_79b9;
+
+/// A bijection in which each input bit affects every output bit: MurmurHash3's finaliser.
+#[inline(always)]
+fn mix(mut bits: u32) -> u32 {
+    bits = (bits ^ bits >> 16).wrapping_mul(0x85eb_ca6b);
+    bits = (bits ^ bits >> 13).wrapping_mul(0xc2b2_ae35);
+    bits ^ bits >> 16
+}
+
+/// Two 32-bit keys for one word of one row. For a given `key`, no two places share both.
+#[inline(always)]
+fn place_keys(key: [u32; 2], word: i64, y: i64) -> [u32; 2] {
+    let row = mix(y as u32 ^ key[0]);
+    let first = mix((word as u32).wrapping_add(row) ^ key[1]);
+    [first, mix(row ^ first.wrapping_add(GOLDEN_RATIO))]
+}
+
+/// A random fill: a pure function of seed, density and position.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Soup {
+    pub density: f64,
+    pub seed: u64,
+}
+
+impl Soup {
+    pub fn new(density: f64, seed: u64) -> Result<Self> {
+        if !(0.0..=1.0).contains(&density) {
+            return Err(Error::input(format_args!("a soup's density is from 0 to 1, not {density}")));
+        }
+        Ok(Self { density, seed })
+    }
+
+    /// A cell is alive if its random 31-bit number is below this.
+    pub fn threshold(self) -> u32 {
+        (self.density * f64::from(1u32 << 31)).round() as u32
+    }
+
+    /// The seed, scrambled so that neighbouring seeds have nothing in common.
+    pub fn key(self) -> [u32; 2] {
+        let low = mix((self.seed as u32).wrapping_add(GOLDEN_RATIO));
+        let high = mix((self.seed >> 32) as u32 ^ low);
+        [mix(low ^ high.rotate_left(16)), high]
+    }
+
+    /// The soup's cells in `area`.
+    pub fn grid(self, area: Rect) -> Result<Grid> {
+        let mut grid = Grid::new(area)?;
+        let (key, threshold, stride) = (self.key(), self.threshold(), grid.stride().max(1));
+        let fill = |(row, words): (usize, &mut [u64])| {
+            let pair = |index: i64| {
+                let half = |word| soup_word(place_keys(key, word, area.y + row as i64), threshold);
+                u128::from(half(2 * index)) | u128::from(half(2 * index + 1)) << 32
+            };
+            let mut left = pair(area.x >> 6);
+            for (index, word) in words.iter_mut().enumerate() {
+                let right = pair((area.x >> 6) + index as i64 + 1);
+                *word = ((left | right << 64) >> (area.x & 63)) as u64;
+                left = right;
+            }
+        };
+        if area.cells() < 1 << 22 {
+            grid.words_mut().chunks_mut(stride).enumerate().for_each(fill);
+        } else {
+            grid.words_mut().par_chunks_mut(stride).enumerate().for_each(fill);
+        }
+        grid.clear_padding();
+        Ok(grid)
+    }
+}
+
+/// Compares 32 random numbers with the threshold at once, from their top bits down, and stops when
+/// all are decided. That takes one hash at 50% and about seven at any density.
+#[inline(always)]
+fn soup_word([first, second]: [u32; 2], threshold: u32) -> u32 {
+    if threshold >> 31 == 1 {
+        return u32::MAX;
+    }
+    let (mut alive, mut undecided) = (0, u32::MAX);
+    let (mut digits, mut counter) = (threshold << 1, first);
+    while digits != 0 && undecided != 0 {
+        let random = mix(mix(counter) ^ second);
+        let digit = (digits >> 31).wrapping_neg();
+        alive |= undecided & digit & !random;
+        undecided &= !(digit ^ random);
+        (digits, counter) = (digits << 1, counter.wrapping_add(GOLDEN_RATIO));
+    }
+    alive
+}
+
+/// A 64-bit hash of live cells and their positions: two sums over the words that are not empty, so
+/// that the parts of a grid can be hashed in any order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Digest(pub [u32; 2]);
+
+impl Digest {
+    /// The first fractional digits of pi.
+    pub const KEY: [u32; 2] = [0x243f_6a88, 0x85a3_08d3];
+
+    pub fn merge(self, other: Self) -> Self {
+        Self([self.0[0].wrapping_add(other.0[0]), self.0[1].wrapping_add(other.0[1])])
+    }
+
+    /// Hashes a whole row of packed cells that starts at `(x, y)`.
+    #[inline(always)]
+    pub fn of_row(x: i64, y: i64, row: &[u64]) -> Self {
+        let of_word = |word: i64, cells: u32| {
+            let [first, second] = place_keys(Self::KEY, word, y);
+            let sums = [mix(mix(cells ^ first) ^ second), mix(mix(cells ^ second).wrapping_add(first))];
+            Self(if cells == 0 { [0; 2] } else { sums })
+        };
+        (0..=row.len() as i64).fold(Self::default(), |digest, index| {
+            let (word, cells) = (2 * ((x >> 6) + index), bits_at(row, index * 64 - (x & 63)));
+            if cells == 0 {
+                return digest;
+            }
+            digest.merge(of_word(word, cells as u32)).merge(of_word(word + 1, (cells >> 32) as u32))
+        })
+    }
+
+    pub fn of_grid(grid: &Grid) -> Self {
+        grid.rows().map(|(y, row)| Self::of_row(grid.area().x, y, row)).fold(Self::default(), Self::merge)
+    }
+
+    pub fn to_u64(self) -> u64 {
+        u64::from(self.0[0]) << 32 | u64::from(self.0[1])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cells::CellSource;
+
+    #[test]
+    fn a_soup_has_the_density_asked_for() {
+        let area = Rect::centred(1000, 1000);
+        for density in [0.0, 0.01, 0.375, 0.5, 0.9, 1.0] {
+            let population = Soup { density, seed: 7 }.grid(area).unwrap().census().unwrap().population;
+            let deviation = (1e6 * density * (1.0 - density)).sqrt();
+            assert!((population as f64 - density * 1e6).abs() <= 4.0 * deviation, "{density}: {population}");
+        }
+    }
+
+    #[test]
+    fn soup_and_digest_depend_on_position_and_not_on_the_area_asked_for() {
+        let soup = Soup { density: 0.3, seed: 2 };
+        let part = soup.grid(Rect::new(-37, -5, 101, 9)).unwrap();
+        assert_eq!(soup.grid(Rect::centred(300, 30)).unwrap().read(part.area()).unwrap(), part);
+        assert_eq!(Digest::of_grid(&part.read(Rect::centred(333, 40)).unwrap()), Digest::of_grid(&part));
+        assert_ne!(Digest::of_grid(&part.clone().moved_to(-5, -5)), Digest::of_grid(&part));
+    }
+}

@@ -1,0 +1,60 @@
+//! How much memory there is, and allocation that fails with an error instead of an abort.
+
+use crate::error::{Error, Result};
+use crate::units::format_bytes;
+use sysinfo::{MemoryRefreshKind, System};
+
+/// The memory that an engine may use: what the user allowed, and never more than is free.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct MemoryLimit(pub Option<u64>);
+
+impl MemoryLimit {
+    /// Asking the system takes longer than a small job does, and is not worth it below this.
+    const SURELY_FREE: u128 = 32 << 20;
+
+    /// The bytes that can be allocated now.
+    pub fn bytes(self) -> u64 {
+        free().min(self.0.unwrap_or(u64::MAX))
+    }
+
+    /// Refuses `what` at once if the `needed` bytes of this machine's memory are not there.
+    pub fn admit(self, what: impl std::fmt::Display, needed: u128) -> Result<()> {
+        self.admit_on_device(&what, needed)?;
+        match (needed > Self::SURELY_FREE).then(free) {
+            Some(free) if needed > free.into() => Err(shortage(what, needed, free, "is free")),
+            _ => Ok(()),
+        }
+    }
+
+    /// As `admit`, for memory on a card, of which only the user's limit is known beforehand.
+    pub fn admit_on_device(self, what: impl std::fmt::Display, needed: u128) -> Result<()> {
+        match self.0 {
+            Some(limit) if needed > limit.into() => Err(shortage(what, needed, limit, "is the limit set")),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn shortage(what: impl std::fmt::Display, needed: u128, there: u64, why: &str) -> Error {
+    let (needed, there) = (format_bytes(needed), format_bytes(there.into()));
+    Error::memory(format_args!("{what} needs {needed} of memory, and {there} {why}"))
+}
+
+fn free() -> u64 {
+    let mut system = System::new();
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    // A container's own "free" counts file cache as used, though the kernel would give it up.
+    let container = system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
+    match system.available_memory() {
+        0 => u64::MAX, // The platform does not say.
+        available => available.min(container.unwrap_or(u64::MAX)),
+    }
+}
+
+/// `count` zeros, which take up memory only as they are written to.
+pub(crate) fn zeroed<T: bytemuck::Zeroable>(count: u128) -> Result<Vec<T>> {
+    usize::try_from(count).ok().and_then(|count| bytemuck::try_zeroed_vec(count).ok()).ok_or_else(|| {
+        let bytes = format_bytes(count.saturating_mul(size_of::<T>() as u128));
+        Error::memory(format_args!("out of memory: could not allocate {bytes}"))
+    })
+}

@@ -1,0 +1,118 @@
+//! Cells together with what their file says about them, and where they go on a grid.
+
+use crate::cells::{CellSource, Census};
+use crate::error::{Error, Result};
+use crate::geometry::{Rect, Space};
+use crate::grid::{Grid, Run};
+use crate::quadtree::Quadtree;
+use crate::rule::RuleSpec;
+use std::borrow::Cow;
+use std::sync::Arc;
+
+/// The text that travels with a pattern. No entry holds a line break or a control character.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Notes {
+    pub name: Option<String>,
+    pub author: Option<String>,
+    pub comments: Vec<String>,
+}
+
+/// What there is to write to a file, borrowed from wherever it is kept.
+#[derive(Clone, Copy)]
+pub(crate) struct Document<'a> {
+    pub cells: &'a dyn CellSource,
+    pub rule: RuleSpec,
+    pub generation: u64,
+    pub notes: &'a Notes,
+}
+
+/// What a file says about where its cells go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Anchor {
+    /// Where they are.
+    Absolute,
+    /// They start at `(0, 0)`, and on a bounded grid a box of this size is centred.
+    Header { width: u64, height: u64 },
+    /// They start at `(0, 0)`, and on a bounded grid the box of the live cells is centred.
+    Centred,
+}
+
+/// A pattern, from a file, an apgcode or the built-in list. Clones share their cells.
+#[derive(Clone)]
+pub struct Pattern {
+    pub(crate) cells: Arc<dyn CellSource + Send + Sync>,
+    pub(crate) anchor: Anchor,
+    pub(crate) rule: RuleSpec,
+    pub(crate) generation: u64,
+    pub(crate) notes: Notes,
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Pattern {
+    pub(crate) fn new(cells: impl CellSource + Send + Sync + 'static, anchor: Anchor) -> Self {
+        let (rule, notes) = Default::default();
+        Self { cells: Arc::new(cells), anchor, rule, generation: 0, notes, warnings: Vec::new() }
+    }
+
+    /// The cells where Golly would put them in `space`. Where it would drop some, they are centred
+    /// with a warning, or refused.
+    pub(crate) fn place(&self, space: Space, warnings: &mut Vec<String>) -> Result<Moved<'_>> {
+        let moved = |(dx, dy)| Moved { cells: &*self.cells, dx, dy };
+        let (Some(size), Some(live)) = (space.size(), self.cells.census()?.bounding_box) else {
+            return Ok(moved((0, 0)));
+        };
+        let grid = size.area();
+        if live.width > grid.width || live.height > grid.height {
+            return Err(Error::input(format_args!(
+                "the pattern does not fit on a {size} grid: it needs at least {}x{}",
+                live.width, live.height
+            )));
+        }
+        let middle = Rect::centred(live.width, live.height);
+        let centred = (middle.x - live.x, middle.y - live.y);
+        let (dx, dy) = match self.anchor {
+            Anchor::Absolute => (0, 0),
+            Anchor::Centred => centred,
+            Anchor::Header { width, height } => {
+                let fits = (1..=grid.width).contains(&width) && (1..=grid.height).contains(&height);
+                let corner = if fits { Rect::centred(width, height) } else { grid };
+                (corner.x, corner.y)
+            }
+        };
+        if grid.encloses(live.moved(dx, dy)) {
+            return Ok(moved((dx, dy)));
+        }
+        warnings.push(format!("the pattern would reach outside the {size} grid, so it has been centred"));
+        Ok(moved(centred))
+    }
+}
+
+/// Cells seen at an offset.
+pub(crate) struct Moved<'a> {
+    pub cells: &'a dyn CellSource,
+    pub dx: i64,
+    pub dy: i64,
+}
+
+impl CellSource for Moved<'_> {
+    fn census(&self) -> Result<Census> {
+        let census = self.cells.census()?;
+        Ok(Census { bounding_box: census.bounding_box.map(|live| live.moved(self.dx, self.dy)), ..census })
+    }
+
+    fn read(&self, area: Rect) -> Result<Grid> {
+        Ok(self.cells.read(area.moved(-self.dx, -self.dy))?.moved_to(area.x, area.y))
+    }
+
+    fn for_each_run(&self, visit: &mut dyn FnMut(Run) -> Result<()>) -> Result<()> {
+        self.cells.for_each_run(&mut |run| visit(Run { x: run.x + self.dx, y: run.y + self.dy, ..run }))
+    }
+
+    fn to_tree(&self) -> Result<Cow<'_, Quadtree>> {
+        if (self.dx, self.dy) == (0, 0) {
+            self.cells.to_tree()
+        } else {
+            Quadtree::build(self).map(Cow::Owned)
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Cells as pixels, in a window or an image.
