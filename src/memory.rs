@@ -41,7 +41,7 @@ fn shortage(what: impl std::fmt::Display, needed: u128, there: u64, why: &str) -
 }
 
 fn free() -> u64 {
-    let mut system = System::new();
+    let Ok(mut system) = System::new() else { return u64::MAX };
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     // A container's own "free" counts file cache as used, though the kernel would give it up.
     let container = system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
