@@ -1,8 +1,79 @@
 //! The command line: one module a command.
 
+mod completions;
+mod output;
+mod progress;
+mod run;
+mod world;
+
+use crate::error::{Error, ErrorKind, Result};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use std::process::ExitCode;
+
+const EXAMPLES: &str = "\
+Examples:
+  torus-life                                    Watch a random soup
+  torus-life gosper-glider-gun                  Watch a built-in pattern, or a file
+  torus-life run acorn -g 5206 -o ash.rle       Advance without a window
+  torus-life verify                             Check the GPU against the CPU
+
+Exit codes: 0 done, 1 mismatch, 2 bad arguments or input, 3 the machine cannot do it,
+130 and 143 stopped by SIGINT and SIGTERM.";
+
+/// Conway's Game of Life on the GPU: very large grids, exact to the cell
+#[derive(Parser)]
+#[command(name = "torus-life", version, after_help = EXAMPLES, max_term_width = 110)]
+#[command(args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Advance a world without a window
+    Run(Box<run::Args>),
+    /// Print a script that completes commands in a shell
+    Completions(completions::Args),
+}
 
 /// The whole program. Not part of the library's API.
 pub fn main() -> ExitCode {
-    ExitCode::from(2)
+    let parsed = command().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches));
+    let cli = parsed.unwrap_or_else(|usage| usage.exit());
+    dispatch(cli).unwrap_or_else(|error| {
+        let code = match error.kind() {
+            ErrorKind::ClosedPipe => return ExitCode::SUCCESS,
+            ErrorKind::Input => 2,
+            ErrorKind::Memory | ErrorKind::Machine => 3,
+        };
+        output::note(format_args!("error: {error}"));
+        ExitCode::from(code)
+    })
+}
+
+/// Lets a negative number reach its flag's parser, which says what is wrong with it.
+fn command() -> clap::Command {
+    let signed = |arg: clap::Arg| {
+        let takes_a_value = arg.get_action().takes_values() && !arg.is_positional();
+        arg.allow_negative_numbers(takes_a_value)
+    };
+    Cli::command().mut_args(signed).mut_subcommands(|command| command.mut_args(signed))
+}
+
+fn dispatch(cli: Cli) -> Result<ExitCode> {
+    let done = |()| ExitCode::SUCCESS;
+    match cli.command {
+        None => Err(Error::machine("this build has no window")),
+        Some(Command::Run(args)) => run::run(*args),
+        Some(Command::Completions(args)) => completions::run(args, command()).map(done),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_arguments_are_consistent() {
+        super::command().debug_assert();
+    }
 }

@@ -1,0 +1,194 @@
+//! The arguments that describe a world, and the machine that it may use.
+
+use super::output::shell_word;
+use crate::engine::{EngineKind, EngineOptions};
+use crate::error::{Error, Result};
+use crate::geometry::{Size, Space, Topology};
+use crate::hash::Soup;
+use crate::memory::MemoryLimit;
+use crate::pattern::Pattern;
+use crate::rule::RuleSpec;
+use crate::units::{parse_bytes, parse_count, parse_density};
+use crate::world::WorldBuilder;
+use clap::ValueHint;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use std::ffi::OsString;
+use std::fmt::Display;
+
+pub(super) const DEFAULT_DENSITY: f64 = 0.5;
+const DEFAULT_SIDE: u64 = 4096;
+const MAX_THREADS: u64 = 4096;
+
+// Values may start with a hyphen so that a negative one reaches its parser, which says what is wrong.
+#[derive(clap::Args, Clone)]
+#[command(next_help_heading = "World")]
+pub(super) struct WorldArgs {
+    /// A file, - for standard input, a built-in name or an apgcode [default: a soup]
+    #[arg(value_hint = ValueHint::FilePath, conflicts_with_all = ["soup", "seed"])]
+    pattern: Option<OsString>,
+
+    /// Random cells, this share of them alive: 0.375 or 37.5% [default: 50%]
+    #[arg(long, value_name = "DENSITY", value_parser = parse_density, allow_hyphen_values = true)]
+    soup: Option<f64>,
+
+    /// Which soup [default: 1, but the window picks its own]
+    #[arg(long, value_name = "N", value_parser = parse_count, allow_hyphen_values = true)]
+    seed: Option<u64>,
+
+    #[command(flatten)]
+    grid: GridArgs,
+
+    /// What computes the generations. One that is named is never swapped for another
+    #[arg(long, value_parser = engine_parser(), ignore_case = true, help_heading = "Machine")]
+    pub engine: Option<EngineKind>,
+
+    #[command(flatten)]
+    pub machine: MachineArgs,
+}
+
+impl WorldArgs {
+    /// Reads the pattern, if there is one.
+    pub fn builder(&self, default_seed: u64) -> Result<WorldBuilder> {
+        let builder = match &self.pattern {
+            Some(_) => return Err(Error::input("patterns are not supported")),
+            None => self.grid.soup(Soup {
+                density: self.soup.unwrap_or(DEFAULT_DENSITY),
+                seed: self.seed.unwrap_or(default_seed),
+            })?,
+        };
+        Ok(WorldBuilder { engine: self.options(), ..builder })
+    }
+
+    pub fn options(&self) -> EngineOptions {
+        EngineOptions { kind: self.engine.unwrap_or_default(), ..self.machine.options() }
+    }
+
+    /// Whether anything was said about the cells, their grid or their rule.
+    pub fn names_a_world(&self) -> bool {
+        !self.replay().is_empty()
+    }
+
+    /// The arguments that describe the same world, quoted for a shell.
+    pub fn replay(&self) -> String {
+        fn flag(name: &str, value: Option<impl Display>) -> Option<String> {
+            value.map(|value| format!("--{name} {}", shell_word(&value.to_string())))
+        }
+        let pattern = self.pattern.as_ref().map(|name| match name.to_string_lossy() {
+            name if name.len() > 1 && name.starts_with('-') => shell_word(&format!("./{name}")),
+            name => shell_word(&name),
+        });
+        let words = [
+            pattern,
+            flag("size", self.grid.size()),
+            flag("topology", self.grid.topology(self.pattern.is_some())),
+            flag("rule", self.grid.rule.map(|spec| spec.rule)),
+            flag("soup", self.soup),
+            flag("seed", self.seed),
+        ];
+        words.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+}
+
+#[derive(clap::Args, Clone)]
+#[command(next_help_heading = "World")]
+pub(super) struct GridArgs {
+    /// A bounded grid, N or WxH [default: the pattern's own, or 4096 for a soup]
+    #[arg(long, allow_hyphen_values = true)]
+    size: Option<Size>,
+
+    /// What lies beyond the edges [default: torus with a size, unbounded without]
+    #[arg(long, value_parser = topology_parser(), ignore_case = true)]
+    topology: Option<Topology>,
+
+    /// Such as B36/S23, HighLife or B3/S23:T100,50 [default: the pattern's own, or Life]
+    #[arg(long)]
+    rule: Option<RuleSpec>,
+}
+
+impl GridArgs {
+    pub fn soup(&self, soup: Soup) -> Result<WorldBuilder> {
+        let size = Some(self.size().unwrap_or(Size::new(DEFAULT_SIDE, DEFAULT_SIDE)?));
+        Ok(WorldBuilder { soup: Some(soup), size, ..self.builder(false) })
+    }
+
+    fn around(&self, pattern: Pattern) -> Result<WorldBuilder> {
+        if self.size.is_some() && self.topology == Some(Topology::Unbounded) {
+            return Err(Error::input("a pattern on the unbounded plane takes no --size"));
+        }
+        Ok(self.builder(true).pattern(pattern))
+    }
+
+    fn builder(&self, has_pattern: bool) -> WorldBuilder {
+        let (size, topology) = (self.size(), self.topology(has_pattern));
+        WorldBuilder { size, topology, rule: self.rule.map(|spec| spec.rule), ..WorldBuilder::default() }
+    }
+
+    fn suffix(&self) -> Option<Space> {
+        self.rule.and_then(|spec| spec.space)
+    }
+
+    fn size(&self) -> Option<Size> {
+        self.size.or(self.suffix().and_then(Space::size))
+    }
+
+    fn topology(&self, has_pattern: bool) -> Option<Topology> {
+        // Beside `:T0,0` a size is the extent of a soup, but it gives a pattern a grid.
+        let overridden = |space: &Space| *space == Space::Unbounded && has_pattern && self.size.is_some();
+        self.topology.or(self.suffix().filter(|space| !overridden(space)).map(Space::topology))
+    }
+}
+
+#[derive(clap::Args, Clone)]
+#[command(next_help_heading = "Machine")]
+pub(super) struct MachineArgs {
+    /// The GPU whose name contains this text; `torus-life adapters` lists them
+    #[arg(long, value_name = "TEXT")]
+    adapter: Option<String>,
+
+    /// CPU threads [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = parse_threads, allow_hyphen_values = true)]
+    threads: Option<usize>,
+
+    /// The most memory to hold cells in, such as 512M or 8G [default: what is free]
+    #[arg(long, value_name = "SIZE", value_parser = parse_bytes, allow_hyphen_values = true)]
+    max_memory: Option<u64>,
+}
+
+impl MachineArgs {
+    pub fn options(&self) -> EngineOptions {
+        EngineOptions {
+            adapter: self.adapter.clone(),
+            threads: self.threads,
+            memory: MemoryLimit(self.max_memory),
+            ..EngineOptions::default()
+        }
+    }
+}
+
+/// Reads an engine's name, for any flag that takes one.
+pub(super) fn engine_parser() -> impl TypedValueParser<Value = EngineKind> {
+    use EngineKind::{Auto, Cpu, Gpu, HashLife, Reference};
+    one_of([(Auto, "auto"), (Gpu, "gpu"), (Cpu, "cpu"), (Reference, "reference"), (HashLife, "hashlife")])
+}
+
+fn topology_parser() -> impl TypedValueParser<Value = Topology> {
+    one_of([(Topology::Torus, "torus"), (Topology::Plane, "plane"), (Topology::Unbounded, "unbounded")])
+}
+
+/// Reads one of `choices` by its name, and offers the names to `--help` and to completions.
+pub(super) fn one_of<T: Clone + Send + Sync + 'static>(
+    choices: impl IntoIterator<Item = (T, &'static str)>,
+) -> impl TypedValueParser<Value = T> {
+    let (values, names): (Vec<_>, Vec<_>) = choices.into_iter().unzip();
+    PossibleValuesParser::new(names.clone()).map(move |typed| {
+        let index = names.iter().position(|name| name.eq_ignore_ascii_case(&typed));
+        values[index.expect("only the possible values get this far")].clone()
+    })
+}
+
+fn parse_threads(text: &str) -> Result<usize> {
+    match parse_count(text)? {
+        count @ 1..=MAX_THREADS => Ok(count as usize),
+        _ => Err(Error::input(format_args!("the number of threads is from 1 to {MAX_THREADS}"))),
+    }
+}
