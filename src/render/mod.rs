@@ -1,1 +1,10 @@
-//! Cells as pixels, in a window or an image.
+//! Cells to pixels. A [`Camera`] picks the part of the world, `sampling` says which blocks of cells
+//! each pixel covers, and a [`Theme`] turns their density into colour. `raster` does this on the CPU.
+
+mod camera;
+pub(crate) mod raster;
+mod sampling;
+pub(crate) mod theme;
+
+pub(crate) use camera::Camera;
+pub(crate) use theme::Theme;

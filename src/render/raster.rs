@@ -1,0 +1,129 @@
+//! Draws cells on the CPU, as indices into a theme's palette.
+
+use super::Camera;
+use super::sampling::{Lattice, Span, pieces};
+use super::theme::Exposure;
+use crate::cells::CellSource;
+use crate::error::Result;
+use crate::geometry::Space;
+use crate::memory;
+
+const PIXELS_IN_BAND: usize = 1 << 21;
+
+/// What the camera sees, one byte a pixel, row by row. A torus repeats, and beyond a bounded plane is
+/// the theme's colour for outside. Grid lines, if wanted, appear once cells are large enough.
+pub(crate) fn draw(
+    cells: &dyn CellSource,
+    space: Space,
+    camera: &Camera,
+    grid_lines: bool,
+) -> Result<Vec<u8>> {
+    let lattice = Lattice::for_camera(cells, space, camera);
+    let exposure = Exposure::at(camera.scale);
+    let [columns, rows] = [0, 1].map(|axis| lattice.footprints(camera, axis, grid_lines));
+    let across = Span::around(&lattice, 0, &columns, 0);
+    let column_taps: Vec<Vec<_>> = columns.iter().map(|column| across.taps(column).collect()).collect();
+    let (width, stride) = (columns.len().max(1), across.len());
+
+    let mut pixels = memory::zeroed(columns.len() as u128 * rows.len() as u128)?;
+    let mut lines = pixels.chunks_exact_mut(width);
+    let mut blended = vec![0.0; stride];
+    for band in rows.chunks(PIXELS_IN_BAND.div_ceil(width)) {
+        let spans = [across.clone(), Span::around(&lattice, 1, band, 0)];
+        let densities = gather(cells, &lattice, &spans)?;
+        for (row, line) in band.iter().zip(&mut lines) {
+            blended.fill(0.0);
+            for (index, weight) in spans[1].taps(row) {
+                let blocks = &densities[index * stride..][..stride];
+                blended.iter_mut().zip(blocks).for_each(|(sum, density)| *sum += density * weight);
+            }
+            for ((pixel, column), taps) in line.iter_mut().zip(&columns).zip(&column_taps) {
+                *pixel = match column.mark.max(row.mark) {
+                    0 => exposure.shade(taps.iter().map(|&(index, weight)| blended[index] * weight).sum()),
+                    mark => mark,
+                };
+            }
+        }
+    }
+    Ok(pixels)
+}
+
+/// The density of each block where the spans cross, row by row.
+fn gather(cells: &dyn CellSource, lattice: &Lattice, spans: &[Span; 2]) -> Result<Vec<f32>> {
+    let stride = spans[0].len();
+    let mut all = memory::zeroed(stride as u128 * spans[1].len() as u128)?;
+    for ([column, top], blocks) in pieces(spans) {
+        for (row, densities) in lattice.densities(cells, blocks)?.chunks(blocks.width as usize).enumerate() {
+            all[(top + row) * stride + column..][..densities.len()].copy_from_slice(densities);
+        }
+    }
+    Ok(all)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::{MAX_COORDINATE, Rect, Size};
+    use crate::grid::Grid;
+    use crate::hash::Soup;
+    use crate::render::theme::{BOLD_LINE, FULL, GRID_LINE, OUTSIDE};
+
+    fn soup(area: Rect) -> Grid {
+        Soup { density: 0.3, seed: 7 }.grid(area).unwrap()
+    }
+
+    #[test]
+    fn a_pixel_shows_the_density_of_exactly_its_cells() {
+        let area = Rect::new(-64, -32, 128, 64);
+        let cells = soup(area);
+        for side in [1, 2, 8, 32] {
+            let camera = Camera::fitting(area, [128 / side, 64 / side]);
+            let mut counts = vec![0.0; (128 * 64 / side / side) as usize];
+            for (x, y) in cells.live_cells() {
+                counts[((y + 32) as u32 / side * (128 / side) + (x + 64) as u32 / side) as usize] += 1.0;
+            }
+            let shade = |count: f32| Exposure::at(camera.scale()).shade(count / (side * side) as f32);
+            let expected: Vec<_> = counts.into_iter().map(shade).collect();
+            assert_eq!(draw(&cells, Space::Unbounded, &camera, true).unwrap(), expected, "{side}");
+        }
+    }
+
+    #[test]
+    fn a_torus_repeats_and_a_plane_ends() {
+        let size = Size::new(5, 3).unwrap();
+        let cells = soup(size.area());
+        let camera = Camera::centred(size.area(), 3.0, [45, 27]);
+        let torus = draw(&cells, Space::Torus(size), &camera, false).unwrap();
+        let plane = draw(&cells, Space::Plane(size), &camera, false).unwrap();
+        for (index, (torus, plane)) in torus.into_iter().zip(plane).enumerate() {
+            let (column, row) = (index as i64 % 45 / 3, index as i64 / 45 / 3);
+            assert_eq!(torus, FULL * u8::from(cells.get(column % 5 - 2, row % 3 - 1)));
+            assert_eq!(plane, if (column / 5, row / 3) == (1, 1) { torus } else { OUTSIDE });
+        }
+    }
+
+    #[test]
+    fn a_full_torus_is_even_across_its_seam_at_any_scale() {
+        for (width, height) in [(1001, 333), (1, 4097)] {
+            let size = Size::new(width, height).unwrap();
+            let cells = Soup { density: 1.0, seed: 0 }.grid(size.area()).unwrap();
+            for scale in [1.7, 0.71, 0.3, 0.09, 0.013] {
+                let camera = Camera::centred(Rect::new(480, 150, 1, 1), scale, [90, 90]);
+                let pixels = draw(&cells, Space::Torus(size), &camera, false).unwrap();
+                assert!(pixels.iter().all(|&pixel| pixel == FULL), "{size} at {scale}");
+            }
+        }
+    }
+
+    #[test]
+    fn cells_are_as_sharp_at_the_end_of_the_plane_as_at_the_origin() {
+        let near = soup(Rect::new(0, 0, 12, 12));
+        let corner = MAX_COORDINATE / 20 * 20 - 20;
+        let far = near.clone().moved_to(corner, -corner);
+        let [near, far] = [near, far].map(|cells| {
+            draw(&cells, Space::Unbounded, &Camera::fitting(cells.area(), [84, 84]), true).unwrap()
+        });
+        assert_eq!(near, far);
+        assert_eq!([near[84], near[84 + 7], near[84 + 70]], [BOLD_LINE, GRID_LINE, BOLD_LINE]);
+    }
+}

@@ -1,0 +1,194 @@
+//! Which cells each pixel covers.
+//!
+//! Cells are counted in square *blocks* of `2^level` a side, about as large as a pixel. What a pixel
+//! covers across depends only on its column, and what it covers down only on its row. So all the wide
+//! arithmetic, the wrapping and the edges are settled here, once for each column and row, and drawing
+//! is left with a small weighted sum.
+
+use super::camera::{CELL, Camera, FRACTION_BITS, Fixed, edges, fixed};
+use super::theme::{BOLD_LINE, GRID_LINE, OUTSIDE};
+use crate::cells::CellSource;
+use crate::error::Result;
+use crate::geometry::{Rect, Space};
+use crate::memory;
+use std::ops::Range;
+
+/// From this many pixels a cell, each pixel shows the one cell at its centre, so edges are crisp.
+const CRISP_SCALE: f64 = 2.5;
+const GRID_LINE_SCALE: f64 = 6.0;
+const BOLD_LINE_EVERY: Fixed = 10;
+
+/// A world cut into blocks, as `CellSource::densities` cuts it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Lattice {
+    pub space: Space,
+    pub origin: [i64; 2],
+    pub level: u32,
+}
+
+impl Lattice {
+    /// The lattice whose blocks are nearest in size to the camera's pixels.
+    pub fn for_camera(cells: &dyn CellSource, space: Space, camera: &Camera) -> Self {
+        let level = (-camera.scale.log2()).round().clamp(0.0, 62.0) as u32;
+        Self { space, origin: cells.block_origin().into(), level }
+    }
+
+    fn wraps(&self) -> bool {
+        matches!(self.space, Space::Torus(_))
+    }
+
+    fn block_at(&self, axis: usize, position: Fixed) -> i64 {
+        ((position - fixed(self.origin[axis])) >> (FRACTION_BITS + self.level)) as i64
+    }
+
+    fn block_start(&self, axis: usize, block: i64) -> Fixed {
+        fixed(self.origin[axis]) + (fixed(block) << self.level)
+    }
+
+    /// The blocks that hold the cells of `area`, along one axis.
+    pub fn blocks_of(&self, axis: usize, area: Rect) -> Range<i64> {
+        let [low, high] = edges(area)[axis];
+        self.block_at(axis, low)..self.block_at(axis, high - 1) + 1
+    }
+
+    /// The share of live cells in each of `blocks`, row by row.
+    pub fn densities(&self, cells: &dyn CellSource, blocks: Rect) -> Result<Vec<f32>> {
+        if self.level > 0 {
+            return cells.densities(self.level, blocks);
+        }
+        let area = blocks.moved(self.origin[0], self.origin[1]);
+        let mut densities = memory::zeroed(area.cells())?;
+        for run in cells.read(area)?.runs() {
+            let start = run.y.abs_diff(area.y) * area.width + run.x.abs_diff(area.x);
+            densities[start as usize..][..run.length as usize].fill(1.0);
+        }
+        Ok(densities)
+    }
+
+    /// What each of the camera's columns covers, or for axis 1 each of its rows.
+    pub fn footprints(&self, camera: &Camera, axis: usize, grid_lines: bool) -> Vec<Footprint> {
+        let [low, high] = edges(self.space.area())[axis];
+        let (pitch, crisp) = (camera.pitch(), camera.scale >= CRISP_SCALE);
+        let mut start = camera.start(axis);
+        if !crisp {
+            // Moving by whole pixels keeps a pan from shimmering, and makes powers of two exact.
+            start += pitch / 2 - (start + pitch / 2 - fixed(self.origin[axis])).rem_euclid(pitch);
+        }
+        // Blocks much smaller than a pixel, left over from before a zoom, are sampled at its centre.
+        let span = if crisp { 1 } else { pitch.min((3 * CELL / 2) << self.level).min(high - low) };
+        let lines = grid_lines && camera.scale >= GRID_LINE_SCALE;
+        let footprint = |pixel: u32| {
+            let mut from = start + Fixed::from(pixel) * pitch + (pitch - span) / 2;
+            if self.wraps() {
+                from = low + (from - low).rem_euclid(high - low);
+            } else if high - low < pitch && (from - low).abs() <= pitch / 2 {
+                from = low; // A grid thinner than a pixel must not fall between two.
+            }
+            let mut footprint = self.cover(axis, from, span);
+            if footprint.count == 0 {
+                footprint.mark = OUTSIDE;
+            } else if lines && from.rem_euclid(CELL) < pitch {
+                let bold = (from >> FRACTION_BITS) % BOLD_LINE_EVERY == 0;
+                footprint.mark = if bold { BOLD_LINE } else { GRID_LINE };
+            }
+            footprint
+        };
+        (0..camera.size[axis]).map(footprint).collect()
+    }
+
+    /// The blocks under `from..from + span`.
+    fn cover(&self, axis: usize, from: Fixed, span: Fixed) -> Footprint {
+        let [low, high] = edges(self.space.area())[axis];
+        let wrapped = if self.wraps() { from + span - high } else { 0 };
+        let mut footprint = Footprint::default();
+        for (mut at, end) in [(from.max(low), high.min(from + span)), (low, low + wrapped)] {
+            while at < end && footprint.count < footprint.blocks.len() {
+                let block = self.block_at(axis, at);
+                // A block that the grid's edge cuts short has all its cells in the part that is left.
+                let near = self.block_start(axis, block).max(low);
+                let far = self.block_start(axis, block + 1).min(high);
+                let share = (far.min(end) - at) as f64 / (far - near) as f64;
+                footprint.blocks[footprint.count] = block;
+                footprint.weights[footprint.count] =
+                    (share * (CELL << self.level) as f64 / span as f64) as f32;
+                footprint.count += 1;
+                at = far;
+            }
+        }
+        footprint
+    }
+}
+
+/// What one column or row of pixels covers. A pixel's density is the sum, over its column's blocks and
+/// its row's, of the block's density times both weights.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Footprint {
+    blocks: [i64; 4],
+    weights: [f32; 4],
+    count: usize,
+    /// The palette entry that is drawn instead of cells, or 0. Where two cross, the higher wins.
+    pub mark: u8,
+}
+
+impl Footprint {
+    /// Each block with its weight.
+    pub fn taps(&self) -> impl Iterator<Item = (i64, f32)> {
+        self.blocks.into_iter().zip(self.weights).take(self.count)
+    }
+}
+
+/// Consecutive blocks along one axis. On a torus they may run off the end and on from the beginning.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Span {
+    parts: [Range<i64>; 2],
+}
+
+impl Span {
+    /// The blocks that `footprints` cover, and `margin` more on each side.
+    pub fn around(lattice: &Lattice, axis: usize, footprints: &[Footprint], margin: i64) -> Self {
+        let all = lattice.blocks_of(axis, lattice.space.area());
+        let mut blocks = footprints.iter().flat_map(Footprint::taps).map(|(block, _)| block);
+        let Some(first) = blocks.next() else { return Self::default() };
+        if !lattice.wraps() {
+            let end = blocks.last().unwrap_or(first) + 1;
+            return Self { parts: [(first - margin).max(all.start)..(end + margin).min(all.end), 0..0] };
+        }
+        let period = all.end - all.start;
+        let length =
+            blocks.map(|block| (block - first).rem_euclid(period)).max().unwrap_or(0) + 1 + 2 * margin;
+        if length >= period {
+            return Self { parts: [all, 0..0] };
+        }
+        let start = all.start + (first - margin - all.start).rem_euclid(period);
+        let end = start + length;
+        Self { parts: [start..end.min(all.end), all.start..(end - period).max(all.start)] }
+    }
+
+    pub fn len(&self) -> usize {
+        self.parts.iter().map(|part| (part.end - part.start) as usize).sum()
+    }
+
+    /// Each unbroken part, after the index of its first block.
+    fn parts(&self) -> impl Iterator<Item = (usize, Range<i64>)> {
+        let [head, tail] = self.parts.clone();
+        let joint = (head.end - head.start) as usize;
+        [(0, head), (joint, tail)].into_iter().filter(|(_, part)| !part.is_empty())
+    }
+
+    pub fn index_of(&self, block: i64) -> Option<usize> {
+        let (index, part) = self.parts().find(|(_, part)| part.contains(&block))?;
+        Some(index + (block - part.start) as usize)
+    }
+
+    /// The taps of `footprint` that fall in this span, by index.
+    pub fn taps(&self, footprint: &Footprint) -> impl Iterator<Item = (usize, f32)> {
+        footprint.taps().filter_map(|(block, weight)| Some((self.index_of(block)?, weight)))
+    }
+}
+
+/// The rectangles of blocks that two spans cross in, each after the indices of its corner.
+pub(super) fn pieces([across, down]: &[Span; 2]) -> impl Iterator<Item = ([usize; 2], Rect)> {
+    down.parts().flat_map(move |(row, y)| {
+        across.parts().map(move |(column, x)| ([column, row], Rect::between(x.start, y.start, x.end, y.end)))
+    })
+}

@@ -1,0 +1,157 @@
+//! Colours, and how the density of a pixel's cells picks one.
+
+use crate::error::{Error, Result};
+use std::{fmt, str::FromStr};
+
+/// Red, green and blue, in sRGB.
+pub(crate) type Colour = [u8; 3];
+
+/// Palette entries up to this one run from no live cells to all.
+pub(super) const FULL: u8 = 252;
+pub(super) const GRID_LINE: u8 = 253;
+pub(super) const BOLD_LINE: u8 = 254;
+/// Beyond the edge of a bounded plane.
+pub(super) const OUTSIDE: u8 = 255;
+
+/// A set of colours.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Theme {
+    #[default]
+    Midnight,
+    /// In the window, cells glow where they have just changed.
+    Ember,
+    Classic,
+    Paper,
+    Ink,
+}
+
+impl Theme {
+    pub const ALL: [Self; 5] = [Self::Midnight, Self::Ember, Self::Classic, Self::Paper, Self::Ink];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Midnight => "midnight",
+            Self::Ember => "ember",
+            Self::Classic => "classic",
+            Self::Paper => "paper",
+            Self::Ink => "ink",
+        }
+    }
+
+    /// The colours that the bytes of a drawn picture stand for. Entry 0 is empty space.
+    pub fn palette(self) -> [Colour; 256] {
+        match self {
+            Self::Midnight => palette(
+                [0x0b0f1a, 0x232a66, 0x2f57b8, 0x1fa3c9, 0x5fe0c0, 0xe6fff4],
+                [0x151b2b, 0x222b42, 0x05070c],
+            ),
+            Self::Ember => palette(
+                [0x0f0b12, 0x35184f, 0x7b2a7a, 0xc8475b, 0xf58f3b, 0xffe2a3],
+                [0x1b1520, 0x2b2233, 0x060408],
+            ),
+            Self::Classic => palette(
+                [0x181818, 0x464646, 0x747474, 0xa3a3a3, 0xd1d1d1, 0xffffff],
+                [0x282828, 0x3c3c3c, 0x0a0a0a],
+            ),
+            Self::Paper => palette(
+                [0xfaf6ec, 0xe8cf9c, 0xd9915a, 0xa8504e, 0x5a3a63, 0x1f2544],
+                [0xebe5d6, 0xd8d0bc, 0xddd7c8],
+            ),
+            Self::Ink => palette(
+                [0xffffff, 0xcccccc, 0x999999, 0x666666, 0x333333, 0x000000],
+                [0xe8e8e8, 0xcfcfcf, 0xdcdcdc],
+            ),
+        }
+    }
+}
+
+pub(super) fn rgb(hex: u32) -> Colour {
+    let [_, colour @ ..] = hex.to_be_bytes();
+    colour
+}
+
+/// A gradient through evenly spaced `stops`, then the colours of the three `marks`.
+pub(super) fn palette(stops: [u32; 6], marks: [u32; 3]) -> [Colour; 256] {
+    std::array::from_fn(|index| {
+        if let Some(mark) = index.checked_sub(GRID_LINE.into()) {
+            return rgb(marks[mark]);
+        }
+        let position = (index * (stops.len() - 1)) as f32 / f32::from(FULL);
+        let stop = (position as usize).min(stops.len() - 2);
+        let (from, to, share) = (rgb(stops[stop]), rgb(stops[stop + 1]), position - stop as f32);
+        [0, 1, 2].map(|c| (f32::from(from[c]) * (1.0 - share) + f32::from(to[c]) * share).round() as u8)
+    })
+}
+
+impl fmt::Display for Theme {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Theme {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::ALL.into_iter().find(|theme| theme.name().eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
+            let names = Self::ALL.map(Self::name).join(", ");
+            Error::input(format_args!("there is no theme '{text}': choose from {names}"))
+        })
+    }
+}
+
+/// The curve from a pixel's density to its place on the gradient.
+///
+/// Drawn in proportion, a glider in a pixel of a million cells would vanish and ash, at 3%, would be
+/// nearly black. So any live cell lifts its pixel to a floor, and the curve is steepest at low
+/// densities. It always rises, and it fades to plain proportion as pixels shrink to single cells.
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(super) struct Exposure {
+    cells_in_pixel: f32,
+    strength: f32,
+    floor: f32,
+    /// The density at which the steep part of the curve is half done.
+    knee: f32,
+}
+
+impl Exposure {
+    /// For a picture at `scale` pixels a cell.
+    pub fn at(scale: f64) -> Self {
+        let strength = (-scale.log2() / 3.0).clamp(0.0, 1.0) as f32;
+        Self { cells_in_pixel: scale.powi(-2) as f32, strength, floor: 0.26, knee: 0.05 }
+    }
+
+    /// The palette entry for a pixel with this share of its cells alive.
+    pub fn shade(self, density: f32) -> u8 {
+        let steep = density * (1.0 + self.knee) / (density + self.knee);
+        let lifted = self.floor * (density * self.cells_in_pixel).min(1.0)
+            + (1.0 - self.floor) * density.midpoint(steep);
+        let shade = density + (lifted - density) * self.strength;
+        (shade.min(1.0) * f32::from(FULL) + 0.5) as u8
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lone_glider_shows_at_any_distance_and_denser_is_brighter() {
+        for level in [4, 10, 30, 55] {
+            let exposure = Exposure::at(0.5f64.powi(level));
+            let densities = [0.0, 5.0 * 0.25f32.powi(level), 0.03, 0.1, 0.4, 0.5, 1.0];
+            let shades = densities.map(|density| exposure.shade(density));
+            assert!(shades.is_sorted_by(|a, b| a < b), "{shades:?}");
+            assert!(shades[0] == 0 && shades[1] > FULL / 5 && shades[6] == FULL, "{shades:?}");
+        }
+    }
+
+    #[test]
+    fn themes_are_found_by_name() {
+        for theme in Theme::ALL {
+            assert_eq!(theme.name().to_uppercase().parse::<Theme>().unwrap(), theme);
+        }
+        assert!("neon".parse::<Theme>().unwrap_err().to_string().contains("midnight, ember"));
+    }
+}
