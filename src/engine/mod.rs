@@ -7,6 +7,7 @@ pub(crate) mod gpu;
 mod hashlife;
 mod options;
 mod reference;
+mod schedule;
 mod unbounded;
 
 use crate::cells::CellSource;
@@ -73,6 +74,16 @@ pub(crate) trait Engine: CellSource + Send {
 
     /// The name of the adapter that holds the cells, if one does.
     fn adapter(&self) -> Option<String> {
+        None
+    }
+
+    /// The settings of the inner loop, for a benchmark to report.
+    fn kernel(&self) -> Option<String> {
+        None
+    }
+
+    /// The textures that hold the cells, if they are on a device. They stand until the next change.
+    fn resident(&self) -> Option<gpu::Resident> {
         None
     }
 

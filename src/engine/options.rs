@@ -1,7 +1,9 @@
 //! Which engine to use, and what it may take from the machine.
 
 use super::EngineKind;
+use super::gpu::{Gpu, TuningChoice};
 use crate::memory::MemoryLimit;
+use std::sync::Arc;
 
 #[derive(Clone, Default)]
 pub(crate) struct EngineOptions {
@@ -13,4 +15,11 @@ pub(crate) struct EngineOptions {
     pub memory: MemoryLimit,
     /// How long the job is, if that is known. `Auto` starts a GPU only for a job that repays it.
     pub expected_generations: Option<u64>,
+    /// A window's device. `Auto` always takes it, so that the cells are drawn from where they lie.
+    pub gpu: Option<Arc<Gpu>>,
+    pub tuning: TuningChoice,
+    /// Computes settled regions too, so that a benchmark counts only work that was done.
+    pub never_skip: bool,
+    /// Cuts grids into far smaller tiles and slabs than is fast, to put seams where they can be checked.
+    pub small_cuts: bool,
 }

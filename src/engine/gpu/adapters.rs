@@ -1,0 +1,81 @@
+//! Finding adapters, and choosing one.
+
+use crate::error::{Error, Result};
+use wgpu::{Adapter, AdapterInfo, Backend, DeviceType, Instance, InstanceDescriptor};
+
+const WHAT_TO_INSTALL: &str = "install your graphics card's Vulkan driver, or a software one \
+    (on Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1)";
+
+/// The back ends that `WGPU_BACKEND` allows. A window passes its display, which GL needs.
+pub(crate) fn instance(display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>) -> Instance {
+    // Drivers' debug layers are wanted only when asked for: they slow every shader down.
+    let flags = wgpu::InstanceFlags::empty();
+    Instance::new(
+        InstanceDescriptor { display, flags, ..InstanceDescriptor::new_without_display_handle() }.with_env(),
+    )
+}
+
+/// Every adapter that can run the kernels, best first.
+pub(crate) fn usable(instance: &Instance) -> Result<Vec<Adapter>> {
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    adapters.retain(|adapter| {
+        let format = adapter.get_texture_format_features(super::kernel::FORMAT);
+        adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
+            && format.allowed_usages.contains(wgpu::TextureUsages::STORAGE_BINDING)
+    });
+    adapters.sort_by_cached_key(|adapter| {
+        let info = adapter.get_info();
+        let kinds =
+            [DeviceType::DiscreteGpu, DeviceType::IntegratedGpu, DeviceType::VirtualGpu, DeviceType::Other];
+        (
+            kinds.iter().position(|&kind| kind == info.device_type).unwrap_or(kinds.len()),
+            info.backend == Backend::Gl,
+        )
+    });
+    if adapters.is_empty() {
+        let allowed = std::env::var("WGPU_BACKEND").map(|names| format!(" for WGPU_BACKEND={names}"));
+        let allowed = allowed.unwrap_or_default();
+        return Err(Error::machine(format_args!("no GPU adapter was found{allowed}: {WHAT_TO_INSTALL}")));
+    }
+    Ok(adapters)
+}
+
+/// The name that the user asked for, by flag or else by `WGPU_ADAPTER_NAME`.
+pub(crate) fn wanted(name: Option<&str>) -> Option<String> {
+    name.map(str::to_owned)
+        .or_else(|| std::env::var("WGPU_ADAPTER_NAME").ok())
+        .filter(|name| !name.is_empty())
+}
+
+/// The best adapter that has the name and can draw on the surface.
+pub(crate) fn choose(
+    instance: &Instance,
+    name: Option<&str>,
+    surface: Option<&wgpu::Surface>,
+) -> Result<Adapter> {
+    let mut adapters = usable(instance)?;
+    if let Some(name) = wanted(name) {
+        let all: Vec<_> = adapters.iter().map(|adapter| describe(&adapter.get_info())).collect();
+        adapters
+            .retain(|adapter| describe(&adapter.get_info()).to_lowercase().contains(&name.to_lowercase()));
+        if adapters.is_empty() {
+            return Err(Error::machine(format_args!(
+                "no adapter matches '{name}'; there is: {}",
+                all.join("; ")
+            )));
+        }
+    }
+    let can_draw = |adapter: &Adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface));
+    let found = adapters.into_iter().find(can_draw);
+    found.ok_or_else(|| Error::machine(format_args!("no adapter can draw in this window: {WHAT_TO_INSTALL}")))
+}
+
+/// `llvmpipe (LLVM 15.0.6, 256 bits) on Vulkan`.
+pub(crate) fn describe(info: &AdapterInfo) -> String {
+    let backend = match info.backend {
+        Backend::Gl => "OpenGL".to_owned(),
+        Backend::Dx12 => "DX12".to_owned(),
+        other => format!("{other:?}"),
+    };
+    format!("{} on {backend}", info.name)
+}

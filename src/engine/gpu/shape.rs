@@ -1,0 +1,126 @@
+//! How a grid is cut into slabs and tiles. `shaders/layout.wgsl` draws the picture.
+
+use crate::engine::edges::Bounds;
+use crate::error::{Error, Result};
+use std::ops::Range;
+
+/// Cells that a texel borrows on each side, and so the most generations in one pass.
+pub(super) const GHOSTS: u32 = 8;
+const OWN_CELLS: u32 = 112;
+const TEXEL_BYTES: u64 = 16;
+
+/// The sizes at which a grid is cut. Tests and `verify` make them small, to put seams in small grids.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cuts {
+    /// The most texels along a side of a texture; the adapter may allow fewer.
+    pub texture_side: u32,
+    pub tile_columns: u32,
+    pub tile_rows: u32,
+}
+
+impl Cuts {
+    pub const SMALL: Self = Self { texture_side: 72, tile_columns: 1, tile_rows: 20 };
+    /// No driver refuses this much in one piece, and no card takes long over it.
+    const TEXTURE_BYTES: u64 = 512 << 20;
+}
+
+impl Default for Cuts {
+    fn default() -> Self {
+        Self { texture_side: u32::MAX, tile_columns: 4, tile_rows: 256 }
+    }
+}
+
+/// `Slab` in `layout.wgsl`, which says what the fields mean.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+pub(super) struct Shape {
+    pub width: u32,
+    pub height: u32,
+    pub top: u32,
+    pub rows: u32,
+    pub halo: u32,
+    pub columns: u32,
+    pub fold: u32,
+    pub strip_rows: u32,
+    pub tile_columns: u32,
+    pub tile_rows: u32,
+    pub tiles_across: u32,
+    pub tiles_down: u32,
+    pub first_tile_row: u32,
+    pub last_tile_row: u32,
+    pub wraps: u32,
+    pub padding: u32,
+}
+
+impl Shape {
+    /// The slabs of a grid, from the top. Their `strip_rows` are left for the tuning to set.
+    pub fn cut(bounds: Bounds, cuts: Cuts) -> Result<Vec<Self>> {
+        let (width, height) = (bounds.area.width as u32, bounds.area.height as u32);
+        let columns = width.div_ceil(OWN_CELLS);
+        let folds = columns.div_ceil(cuts.texture_side);
+        let fold = columns.div_ceil(folds);
+        let rows_by_bytes = Cuts::TEXTURE_BYTES / (u64::from(fold * folds) * TEXEL_BYTES);
+        let capacity = (cuts.texture_side / folds).min(rows_by_bytes as u32);
+        let (count, halo) = match capacity.saturating_sub(2 * GHOSTS) {
+            _ if height <= capacity => (1, 0),
+            // Every slab then has enough rows of its own to fill a neighbour's halo.
+            own if own >= 2 * GHOSTS => (height.div_ceil(own), GHOSTS),
+            _ => {
+                return Err(Error::machine(format_args!(
+                    "a grid {width} cells wide can be at most {capacity} high on this adapter: use the cpu engine"
+                )));
+            }
+        };
+
+        let Cuts { tile_columns, tile_rows, .. } = cuts;
+        let (tiles_across, wraps) = ((columns / tile_columns).max(1), bounds.wraps.into());
+        let common = Self {
+            width,
+            height,
+            halo,
+            columns,
+            fold,
+            tile_columns,
+            tile_rows,
+            tiles_across,
+            wraps,
+            ..Self::default()
+        };
+        let edge = |slab: u32| (u64::from(height) * u64::from(slab) / u64::from(count)) as u32;
+        let mut tiles_down = 0;
+        let slabs: Vec<_> = (0..count)
+            .map(|slab| {
+                let (top, rows, first_tile_row) = (edge(slab), edge(slab + 1) - edge(slab), tiles_down);
+                tiles_down += (rows / tile_rows).max(1);
+                Self { top, rows, first_tile_row, last_tile_row: tiles_down - 1, ..common }
+            })
+            .collect();
+        Ok(slabs.into_iter().map(|slab| Self { tiles_down, ..slab }).collect())
+    }
+
+    /// The shortest side of a tile that has others beside it.
+    pub fn horizon(&self) -> u32 {
+        let down = if self.halo == 0 { self.tile_rows } else { self.tile_rows.min(self.rows) };
+        down.min(self.tile_columns * OWN_CELLS - GHOSTS)
+    }
+
+    pub fn extent(&self) -> wgpu::Extent3d {
+        let height = self.columns.div_ceil(self.fold) * self.stored_rows();
+        wgpu::Extent3d { width: self.fold, height, depth_or_array_layers: 1 }
+    }
+
+    /// Of one texture.
+    pub fn bytes(&self) -> u64 {
+        u64::from(self.fold) * u64::from(self.extent().height) * TEXEL_BYTES
+    }
+
+    pub fn stored_rows(&self) -> u32 {
+        self.rows + 2 * self.halo
+    }
+
+    /// The columns of texels that own some grid columns.
+    pub fn columns_of(&self, cells: Range<u32>) -> Range<u32> {
+        let column = |x: u32| if x + GHOSTS >= self.width { self.columns - 1 } else { x / OWN_CELLS };
+        column(cells.start)..column(cells.end - 1) + 1
+    }
+}

@@ -1,0 +1,231 @@
+//! A whole grid on the device, and everything done to it other than stepping.
+
+use super::device::Gpu;
+use super::kernel::{COUNTING_ROWS, Kernel};
+use super::shape::Shape;
+use super::slab::{Rows, Slab, Spare};
+use crate::cells::Census;
+use crate::engine::edges::Bounds;
+use crate::error::Result;
+use crate::geometry::Rect;
+use crate::grid::Grid;
+use crate::hash::{Digest, Soup};
+use bytemuck::{Pod, Zeroable};
+use std::sync::Arc;
+use wgpu::{BindingResource, BufferUsages};
+
+pub(super) struct Textures {
+    pub gpu: Arc<Gpu>,
+    pub bounds: Bounds,
+    pub slabs: Vec<Slab>,
+}
+
+/// `Region` in `region.wgsl`, which says what the fields mean.
+#[repr(C)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+pub(super) struct Region {
+    pub left: u32,
+    pub right: u32,
+    pub first_row: u32,
+    pub rows: u32,
+    pub word_start: i32,
+    pub words: u32,
+    pub world_word: u32,
+    pub world_y: u32,
+    pub key: [u32; 2],
+    pub threshold: u32,
+    pub padding: u32,
+}
+
+/// `Totals` in `census.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+pub(super) struct Totals {
+    pub population_low: u32,
+    pub population_high: u32,
+    pub not_left: u32,
+    pub not_top: u32,
+    pub right: u32,
+    pub bottom: u32,
+}
+
+impl Totals {
+    pub const BYTES: u64 = size_of::<Self>() as u64;
+
+    pub fn population(self) -> u128 {
+        u128::from(self.population_high) << 32 | u128::from(self.population_low)
+    }
+}
+
+/// What `Textures::replace` puts in a rectangle.
+#[derive(Clone, Copy)]
+pub(super) enum Source<'a> {
+    Cells(&'a Grid),
+    Soup(Soup),
+}
+
+impl Textures {
+    pub fn new(gpu: Arc<Gpu>, bounds: Bounds, shapes: impl Iterator<Item = Shape>) -> Self {
+        let slabs = shapes.map(|shape| Slab::new(&gpu, shape)).collect();
+        Self { gpu, bounds, slabs }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.slabs.iter().map(|slab| slab.shape.bytes()).sum()
+    }
+
+    pub fn duplicate(&self) -> Self {
+        let copy = Self::new(self.gpu.clone(), self.bounds, self.slabs.iter().map(|slab| slab.shape));
+        let mut encoder = self.gpu.encoder();
+        for (from, to) in self.slabs.iter().zip(&copy.slabs) {
+            let [source, target] = [from, to].map(|slab| slab.cells.texture().as_image_copy());
+            encoder.copy_texture_to_texture(source, target, from.shape.extent());
+        }
+        self.gpu.queue.submit([encoder.finish()]);
+        copy
+    }
+
+    /// Gives each slab the rows just above and below it.
+    pub fn exchange_halos(&self, encoder: &mut wgpu::CommandEncoder) {
+        for slab in self.slabs.iter().filter(|slab| slab.shape.halo > 0) {
+            let Shape { top, rows, halo, columns, .. } = slab.shape;
+            for stored_row in [0, halo + rows] {
+                for span in self.bounds.rows(i64::from(top + stored_row) - i64::from(halo), halo.into()) {
+                    let row = span.source as u32;
+                    let owner = &self.slabs[self.slabs.partition_point(|other| other.shape.top <= row) - 1];
+                    let target = slab.at_stored_row(stored_row + span.offset as u32);
+                    let source = owner.at_stored_row(halo + row - owner.shape.top);
+                    source.copy_to(target, encoder, 0..columns, span.length as u32);
+                }
+            }
+        }
+    }
+
+    pub fn read(&self, area: Rect) -> Result<Grid> {
+        let mut grid = Grid::new(area)?;
+        for (index, band) in self.bands(area) {
+            let mut part = Grid::new(band)?;
+            let region = Region { words: 2 * part.stride() as u32, ..self.region(index, band) };
+            let (uniform, words) = (self.uniform(region), self.gpu.storage(size_of_val(part.words()) as u64));
+            let mut encoder = self.gpu.encoder();
+            let resources = [uniform.as_entire_binding(), words.as_entire_binding()];
+            self.slabs[index].run(
+                &self.gpu,
+                &mut encoder,
+                Kernel::Read,
+                &resources,
+                region.words * region.rows,
+            )?;
+            self.gpu.download(encoder, &words, bytemuck::cast_slice_mut(part.words_mut()))?;
+            grid.paste(&part);
+        }
+        Ok(grid)
+    }
+
+    /// Replaces the cells of `area`, by way of the spare textures.
+    pub fn replace(&self, spares: &[Spare], area: Rect, source: Source) -> Result<()> {
+        let mut in_flight = None;
+        for (index, band) in self.bands(area) {
+            let (slab, spare) = (&self.slabs[index], &spares[index]);
+            let (region, words) = match source {
+                Source::Cells(cells) => {
+                    let words = &cells.words()[(band.y - area.y) as usize * cells.stride()..];
+                    let region = Region { words: 2 * cells.stride() as u32, ..self.region(index, band) };
+                    (region, &words[..band.height as usize * cells.stride()])
+                }
+                Source::Soup(soup) => {
+                    let region = self.hashed_region(index, band, soup.key());
+                    (Region { threshold: soup.threshold(), ..region }, &[0][..])
+                }
+            };
+            let uniform = self.uniform(region);
+            let words = self.gpu.upload(bytemuck::cast_slice(words), BufferUsages::STORAGE);
+            let resources = [
+                uniform.as_entire_binding(),
+                words.as_entire_binding(),
+                BindingResource::TextureView(&spare.cells),
+            ];
+            let kernel = Kernel::Write { soup: matches!(source, Source::Soup(_)) };
+            let columns = slab.shape.columns_of(region.left..region.right);
+
+            let mut encoder = self.gpu.encoder();
+            slab.run(&self.gpu, &mut encoder, kernel, &resources, columns.len() as u32 * region.rows)?;
+            let target = slab.at_stored_row(slab.shape.halo + region.first_row);
+            Rows { cells: &spare.cells, ..target }.copy_to(target, &mut encoder, columns, region.rows);
+            // Waiting keeps the uploads from piling up in memory.
+            if let Some(earlier) = in_flight.replace(self.gpu.queue.submit([encoder.finish()])) {
+                self.gpu.wait(Some(earlier))?;
+            }
+        }
+        self.gpu.wait(in_flight)
+    }
+
+    /// Records a count of the cells into `totals`.
+    pub fn count(&self, encoder: &mut wgpu::CommandEncoder, totals: &wgpu::Buffer) -> Result<()> {
+        encoder.clear_buffer(totals, 0, None);
+        self.slabs.iter().try_for_each(|slab| {
+            let invocations = slab.shape.columns * slab.shape.rows.div_ceil(COUNTING_ROWS);
+            slab.run(&self.gpu, encoder, Kernel::Census, &[totals.as_entire_binding()], invocations)
+        })
+    }
+
+    pub fn census(&self) -> Result<Census> {
+        let (mut encoder, buffer, mut totals) =
+            (self.gpu.encoder(), self.gpu.storage(Totals::BYTES), Totals::default());
+        self.count(&mut encoder, &buffer)?;
+        self.gpu.download(encoder, &buffer, bytemuck::bytes_of_mut(&mut totals))?;
+        let [left, top, right, bottom] =
+            [!totals.not_left, !totals.not_top, totals.right, totals.bottom].map(i64::from);
+        let live = Rect::between(left, top, right, bottom).moved(self.bounds.area.x, self.bounds.area.y);
+        Ok(Census {
+            population: totals.population(),
+            bounding_box: (totals.population() > 0).then_some(live),
+        })
+    }
+
+    pub fn digest(&self) -> Result<Digest> {
+        let (mut encoder, sums, mut digest) = (self.gpu.encoder(), self.gpu.storage(8), Digest::default());
+        for (index, slab) in self.slabs.iter().enumerate() {
+            let region = self.hashed_region(index, slab.area(self.bounds.area), Digest::KEY);
+            let uniform = self.uniform(region);
+            let resources = [uniform.as_entire_binding(), sums.as_entire_binding()];
+            let invocations = region.words * region.rows.div_ceil(COUNTING_ROWS);
+            slab.run(&self.gpu, &mut encoder, Kernel::Digest, &resources, invocations)?;
+        }
+        self.gpu.download(encoder, &sums, bytemuck::cast_slice_mut(&mut digest.0))?;
+        Ok(digest)
+    }
+
+    /// The part of `area` that is inside the grid, in pieces that each lie in one slab.
+    fn bands(&self, area: Rect) -> impl Iterator<Item = (usize, Rect)> {
+        self.slabs.iter().enumerate().flat_map(move |(index, slab)| {
+            let shared = slab.area(self.bounds.area).intersection(area);
+            shared.into_iter().flat_map(Rect::bands).map(move |band| (index, band))
+        })
+    }
+
+    /// A region whose words start at its left edge.
+    fn region(&self, slab: usize, area: Rect) -> Region {
+        let slab = self.slabs[slab].area(self.bounds.area);
+        let (left, first_row) = ((area.x - slab.x) as u32, (area.y - slab.y) as u32);
+        let (right, rows) = (left + area.width as u32, area.height as u32);
+        Region { left, right, first_row, rows, word_start: left as i32, ..Region::default() }
+    }
+
+    /// A region whose words are those of the hashes, which start at multiples of 32 in the world.
+    fn hashed_region(&self, slab: usize, area: Rect, key: [u32; 2]) -> Region {
+        let (region, lead) = (self.region(slab, area), (area.x & 31) as u32);
+        Region {
+            word_start: region.word_start - lead as i32,
+            words: (lead + area.width as u32).div_ceil(32),
+            world_word: (area.x >> 5) as u32,
+            world_y: area.y as u32,
+            key,
+            ..region
+        }
+    }
+
+    fn uniform(&self, region: Region) -> wgpu::Buffer {
+        self.gpu.upload(bytemuck::bytes_of(&region), BufferUsages::UNIFORM)
+    }
+}
