@@ -5,6 +5,49 @@ use crate::error::{Error, Result};
 use crate::geometry::{Size, Space};
 use std::{fmt, str::FromStr};
 
+/// Common names, as `simplified` leaves them.
+const NAMES: &[(&str, &str)] = &[
+    ("2x2", "b36/s125"),
+    ("34life", "b34/s34"),
+    ("amoeba", "b357/s1358"),
+    ("anneal", "b4678/s35678"),
+    ("antilife", "b0123478/s01234678"),
+    ("assimilation", "b345/s4567"),
+    ("coagulations", "b378/s235678"),
+    ("conway", "b3/s23"),
+    ("conwaylife", "b3/s23"),
+    ("conwayslife", "b3/s23"),
+    ("coral", "b3/s45678"),
+    ("dayandnight", "b3678/s34678"),
+    ("daynight", "b3678/s34678"),
+    ("diamoeba", "b35678/s5678"),
+    ("drylife", "b37/s23"),
+    ("eightlife", "b3/s238"),
+    ("flock", "b3/s12"),
+    ("fredkin", "b1357/s02468"),
+    ("gnarl", "b1/s1"),
+    ("highlife", "b36/s23"),
+    ("honeylife", "b38/s238"),
+    ("life", "b3/s23"),
+    (LIFE_HISTORY, "b3/s23"),
+    ("lifewithoutdeath", "b3/s012345678"),
+    ("livefreeordie", "b2/s0"),
+    ("longlife", "b345/s5"),
+    ("maze", "b3/s12345"),
+    ("mazectric", "b3/s1234"),
+    ("morley", "b368/s245"),
+    ("move", "b368/s245"),
+    ("pedestrianlife", "b38/s23"),
+    ("pseudolife", "b357/s238"),
+    ("replicator", "b1357/s1357"),
+    ("seeds", "b2/s"),
+    ("serviettes", "b234/s"),
+    ("stains", "b3678/s235678"),
+    ("walledcities", "b45678/s2345"),
+];
+
+const LIFE_HISTORY: &str = "lifehistory";
+
 /// A rule and the grid that its suffix names, if it has one: `B3/S23:T30,20`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct RuleSpec {
@@ -12,27 +55,101 @@ pub(crate) struct RuleSpec {
     pub space: Option<Space>,
 }
 
+impl RuleSpec {
+    /// Whether the text names LifeHistory: Life, with further states that only mark cells.
+    pub fn names_life_history(text: &str) -> bool {
+        text.split(':').next().is_some_and(|name| simplified(name) == LIFE_HISTORY)
+    }
+}
+
 impl FromStr for RuleSpec {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let refused = || Error::input(format_args!("the rule '{text}' is not supported"));
-        let lower = text.trim().to_ascii_lowercase();
-        let (name, suffix) = lower.split_once(':').unwrap_or((&lower, ""));
-        let (birth, survival) = name.split_once('/').ok_or_else(refused)?;
-        let mask = |digits: Option<&str>| {
-            digits?.chars().try_fold(0, |mask, digit| Some(mask | 1 << digit.to_digit(9)?))
-        };
-        let birth = mask(birth.strip_prefix('b')).ok_or_else(refused)?;
-        let survival = mask(survival.strip_prefix('s')).ok_or_else(refused)?;
-        let size = || suffix[1..].replace(',', "x").parse::<Size>();
-        let space = match suffix.chars().next() {
-            None => None,
-            Some('t') => Some(Space::Torus(size()?)),
-            Some('p') => Some(Space::Plane(size()?)),
-            Some(_) => return Err(refused()),
-        };
-        Ok(Self { rule: Rule::from_masks(birth, survival), space })
+        let refused =
+            |why: &str| Error::input(format_args!("the rule '{:.200}' is not supported: {why}", text.trim()));
+        let compact = text.split_whitespace().collect::<String>().to_ascii_lowercase();
+        let (name, suffix) =
+            compact.split_once(':').map_or((&*compact, None), |(name, grid)| (name, Some(grid)));
+        let simple = simplified(name);
+        let counts = NAMES.iter().find(|(known, _)| *known == simple).map_or(name, |(_, counts)| counts);
+        let rule = parse_counts(counts).ok_or_else(|| refused(why_not_life_like(name)))?;
+        let space = suffix.map(parse_grid).transpose().map_err(refused)?;
+        Ok(Self { rule, space })
+    }
+}
+
+/// `Conway's Life` as `conwayslife`.
+fn simplified(name: &str) -> String {
+    let kept = name.chars().filter(|&letter| !letter.is_whitespace() && !"-_'’&".contains(letter));
+    kept.collect::<String>().to_ascii_lowercase()
+}
+
+/// Reads `b3/s23`, `b3s23`, `s23/b3`, `23/3` and the like.
+fn parse_counts(text: &str) -> Option<Rule> {
+    let (first, second) = match text.split_once(['/', '_']) {
+        Some(halves) => halves,
+        None if text.starts_with(['b', 's']) => {
+            text.split_at(text[1..].find(['b', 's']).map_or(text.len(), |at| at + 1))
+        }
+        None => return None,
+    };
+    let birth_first = first.starts_with('b') || second.starts_with('s');
+    let (birth, survival) = if birth_first { (first, second) } else { (second, first) };
+    let mask = |half: &str, letter: char| {
+        let mut digits = half.strip_prefix(letter).unwrap_or(half).chars();
+        digits.try_fold(0, |mask, digit| Some(mask | 1 << digit.to_digit(9)?))
+    };
+    Some(Rule::from_masks(mask(birth, 'b')?, mask(survival, 's')?))
+}
+
+fn why_not_life_like(name: &str) -> &'static str {
+    let without =
+        |letters: &str| name.chars().filter(|&letter| !letters.contains(letter)).collect::<String>();
+    let numbered =
+        |letter| name.strip_prefix(letter).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    let has_counts = name.contains(|letter: char| letter.is_ascii_digit());
+    if numbered('r') && name.contains(',') {
+        "it is a Larger than Life rule"
+    } else if numbered('w') {
+        "it is a one-dimensional rule"
+    } else if has_counts && name.matches('/').count() == 2 {
+        "it is a Generations rule, with more than two states"
+    } else if has_counts && parse_counts(&without("9")).is_some() {
+        "a cell has only 8 neighbours"
+    } else if name.strip_suffix('h').and_then(parse_counts).is_some() {
+        "it is a hexagonal rule"
+    } else if name.strip_suffix('v').and_then(parse_counts).is_some() {
+        "it uses the von Neumann neighbourhood"
+    } else if has_counts && parse_counts(&without("-aceijknqrtwyz")).is_some() {
+        "it is an isotropic non-totalistic rule"
+    } else {
+        "give a Life-like rule such as B3/S23, 23/3 or HighLife"
+    }
+}
+
+/// Reads `t30,20`, `p30,20` or `t30`, or says why not.
+fn parse_grid(suffix: &str) -> Result<Space, &'static str> {
+    const MALFORMED: &str = "a grid is written :Tw,h for a torus or :Pw,h for a plane";
+    let (kind, sides) = suffix.split_at_checked(1).ok_or(MALFORMED)?;
+    let bounded = match kind {
+        "t" if sides.contains(['+', '-']) => return Err("its grid is a shifted torus"),
+        "t" => Space::Torus,
+        "p" => Space::Plane,
+        "k" => return Err("its grid is a Klein bottle"),
+        "c" => return Err("its grid is a cross-surface"),
+        "s" => return Err("its grid is a sphere"),
+        _ => return Err(MALFORMED),
+    };
+    let side = |digits: &str| {
+        let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+        is_number.then(|| digits.parse().unwrap_or(u64::MAX)).ok_or(MALFORMED)
+    };
+    let (width, height) = sides.split_once(',').unwrap_or((sides, sides));
+    match (side(width)?, side(height)?) {
+        (0, 0) => Ok(Space::Unbounded),
+        (0, _) | (_, 0) => Err("its grid is a tube or strip, endless in one direction"),
+        (width, height) => Size::new(width, height).map(bounded).or(Err("a side is past the limit of 2^30")),
     }
 }
 
@@ -54,6 +171,72 @@ impl FromStr for Rule {
         match text.parse()? {
             RuleSpec { rule, space: None } => Ok(rule),
             _ => Err(Error::input(format_args!("'{text}' names a grid too: give the size separately"))),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn canonical(text: &str) -> String {
+        text.parse::<RuleSpec>().unwrap().to_string()
+    }
+
+    #[test]
+    fn every_spelling_gives_the_canonical_rule() {
+        let life = ["b3/s23", "B3S23", "S23/B3", "s32b3", "23/3", "B3_S23", " B3 / S23 ", "23/B3", "LIFE"];
+        for text in life.into_iter().chain(["Conway's Life", "LifeHistory", "B3/S23:T0,0", "Life:p0"]) {
+            assert_eq!(canonical(text), "B3/S23", "{text}");
+        }
+        for text in ["B2/S", "/2", "B2", "b2s", "S/B2", "Seeds"] {
+            assert_eq!(canonical(text), "B2/S", "{text}");
+        }
+        assert_eq!(canonical("Day & Night:t30"), "B3678/S34678:T30,30");
+        assert_eq!(canonical("HighLife:P7, 9"), "B36/S23:P7,9");
+    }
+
+    #[test]
+    fn names_and_canonical_rules_read_back() {
+        for (name, counts) in NAMES {
+            assert_eq!(canonical(name), counts.to_ascii_uppercase());
+        }
+        for counts in 0..512 {
+            let rule = Rule::from_masks(counts, counts.wrapping_mul(101));
+            assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
+        }
+    }
+
+    #[test]
+    fn other_families_and_grids_are_refused_by_name() {
+        let refusals = [
+            ("B2-a/S12", "isotropic"),
+            ("345/2/4", "Generations"),
+            ("B2/S/C3", "Generations"),
+            ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+            ("B2/S34H", "hexagonal"),
+            ("B2/S013V", "von Neumann"),
+            ("W110", "one-dimensional"),
+            ("B39/S23", "8 neighbours"),
+            ("WireWorld", "Life-like"),
+            ("B3/B3", "Life-like"),
+            ("23", "Life-like"),
+            ("", "Life-like"),
+            ("Life:T0,68", "tube"),
+            ("Life:T30+7,20", "shifted"),
+            ("Life:K40*,20", "Klein"),
+            ("Life:C9,9", "cross-surface"),
+            ("Life:S30", "sphere"),
+            ("Life:T99999999999999999999", "limit"),
+            ("Life:T3,3,3", ":Tw,h"),
+            ("Life:é", ":Tw,h"),
+        ];
+        for (text, cause) in refusals {
+            let message = text.parse::<RuleSpec>().unwrap_err().to_string();
+            assert!(
+                message.contains(&format!("'{text}' is not supported")) && message.contains(cause),
+                "{message}"
+            );
         }
     }
 }

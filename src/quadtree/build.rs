@@ -1,0 +1,189 @@
+//! Builds a tree from the top row down, holding one strip of squares for each level.
+//!
+//! Eight rows make a strip of leaves, and two strips make one of the next level. Strips are run-length
+//! encoded, so neither a gap nor a long run costs more than a single square. Rows and columns are
+//! counted from the corner of the largest root.
+
+use super::{EMPTY, LEAF_LEVEL, Node, NodeId, TOP_LEVEL, past_the_limit, push, root_area};
+use crate::cells::CellSource;
+use crate::error::{Error, Result};
+use crate::geometry::{Rect, Space};
+use crate::grid::Run;
+use crate::memory::MemoryLimit;
+use std::collections::HashMap;
+
+/// The nodes of a root of `TOP_LEVEL`, which comes last.
+pub(super) fn nodes_of(cells: &(impl CellSource + ?Sized)) -> Result<Vec<Node>> {
+    let mut builder = Builder { nodes: vec![Node::Leaf(0)], ids: HashMap::new(), waiting: Vec::new() };
+    builder.waiting.resize_with(usize::from(TOP_LEVEL) + 1, || None);
+    let census = cells.census()?;
+    if let Some(live) = census.bounding_box {
+        if !Space::Unbounded.area().encloses(live) {
+            return Err(past_the_limit());
+        }
+        let dense = live.width <= 1 << 24 && live.cells() / census.population.max(1) <= 256;
+        if dense { builder.add_bands(cells, live)? } else { builder.add_runs(cells)? }
+    }
+    for level in LEAF_LEVEL..TOP_LEVEL {
+        builder.promote_alone(level)?;
+    }
+    Ok(builder.nodes)
+}
+
+/// Columns `start..end`, which all hold the same node, or the same eight cells.
+#[derive(Clone, Copy)]
+struct Span {
+    start: u64,
+    end: u64,
+    value: u32,
+}
+
+/// Spans from left to right. The columns between them hold 0.
+#[derive(Default)]
+struct Strip(Vec<Span>);
+
+impl Strip {
+    fn add(&mut self, start: u64, end: u64, value: u32) -> Result<()> {
+        if value == 0 || start >= end { Ok(()) } else { push(&mut self.0, Span { start, end, value }) }
+    }
+
+    /// Adds a run of cells to a row that has eight cells in each column.
+    fn add_cells(&mut self, start: u64, end: u64) -> Result<()> {
+        let (first, last) = (start / 8, (end - 1) / 8);
+        let (head, tail) = (0xff << (start % 8) & 0xff, 0xff >> (7 - (end - 1) % 8));
+        let head = if first == last { head & tail } else { head };
+        match self.0.last_mut() {
+            Some(span) if span.start == first => span.value |= head,
+            _ => self.add(first, first + 1, head)?,
+        }
+        self.add(first + 1, last, 0xff)?;
+        self.add(last.max(first + 1), last + 1, tail)
+    }
+}
+
+/// The value in `column`, and the first column where it may differ. Spans to the left are dropped.
+fn seek(spans: &mut &[Span], column: u64) -> (u32, u64) {
+    while spans.first().is_some_and(|span| span.end <= column) {
+        *spans = &spans[1..];
+    }
+    match spans.first() {
+        Some(span) if span.start <= column => (span.value, span.end),
+        Some(span) => (0, span.start),
+        None => (0, u64::MAX),
+    }
+}
+
+struct Builder {
+    nodes: Vec<Node>,
+    ids: HashMap<Node, NodeId>,
+    /// For each level, a strip that waits for the one below it, with its row.
+    waiting: Vec<Option<(u64, Strip)>>,
+}
+
+impl Builder {
+    fn add_bands(&mut self, cells: &(impl CellSource + ?Sized), live: Rect) -> Result<()> {
+        let corner = root_area(TOP_LEVEL);
+        let (left, top) = (live.x & !7, ((live.y - 1) & !7) + 1);
+        let aligned = Rect::new(left, top, live.right().abs_diff(left), live.bottom().abs_diff(top));
+        let aligned = Rect { height: aligned.height.next_multiple_of(8), ..aligned };
+        let first_column = left.abs_diff(corner.x) / 8;
+        for band in aligned.slices(((1 << 23) / aligned.width.max(64)).max(1) * 8) {
+            let grid = cells.read(band)?;
+            for y in (band.y..band.bottom()).step_by(8) {
+                let mut leaves = Strip::default();
+                for word in 0..grid.stride() {
+                    let rows: [_; 8] =
+                        std::array::from_fn(|row| grid.row(y + row as i64)[word].to_le_bytes());
+                    for byte in 0..8 {
+                        let leaf = self.intern(Node::Leaf(u64::from_le_bytes(rows.map(|row| row[byte]))))?;
+                        let column = first_column + (word * 8 + byte) as u64;
+                        leaves.add(column, column + 1, leaf)?;
+                    }
+                }
+                self.add_strip(LEAF_LEVEL, y.abs_diff(corner.y) / 8, leaves)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_runs(&mut self, cells: &(impl CellSource + ?Sized)) -> Result<()> {
+        let corner = root_area(TOP_LEVEL);
+        let (mut rows, mut strip_row) = (<[Strip; 8]>::default(), 0);
+        cells.for_each_run(&mut |Run { x, y, length }| {
+            let (column, row) = (x.abs_diff(corner.x), y.abs_diff(corner.y));
+            if row / 8 != strip_row {
+                self.add_rows(strip_row, &mut rows)?;
+                strip_row = row / 8;
+            }
+            rows[row as usize % 8].add_cells(column, column + length)
+        })?;
+        self.add_rows(strip_row, &mut rows)
+    }
+
+    /// Turns eight rows into a strip of leaves, and clears them.
+    fn add_rows(&mut self, strip_row: u64, rows: &mut [Strip; 8]) -> Result<()> {
+        let mut spans = rows.each_ref().map(|row| &row.0[..]);
+        let (mut leaves, mut column) = (Strip::default(), 0);
+        while column != u64::MAX {
+            let found = spans.each_mut().map(|spans| seek(spans, column));
+            let end = found.iter().fold(u64::MAX, |end, found| end.min(found.1));
+            let leaf = self.intern(Node::Leaf(u64::from_le_bytes(found.map(|(cells, _)| cells as u8))))?;
+            leaves.add(column, end, leaf)?;
+            column = end;
+        }
+        rows.iter_mut().for_each(|row| row.0.clear());
+        self.add_strip(LEAF_LEVEL, strip_row, leaves)
+    }
+
+    fn add_strip(&mut self, level: u8, row: u64, strip: Strip) -> Result<()> {
+        if strip.0.is_empty() {
+            return Ok(());
+        }
+        let waiting = &mut self.waiting[usize::from(level)];
+        if let Some((_, above)) = waiting.take_if(|(above, _)| *above / 2 == row / 2) {
+            return self.promote(level, row / 2, [&above.0, &strip.0]);
+        }
+        self.promote_alone(level)?;
+        self.waiting[usize::from(level)] = Some((row, strip));
+        Ok(())
+    }
+
+    /// Passes up the strip that waits at `level`, whose partner has turned out to be empty.
+    fn promote_alone(&mut self, level: u8) -> Result<()> {
+        let Some((row, strip)) = self.waiting[usize::from(level)].take() else { return Ok(()) };
+        self.promote(level, row / 2, if row % 2 == 0 { [&strip.0, &[]] } else { [&[], &strip.0] })
+    }
+
+    /// Joins an upper and a lower strip of `level` into `row` of the next.
+    fn promote(&mut self, level: u8, row: u64, mut halves: [&[Span]; 2]) -> Result<()> {
+        let (mut parents, mut column) = (Strip::default(), 0);
+        while halves.iter().any(|spans| !spans.is_empty()) {
+            let [(nw, upper_end), (sw, lower_end)] = halves.each_mut().map(|spans| seek(spans, 2 * column));
+            let [(ne, _), (se, _)] = halves.each_mut().map(|spans| seek(spans, 2 * column + 1));
+            let end = (upper_end.min(lower_end) / 2).max(column + 1);
+            let parent = self.intern(Node::Branch { level: level + 1, children: [nw, ne, sw, se] })?;
+            parents.add(column, end, parent)?;
+            column = end;
+        }
+        self.add_strip(level + 1, row, parents)
+    }
+
+    fn intern(&mut self, node: Node) -> Result<NodeId> {
+        if node.is_empty() {
+            return Ok(EMPTY);
+        }
+        let too_large =
+            || Error::memory("out of memory: the pattern has too many distinct squares for a tree");
+        if self.ids.len() == self.ids.capacity() {
+            let table = 3 * self.ids.len() * size_of::<(Node, NodeId)>();
+            MemoryLimit::default().admit("more of the pattern's tree", table as u128)?;
+            self.ids.try_reserve(1).map_err(|_| too_large())?;
+        }
+        let unused = NodeId::try_from(self.nodes.len()).map_err(|_| too_large())?;
+        let id = *self.ids.entry(node).or_insert(unused);
+        if id == unused {
+            push(&mut self.nodes, node)?;
+        }
+        Ok(id)
+    }
+}
