@@ -58,3 +58,19 @@ pub(crate) fn zeroed<T: bytemuck::Zeroable>(count: u128) -> Result<Vec<T>> {
         Error::memory(format_args!("out of memory: could not allocate {bytes}"))
     })
 }
+
+/// Adds to a list that input can make any length, and fails rather than run out of memory.
+#[inline]
+pub(crate) fn push<T>(list: &mut Vec<T>, item: T) -> Result<()> {
+    #[cold]
+    fn grow<T>(list: &mut Vec<T>) -> Result<()> {
+        let more = list.len() / 4 + 16;
+        MemoryLimit::default().admit("more of the pattern", (more * size_of::<T>()) as u128)?;
+        list.try_reserve_exact(more).map_err(|_| Error::memory("out of memory: the pattern is too large"))
+    }
+    if list.len() == list.capacity() {
+        grow(list)?;
+    }
+    list.push(item);
+    Ok(())
+}

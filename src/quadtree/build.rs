@@ -4,12 +4,12 @@
 //! encoded, so neither a gap nor a long run costs more than a single square. Rows and columns are
 //! counted from the corner of the largest root.
 
-use super::{EMPTY, LEAF_LEVEL, Node, NodeId, TOP_LEVEL, past_the_limit, push, root_area};
+use super::{EMPTY, LEAF_LEVEL, Node, NodeId, TOP_LEVEL, past_the_limit, root_area};
 use crate::cells::CellSource;
 use crate::error::{Error, Result};
 use crate::geometry::{Rect, Space};
 use crate::grid::Run;
-use crate::memory::MemoryLimit;
+use crate::memory::{MemoryLimit, push};
 use std::collections::HashMap;
 
 /// The nodes of a root of `TOP_LEVEL`, which comes last.
@@ -21,7 +21,9 @@ pub(super) fn nodes_of(cells: &(impl CellSource + ?Sized)) -> Result<Vec<Node>> 
         if !Space::Unbounded.area().encloses(live) {
             return Err(past_the_limit());
         }
-        let dense = live.width <= 1 << 24 && live.cells() / census.population.max(1) <= 256;
+        // Past these sizes, a source that is dense must be a few very long runs.
+        let dense =
+            live.width <= 1 << 24 && live.cells() <= census.population.saturating_mul(256).min(1 << 34);
         if dense { builder.add_bands(cells, live)? } else { builder.add_runs(cells)? }
     }
     for level in LEAF_LEVEL..TOP_LEVEL {

@@ -6,7 +6,8 @@ mod source;
 use crate::cells::CellSource;
 use crate::error::{Error, Result};
 use crate::geometry::{Rect, Space};
-use crate::memory::{self, MemoryLimit};
+use crate::grid::Run;
+use crate::memory::{self, push};
 
 /// An index into [`Quadtree::nodes`].
 pub(crate) type NodeId = u32;
@@ -145,20 +146,14 @@ pub(crate) fn past_the_limit() -> Error {
     Error::input("live cells lie past the coordinate limit of 2^62 - 1")
 }
 
-/// Adds to a list that input can make any length, and fails rather than run out of memory.
-#[inline]
-pub(crate) fn push<T>(list: &mut Vec<T>, item: T) -> Result<()> {
-    #[cold]
-    fn grow<T>(list: &mut Vec<T>) -> Result<()> {
-        let more = list.len() / 4 + 16;
-        MemoryLimit::default().admit("more of the pattern", (more * size_of::<T>()) as u128)?;
-        list.try_reserve_exact(more).map_err(|_| Error::memory("out of memory: the pattern is too large"))
-    }
-    if list.len() == list.capacity() {
-        grow(list)?;
-    }
-    list.push(item);
-    Ok(())
+/// The runs among 64 cells from `(x, y)` rightwards, lowest bit first.
+pub(crate) fn runs_in_word(x: i64, y: i64, mut cells: u64) -> impl Iterator<Item = Run> {
+    std::iter::from_fn(move || {
+        let start = cells.trailing_zeros();
+        let length = cells.checked_shr(start)?.trailing_ones();
+        cells &= u64::MAX.unbounded_shl(start + length);
+        Some(Run { x: x + i64::from(start), y, length: length.into() })
+    })
 }
 
 /// Where a root of this level lies.

@@ -1,11 +1,11 @@
 //! Reads a tree's cells without expanding it: the cost follows what is asked for.
 
-use super::{EMPTY, LEAF_LEVEL, Node, NodeId, Quadtree, push, root_area};
+use super::{EMPTY, LEAF_LEVEL, Node, NodeId, Quadtree, root_area, runs_in_word};
 use crate::cells::{CellSource, Census};
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::grid::{Grid, Run};
-use crate::memory;
+use crate::memory::{self, push};
 use std::borrow::Cow;
 
 /// A small tree can have more squares side by side than any memory could list.
@@ -65,13 +65,7 @@ impl Quadtree {
         if level == LEAF_LEVEL {
             for (row, y) in (top..top + 8).enumerate() {
                 for &(left, leaf) in strip {
-                    let mut cells = u32::from(self.rows_of(leaf)[row]);
-                    while cells != 0 {
-                        let start = cells.trailing_zeros();
-                        let length = (cells >> start).trailing_ones();
-                        visit(Run { x: left + i64::from(start), y, length: length.into() })?;
-                        cells &= u32::MAX << (start + length);
-                    }
+                    runs_in_word(left, y, self.rows_of(leaf)[row].into()).try_for_each(&mut *visit)?;
                 }
             }
             return Ok(());

@@ -1,0 +1,73 @@
+//! Catagolue's names for objects, such as `xq4_153`, which spell out their cells.
+
+use super::input::{Input, quoted, stray};
+use super::metadata::{Metadata, Note};
+use super::rows::Scattered;
+use crate::cells::CellSource;
+use crate::error::{Error, Result};
+use crate::pattern::{Anchor, Pattern};
+
+const STRIP_HEIGHT: i64 = 5;
+
+/// `xq4_153` as `("xq", "4", "153")`.
+fn parts(code: &str) -> Option<(&str, &str, &str)> {
+    let (prefix, cells) = code.split_once('_')?;
+    let (kind, number) = prefix.split_at_checked(2)?;
+    let is_number = !number.is_empty() && number.bytes().all(|byte| byte.is_ascii_digit());
+    let has_cells = ["xs", "xp", "xq"].iter().any(|known| kind.eq_ignore_ascii_case(known));
+    (is_number && (has_cells || kind == "yl") || matches!(prefix, "ov" | "zz"))
+        .then_some((kind, number, cells))
+}
+
+/// Whether text starts as an apgcode does.
+pub(crate) fn is_apgcode(text: &str) -> bool {
+    parts(text).is_some()
+}
+
+pub(crate) fn parse(code: &str) -> Result<Pattern> {
+    let Some((kind, number, strips)) = parts(code).filter(|(kind, ..)| kind.starts_with(['x', 'X'])) else {
+        return Err(Error::input("only apgcodes that start with xs, xp or xq spell out their cells"));
+    };
+    if strips.is_empty() {
+        return Err(Error::input("the apgcode has no cells after its '_'"));
+    }
+    let mut cells = Scattered::default();
+    let (mut x, mut top) = (0, 0);
+    let mut digits =
+        strips.chars().map(|character| character.to_digit(36).ok_or_else(|| stray(character, "an apgcode")));
+    while let Some(digit) = digits.next().transpose()? {
+        match digit {
+            32 => x += 2, // w
+            33 => x += 3, // x
+            34 => {
+                let count =
+                    digits.next().ok_or_else(|| Error::input("the apgcode ends in a 'y' with no count"))?;
+                x += 4 + i64::from(count?);
+            }
+            35 => (x, top) = (0, top + STRIP_HEIGHT), // z
+            column => {
+                (0..STRIP_HEIGHT)
+                    .filter(|row| column >> row & 1 == 1)
+                    .try_for_each(|row| cells.add(x, top + row))?;
+                x += 1;
+            }
+        }
+    }
+    let (rows, mut metadata) = (cells.into_rows()?, Metadata::default());
+    let population = rows.census()?.population;
+    if kind.eq_ignore_ascii_case("xs") && number.parse() != Ok(population) {
+        metadata.warn(&format!(
+            "the apgcode promises {number:.20} cells but has {population}, so it may be mistyped"
+        ));
+    }
+    metadata.add_note(Note::Name, code)?;
+    Ok(metadata.into_pattern(rows, Anchor::Centred))
+}
+
+/// Reads text that is one apgcode.
+pub(super) fn read(input: &mut Input) -> Result<Pattern> {
+    input.skip_blanks()?;
+    let pattern = input.with_line(parse)?.ok_or_else(|| Error::input("the file is empty"))?;
+    input.for_each_line(|line| Err(Error::input(format_args!("{} follows the apgcode", quoted(line)))))?;
+    Ok(pattern)
+}

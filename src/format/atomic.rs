@@ -1,0 +1,167 @@
+//! Replaces a file so that, whatever happens, it is either the old one or the whole of the new one.
+
+use crate::error::{Error, Result};
+use std::fs::{self, File, OpenOptions, Permissions};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
+
+/// As many symbolic links in a row as Linux follows.
+const MAX_LINKS: usize = 40;
+
+enum Target {
+    /// A file at the end of any links, with its permissions if it exists.
+    File(PathBuf, Option<Permissions>),
+    /// A pipe, a device or an open descriptor, which can be written to but not replaced.
+    Stream,
+}
+
+/// Fails now if `replace` is sure to fail later. Nothing is changed.
+pub(crate) fn check(path: &Path) -> Result<()> {
+    let probe = || match target(path)? {
+        Target::File(file, _) => temporary_beside(&file).map(drop),
+        Target::Stream => Ok(()),
+    };
+    probe().map_err(|cause| Error::input(format_args!("cannot write: {cause}")).at(path.display()))
+}
+
+/// Gives `path` the content that `fill` writes, which need not buffer it.
+pub(crate) fn replace<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    let write = || match target(path).map_err(Error::writing)? {
+        Target::Stream => {
+            buffered(&OpenOptions::new().append(true).open(path).map_err(Error::writing)?, fill)
+        }
+        Target::File(file, permissions) => {
+            let temporary = temporary_beside(&file).map_err(Error::writing)?;
+            if let Some(permissions) = permissions {
+                // Some file systems have no permissions to set.
+                let _ = temporary.as_file().set_permissions(permissions);
+            }
+            let result = buffered(temporary.as_file(), fill)?;
+            temporary.as_file().sync_all().map_err(Error::writing)?;
+            temporary.persist(&file).map_err(|failure| Error::writing(failure.error))?;
+            // This makes the new name last too, on the systems that can open a folder.
+            let _ = File::open(folder_of(&file)).and_then(|folder| folder.sync_all());
+            Ok(result)
+        }
+    };
+    write().map_err(|error: Error| error.at(path.display()))
+}
+
+/// Whether `path` is a pipe, a device or an open descriptor.
+pub(super) fn is_stream(path: &Path) -> bool {
+    matches!(target(path), Ok(Target::Stream))
+}
+
+fn buffered<T>(file: &File, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    let mut writer = BufWriter::with_capacity(64 << 10, file);
+    let result = fill(&mut writer)?;
+    writer.flush().map_err(Error::writing)?;
+    Ok(result)
+}
+
+fn target(path: &Path) -> io::Result<Target> {
+    let names_folder =
+        path.file_name().is_none() || path.to_string_lossy().ends_with(std::path::is_separator);
+    let permissions = match fs::metadata(path) {
+        Ok(found) if found.is_file() => Some(found.permissions()),
+        Ok(found) if !found.is_dir() => return Ok(Target::Stream),
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(cause),
+        Err(_) if !names_folder => None,
+        _ => return Err(io::Error::other("it is a folder")),
+    };
+    let mut file = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        // `/dev/stdout` leads here, and on to a file that the shell has open.
+        if file.starts_with("/proc") || file.starts_with("/dev/fd") {
+            return if permissions.is_some() {
+                Ok(Target::Stream)
+            } else {
+                Err(io::ErrorKind::NotFound.into())
+            };
+        }
+        let Ok(link) = fs::read_link(&file) else { break };
+        file = folder_of(&file).join(link);
+    }
+    if permissions.is_some() {
+        // Renaming would replace even a file that its owner has protected.
+        OpenOptions::new().write(true).open(&file)?;
+    }
+    Ok(Target::File(file, permissions))
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn temporary_beside(file: &Path) -> io::Result<NamedTempFile> {
+    let folder = folder_of(file);
+    if !folder.is_dir() {
+        return Err(io::Error::other(format!("there is no folder {}", folder.display())));
+    }
+    // Created as any new file is, not with the private permissions of a temporary one.
+    tempfile::Builder::new()
+        .prefix(".torus-life-")
+        .suffix(".tmp")
+        .make_in(folder, |path| File::create_new(path))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::error::ErrorKind;
+
+    fn put(path: &Path, text: &str) -> Result<()> {
+        replace(path, |file| file.write_all(text.as_bytes()).map_err(Error::writing))
+    }
+
+    #[test]
+    fn a_failed_write_leaves_the_old_file_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a");
+        check(&path).unwrap();
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+        put(&path, "old").unwrap();
+        let failed = replace::<()>(&path, |file| {
+            file.write_all(&[0; 1 << 17]).unwrap();
+            Err(Error::machine("gave up"))
+        });
+        assert!(failed.unwrap_err().to_string().ends_with("a: gave up"));
+        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn hopeless_paths_are_refused_beforehand() {
+        let folder = tempfile::tempdir().unwrap();
+        for name in ["", "new/", "missing/a.rle", &"long".repeat(100)] {
+            assert_eq!(check(&folder.path().join(name)).unwrap_err().kind(), ErrorKind::Input, "{name}");
+        }
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn links_and_permissions_survive() {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+        let folder = tempfile::tempdir().unwrap();
+        let (link, file) = (folder.path().join("link"), folder.path().join("file"));
+        symlink("file", &link).unwrap();
+        put(&link, "first").unwrap();
+        fs::set_permissions(&file, Permissions::from_mode(0o640)).unwrap();
+        put(&link, "second").unwrap();
+        assert!(link.is_symlink());
+        assert_eq!(fs::read_to_string(&file).unwrap(), "second");
+        assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o640);
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn devices_and_descriptors_are_written_in_place() {
+        use std::os::fd::AsRawFd;
+        assert_eq!(put(Path::new("/dev/full"), "text").unwrap_err().kind(), ErrorKind::Machine);
+        let mut open = NamedTempFile::new().unwrap();
+        open.write_all(b"log, ").unwrap();
+        put(Path::new(&format!("/dev/fd/{}", open.as_raw_fd())), "cells").unwrap();
+        assert_eq!(fs::read_to_string(open.path()).unwrap(), "log, cells");
+    }
+}

@@ -1,0 +1,175 @@
+//! What a file says besides its cells: rule, position, generation, name, author and comments.
+
+use super::input::{is_blank, quoted, trimmed};
+use crate::cells::CellSource;
+use crate::error::{Error, Result};
+use crate::geometry::MAX_COORDINATE;
+use crate::pattern::{Anchor, Notes, Pattern};
+use crate::rule::RuleSpec;
+use std::fmt::Write;
+use std::num::IntErrorKind;
+
+const MAX_COMMENT_BYTES: usize = 64 << 20;
+const MAX_COMMENTS: usize = 1 << 20;
+
+/// Golly breaks a longer line than 20,000 bytes in two, and would take the second half for cells.
+const MAX_WRITTEN_NOTE: usize = 8000;
+
+/// What a reader has found so far.
+#[derive(Default)]
+pub(super) struct Metadata {
+    pub rule: RuleSpec,
+    /// The cells are in LifeHistory's seven states.
+    pub life_history: bool,
+    pub position: Option<(i64, i64)>,
+    pub generation: u64,
+    notes: Notes,
+    note_bytes: usize,
+    warnings: Vec<String>,
+}
+
+/// The kinds of entry in `Notes`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Note {
+    Name,
+    Author,
+    Comment,
+}
+
+impl Metadata {
+    pub fn set_rule(&mut self, text: &str) -> Result<()> {
+        self.rule = text.parse()?;
+        self.life_history = RuleSpec::names_life_history(text);
+        Ok(())
+    }
+
+    pub fn set_generation(&mut self, text: &str) -> Result<()> {
+        self.generation = text.replace(',', "").parse().map_err(|_| {
+            Error::input(format_args!(
+                "the generation {} is not a whole number from 0 to 2^64 - 1",
+                quoted(text)
+            ))
+        })?;
+        Ok(())
+    }
+
+    /// Reads `Pos=x,y Gen=n Rule=r`, any of which may be missing. Other keys are ignored.
+    pub fn set_fields(&mut self, text: &str) -> Result<()> {
+        let mut joined = text.split(is_blank).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+        for (spaced, tight) in [(" =", "="), ("= ", "="), (" ,", ","), (", ", ",")] {
+            joined = joined.replace(spaced, tight);
+        }
+        for (key, value) in joined.split(' ').filter_map(|field| field.split_once('=')) {
+            match &*key.to_ascii_lowercase() {
+                "pos" => {
+                    let (x, y) = value.split_once(',').unwrap_or((value, ""));
+                    self.position = Some((coordinate(x)?, coordinate(y)?));
+                }
+                "gen" => self.set_generation(value)?,
+                "rule" => self.set_rule(value)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Keeps a line that starts with `#`, given here without it.
+    pub fn add_comment(&mut self, line: &str) -> Result<()> {
+        match split_tag(line) {
+            Some(('N', text)) => self.add_note(Note::Name, text),
+            Some(('O', text)) => self.add_note(Note::Author, text),
+            Some(('C' | 'D', text)) => self.add_note(Note::Comment, text),
+            _ => self.add_note(Note::Comment, line.strip_prefix(' ').unwrap_or(line)),
+        }
+    }
+
+    /// A second name or author is kept as a comment.
+    pub fn add_note(&mut self, kind: Note, text: &str) -> Result<()> {
+        self.note_bytes += text.len();
+        if self.note_bytes > MAX_COMMENT_BYTES || self.notes.comments.len() >= MAX_COMMENTS {
+            return Err(Error::input("the comments are past the limit of 64 MiB or 2^20 lines"));
+        }
+        let text = one_line(text);
+        match kind {
+            Note::Name | Note::Author if text.is_empty() => {}
+            Note::Name if self.notes.name.is_none() => self.notes.name = Some(trimmed(&text).to_owned()),
+            Note::Author if self.notes.author.is_none() => {
+                self.notes.author = Some(trimmed(&text).to_owned())
+            }
+            _ => self.notes.comments.push(text),
+        }
+        Ok(())
+    }
+
+    /// Says the same thing only once.
+    pub fn warn(&mut self, warning: &str) {
+        if !self.warnings.iter().any(|given| given == warning) {
+            self.warnings.push(warning.to_owned());
+        }
+    }
+
+    pub fn warn_of_boundary_cells(&mut self) {
+        self.warn(
+            "LifeHistory's boundary cells (state F) were read as dead, so the pattern may run differently",
+        );
+    }
+
+    pub fn into_pattern(self, cells: impl CellSource + Send + Sync + 'static, anchor: Anchor) -> Pattern {
+        let Self { rule, generation, notes, warnings, .. } = self;
+        Pattern { rule, generation, notes, warnings, ..Pattern::new(cells, anchor) }
+    }
+}
+
+/// `c text` as `('C', "text")`. A letter is a tag only if it stands alone.
+pub(super) fn split_tag(comment: &str) -> Option<(char, &str)> {
+    let mut characters = comment.chars();
+    let tag = characters.next().filter(char::is_ascii_alphabetic)?;
+    characters.next().is_none_or(is_blank).then(|| (tag.to_ascii_uppercase(), characters.as_str()))
+}
+
+pub(super) fn coordinate(text: &str) -> Result<i64> {
+    let past_the_limit =
+        || Error::input(format_args!("the coordinate {} is past the limit of 2^62 - 1", quoted(text)));
+    match text.parse::<i64>().map_err(|error| *error.kind()) {
+        Ok(value) if value.unsigned_abs() <= MAX_COORDINATE as u64 => Ok(value),
+        Ok(_) | Err(IntErrorKind::PosOverflow | IntErrorKind::NegOverflow) => Err(past_the_limit()),
+        Err(_) => Err(Error::input(format_args!("{} is not a coordinate", quoted(text)))),
+    }
+}
+
+/// Text with a space for whatever could end a line or command a terminal.
+fn one_line(text: &str) -> String {
+    let is_unsafe =
+        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace(is_unsafe, " ").trim_end_matches(is_blank).to_owned()
+}
+
+/// Notes as lines of a file, each behind the prefix that is given for its kind and text.
+pub(super) fn note_lines(notes: &Notes, prefix: impl Fn(Note, &str) -> &'static str) -> String {
+    let name = notes.name.iter().map(|text| (Note::Name, text));
+    let author = notes.author.iter().map(|text| (Note::Author, text));
+    let mut lines = String::new();
+    for (mut kind, text) in name.chain(author).chain(notes.comments.iter().map(|text| (Note::Comment, text)))
+    {
+        let mut rest = &*one_line(text);
+        loop {
+            let line;
+            (line, rest) = rest.split_at(rest.floor_char_boundary(MAX_WRITTEN_NOTE));
+            let _ = writeln!(lines, "{}", format!("{}{line}", prefix(kind, line)).trim_end());
+            kind = Note::Comment;
+            if rest.is_empty() {
+                break;
+            }
+        }
+    }
+    lines
+}
+
+/// Notes as the `#N`, `#O` and `#C` lines of RLE, macrocell and PBM.
+pub(super) fn tagged_notes(notes: &Notes) -> String {
+    note_lines(notes, |kind, _| match kind {
+        Note::Name => "#N ",
+        Note::Author => "#O ",
+        Note::Comment => "#C ",
+    })
+}

@@ -1,0 +1,81 @@
+//! LifeWiki's `.cells`: comments behind `!`, then a character for each cell.
+
+use super::input::{Input, after, is_blank, stray};
+use super::metadata::{Metadata, Note, note_lines};
+use super::output::Output;
+use super::rows::Rows;
+use crate::error::{Error, Result};
+use crate::geometry::Rect;
+use crate::pattern::{Anchor, Document, Pattern};
+
+const LABELS: [(Note, &str); 2] = [(Note::Name, "Name:"), (Note::Author, "Author:")];
+
+fn labelled(comment: &str) -> Option<(Note, &str)> {
+    LABELS.into_iter().find_map(|(kind, label)| Some((kind, after(comment, label)?)))
+}
+
+/// Watches for a file that draws its dead cells as spaces, where skipping them would move the live ones.
+#[derive(Default)]
+struct Spacing {
+    dots: bool,
+    uneven: bool,
+    indent: Option<u64>,
+}
+
+pub(super) fn read(input: &mut Input, mut metadata: Metadata) -> Result<Pattern> {
+    let (mut rows, mut spacing) = (Rows::default(), Spacing::default());
+    let (mut x, mut y, mut blanks) = (0, 0, 0);
+    loop {
+        match input.next_char()? {
+            None => break,
+            Some('\n') => (x, y, blanks) = (0, y + 1, 0),
+            Some(blank) if is_blank(blank) => blanks += 1,
+            Some(mark @ ('!' | '#')) if x == 0 => {
+                input.with_line(|comment| match labelled(comment) {
+                    _ if mark == '#' => metadata.add_comment(comment),
+                    Some((kind, text)) => metadata.add_note(kind, text),
+                    None => metadata.add_note(Note::Comment, comment.strip_prefix(' ').unwrap_or(comment)),
+                })?;
+                blanks = 0;
+                if spacing.indent.is_none() {
+                    y = 0; // Blank lines among the opening comments are not rows.
+                }
+            }
+            Some(cell @ ('.' | 'O' | 'o' | 'X' | 'x' | '*')) => {
+                rows.add_word(x, y, u64::from(cell != '.'))?;
+                spacing.dots |= cell == '.';
+                spacing.uneven |= blanks != if x == 0 { *spacing.indent.get_or_insert(blanks) } else { 0 };
+                (x, blanks) = (x + 1, 0);
+            }
+            Some(character) => return Err(stray(character, "a plaintext row, whose cells are '.' and 'O'")),
+        }
+    }
+    match spacing {
+        Spacing { indent: None, .. } => Err(Error::input("the file has comments but no pattern")),
+        Spacing { dots: false, uneven: true, .. } => Err(Error::input(
+            "the spaces in these rows may or may not be dead cells: write dead cells as '.'",
+        )),
+        _ => Ok(metadata.into_pattern(rows.finished(), Anchor::Centred)),
+    }
+}
+
+pub(super) fn write(document: Document, live: Option<Rect>, output: &mut Output) -> Result<()> {
+    let notes = note_lines(document.notes, |kind, text| match kind {
+        Note::Name => "!Name: ",
+        Note::Author => "!Author: ",
+        Note::Comment if text.starts_with(' ') || labelled(text).is_some() => "! ",
+        Note::Comment => "!",
+    });
+    output.push(notes.as_bytes())?;
+    let area = live.unwrap_or(Rect::new(0, 0, 1, 1));
+    for band in area.bands() {
+        for (_, row) in document.cells.read(band)?.rows() {
+            for (first, word) in (0..area.width).step_by(64).zip(row) {
+                let cells: [u8; 64] = std::array::from_fn(|bit| b".O"[(word >> bit & 1) as usize]);
+                output.push(&cells[..(area.width - first).min(64) as usize])?;
+            }
+            output.push(b"\n")?;
+        }
+    }
+    Ok(())
+}
