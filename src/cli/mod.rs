@@ -2,8 +2,10 @@
 
 mod completions;
 mod output;
+mod patterns;
 mod progress;
 mod run;
+mod sweep;
 mod world;
 
 use crate::error::{Error, ErrorKind, Result};
@@ -33,6 +35,10 @@ struct Cli {
 enum Command {
     /// Advance a world without a window
     Run(Box<run::Args>),
+    /// Run many soups, and print one row of CSV for each
+    Sweep(Box<sweep::Args>),
+    /// List the built-in patterns
+    Patterns(patterns::Args),
     /// Print a script that completes commands in a shell
     Completions(completions::Args),
 }
@@ -66,6 +72,8 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
     match cli.command {
         None => Err(Error::machine("this build has no window")),
         Some(Command::Run(args)) => run::run(*args),
+        Some(Command::Sweep(args)) => sweep::run(*args).map(done),
+        Some(Command::Patterns(args)) => patterns::run(args).map(done),
         Some(Command::Completions(args)) => completions::run(args, command()).map(done),
     }
 }

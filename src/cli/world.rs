@@ -1,6 +1,8 @@
 //! The arguments that describe a world, and the machine that it may use.
 
 use super::output::shell_word;
+use crate::catalog;
+use crate::checkpoint::Checkpoint;
 use crate::engine::{EngineKind, EngineOptions};
 use crate::error::{Error, Result};
 use crate::geometry::{Size, Space, Topology};
@@ -25,7 +27,7 @@ const MAX_THREADS: u64 = 4096;
 pub(super) struct WorldArgs {
     /// A file, - for standard input, a built-in name or an apgcode [default: a soup]
     #[arg(value_hint = ValueHint::FilePath, conflicts_with_all = ["soup", "seed"])]
-    pattern: Option<OsString>,
+    pub pattern: Option<OsString>,
 
     /// Random cells, this share of them alive: 0.375 or 37.5% [default: 50%]
     #[arg(long, value_name = "DENSITY", value_parser = parse_density, allow_hyphen_values = true)]
@@ -50,7 +52,10 @@ impl WorldArgs {
     /// Reads the pattern, if there is one.
     pub fn builder(&self, default_seed: u64) -> Result<WorldBuilder> {
         let builder = match &self.pattern {
-            Some(_) => return Err(Error::input("patterns are not supported")),
+            Some(name) if Checkpoint::is_at(name.as_ref()) => {
+                self.grid.around(Checkpoint::open(name.as_ref())?.cells()?)?
+            }
+            Some(name) => self.grid.around(catalog::resolve(name)?)?,
             None => self.grid.soup(Soup {
                 density: self.soup.unwrap_or(DEFAULT_DENSITY),
                 seed: self.seed.unwrap_or(default_seed),

@@ -1,1 +1,0 @@
-//! A run saved so that it can be finished later.

@@ -1,0 +1,149 @@
+//! A run saved so that it can be finished later.
+//!
+//! ```text
+//! the cells, as a PBM or macrocell file
+//! while a cycle is being looked for, the cells that the run began with
+//! #C {the state of the run, as JSON}
+//! #C torus-life checkpoint VERSION END END CRC
+//! ```
+//!
+//! The last line gives where each set of cells ends, and the CRC-32 of all that precedes the CRC.
+
+mod checksum;
+mod journal;
+
+pub(crate) use checksum::Mark;
+pub(crate) use journal::Journal;
+
+use crate::error::{Error, Result};
+use crate::format::{self, Format, atomic};
+use crate::pattern::Pattern;
+use crate::world::World;
+use checksum::Summed;
+use serde::{Serialize, de::DeserializeOwned};
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+const SIGNATURE: &str = "\n#C torus-life checkpoint ";
+const VERSION: &str = "1";
+const COMMENT: &str = "\n#C ";
+/// The last line of any version fits in this many bytes.
+const TAIL: u64 = 256;
+/// Eight hexadecimal digits and a line end.
+const CRC_FIELD: u64 = 9;
+
+/// Replaces the file atomically, so a failure leaves the last checkpoint as it was.
+pub(crate) fn save(path: &Path, world: &World, start: Option<&World>, state: &impl Serialize) -> Result<()> {
+    atomic::replace(path, |file| {
+        let mut file = Summed::after(Mark::default(), file);
+        let mut ends = [0; 2];
+        for (world, end) in [Some(world), start].into_iter().zip(&mut ends) {
+            if let Some(world) = world {
+                format::write(world.document(), format_for(world)?, &mut file)?;
+            }
+            *end = file.mark().bytes;
+        }
+        let mut finish = || {
+            file.write_all(COMMENT.as_bytes())?;
+            serde_json::to_writer(&mut file, state)?;
+            write!(file, "{SIGNATURE}{VERSION} {} {} ", ends[0], ends[1])?;
+            let crc = file.mark().crc;
+            writeln!(file, "{crc:08x}")
+        };
+        finish().map_err(Error::writing)
+    })
+}
+
+/// A bitmap streams with no memory to spare, but it must not outgrow an engine that keeps a tree.
+fn format_for(world: &World) -> Result<Format> {
+    let dense = world.size().is_some()
+        || (world.engine() != crate::EngineKind::HashLife
+            && world.bounding_box()?.is_some_and(|live| live.cells() / 8 <= world.engine.memory().into()));
+    Ok(if dense { Format::Pbm } else { Format::Macrocell })
+}
+
+/// A checkpoint whose checksum is right. Its parts are read only when asked for.
+pub(crate) struct Checkpoint {
+    file: File,
+    path: PathBuf,
+    /// Where the cells, the first cells and the state end.
+    ends: [u64; 3],
+}
+
+impl Checkpoint {
+    pub fn open(path: &Path) -> Result<Self> {
+        let opened = File::open(path).map_err(unreadable).and_then(|file| Ok((verify(&file)?, file)));
+        let (ends, file) = opened.map_err(|error| error.at(path.display()))?;
+        Ok(Self { file, path: path.to_owned(), ends })
+    }
+
+    /// Whether the file claims to be a checkpoint. A pipe is not read, as that would use it up.
+    pub fn is_at(path: &Path) -> bool {
+        path.is_file() && File::open(path).and_then(|file| last_line(&file)).is_ok_and(|line| line.is_some())
+    }
+
+    pub fn cells(&self) -> Result<Pattern> {
+        format::read(self.part(0, self.ends[0])?, &self.path.display().to_string())
+    }
+
+    /// The cells that the run began with, if they were kept.
+    pub fn start(&self) -> Result<Option<Pattern>> {
+        let [from, to, _] = self.ends;
+        (from < to).then(|| format::read(self.part(from, to)?, &self.path.display().to_string())).transpose()
+    }
+
+    pub fn state<T: DeserializeOwned>(&self) -> Result<T> {
+        let json = BufReader::new(self.part(self.ends[1] + COMMENT.len() as u64, self.ends[2])?);
+        serde_json::from_reader(json).map_err(|cause| damaged(cause).at(self.path.display()))
+    }
+
+    fn part(&self, from: u64, to: u64) -> Result<impl Read> {
+        (&self.file)
+            .seek(SeekFrom::Start(from))
+            .map_err(|cause| unreadable(cause).at(self.path.display()))?;
+        Ok((&self.file).take(to.saturating_sub(from)))
+    }
+}
+
+/// Where the signature starts, and what follows it.
+fn last_line(mut file: &File) -> io::Result<Option<(u64, String)>> {
+    let from = file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(TAIL)))?;
+    let mut tail = Vec::new();
+    file.take(TAIL).read_to_end(&mut tail)?;
+    let found = tail.windows(SIGNATURE.len()).rposition(|window| window == SIGNATURE.as_bytes());
+    Ok(found
+        .map(|at| (from + at as u64, String::from_utf8_lossy(&tail[at + SIGNATURE.len()..]).into_owned())))
+}
+
+fn verify(mut file: &File) -> Result<[u64; 3]> {
+    let (state_end, line) = last_line(file).map_err(unreadable)?.ok_or_else(|| {
+        Error::input("this is not a checkpoint, or it has been cut short: its last line is missing")
+    })?;
+    let fields: Vec<_> = line.split(' ').collect();
+    if fields[0] != VERSION && fields[0].parse::<u32>().is_ok() {
+        return Err(Error::input(format_args!(
+            "the checkpoint is of version {}, and this release reads only version {VERSION}",
+            fields[0]
+        )));
+    }
+    let [_, cells_end, start_end, crc] = fields[..] else {
+        return Err(damaged("its last line is malformed"));
+    };
+    let length = file.metadata().map_err(unreadable)?.len();
+    let found = file.rewind().and_then(|()| Mark::of(file.take(length - CRC_FIELD))).map_err(unreadable)?;
+    if crc != format!("{:08x}\n", found.crc) {
+        return Err(damaged("its checksum does not match"));
+    }
+    let end = |field: &str| field.parse().ok().filter(|&end| end <= state_end);
+    let ends = end(cells_end).zip(end(start_end)).ok_or_else(|| damaged("its parts lie outside it"))?;
+    Ok([ends.0, ends.1, state_end])
+}
+
+pub(crate) fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::input(format_args!("the checkpoint is damaged: {cause}"))
+}
+
+fn unreadable(cause: io::Error) -> Error {
+    Error::input(format_args!("cannot read: {cause}"))
+}

@@ -1,0 +1,86 @@
+//! The arguments of `run`.
+
+use super::picture::Style;
+use crate::cli::world::WorldArgs;
+use crate::error::{Error, Result};
+use crate::units::parse_count;
+use clap::{ArgGroup, ValueHint};
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+
+const EXAMPLES: &str = "\
+Examples:
+  torus-life run acorn -g 5206 -o ash.rle
+  torus-life run pattern.rle -g 0 -o pattern.mc                   Convert a file
+  torus-life run --size 9 -g 9 --print
+  torus-life run --size 512 --soup 37.5% -g 1e6 --until-stable --json
+  torus-life run -g 10000 --stats population.csv --every 64 -o ash.png
+  torus-life run gosper-glider-gun -g 120 --fps 25 -o gun.gif
+  torus-life run --size 65536 -g 1e6 --checkpoint run.checkpoint -o end.pbm
+  torus-life run --resume run.checkpoint";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, group = ArgGroup::new("saved").multiple(true))]
+pub(in crate::cli) struct Args {
+    /// How many generations to advance: 1000, 1e6 or 2^20
+    #[arg(short, long, value_name = "N", value_parser = parse_count, required_unless_present = "resume")]
+    pub generations: Option<u64>,
+
+    /// Save the result as .rle, .cells, .lif, .mc or .pbm, each also .gz; draw it as .png; or draw the
+    /// whole run as .gif. With -, RLE goes to standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+
+    /// Describe the result as one JSON object
+    #[arg(long)]
+    pub json: bool,
+
+    /// Stop at the first generation of a cycle, if one closes within -g generations
+    #[arg(long)]
+    pub until_stable: bool,
+
+    /// Write generation, population and density as CSV
+    #[arg(long, value_name = "FILE")]
+    pub stats: Option<PathBuf>,
+
+    /// Show a small grid as text, animated in place on a terminal
+    #[arg(long, conflicts_with = "resume")]
+    pub print: bool,
+
+    /// Draw the run as numbered PNG files in this directory
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub frames: Option<PathBuf>,
+
+    /// Generations between rows of --stats and frames of --print, --frames or a GIF [default: 1]
+    #[arg(long, value_name = "N", value_parser = parse_interval)]
+    pub every: Option<NonZeroU64>,
+
+    /// Save the run here on a timer, at its end, and on SIGINT or SIGTERM
+    #[arg(long, value_name = "FILE", help_heading = "Checkpoints", group = "saved")]
+    pub checkpoint: Option<PathBuf>,
+
+    /// The timer [default: 300]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, help_heading = "Checkpoints")]
+    #[arg(requires = "saved")]
+    pub checkpoint_every: Option<f64>,
+
+    /// Finish the run that this checkpoint belongs to
+    #[arg(long, value_name = "FILE", help_heading = "Checkpoints", group = "saved")]
+    #[arg(conflicts_with_all = ["pattern", "soup", "seed", "size", "topology", "rule", "Style"])]
+    pub resume: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub style: Style,
+
+    #[command(flatten)]
+    pub world: WorldArgs,
+}
+
+fn parse_interval(text: &str) -> Result<NonZeroU64> {
+    NonZeroU64::new(parse_count(text)?).ok_or_else(|| Error::input("the interval is at least 1 generation"))
+}
+
+fn parse_seconds(text: &str) -> Result<f64> {
+    let seconds = text.trim().parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0);
+    seconds.ok_or_else(|| Error::input(format_args!("'{text}' is not a number of seconds such as 60 or 0.5")))
+}
