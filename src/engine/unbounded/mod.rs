@@ -1,10 +1,21 @@
-//! Engines for the unbounded plane.
+//! Engines for the unbounded plane: HashLife, a dense engine on a grid that grows, or the faster of them.
 
-use super::{Engine, EngineOptions};
-use crate::error::{Error, Result};
+mod auto;
+mod growing;
+mod referee;
+#[cfg(test)]
+mod tests;
+
+use super::hashlife::HashLife;
+use super::{Engine, EngineKind, EngineOptions};
+use crate::error::Result;
 use crate::rule::Rule;
 
 /// An engine with no live cells on the unbounded plane.
-pub(super) fn start(_options: &EngineOptions, _rule: Rule, _generation: u64) -> Result<Box<dyn Engine>> {
-    Err(Error::input("the unbounded plane is not supported: give a size"))
+pub(super) fn start(options: &EngineOptions, rule: Rule, generation: u64) -> Result<Box<dyn Engine>> {
+    Ok(match options.kind {
+        EngineKind::Auto => Box::new(auto::Auto::new(options, rule, generation)?),
+        EngineKind::HashLife => Box::new(HashLife::new(rule, generation, options.memory)?),
+        _ => Box::new(growing::Growing::new(options, rule, generation, None)?),
+    })
 }

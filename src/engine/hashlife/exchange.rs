@@ -1,0 +1,145 @@
+//! Cells into and out of a store: from a grid, and to and from a [`Quadtree`], whose leaves are 8x8.
+
+use super::node::{Id, LEAF_LEVEL, Leaf};
+use super::store::{BASE_LEVEL, Root, Store, Work};
+use super::survey::Square;
+use crate::error::Result;
+use crate::grid::{Grid, bits_at, low_bits};
+use crate::memory;
+use crate::quadtree::{self, Node, NodeId, Quadtree};
+use bytemuck::Zeroable;
+use std::collections::HashMap;
+
+impl Store {
+    /// The pattern with a rectangle replaced.
+    pub fn written(&mut self, mut root: Root, cells: &Grid) -> Work<Root> {
+        if cells.area().cells() == 0 {
+            return Ok(root);
+        }
+        while !Square::of(root).area().encloses(cells.area()) {
+            root = self.expanded(root, root.level + 1)?;
+        }
+        let id = self.written_square(Square::of(root), cells)?;
+        self.trimmed(Root { id, ..root })
+    }
+
+    fn written_square(&mut self, square: Square, cells: &Grid) -> Work<Id> {
+        let Some(shared) = square.area().intersection(cells.area()) else { return Ok(square.id) };
+        if square.level > LEAF_LEVEL {
+            let mut quarters = [Id::EMPTY; 4];
+            for (id, quarter) in quarters.iter_mut().zip(square.quarters(self)) {
+                *id = self.written_square(quarter, cells)?;
+            }
+            return self.join(quarters);
+        }
+        let mut leaf = *self.leaf(square.id);
+        let replaced = (low_bits(shared.width) << (shared.x - square.x)) as u32;
+        for y in shared.y..shared.bottom() {
+            let row = leaf.row_mut((y - square.y) as usize);
+            *row = *row & !replaced | bits_at(cells.row(y), square.x - cells.area().x) as u32;
+        }
+        self.add_leaf(&leaf)
+    }
+
+    /// The pattern of a tree whose root is of `BASE_LEVEL` or more.
+    pub fn imported(&mut self, tree: &Quadtree) -> Work<Root> {
+        let mut ids = vec![Id::EMPTY; tree.nodes().len()];
+        let mut root = Root::EMPTY;
+        for (number, &node) in tree.nodes().iter().enumerate() {
+            let Node::Branch { level, children } = node else { continue };
+            let level = u32::from(level);
+            if level == LEAF_LEVEL {
+                let mut leaf = Leaf::zeroed();
+                draw(tree, number as NodeId, 0, 0, &mut leaf);
+                ids[number] = self.add_leaf(&leaf)?;
+            } else if level >= BASE_LEVEL {
+                ids[number] = self.join(children.map(|child| ids[child as usize]))?;
+                root = Root { id: ids[number], level };
+            }
+        }
+        Ok(root)
+    }
+
+    pub fn exported(&self, root: Root) -> Result<Quadtree> {
+        let mut export = Export {
+            store: self,
+            nodes: vec![Node::Leaf(0)],
+            squares: HashMap::new(),
+            parts: HashMap::new(),
+        };
+        export.square(root.id, root.level)?;
+        Quadtree::from_nodes(export.nodes)
+    }
+}
+
+/// Adds a node's cells to a leaf, with their corner at `(x, y)`.
+fn draw(tree: &Quadtree, id: NodeId, x: usize, y: usize, leaf: &mut Leaf) {
+    match tree.nodes()[id as usize] {
+        Node::Leaf(cells) => {
+            (y..).zip(cells.to_le_bytes()).for_each(|(y, row)| *leaf.row_mut(y) |= u32::from(row) << x);
+        }
+        Node::Branch { level, children } => {
+            let half = 1 << (level - 1);
+            for (corner, child) in children.into_iter().enumerate() {
+                draw(tree, child, x + corner % 2 * half, y + corner / 2 * half, leaf);
+            }
+        }
+    }
+}
+
+struct Export<'a> {
+    store: &'a Store,
+    nodes: Vec<Node>,
+    squares: HashMap<Id, NodeId>,
+    /// The pieces that leaves have been cut into, so that each is written once.
+    parts: HashMap<Node, NodeId>,
+}
+
+impl Export<'_> {
+    fn square(&mut self, id: Id, level: u32) -> Result<NodeId> {
+        if id == Id::EMPTY {
+            return Ok(quadtree::EMPTY);
+        }
+        if let Some(&known) = self.squares.get(&id) {
+            return Ok(known);
+        }
+        let node = if level == LEAF_LEVEL {
+            self.part(self.store.leaf(id), LEAF_LEVEL as u8, 0, 0)?
+        } else {
+            let mut children = [quadtree::EMPTY; 4];
+            for (child, quarter) in children.iter_mut().zip(self.store.quarters(id)) {
+                *child = self.square(quarter, level - 1)?;
+            }
+            self.push(Node::Branch { level: level as u8, children })?
+        };
+        self.squares.insert(id, node);
+        Ok(node)
+    }
+
+    /// The node for the square of `level` at `(x, y)` in a leaf.
+    fn part(&mut self, leaf: &Leaf, level: u8, x: usize, y: usize) -> Result<NodeId> {
+        let node = if level == quadtree::LEAF_LEVEL {
+            Node::Leaf(u64::from_le_bytes(std::array::from_fn(|row| (leaf.row(y + row) >> x) as u8)))
+        } else {
+            let (half, mut children) = (1 << (level - 1), [quadtree::EMPTY; 4]);
+            for (corner, child) in children.iter_mut().enumerate() {
+                *child = self.part(leaf, level - 1, x + corner % 2 * half, y + corner / 2 * half)?;
+            }
+            Node::Branch { level, children }
+        };
+        if matches!(node, Node::Leaf(0) | Node::Branch { children: [0, 0, 0, 0], .. }) {
+            return Ok(quadtree::EMPTY);
+        }
+        if let Some(&known) = self.parts.get(&node) {
+            return Ok(known);
+        }
+        let id = self.push(node)?;
+        self.parts.insert(node, id);
+        Ok(id)
+    }
+
+    fn push(&mut self, node: Node) -> Result<NodeId> {
+        memory::push(&mut self.nodes, node)?;
+        Ok((self.nodes.len() - 1) as NodeId)
+    }
+}

@@ -1,0 +1,181 @@
+//! Reading a tree. Each answer costs as much as the squares it shows, however large the pattern is.
+
+use super::node::{Id, LEAF_LEVEL, LEAF_SIDE, Leaf};
+use super::store::{Root, Store};
+use crate::error::Result;
+use crate::geometry::Rect;
+use crate::grid::{Grid, low_bits};
+use crate::memory;
+
+/// Where the corners of squares lie, give or take multiples of their width.
+pub(super) const ORIGIN: (i64, i64) = (0, 1);
+
+/// A square in its place.
+#[derive(Clone, Copy)]
+pub(super) struct Square {
+    pub id: Id,
+    pub level: u32,
+    pub x: i64,
+    pub y: i64,
+}
+
+impl Square {
+    /// The root must be of level 63 at most.
+    pub fn of(root: Root) -> Self {
+        let half = 1 << (root.level - 1);
+        Self { id: root.id, level: root.level, x: ORIGIN.0 - half, y: ORIGIN.1 - half }
+    }
+
+    pub fn area(self) -> Rect {
+        Rect::new(self.x, self.y, 1 << self.level, 1 << self.level)
+    }
+
+    #[inline(always)]
+    pub fn quarters(self, store: &Store) -> [Self; 4] {
+        let (ids, level) = (store.quarters(self.id), self.level - 1);
+        std::array::from_fn(|corner| {
+            let (column, row) = (corner as i64 % 2, corner as i64 / 2);
+            Self { id: ids[corner], level, x: self.x + (column << level), y: self.y + (row << level) }
+        })
+    }
+}
+
+impl Store {
+    pub fn population(&mut self, id: Id) -> u128 {
+        if id.is_leaf() {
+            return self.leaf(id).population().into();
+        }
+        let branch = *self.branches.get(id.branch_number());
+        match branch.population {
+            0 if id != Id::EMPTY => {}
+            u32::MAX => {
+                if let Some(&population) = self.large_populations.get(&id) {
+                    return population;
+                }
+            }
+            population => return population.into(),
+        }
+        let population = branch.quarters.into_iter().map(|quarter| self.population(quarter)).sum();
+        let recorded = u32::try_from(population).unwrap_or(u32::MAX);
+        self.branches.get_mut(id.branch_number()).population = recorded;
+        if recorded == u32::MAX {
+            self.large_populations.insert(id, population);
+        }
+        population
+    }
+
+    pub fn bounding_box(&self, root: Root) -> Option<Rect> {
+        let columns = |leaf: &Leaf| leaf.0.as_flattened().iter().fold(0, |all, row| all | row);
+        let rows = |leaf: &Leaf| (0..LEAF_SIDE).map(|y| u32::from(leaf.row(y) != 0) << y).sum::<u32>();
+        let left = self.gap(root, [0, 2], |leaf| columns(leaf).trailing_zeros())?;
+        let right = self.gap(root, [1, 3], |leaf| columns(leaf).leading_zeros())?;
+        let top = self.gap(root, [0, 1], |leaf| rows(leaf).trailing_zeros())?;
+        let bottom = self.gap(root, [2, 3], |leaf| rows(leaf).leading_zeros())?;
+        let all = Square::of(root).area();
+        Some(Rect::between(all.x + left, all.y + top, all.right() - right, all.bottom() - bottom))
+    }
+
+    /// The dead space along the side where the `near` quarters lie. It is found a level at a time,
+    /// among the distinct squares that are nearest to that side.
+    fn gap(&self, root: Root, near: [usize; 2], in_leaf: impl Fn(&Leaf) -> u32) -> Option<i64> {
+        let (mut front, mut gap) = (vec![root.id], 0);
+        for level in (LEAF_LEVEL..root.level).rev() {
+            let occupied = |corners: [usize; 2]| -> Vec<Id> {
+                let quarters = front.iter().flat_map(|&id| corners.map(|corner| self.quarters(id)[corner]));
+                quarters.filter(|&id| id != Id::EMPTY).collect()
+            };
+            let mut next = occupied(near);
+            if next.is_empty() {
+                next = occupied(near.map(|corner| 3 - corner));
+                gap += 1 << level;
+            }
+            next.sort_unstable();
+            next.dedup();
+            front = next;
+        }
+        front.iter().map(|&id| gap + i64::from(in_leaf(self.leaf(id)))).min()
+    }
+
+    /// Adds the live cells of a square to a grid.
+    pub fn paint(&self, square: Square, grid: &mut Grid) {
+        let area = grid.area();
+        let Some(shared) = square.area().intersection(area).filter(|_| square.id != Id::EMPTY) else {
+            return;
+        };
+        if square.level > LEAF_LEVEL {
+            return square.quarters(self).into_iter().for_each(|quarter| self.paint(quarter, grid));
+        }
+        let (leaf, column) = (self.leaf(square.id), shared.x.abs_diff(area.x) as usize);
+        for y in shared.y..shared.bottom() {
+            let cells = u64::from(leaf.row((y - square.y) as usize)) >> (shared.x - square.x);
+            let placed = u128::from(cells & low_bits(shared.width)) << (column % 64);
+            for (word, bits) in grid.row_mut(y)[column / 64..].iter_mut().zip([placed, placed >> 64]) {
+                *word |= bits as u64;
+            }
+        }
+    }
+
+    /// See `CellSource::densities`.
+    pub fn densities(&mut self, root: Root, level: u32, blocks: Rect) -> Result<Vec<f32>> {
+        let cell_share = 0.25f64.powi(level as i32);
+        let mut picture = Picture { level, blocks, cell_share, shares: memory::zeroed(blocks.cells())? };
+        // Unlike the root, its quarters never straddle a block that is larger than they are.
+        Square::of(root).quarters(self).into_iter().for_each(|quarter| picture.add(self, quarter));
+        Ok(picture.shares)
+    }
+}
+
+struct Picture {
+    level: u32,
+    blocks: Rect,
+    cell_share: f64,
+    shares: Vec<f32>,
+}
+
+impl Picture {
+    fn add(&mut self, store: &mut Store, square: Square) {
+        if square.id == Id::EMPTY {
+            return;
+        }
+        let (shift, across) = (self.level.min(63), 1 << square.level.saturating_sub(self.level));
+        let covered =
+            Rect::new((square.x - ORIGIN.0) >> shift, (square.y - ORIGIN.1) >> shift, across, across);
+        let Some(shown) = covered.intersection(self.blocks) else { return };
+        if across == 1 {
+            let population = store.population(square.id);
+            // Converting from `u128` is slow.
+            self.set(
+                shown.x,
+                shown.y,
+                u32::try_from(population).map_or_else(|_| population as f64, f64::from),
+            );
+        } else if square.level > LEAF_LEVEL {
+            square.quarters(store).into_iter().for_each(|quarter| self.add(store, quarter));
+        } else {
+            self.add_leaf(store.leaf(square.id), covered, shown);
+        }
+    }
+
+    fn add_leaf(&mut self, leaf: &Leaf, covered: Rect, shown: Rect) {
+        let side = 1 << self.level;
+        for y in shown.y..shown.bottom() {
+            let first_row = (y - covered.y) as usize * side;
+            let rows = || (first_row..first_row + side).map(|row| leaf.row(row));
+            let mut occupied = rows().fold(0, |all, row| all | row);
+            while occupied != 0 {
+                let block = occupied.trailing_zeros() >> self.level;
+                let mask = (low_bits(side as u64) as u32) << (block << self.level);
+                let x = covered.x + i64::from(block);
+                if shown.contains(x, y) {
+                    self.set(x, y, rows().map(|row| (row & mask).count_ones()).sum::<u32>().into());
+                }
+                occupied &= !mask;
+            }
+        }
+    }
+
+    fn set(&mut self, x: i64, y: i64, population: f64) {
+        let place = y.abs_diff(self.blocks.y) * self.blocks.width + x.abs_diff(self.blocks.x);
+        self.shares[place as usize] = (population * self.cell_share) as f32;
+    }
+}

@@ -1,0 +1,144 @@
+//! What is HashLife's own. It is held to the reference together with the other engines, in `unbounded`.
+
+use super::node::Leaf;
+use super::*;
+use crate::engine::edges::Bounds;
+use crate::engine::reference::Reference;
+use crate::geometry::MAX_COORDINATE;
+use crate::hash::Soup;
+use crate::quadtree::Node;
+use bytemuck::Zeroable;
+use fearless_simd::Level;
+
+const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+
+fn life(cells: &Grid, limit: Option<u64>) -> HashLife {
+    let mut engine = HashLife::new(Rule::LIFE, 0, MemoryLimit(limit)).unwrap();
+    engine.write(cells).unwrap();
+    engine
+}
+
+fn soup(side: u64, seed: u64) -> Grid {
+    Soup::new(0.4, seed).unwrap().grid(Rect::centred(side, side)).unwrap()
+}
+
+fn instruction_sets() -> Vec<Level> {
+    let mut levels = vec![Level::fallback(), Level::baseline(), Level::new()];
+    #[cfg(target_arch = "x86_64")]
+    levels.extend(
+        Level::new()
+            .as_sse4_2()
+            .map(Level::Sse4_2)
+            .into_iter()
+            .chain(Level::new().as_avx2().map(Level::Avx2)),
+    );
+    levels.dedup_by_key(|level| std::mem::discriminant(level));
+    levels
+}
+
+#[test]
+fn the_kernel_agrees_with_the_reference_on_every_instruction_set() {
+    let leaf_at = |cells: &Grid, x: i64, y: i64| {
+        let mut leaf = Leaf::zeroed();
+        let part = cells.read(Rect::new(x, y, 32, 32)).unwrap();
+        part.words().iter().enumerate().for_each(|(y, &row)| *leaf.row_mut(y) = row as u32);
+        leaf
+    };
+    for case in 0..68u16 {
+        let scattered = |factor: u16| case.wrapping_mul(factor) >> 5;
+        let rule =
+            if case < 17 { Rule::LIFE } else { Rule::from_masks(scattered(40_503), scattered(25_717)) };
+        let (generations, odd, cells) = (u32::from(case % 17), case % 3 == 0, soup(64, case.into()));
+        let bounds = Bounds { area: cells.area(), wraps: false };
+        let mut reference = Reference::new(bounds, rule, odd.into(), MemoryLimit(None)).unwrap();
+        reference.write(&cells).unwrap();
+        reference.advance(generations.into(), &mut |_| true).unwrap();
+        let expected = leaf_at(&reference.read(cells.area()).unwrap(), -16, -16);
+
+        let quarters = [(-32, -32), (0, -32), (-32, 0), (0, 0)].map(|(x, y)| leaf_at(&cells, x, y));
+        for level in instruction_sets() {
+            let mut middle = Leaf::zeroed();
+            Kernel::new(rule, level).advance(quarters.each_ref(), generations, odd, &mut middle);
+            assert_eq!(middle, expected, "{rule} for {generations} on {level:?}");
+        }
+    }
+}
+
+#[test]
+fn any_count_moves_a_glider_exactly() {
+    let glider = Grid::from_cells(&GLIDER).unwrap();
+    for count in [4, 1_000_000_000, 0x1234_5678_9abc_def4, (1 << 63) + 4, u64::MAX - 15] {
+        let (mut engine, moved) = (life(&glider, None), (count / 4) as i64);
+        engine.advance(count, &mut |_| true).unwrap();
+        let expected = glider.clone().moved_to(moved, moved);
+        assert_eq!(engine.census().unwrap(), expected.census().unwrap(), "{count}");
+        assert_eq!(engine.read(expected.area()).unwrap(), expected, "{count}");
+    }
+}
+
+#[test]
+fn populations_past_64_bits_are_exact_and_trees_are_never_expanded() {
+    let block = 0x0606 << 8;
+    let doubling = (4..=60).map(|level| Node::Branch { level, children: [u32::from(level) - 3; 4] });
+    let tree = Quadtree::from_nodes([Node::Leaf(0), Node::Leaf(block)].into_iter().chain(doubling).collect());
+    let (tree, mut engine) = (tree.unwrap(), HashLife::new(Rule::LIFE, 0, MemoryLimit(None)).unwrap());
+    engine.load(&tree).unwrap();
+    engine.advance(1 << 40, &mut |_| true).unwrap();
+    assert_eq!(engine.population().unwrap(), 1 << 116);
+    assert_eq!(engine.census().unwrap(), tree.census().unwrap());
+    assert_eq!(engine.to_tree().unwrap().nodes(), tree.nodes());
+    for level in [3, 5, 30, 59] {
+        assert_eq!(engine.densities(level, Rect::new(-1, -1, 2, 2)).unwrap(), [1.0 / 16.0; 4]);
+    }
+    assert_eq!(engine.densities(63, Rect::new(0, 0, 2, 1)).unwrap(), [1.0 / 4096.0, 0.0]);
+}
+
+#[test]
+fn cells_in_the_far_corners_are_kept_and_counted() {
+    let block = Grid::from_cells(&[(0, 0), (1, 0), (0, 1), (1, 1)]).unwrap();
+    let mut engine = life(&block.clone().moved_to(-MAX_COORDINATE, -MAX_COORDINATE), None);
+    engine.write(&block.moved_to(MAX_COORDINATE - 1, MAX_COORDINATE - 1)).unwrap();
+    engine.advance(u64::MAX, &mut |_| true).unwrap();
+    let everywhere = Some(Space::Unbounded.area());
+    assert_eq!(engine.census().unwrap(), Census { population: 8, bounding_box: everywhere });
+}
+
+#[test]
+fn collection_changes_nothing_for_an_engine_or_its_forks() {
+    let (cells, limit) = (soup(256, 7), 200 << 10);
+    let (mut free, mut capped) = (life(&cells, None), life(&cells, Some(limit)));
+    let snapshot = capped.copy();
+    for count in [1, 700, 37, 2048] {
+        free.advance(count, &mut |_| true).unwrap();
+        capped.advance(count, &mut |_| true).unwrap();
+        assert_eq!(capped.to_tree().unwrap().nodes(), free.to_tree().unwrap().nodes());
+        assert!(capped.open().0.bytes() <= limit);
+    }
+    assert!(free.memory() > 4 * limit, "the limit has to force collections");
+    assert_eq!(snapshot.census().unwrap(), cells.census().unwrap());
+    assert_eq!(snapshot.read(cells.area()).unwrap(), cells);
+}
+
+#[test]
+fn a_step_that_would_never_end_shows_progress_and_stops_at_a_true_generation() {
+    let start = |rule| {
+        let mut engine = HashLife::new(rule, 0, MemoryLimit(None)).unwrap();
+        engine.write(&soup(32, 1)).unwrap();
+        engine
+    };
+    let exploding = "B34/S34".parse().unwrap();
+    let (mut stopped, mut reports) = (start(exploding), Vec::new());
+    let snapshot = stopped.copy();
+    let mut watch = |generation| {
+        // The store is not locked while the watcher runs.
+        assert!(snapshot.population().unwrap() > 0);
+        reports.push(generation);
+        reports.len() < 4
+    };
+    stopped.advance(1 << 60, &mut watch).unwrap();
+    assert!(reports.is_sorted() && reports[3] > 0 && reports[3] == stopped.generation(), "{reports:?}");
+
+    let mut unbroken = start(exploding);
+    unbroken.advance(stopped.generation(), &mut |_| true).unwrap();
+    assert_eq!(stopped.to_tree().unwrap().nodes(), unbroken.to_tree().unwrap().nodes());
+}

@@ -1,0 +1,282 @@
+//! Runs a pattern on HashLife or on a growing grid, and moves it when the other would be faster.
+
+use super::growing::{Growing, grid_cells};
+use super::referee::{Job, Referee};
+use crate::cells::{CellSource, Census};
+use crate::engine::gpu::Resident;
+use crate::engine::hashlife::HashLife;
+use crate::engine::{Engine, EngineKind, EngineOptions, Watch};
+use crate::error::{ErrorKind, Result};
+use crate::geometry::Rect;
+use crate::grid::{Grid, Run};
+use crate::hash::Soup;
+use crate::quadtree::Quadtree;
+use crate::rule::Rule;
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+/// The side of the sample that tells a soup from a construction. A smaller soup starts on HashLife.
+const SAMPLE_SIDE: u64 = 256;
+
+enum Running {
+    Tree(HashLife),
+    Grid(Growing),
+}
+
+pub(super) struct Auto {
+    running: Running,
+    referee: Referee,
+    options: EngineOptions,
+    rule: Rule,
+    /// The generation where the job is expected to end.
+    horizon: Option<u64>,
+}
+
+impl Auto {
+    pub fn new(options: &EngineOptions, rule: Rule, generation: u64) -> Result<Self> {
+        Ok(Self {
+            running: Running::Tree(HashLife::new(rule, generation, options.memory)?),
+            referee: Referee::new(),
+            options: options.clone(),
+            rule,
+            horizon: options.expected_generations.map(|count| generation.saturating_add(count)),
+        })
+    }
+
+    fn engine(&self) -> &dyn Engine {
+        match &self.running {
+            Running::Tree(engine) => engine,
+            Running::Grid(engine) => engine,
+        }
+    }
+
+    fn engine_mut(&mut self) -> &mut dyn Engine {
+        match &mut self.running {
+            Running::Tree(engine) => engine,
+            Running::Grid(engine) => engine,
+        }
+    }
+
+    fn remaining(&self) -> Option<u64> {
+        self.horizon.and_then(|horizon| horizon.checked_sub(self.generation()))
+    }
+
+    /// Moves the cells to the other engine, if it has the memory for them and for `coming`.
+    fn switch(&mut self, coming: Option<Rect>) -> Result<bool> {
+        self.referee.restart();
+        match self.other_engine(coming) {
+            Ok(other) => self.running = other,
+            Err(error) if error.kind() == ErrorKind::Memory => return Ok(false),
+            Err(error) => return Err(error),
+        }
+        Ok(true)
+    }
+
+    fn other_engine(&self, coming: Option<Rect>) -> Result<Running> {
+        let live = self.census()?.bounding_box;
+        match &self.running {
+            Running::Tree(tree) => {
+                let options =
+                    EngineOptions { expected_generations: self.remaining(), ..self.options.clone() };
+                let expected = live.into_iter().chain(coming).reduce(Rect::union);
+                let mut grid = Growing::new(&options, self.rule, self.generation(), expected)?;
+                grid.load(tree)?;
+                Ok(Running::Grid(grid))
+            }
+            Running::Grid(grid) => {
+                let mut tree = HashLife::new(self.rule, self.generation(), self.options.memory)?;
+                live.into_iter().flat_map(Rect::bands).try_for_each(|band| tree.write(&grid.read(band)?))?;
+                Ok(Running::Tree(tree))
+            }
+        }
+    }
+
+    /// Puts a soup that is about to cover `area` on a grid, unless that would be mostly empty.
+    fn expect_soup(&mut self, area: Rect) -> Result<()> {
+        let all = self.census()?.bounding_box.map_or(area, |live| live.union(area));
+        let is_large = area.width.min(area.height) >= SAMPLE_SIDE && all.cells() <= 4 * area.cells();
+        if is_large && matches!(self.running, Running::Tree(_)) {
+            self.switch(Some(area))?;
+        }
+        Ok(())
+    }
+
+    /// Leaves a grid that would have to grow a long way to hold `area`.
+    fn expect_cells(&mut self, area: Rect) -> Result<()> {
+        if let Running::Grid(grid) = &self.running
+            && grid.area().union(area).cells() / 4 > grid.area().cells() + area.cells()
+        {
+            self.switch(None)?;
+        }
+        Ok(())
+    }
+
+    /// Does something that changes nothing if it runs out of memory, on either engine that can.
+    fn on_either(&mut self, action: impl Fn(&mut dyn Engine) -> Result<()>) -> Result<()> {
+        match action(self.engine_mut()) {
+            Err(error) if error.kind() == ErrorKind::Memory && self.switch(None)? => {
+                action(self.engine_mut())
+            }
+            done => done,
+        }
+    }
+
+    /// Lets `work` go towards `target` one lap at a time, with a verdict after each. Told to stop, `work`
+    /// must do so where it can be taken up again.
+    fn race(
+        &mut self,
+        target: u64,
+        watch: Watch,
+        mut work: impl FnMut(&mut dyn Engine, Watch) -> Result<()>,
+    ) -> Result<()> {
+        let (mut going, mut short_of_memory_at) = (true, None);
+        while going && self.generation() < target {
+            if self.referee.lap_left() <= 0.0 {
+                self.review(target)?;
+            }
+            let (started, from) = (Instant::now(), self.generation());
+            let (lap_left, mut last) = (Duration::from_secs_f64(self.referee.lap_left()), from);
+            let worked = work(self.engine_mut(), &mut |generation| {
+                going = going && watch(generation);
+                // A lap ends only where a leap of HashLife's has landed, or its work would not count.
+                let has_landed = std::mem::replace(&mut last, generation) < generation;
+                going && !(has_landed && started.elapsed() >= lap_left)
+            });
+            self.referee.lap.seconds += started.elapsed().as_secs_f64();
+            self.referee.lap.generations += (self.generation() - from) as f64;
+            if let Err(error) = worked {
+                let is_stuck = short_of_memory_at.replace(self.generation()) == Some(self.generation());
+                if error.kind() != ErrorKind::Memory || is_stuck || !self.switch(None)? {
+                    return Err(error);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn review(&mut self, target: u64) -> Result<()> {
+        let asked = target - self.generation();
+        let generations = self.remaining().map_or(f64::INFINITY, |remaining| remaining.max(asked) as f64);
+        let should_switch = match &self.running {
+            Running::Tree(tree) => {
+                let cells = tree.census()?.bounding_box.map_or(f64::INFINITY, |live| grid_cells(live) as f64);
+                self.referee.prefers_dense(Job { cells, generations })
+            }
+            Running::Grid(grid) => {
+                self.referee.prefers_hashlife(Job { cells: grid.area().cells() as f64, generations })
+            }
+        };
+        if should_switch {
+            self.switch(None)?;
+        }
+        Ok(())
+    }
+}
+
+/// Whether a sample from the middle of `live` hardly repeats itself.
+fn looks_random(cells: &dyn CellSource, census: Census) -> Result<bool> {
+    let is_crowded = |live: &Rect| census.population >= live.cells() / 32;
+    let Some(live) = census.bounding_box.filter(is_crowded) else { return Ok(false) };
+    let middle = (live.x + (live.width / 2) as i64, live.y + (live.height / 2) as i64);
+    let sample = cells.read(Rect::centred(SAMPLE_SIDE, SAMPLE_SIDE).moved(middle.0, middle.1))?;
+    let distinct: HashSet<_> = sample.words().iter().collect();
+    Ok(distinct.len() > sample.words().len() / 4 * 3)
+}
+
+impl CellSource for Auto {
+    fn census(&self) -> Result<Census> {
+        self.engine().census()
+    }
+
+    fn read(&self, area: Rect) -> Result<Grid> {
+        self.engine().read(area)
+    }
+
+    fn for_each_run(&self, visit: &mut dyn FnMut(Run) -> Result<()>) -> Result<()> {
+        self.engine().for_each_run(visit)
+    }
+
+    fn to_tree(&self) -> Result<Cow<'_, Quadtree>> {
+        self.engine().to_tree()
+    }
+
+    fn block_origin(&self) -> (i64, i64) {
+        self.engine().block_origin()
+    }
+
+    fn densities(&self, level: u32, blocks: Rect) -> Result<Vec<f32>> {
+        self.engine().densities(level, blocks)
+    }
+}
+
+impl Engine for Auto {
+    fn kind(&self) -> EngineKind {
+        self.engine().kind()
+    }
+
+    fn generation(&self) -> u64 {
+        self.engine().generation()
+    }
+
+    fn adapter(&self) -> Option<String> {
+        self.engine().adapter()
+    }
+
+    fn kernel(&self) -> Option<String> {
+        self.engine().kernel()
+    }
+
+    fn resident(&self) -> Option<Resident> {
+        self.engine().resident()
+    }
+
+    fn advance(&mut self, count: u64, watch: Watch) -> Result<()> {
+        let target = self.generation() + count;
+        self.race(target, watch, |engine, watch| engine.advance(target - engine.generation(), watch))
+    }
+
+    fn write(&mut self, cells: &Grid) -> Result<()> {
+        self.expect_cells(cells.area())?;
+        self.on_either(|engine| engine.write(cells))
+    }
+
+    fn fork(&self) -> Result<Box<dyn Engine>> {
+        let running = match &self.running {
+            Running::Tree(tree) => Running::Tree(tree.copy()),
+            Running::Grid(grid) => Running::Grid(grid.copy()?),
+        };
+        Ok(Box::new(Self { running, options: self.options.clone(), ..*self }))
+    }
+
+    fn memory(&self) -> u64 {
+        self.engine().memory()
+    }
+
+    fn load(&mut self, cells: &dyn CellSource) -> Result<()> {
+        let census = cells.census()?;
+        if let (true, Some(live)) = (looks_random(cells, census)?, census.bounding_box) {
+            self.expect_soup(live)?;
+        }
+        self.on_either(|engine| engine.load(cells))
+    }
+
+    fn fill(&mut self, soup: Soup, area: Rect) -> Result<()> {
+        self.expect_cells(area)?;
+        self.expect_soup(area)?;
+        self.on_either(|engine| engine.fill(soup, area))
+    }
+
+    fn population(&self) -> Result<u128> {
+        self.engine().population()
+    }
+
+    fn sample(&mut self, every: u64, samples: u64, populations: &mut Vec<u128>, watch: Watch) -> Result<()> {
+        let target = self.generation() + every * samples;
+        self.race(target, watch, |engine, watch| match (target - engine.generation()) % every {
+            0 => engine.sample(every, (target - engine.generation()) / every, populations, watch),
+            // The last lap ended between two samples.
+            rest => engine.sample(rest, 1, populations, watch),
+        })
+    }
+}

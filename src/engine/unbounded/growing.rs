@@ -1,0 +1,282 @@
+//! Any dense engine on the unbounded plane.
+//!
+//! Nothing moves faster than a cell a generation, so a pattern with m dead cells all round it can be
+//! advanced m generations as if the grid had no edges. Then it is measured again, and if it has come
+//! near an edge, or shrunk far from them, it moves to a new grid.
+
+use crate::cells::{CellSource, Census};
+use crate::engine::edges::Bounds;
+use crate::engine::gpu::Resident;
+use crate::engine::hashlife::past_the_limit;
+use crate::engine::{Engine, EngineKind, EngineOptions, Watch, dense};
+use crate::error::{Error, ErrorKind, Result};
+use crate::geometry::{Rect, Size, Space};
+use crate::grid::Grid;
+use crate::hash::Soup;
+use crate::rule::Rule;
+
+/// A grid is replaced once it has this many times the cells that the pattern needs.
+const OVERSIZE: u128 = 3;
+/// The fast engines skip most of a margin, and run best some hundreds of generations at a time.
+const MIN_MARGIN: u64 = 192;
+const MIN_REFERENCE_MARGIN: u64 = 16;
+/// Grids start on multiples of this, so that a zoomed-out picture stays put when they change.
+const ALIGNMENT: i64 = 64;
+
+pub(super) struct Growing {
+    inner: Box<dyn Engine>,
+    area: Rect,
+    /// The generation up to which no cell can reach an edge.
+    safe_until: u64,
+    options: EngineOptions,
+    rule: Rule,
+    /// The generation where the job is expected to end.
+    horizon: Option<u64>,
+}
+
+impl Growing {
+    /// Empty, on a grid that suits a pattern in `expected`.
+    pub fn new(options: &EngineOptions, rule: Rule, generation: u64, expected: Option<Rect>) -> Result<Self> {
+        let (inner, area) = start_around(options, rule, generation, expected, 0)?;
+        let horizon = options.expected_generations.map(|count| generation.saturating_add(count));
+        Ok(Self { inner, area, safe_until: generation, options: options.clone(), rule, horizon })
+    }
+
+    /// As `Engine::fork`.
+    pub fn copy(&self) -> Result<Self> {
+        Ok(Self { inner: self.inner.fork()?, options: self.options.clone(), ..*self })
+    }
+
+    pub fn area(&self) -> Rect {
+        self.area
+    }
+
+    /// Moves to a grid around `needed`, which holds every live cell. On failure nothing has changed.
+    fn move_to(&mut self, needed: Option<Rect>, generation: u64) -> Result<()> {
+        let expected_generations = self.horizon.and_then(|horizon| horizon.checked_sub(generation));
+        let options = EngineOptions { expected_generations, ..self.options.clone() };
+        let (mut inner, area) = start_around(&options, self.rule, generation, needed, self.inner.memory())?;
+        inner.load(&*self.inner)?;
+        (self.inner, self.area, self.safe_until) = (inner, area, generation);
+        Ok(())
+    }
+
+    /// Makes sure that the grid holds `cells`, which are about to come alive.
+    fn admit(&mut self, cells: Rect) -> Result<()> {
+        if !self.area.encloses(cells) {
+            let live = self.inner.census()?.bounding_box;
+            self.move_to(Some(live.map_or(cells, |live| live.union(cells))), self.generation())?;
+        }
+        self.safe_until = self.safe_until.min(self.generation().saturating_add(self.slack(cells)));
+        Ok(())
+    }
+
+    /// The generations that these cells need to reach the edge of the grid or of the coordinates.
+    fn slack(&self, live: Rect) -> u64 {
+        gap(live, self.area).min(gap(live, Space::Unbounded.area()))
+    }
+
+    /// Advances up to `count` generations that need special care, or finds how far it is safe to go.
+    fn look_ahead(&mut self, count: u64) -> Result<()> {
+        let now = self.generation();
+        let Some(live) = self.inner.census()?.bounding_box else {
+            return self.move_to(None, now + count);
+        };
+        let margins = margins(self.options.kind, live);
+        let is_cramped = gap(live, self.area) < count.min(margins.0.min(margins.1) / 3);
+        if is_cramped || self.area.cells() > OVERSIZE * padded(live, margins).cells() {
+            match self.move_to(Some(live), now) {
+                Err(error) if error.kind() == ErrorKind::Memory && gap(live, self.area) > 0 => {}
+                moved => moved?,
+            }
+        }
+        self.safe_until = now.saturating_add(self.slack(live));
+        if self.safe_until == now {
+            // The pattern touches the coordinate limit, and only trying shows whether it crosses it.
+            let mut trial = self.inner.fork()?;
+            trial.advance(1, &mut |_| true)?;
+            if trial.census()?.bounding_box.is_some_and(|live| !Space::Unbounded.area().encloses(live)) {
+                return Err(past_the_limit(now));
+            }
+            self.inner = trial;
+        }
+        Ok(())
+    }
+
+    fn safe_count(&self) -> u64 {
+        self.safe_until.saturating_sub(self.generation())
+    }
+}
+
+/// The cells that a new grid for a pattern in `live` would have.
+pub(super) fn grid_cells(live: Rect) -> u128 {
+    padded(live, margins(EngineKind::Auto, live)).cells()
+}
+
+/// Dead columns and rows to put on each side. They grow with the pattern, so that moving stays rare.
+fn margins(kind: EngineKind, live: Rect) -> (u64, u64) {
+    let least = if kind == EngineKind::Reference { MIN_REFERENCE_MARGIN } else { MIN_MARGIN };
+    (least.max(live.width / 16), least.max(live.height / 16))
+}
+
+fn padded(live: Rect, (columns, rows): (u64, u64)) -> Rect {
+    let aligned = |edge: i64, margin: u64| {
+        let step = ALIGNMENT.min(1 << (margin / 3).max(1).ilog2());
+        (edge - margin as i64).div_euclid(step) * step
+    };
+    let (right, bottom) = (live.right() + columns as i64, live.bottom() + rows as i64);
+    Rect::between(aligned(live.x, columns), aligned(live.y, rows), right, bottom)
+}
+
+/// The least distance from `inner` to the edges of `outer`, which encloses it.
+fn gap(inner: Rect, outer: Rect) -> u64 {
+    let across = inner.x.abs_diff(outer.x).min(inner.right().abs_diff(outer.right()));
+    across.min(inner.y.abs_diff(outer.y)).min(inner.bottom().abs_diff(outer.bottom()))
+}
+
+/// An empty engine with margins around `live`, as wide as there is memory for besides `held` bytes.
+fn start_around(
+    options: &EngineOptions,
+    rule: Rule,
+    generation: u64,
+    live: Option<Rect>,
+    held: u64,
+) -> Result<(Box<dyn Engine>, Rect)> {
+    let live = live.unwrap_or(Rect::new(0, 0, 1, 1));
+    let start = |area: Rect| {
+        Size::new(area.width, area.height).map_err(Error::memory)?;
+        // No cell comes near enough to the seam to cross it, and a torus is the faster to step.
+        let engine = dense::start(options, Bounds { area, wraps: true }, rule, generation)?;
+        options.memory.admit_on_device("moving to a larger grid", u128::from(held + engine.memory()))?;
+        Ok((engine, area))
+    };
+    let mut margins = margins(options.kind, live);
+    loop {
+        match start(padded(live, margins)) {
+            Err::<_, Error>(error) if error.kind() == ErrorKind::Memory => {
+                if margins.0.max(margins.1) <= MIN_REFERENCE_MARGIN {
+                    let Rect { width, height, .. } = live;
+                    return Err(error.at(format_args!(
+                        "at generation {generation} the pattern spans {width}x{height} cells"
+                    )));
+                }
+                let halved = |margin: u64| (margin / 2).max(MIN_REFERENCE_MARGIN);
+                margins = (halved(margins.0), halved(margins.1));
+            }
+            started => return started,
+        }
+    }
+}
+
+impl CellSource for Growing {
+    fn census(&self) -> Result<Census> {
+        self.inner.census()
+    }
+
+    fn read(&self, area: Rect) -> Result<Grid> {
+        self.inner.read(area)
+    }
+
+    fn block_origin(&self) -> (i64, i64) {
+        self.inner.block_origin()
+    }
+
+    fn densities(&self, level: u32, blocks: Rect) -> Result<Vec<f32>> {
+        self.inner.densities(level, blocks)
+    }
+}
+
+impl Engine for Growing {
+    fn kind(&self) -> EngineKind {
+        self.inner.kind()
+    }
+
+    fn generation(&self) -> u64 {
+        self.inner.generation()
+    }
+
+    fn adapter(&self) -> Option<String> {
+        self.inner.adapter()
+    }
+
+    fn kernel(&self) -> Option<String> {
+        self.inner.kernel()
+    }
+
+    fn resident(&self) -> Option<Resident> {
+        self.inner.resident()
+    }
+
+    fn advance(&mut self, count: u64, watch: Watch) -> Result<()> {
+        let (target, mut going) = (self.generation() + count, true);
+        while going && self.generation() < target {
+            let remaining = target - self.generation();
+            if self.safe_count() == 0 {
+                self.look_ahead(remaining)?;
+                going = remaining == target - self.generation() || watch(self.generation());
+            } else {
+                self.inner.advance(remaining.min(self.safe_count()), &mut |generation| {
+                    going = going && watch(generation);
+                    going
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, cells: &Grid) -> Result<()> {
+        if let Some(live) = cells.census()?.bounding_box {
+            self.admit(live)?;
+        }
+        match self.area.intersection(cells.area()) {
+            Some(part) if part == cells.area() => self.inner.write(cells),
+            Some(part) => self.inner.write(&cells.read(part)?),
+            None => Ok(()),
+        }
+    }
+
+    fn fork(&self) -> Result<Box<dyn Engine>> {
+        Ok(Box::new(self.copy()?))
+    }
+
+    fn memory(&self) -> u64 {
+        self.inner.memory()
+    }
+
+    fn load(&mut self, cells: &dyn CellSource) -> Result<()> {
+        let Some(live) = cells.census()?.bounding_box else { return Ok(()) };
+        self.admit(live)?;
+        self.inner.load(cells)
+    }
+
+    fn fill(&mut self, soup: Soup, area: Rect) -> Result<()> {
+        self.admit(area)?;
+        self.inner.fill(soup, area)
+    }
+
+    fn population(&self) -> Result<u128> {
+        self.inner.population()
+    }
+
+    fn sample(&mut self, every: u64, samples: u64, populations: &mut Vec<u128>, watch: Watch) -> Result<()> {
+        let (mut left, mut going) = (samples, true);
+        while going && left > 0 {
+            let due = self.generation() + every;
+            let batch = left.min(self.safe_count() / every.max(1));
+            let watch = &mut |generation| {
+                going = going && watch(generation);
+                going
+            };
+            if batch > 0 {
+                self.inner.sample(every, batch, populations, watch)?;
+            } else {
+                self.advance(every, watch)?;
+                if self.generation() == due {
+                    populations.push(self.population()?);
+                }
+            }
+            left -= batch.max(1);
+        }
+        Ok(())
+    }
+}

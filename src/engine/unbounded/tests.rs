@@ -1,0 +1,198 @@
+//! Every engine on the unbounded plane, against the reference on a plane too large to be felt.
+
+use super::*;
+use crate::cells::{CellSource, densities_by_bands};
+use crate::engine::edges::Bounds;
+use crate::engine::reference::Reference;
+use crate::error::ErrorKind;
+use crate::geometry::{MAX_COORDINATE, Rect};
+use crate::grid::{Grid, Run};
+use crate::hash::Soup;
+use crate::memory::MemoryLimit;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+const KINDS: [EngineKind; 4] =
+    [EngineKind::Gpu, EngineKind::HashLife, EngineKind::Auto, EngineKind::Reference];
+const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+
+fn started(kind: EngineKind, rule: Rule, generation: u64, limit: Option<u64>) -> Box<dyn Engine> {
+    let options = EngineOptions { kind, memory: MemoryLimit(limit), ..EngineOptions::default() };
+    start(&options, rule, generation).unwrap()
+}
+
+fn holding(kind: EngineKind, cells: &Grid) -> Box<dyn Engine> {
+    let mut engine = started(kind, Rule::LIFE, 0, None);
+    engine.load(cells).unwrap();
+    engine
+}
+
+fn soup(area: Rect, seed: u64) -> Grid {
+    Soup::new(0.4, seed).unwrap().grid(area).unwrap()
+}
+
+fn run(engine: &mut dyn Engine, count: u64) {
+    engine.advance(count, &mut |_| true).unwrap();
+}
+
+/// Through every way of reading, short of `densities`.
+fn assert_same_cells(engine: &dyn Engine, expected: &Grid) {
+    let kind = engine.kind();
+    assert_eq!(engine.census().unwrap(), expected.census().unwrap(), "{kind}");
+    assert_eq!(engine.population().unwrap(), expected.census().unwrap().population, "{kind}");
+    assert!(engine.read(expected.area()).unwrap() == *expected, "{kind}");
+    assert!(engine.to_tree().unwrap().read(expected.area()).unwrap() == *expected, "{kind}");
+    let mut from_runs = Grid::new(expected.area()).unwrap();
+    let mut add = |run: Run| {
+        from_runs.add_run(run);
+        Ok(())
+    };
+    engine.for_each_run(&mut add).unwrap();
+    assert!(from_runs == *expected, "{kind}");
+}
+
+fn any_rule() -> impl Strategy<Value = Rule> {
+    let random = (0..512u16, 0..512u16).prop_map(|(birth, survival)| Rule::from_masks(birth, survival));
+    prop_oneof![1 => Just(Rule::LIFE), 3 => random]
+}
+
+fn any_area(reach: i64) -> impl Strategy<Value = Rect> {
+    (-reach..reach, -reach..reach, 1..70u64, 1..70u64).prop_map(|(x, y, w, h)| Rect::new(x, y, w, h))
+}
+
+fn config(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1970), failure_persistence: None, ..Config::default() }
+}
+
+proptest! {
+    #![proptest_config(config(24))]
+
+    #[test]
+    fn edits_and_steps_agree_with_the_reference(
+        rule in any_rule(),
+        generation in 0..4u64,
+        offset in prop_oneof![Just(0), -(1i64 << 61)..1 << 61],
+        moves in prop::collection::vec((any_area(20), any::<u64>(), 0..45u64), 1..4),
+    ) {
+        let reach = moves.iter().map(|&(.., count)| count).sum::<u64>() + 1;
+        let edited = moves.iter().map(|&(area, ..)| area).reduce(Rect::union).unwrap();
+        let area = Rect::new(edited.x, edited.y, edited.width + 2 * reach, edited.height + 2 * reach)
+            .moved(offset - reach as i64, -offset - reach as i64);
+        let mut oracle = Reference::new(Bounds { area, wraps: false }, rule, generation, MemoryLimit(None))?;
+        let mut engines = Vec::from(KINDS.map(|kind| started(kind, rule, generation, None)));
+        // Room for a few hundred squares, so that HashLife collects in the middle of its steps.
+        engines.push(started(EngineKind::HashLife, rule, generation, Some(48 << 10)));
+
+        for (edit, seed, count) in moves {
+            let cells = soup(edit.moved(offset, -offset), seed);
+            oracle.write(&cells)?;
+            run(&mut oracle, count);
+            for engine in &mut engines {
+                engine.write(&cells)?;
+                run(&mut **engine, count);
+                prop_assert_eq!(engine.generation(), oracle.generation());
+                assert_same_cells(&**engine, &oracle.read(area)?);
+            }
+        }
+    }
+
+    #[test]
+    fn any_window_shows_the_cells_that_are_there(
+        areas in prop::collection::vec(any_area(300), 1..5),
+        window in any_area(300),
+        level in prop_oneof![3 => 0..10u32, 1 => 10..63u32],
+    ) {
+        let mut all = Grid::new(Rect::centred(800, 800))?;
+        areas.iter().for_each(|&area| all.paste(&soup(area, 1)));
+        let blocks = Rect { x: (window.x >> level) - 1, y: (window.y >> level) - 1, ..window };
+        for kind in KINDS {
+            let engine = holding(kind, &all);
+            prop_assert_eq!(engine.read(window)?, all.read(window)?);
+            let expected = densities_by_bands(&*engine, Some(all.area()), level, blocks)?;
+            prop_assert_eq!(engine.densities(level, blocks)?, expected);
+        }
+    }
+}
+
+#[test]
+fn a_fork_goes_its_own_way() {
+    let glider = Grid::from_cells(&GLIDER).unwrap();
+    for kind in KINDS {
+        let mut engine = holding(kind, &glider);
+        let mut fork = engine.fork().unwrap();
+        run(&mut *engine, 400);
+        assert_same_cells(&*fork, &glider);
+        assert_same_cells(&*engine, &glider.clone().moved_to(100, 100));
+        drop(engine);
+        run(&mut *fork, 40);
+        assert_same_cells(&*fork, &glider.clone().moved_to(10, 10));
+    }
+}
+
+#[test]
+fn samples_are_the_populations_on_the_way() {
+    let cells = soup(Rect::centred(20, 20), 3);
+    let mut stepped = holding(EngineKind::Reference, &cells);
+    let step = |_| {
+        run(&mut *stepped, 7);
+        stepped.population().unwrap()
+    };
+    let expected: Vec<_> = (0..60).map(step).collect();
+    for kind in KINDS {
+        let (mut engine, mut populations) = (holding(kind, &cells), Vec::new());
+        engine.sample(7, 60, &mut populations, &mut |_| true).unwrap();
+        assert_eq!((engine.generation(), &populations), (420, &expected), "{kind}");
+    }
+}
+
+#[test]
+fn nothing_takes_no_time_however_long() {
+    for kind in KINDS {
+        let mut engine = holding(kind, &Grid::from_cells(&[(5, 5)]).unwrap());
+        run(&mut *engine, u64::MAX);
+        assert_eq!((engine.generation(), engine.population().unwrap()), (u64::MAX, 0), "{kind}");
+    }
+}
+
+#[test]
+fn a_run_stops_at_the_last_generation_within_the_coordinates() {
+    let glider = Grid::from_cells(&GLIDER).unwrap();
+    for kind in KINDS {
+        let mut engine = holding(kind, &glider.clone().moved_to(0, MAX_COORDINATE - 52));
+        let error = engine.advance(1 << 40, &mut |_| true).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Input);
+        assert!(error.to_string().contains("after generation 200 "), "{kind}: {error}");
+        assert_same_cells(&*engine, &glider.clone().moved_to(50, MAX_COORDINATE - 2));
+    }
+}
+
+#[test]
+fn a_run_stops_whole_at_the_memory_limit() {
+    let (seeds, cells) = ("B2/S".parse().unwrap(), soup(Rect::centred(8, 8), 1));
+    for kind in KINDS {
+        let mut engine = started(kind, seeds, 0, Some(100 << 10));
+        engine.write(&cells).unwrap();
+        let error = engine.advance(1 << 40, &mut |_| true).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Memory, "{kind}: {error}");
+        assert!(engine.generation() > 20, "{kind}: {error}");
+
+        let mut free = started(EngineKind::HashLife, seeds, 0, None);
+        free.write(&cells).unwrap();
+        run(&mut *free, engine.generation());
+        assert_same_cells(&*engine, &free.read(free.census().unwrap().bounding_box.unwrap()).unwrap());
+    }
+}
+
+#[test]
+fn auto_puts_a_soup_on_a_grid_and_leaves_it_for_a_distant_edit() {
+    let cells = soup(Rect::centred(300, 300), 1);
+    let mut filled = started(EngineKind::Auto, Rule::LIFE, 0, None);
+    filled.fill(Soup::new(0.4, 1).unwrap(), cells.area()).unwrap();
+    for mut engine in [filled, holding(EngineKind::Auto, &cells)] {
+        assert_ne!(engine.kind(), EngineKind::HashLife);
+        engine.write(&Grid::from_cells(&GLIDER).unwrap().moved_to(1 << 50, 0)).unwrap();
+        assert_eq!(engine.kind(), EngineKind::HashLife);
+        assert_eq!(engine.population().unwrap(), cells.census().unwrap().population + 5);
+        assert!(engine.read(cells.area()).unwrap() == cells);
+    }
+}
