@@ -76,7 +76,7 @@ fn add_sums(a: Sum, b: Sum) -> PairSum {
 }
 
 // B3/S23 in four gates of three inputs, each a single instruction where there is ternary logic. They
-// were found by search and mean nothing by themselves; rule/circuit.rs proves them for every input.
+// were found by search, and mean nothing by themselves.
 fn life(centre: vec4u, pair: PairSum, third: Sum) -> vec4u {
     let a = (pair.twos ^ third.twos) | (pair.fours & pair.twos);
     let b = (a ^ pair.ones) | centre;

@@ -72,6 +72,7 @@ pub(crate) trait CellSource {
 }
 
 /// `CellSource::densities` for a source with no live cell outside `extent`.
+#[inline(always)] // So that a caller with a better instruction for counting bits gets to use it.
 pub(crate) fn densities_by_bands(
     source: &(impl CellSource + ?Sized),
     extent: Option<Rect>,

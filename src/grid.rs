@@ -147,7 +147,20 @@ pub(crate) fn bits_at(row: &[u64], start: i64) -> u64 {
 /// Copies `count` bits from bit `from` of `source` to bit `to` of `target`.
 #[inline]
 pub(crate) fn copy_bits(source: &[u64], from: u64, target: &mut [u64], to: u64, count: u64) {
-    write_bits(target, to, count, |start| bits_at(source, start as i64 - to as i64 + from as i64));
+    let word_at = |start: u64| bits_at(source, start as i64 - to as i64 + from as i64);
+    let head = count.min(to.wrapping_neg() % 64);
+    // Words in the middle need no mask and have a source word after them, so their loop vectorises.
+    let middle = ((count - head).saturating_sub(1) / 64) as usize;
+    if middle > 0 {
+        let (sources, shift) = (&source[((from + head) / 64) as usize..][..=middle], (from + head) % 64);
+        let words = &mut target[((to + head) / 64) as usize..][..middle];
+        for ((word, low), high) in words.iter_mut().zip(sources).zip(&sources[1..]) {
+            *word = low >> shift | high << 1 << (63 - shift);
+        }
+    }
+    let done = head + 64 * middle as u64;
+    write_bits(target, to, head, word_at);
+    write_bits(target, to + done, count - done, word_at);
 }
 
 /// Replaces `count` bits from bit `start` on; `word_at` gives the word that begins at a given bit.

@@ -3,10 +3,10 @@
 //!
 //! Both work on *words*: the 32 cells of a row from `x = 32 * word` on, lowest bit leftmost.
 
+use crate::cells::CellSource;
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
-use crate::grid::{Grid, bits_at};
-use rayon::prelude::*;
+use crate::grid::Grid;
 
 const GOLDEN_RATIO: u32 = 0x9e37_79b9;
 
@@ -57,7 +57,7 @@ impl Soup {
     pub fn grid(self, area: Rect) -> Result<Grid> {
         let mut grid = Grid::new(area)?;
         let (key, threshold, stride) = (self.key(), self.threshold(), grid.stride().max(1));
-        let fill = |(row, words): (usize, &mut [u64])| {
+        for (row, words) in grid.words_mut().chunks_mut(stride).enumerate() {
             let pair = |index: i64| {
                 let half = |word| soup_word(place_keys(key, word, area.y + row as i64), threshold);
                 u128::from(half(2 * index)) | u128::from(half(2 * index + 1)) << 32
@@ -68,11 +68,6 @@ impl Soup {
                 *word = ((left | right << 64) >> (area.x & 63)) as u64;
                 left = right;
             }
-        };
-        if area.cells() < 1 << 22 {
-            grid.words_mut().chunks_mut(stride).enumerate().for_each(fill);
-        } else {
-            grid.words_mut().par_chunks_mut(stride).enumerate().for_each(fill);
         }
         grid.clear_padding();
         Ok(grid)
@@ -111,25 +106,30 @@ impl Digest {
         Self([self.0[0].wrapping_add(other.0[0]), self.0[1].wrapping_add(other.0[1])])
     }
 
-    /// Hashes a whole row of packed cells that starts at `(x, y)`.
+    /// Hashes a whole row of packed cells that starts at `(x, y)`, with `x` a multiple of 32.
     #[inline(always)]
     pub fn of_row(x: i64, y: i64, row: &[u64]) -> Self {
-        let of_word = |word: i64, cells: u32| {
-            let [first, second] = place_keys(Self::KEY, word, y);
+        debug_assert_eq!(x % 32, 0);
+        let mut digest = Self::default();
+        // With no branch for a word, this vectorises.
+        for (index, &cells) in bytemuck::cast_slice::<u64, u32>(row).iter().enumerate() {
+            let [first, second] = place_keys(Self::KEY, (x >> 5) + index as i64, y);
+            let kept = u32::from(cells != 0).wrapping_neg();
             let sums = [mix(mix(cells ^ first) ^ second), mix(mix(cells ^ second).wrapping_add(first))];
-            Self(if cells == 0 { [0; 2] } else { sums })
-        };
-        (0..=row.len() as i64).fold(Self::default(), |digest, index| {
-            let (word, cells) = (2 * ((x >> 6) + index), bits_at(row, index * 64 - (x & 63)));
-            if cells == 0 {
-                return digest;
-            }
-            digest.merge(of_word(word, cells as u32)).merge(of_word(word + 1, (cells >> 32) as u32))
-        })
+            digest = digest.merge(Self([sums[0] & kept, sums[1] & kept]));
+        }
+        digest
     }
 
-    pub fn of_grid(grid: &Grid) -> Self {
-        grid.rows().map(|(y, row)| Self::of_row(grid.area().x, y, row)).fold(Self::default(), Self::merge)
+    pub fn of_cells(cells: &(impl CellSource + ?Sized)) -> Result<Self> {
+        let mut digest = Self::default();
+        if let Some(live) = cells.census()?.bounding_box {
+            for band in Rect::between(live.x & !31, live.y, live.right(), live.bottom()).bands() {
+                let grid = cells.read(band)?;
+                digest = grid.rows().map(|(y, row)| Self::of_row(band.x, y, row)).fold(digest, Self::merge);
+            }
+        }
+        Ok(digest)
     }
 
     pub fn to_u64(self) -> u64 {
@@ -140,7 +140,6 @@ impl Digest {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cells::CellSource;
 
     #[test]
     fn a_soup_has_the_density_asked_for() {
@@ -157,7 +156,8 @@ mod tests {
         let soup = Soup { density: 0.3, seed: 2 };
         let part = soup.grid(Rect::new(-37, -5, 101, 9)).unwrap();
         assert_eq!(soup.grid(Rect::centred(300, 30)).unwrap().read(part.area()).unwrap(), part);
-        assert_eq!(Digest::of_grid(&part.read(Rect::centred(333, 40)).unwrap()), Digest::of_grid(&part));
-        assert_ne!(Digest::of_grid(&part.clone().moved_to(-5, -5)), Digest::of_grid(&part));
+        let digest = |grid: &Grid| Digest::of_cells(grid).unwrap();
+        assert_eq!(digest(&part.read(Rect::centred(333, 40)).unwrap()), digest(&part));
+        assert_ne!(digest(&part.clone().moved_to(-5, -5)), digest(&part));
     }
 }

@@ -118,8 +118,7 @@ pub(crate) trait Engine: CellSource + Send {
 
     /// Asked only of bounded grids.
     fn digest(&self) -> Result<Digest> {
-        let mut bands = self.census()?.bounding_box.into_iter().flat_map(Rect::bands);
-        bands.try_fold(Digest::default(), |digest, band| Ok(digest.merge(Digest::of_grid(&self.read(band)?))))
+        Digest::of_cells(self)
     }
 
     /// Advances `every` generations `samples` times, adding the population after each to

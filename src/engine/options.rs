@@ -1,6 +1,7 @@
 //! Which engine to use, and what it may take from the machine.
 
 use super::EngineKind;
+use super::cpu::InstructionSet;
 use super::gpu::{Gpu, TuningChoice};
 use crate::memory::MemoryLimit;
 use std::sync::Arc;
@@ -18,6 +19,8 @@ pub(crate) struct EngineOptions {
     /// A window's device. `Auto` always takes it, so that the cells are drawn from where they lie.
     pub gpu: Option<Arc<Gpu>>,
     pub tuning: TuningChoice,
+    /// `None` is the best that the machine has.
+    pub instructions: Option<InstructionSet>,
     /// Computes settled regions too, so that a benchmark counts only work that was done.
     pub never_skip: bool,
     /// Cuts grids into far smaller tiles and slabs than is fast, to put seams where they can be checked.

@@ -24,6 +24,12 @@ impl Circuit {
         rule.phases().map(Self::compile)
     }
 
+    /// The circuits for the next two steps from a generation.
+    pub fn starting_at(rule: Rule, generation: u64) -> [Self; 2] {
+        let [even, odd] = Self::phases(rule);
+        if generation.is_multiple_of(2) { [even, odd] } else { [odd, even] }
+    }
+
     fn compile(rule: Rule) -> Self {
         if rule == Rule::LIFE {
             return Self::Life;

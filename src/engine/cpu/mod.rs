@@ -1,1 +1,233 @@
-//! Bit-sliced SIMD on every core.
+//! The CPU engine: bit-sliced SIMD on every core.
+//!
+//! The grid is kept as plain packed rows, in two copies. A pass steps one into the other, a tile at a
+//! time and up to 24 generations at once, so that memory is hardly touched. `tile.rs` has the kernel.
+
+mod lanes;
+mod logic;
+mod sheet;
+mod tile;
+mod tiling;
+mod workers;
+
+use super::schedule::Schedule;
+use super::{Engine, EngineKind, Watch, edges::Bounds};
+use crate::cells::{CellSource, Census, densities_by_bands};
+use crate::error::Result;
+use crate::geometry::Rect;
+use crate::grid::{Grid, copy_bits};
+use crate::hash::{Digest, Soup};
+use crate::memory::MemoryLimit;
+use crate::rule::{Rule, circuit::Circuit};
+pub(crate) use lanes::InstructionSet;
+use lanes::with_simd;
+use sheet::{MARGIN, Sheet};
+use std::borrow::Borrow;
+use std::time::{Duration, Instant};
+use tiling::Tiling;
+use workers::Workers;
+
+/// Cells in one job of counting or filling. A grid of no more is not worth a second thread at all.
+const CELLS_IN_A_JOB: u64 = 1 << 19;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Settings {
+    pub threads: Option<usize>,
+    pub instructions: InstructionSet,
+    /// Low tiles, to put seams in small grids.
+    pub small_tiles: bool,
+    pub skips_settled: bool,
+    pub memory: MemoryLimit,
+}
+
+pub(crate) struct CpuEngine {
+    cells: Sheet,
+    /// Absent until the first step.
+    spare: Option<Sheet>,
+    tiling: Tiling,
+    schedule: Schedule,
+    rule: Rule,
+    generation: u64,
+    memory: MemoryLimit,
+}
+
+impl CpuEngine {
+    pub fn new(bounds: Bounds, rule: Rule, generation: u64, settings: Settings) -> Result<Self> {
+        let Settings { threads, instructions, memory, .. } = settings;
+        admit(memory, bounds, 2)?;
+        let is_small = bounds.area.cells() <= CELLS_IN_A_JOB.into() && !settings.small_tiles;
+        let workers = if is_small { Workers::CallingThread } else { Workers::new(threads)? };
+        let most_rows = if settings.small_tiles { 40 } else { tile::MOST_OWN_ROWS };
+        let tiling = Tiling::new(bounds, workers, instructions, most_rows);
+        let schedule = Schedule::new(rule, settings.skips_settled.then(|| tiling.horizon()));
+        Ok(Self { cells: Sheet::new(bounds)?, spare: None, tiling, schedule, rule, generation, memory })
+    }
+
+    fn area(&self) -> Rect {
+        self.tiling.bounds.area
+    }
+
+    fn pass(&mut self, spare: &mut Sheet, remaining: u64) {
+        // Equal passes do better than full ones and a short one, and only even ones can skip.
+        let even_share = remaining.div_ceil(remaining.div_ceil(tile::GHOSTS as u64)).next_multiple_of(2);
+        let pass = self.schedule.next(remaining, even_share.min(remaining) as u32);
+        let circuits = Circuit::starting_at(self.rule, self.generation);
+        self.tiling.pass(&self.cells, spare, pass, circuits);
+        std::mem::swap(&mut self.cells, spare);
+        self.generation += u64::from(pass.generations);
+    }
+
+    /// Sums something over the rows. Each is given as words that start at a multiple of 64 in the
+    /// world, with that `x` and its `y`.
+    fn total<T: Default + Send>(
+        &self,
+        of_row: impl Fn(i64, i64, &[u64]) -> T + Sync,
+        merge: fn(T, T) -> T,
+    ) -> T {
+        let area = self.area();
+        let lead = (area.x & 63) as u64;
+        let parts = self.tiling.workers.map(jobs(area), |part| {
+            let mut words = vec![0; (lead + area.width).div_ceil(64) as usize];
+            (part.y..part.bottom()).fold(T::default(), |total, y| {
+                copy_bits(self.cells.row(y.abs_diff(area.y)), MARGIN, &mut words, lead, area.width);
+                merge(total, of_row(area.x - lead as i64, y, &words))
+            })
+        });
+        parts.into_iter().fold(T::default(), merge)
+    }
+
+    /// Replaces `area` with what `cells_of` gives for each part of it.
+    fn replace<G: Borrow<Grid>>(
+        &mut self,
+        area: Rect,
+        cells_of: impl Fn(Rect) -> Result<G> + Sync,
+    ) -> Result<()> {
+        self.schedule.forget();
+        let (bounds, stride) = (self.tiling.bounds, self.cells.stride);
+        let mut rest = &mut self.cells.words[area.y.abs_diff(bounds.area.y) as usize * stride..];
+        let parts =
+            jobs(area).filter_map(|part| Some((part, rest.split_off_mut(..part.height as usize * stride)?)));
+        let outcomes = self.tiling.workers.map(parts, |(part, words)| {
+            let cells = cells_of(part)?;
+            for (y, row) in (part.y..).zip(words.chunks_mut(stride)) {
+                copy_bits(cells.borrow().row(y), 0, row, MARGIN + area.x.abs_diff(bounds.area.x), area.width);
+                sheet::refresh_ghosts(bounds, row);
+            }
+            Ok(())
+        });
+        outcomes.into_iter().collect()
+    }
+}
+
+fn jobs(area: Rect) -> impl Iterator<Item = Rect> {
+    area.slices(CELLS_IN_A_JOB.div_ceil(area.width.max(1)))
+}
+
+fn admit(limit: MemoryLimit, bounds: Bounds, sheets: u128) -> Result<()> {
+    let Rect { width, height, .. } = bounds.area;
+    limit.admit(format_args!("a {width}x{height} grid on the cpu engine"), sheets * Sheet::bytes(bounds))
+}
+
+impl CellSource for CpuEngine {
+    fn census(&self) -> Result<Census> {
+        let of_row =
+            |x, y, row: &[u64]| with_simd!(self.tiling.instructions, simd => Census::of_row(x, y, row));
+        Ok(self.total(of_row, Census::merge))
+    }
+
+    fn read(&self, area: Rect) -> Result<Grid> {
+        let (mut grid, own) = (Grid::new(area)?, self.area());
+        if let Some(shared) = own.intersection(area) {
+            let (from, to) = (MARGIN + shared.x.abs_diff(own.x), shared.x.abs_diff(area.x));
+            for y in shared.y..shared.bottom() {
+                copy_bits(self.cells.row(y.abs_diff(own.y)), from, grid.row_mut(y), to, shared.width);
+            }
+        }
+        Ok(grid)
+    }
+
+    fn block_origin(&self) -> (i64, i64) {
+        (self.area().x, self.area().y)
+    }
+
+    fn densities(&self, level: u32, blocks: Rect) -> Result<Vec<f32>> {
+        let parts = blocks.slices(blocks.height.div_ceil(4 * self.tiling.workers.count() as u64).max(1));
+        let parts = self.tiling.workers.map(parts, |part| {
+            with_simd!(self.tiling.instructions, simd => densities_by_bands(self, Some(self.area()), level, part))
+        });
+        Ok(parts.into_iter().collect::<Result<Vec<_>>>()?.concat())
+    }
+}
+
+impl Engine for CpuEngine {
+    fn kind(&self) -> EngineKind {
+        EngineKind::Cpu
+    }
+
+    fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    fn kernel(&self) -> Option<String> {
+        let threads = self.tiling.workers.count();
+        Some(format!(
+            "{}, {threads} thread{}",
+            self.tiling.instructions.name(),
+            if threads == 1 { "" } else { "s" }
+        ))
+    }
+
+    fn advance(&mut self, count: u64, watch: Watch) -> Result<()> {
+        const BETWEEN_REPORTS: Duration = Duration::from_millis(5);
+        let mut spare = match self.spare.take() {
+            Some(spare) => spare,
+            None => {
+                admit(self.memory, self.tiling.bounds, 1).and_then(|()| Sheet::new(self.tiling.bounds))?
+            }
+        };
+        let (end, workers) = (self.generation + count, self.tiling.workers.clone());
+        while self.generation < end {
+            workers.enter(|| {
+                let start = Instant::now();
+                loop {
+                    self.pass(&mut spare, end - self.generation);
+                    if self.generation == end || start.elapsed() > BETWEEN_REPORTS {
+                        break;
+                    }
+                }
+            });
+            if !watch(self.generation) {
+                break;
+            }
+        }
+        self.spare = Some(spare);
+        Ok(())
+    }
+
+    fn write(&mut self, cells: &Grid) -> Result<()> {
+        self.replace(cells.area(), |_| Ok(cells))
+    }
+
+    fn fill(&mut self, soup: Soup, area: Rect) -> Result<()> {
+        self.replace(area, |part| soup.grid(part))
+    }
+
+    fn digest(&self) -> Result<Digest> {
+        let of_row =
+            |x, y, row: &[u64]| with_simd!(self.tiling.instructions, simd => Digest::of_row(x, y, row));
+        Ok(self.total(of_row, Digest::merge))
+    }
+
+    fn fork(&self) -> Result<Box<dyn Engine>> {
+        admit(self.memory, self.tiling.bounds, 1)?;
+        let mut cells = Sheet::new(self.tiling.bounds)?;
+        cells.words.copy_from_slice(&self.cells.words);
+        let mut fork = Self { cells, spare: None, tiling: self.tiling.clone(), ..*self };
+        fork.schedule.forget();
+        Ok(Box::new(fork))
+    }
+
+    fn memory(&self) -> u64 {
+        Sheet::bytes(self.tiling.bounds) as u64 * if self.spare.is_some() { 2 } else { 1 }
+    }
+}

@@ -126,13 +126,6 @@ impl GpuEngine {
         self.changing(|engine, stepper, _| engine.textures.replace(&stepper.spares, area, source))
     }
 
-    /// The circuits for the next two generations.
-    fn circuits(&self) -> [Circuit; 2] {
-        let mut circuits = Circuit::phases(self.rule);
-        circuits.rotate_left((self.generation % 2) as usize);
-        circuits
-    }
-
     /// Records and submits up to `count` generations. Returns whether `watch` let it finish.
     fn enqueue(
         &mut self,
@@ -150,7 +143,7 @@ impl GpuEngine {
             let remaining = end - self.generation;
             // Only powers of two, so that no more than four kernels are ever compiled.
             let pass = self.schedule.next(remaining, 1 << remaining.min(self.tuning.stages.into()).ilog2());
-            let circuits = self.circuits();
+            let circuits = Circuit::starting_at(self.rule, self.generation);
             stepper.record(&mut self.textures, commands, pass, self.tuning, circuits)?;
             self.generation += u64::from(pass.generations);
             if let Some((time, generations)) = &mut self.guessed_for {
@@ -181,7 +174,7 @@ impl GpuEngine {
         self.schedule.forget();
         let best = calibration::search(self.tuning, |tuning| {
             self.retune(tuning);
-            stepper.time(&self.textures, tuning, self.circuits())
+            stepper.time(&self.textures, tuning, Circuit::starting_at(self.rule, self.generation))
         })?;
         self.retune(best);
         Remembered::new(&self.textures.gpu, &self.textures.slabs[0].shape, self.rule).store(best);

@@ -1,0 +1,74 @@
+//! One copy of the grid: packed rows, with margins so that every tile can load without a special case.
+//!
+//! ```text
+//! | one word, ending in ghosts | the row's cells | ghosts, then slack for the last tile |
+//! ```
+//!
+//! On a torus the ghosts repeat the other end of the row. On a plane both margins stay dead.
+
+use super::tile::{BYTES, GHOSTS, OWN_BYTES};
+use crate::engine::edges::Bounds;
+use crate::error::Result;
+use crate::grid::{bits_at, copy_bits};
+use crate::memory;
+
+const _: () = assert!(cfg!(target_endian = "little"), "tiles read words of cells as bytes");
+
+/// Bits before a row's first cell.
+pub(super) const MARGIN: u64 = 64;
+pub(super) const MARGIN_BYTES: usize = MARGIN as usize / 8;
+
+pub(super) struct Sheet {
+    /// Words from one row to the next.
+    pub stride: usize,
+    pub words: Vec<u64>,
+}
+
+impl Sheet {
+    pub fn new(bounds: Bounds) -> Result<Self> {
+        Ok(Self { stride: stride(bounds), words: memory::zeroed(Self::bytes(bounds) / 8)? })
+    }
+
+    pub fn bytes(bounds: Bounds) -> u128 {
+        8 * stride(bounds) as u128 * u128::from(bounds.area.height)
+    }
+
+    /// A row with its margins, counted from the top of the grid.
+    pub fn row(&self, row: u64) -> &[u64] {
+        &self.words[row as usize * self.stride..][..self.stride]
+    }
+}
+
+pub(super) fn tiles_across(bounds: Bounds) -> usize {
+    (bounds.area.width as usize).div_ceil(8 * OWN_BYTES)
+}
+
+fn stride(bounds: Bounds) -> usize {
+    let words = (MARGIN_BYTES + tiles_across(bounds) * OWN_BYTES + BYTES - OWN_BYTES).div_ceil(8);
+    // Rows a multiple of 128 bytes apart would crowd into a few of the cache's sets.
+    words + usize::from(words.is_multiple_of(16))
+}
+
+/// Brings a row's ghosts up to date with its cells.
+pub(super) fn refresh_ghosts(bounds: Bounds, row: &mut [u64]) {
+    let (width, ghosts) = (bounds.area.width, GHOSTS as u64);
+    if !bounds.wraps {
+        return;
+    }
+    if width >= MARGIN {
+        // The same as below, but quick enough to do for every row in every pass.
+        row[0] = bits_at(row, width as i64);
+        return copy_bits(&[row[1]], 0, row, MARGIN + width, ghosts);
+    }
+    for start in [-(ghosts as i64), width as i64] {
+        for span in bounds.columns(start, ghosts) {
+            copy_bits(
+                &[row[1]],
+                span.source,
+                row,
+                MARGIN.wrapping_add_signed(start) + span.offset,
+                span.length,
+            );
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! Advances one tile by many generations while it stays in the first-level cache.
+//!
+//! A tile is 512 cells wide and `8 * lines` high. Loading it transposes each byte with the bytes of
+//! seven other rows, a whole eighth of the tile apart:
+//!
+//! ```text
+//! bit b of byte m of plane p of line l   is the cell   x = 8 * m + p,  y = b * lines + l
+//! ```
+//!
+//! A cell's neighbours are then the very same bit of the planes and the lines beside it, so a
+//! generation is nothing but Boolean operations, with a shift only where the planes or lines run out.
+//!
+//! Each generation spoils one more cell on every side, so only the middle of a tile is stored.
+
+use super::lanes::{Bits, choose, prefetch};
+use super::logic::{Gates, Life, Line, Logic, step_line};
+use crate::rule::circuit::Circuit;
+use fearless_simd::{Simd, prelude::*, u8x64};
+
+/// Spare cells on each side, and so the most generations in one visit.
+pub(super) const GHOSTS: usize = 24;
+pub(super) const BYTES: usize = 64;
+pub(super) const OWN_BYTES: usize = BYTES - 2 * GHOSTS / 8;
+/// With the two lines that follow them these take 30 KiB, and 32 is a common size for the cache.
+const MOST_LINES: usize = 58;
+pub(super) const MOST_OWN_ROWS: usize = 8 * MOST_LINES - 2 * GHOSTS;
+
+/// The rows that a tile reads in order to keep `own_rows` of them after some generations.
+pub(super) fn rows_needed(own_rows: usize, generations: usize) -> usize {
+    (own_rows + 2 * generations).next_multiple_of(8).max(16)
+}
+
+/// Tiles side by side, which share their rows.
+pub(super) struct Strip<'a, 'b> {
+    /// From `generations` rows above the first target row. A tile starts every `OWN_BYTES`.
+    pub source: &'a [&'a [u8]],
+    /// The own cells of the tiles from `first_tile` on.
+    pub target: &'a mut [&'b mut [u8]],
+    pub first_tile: usize,
+    /// Whether to compute each of them.
+    pub active: &'a [bool],
+    pub generations: usize,
+    /// For the first generation and the second.
+    pub circuits: [Circuit; 2],
+    pub border: Option<Border>,
+}
+
+/// The columns and rows just outside a plane, counted from the corner of `Strip::source`. If they are
+/// killed in every generation, nothing beyond them can be born.
+#[derive(Clone, Copy)]
+pub(super) struct Border {
+    pub columns: [isize; 2],
+    pub rows: [isize; 2],
+}
+
+impl Strip<'_, '_> {
+    #[inline(always)]
+    pub fn advance<S: Simd>(&mut self, simd: S) {
+        let mut storage = [[Bits::splat(simd, 0); 8]; MOST_LINES + 2];
+        let count = self.source.len() / 8;
+        let lines = &mut storage[..count + 2];
+        for (index, _) in self.active.iter().enumerate().filter(|(_, active)| **active) {
+            let offset = (self.first_tile + index) * OWN_BYTES;
+            self.load(simd, offset, &mut lines[..count]);
+            for generation in 0..self.generations {
+                self.prefetch_share(generation, offset, index * OWN_BYTES);
+                match self.circuits[generation % 2] {
+                    Circuit::Life => step(Life, lines),
+                    Circuit::Gates(gates) => step(Gates(gates), lines),
+                }
+                if let Some(Border { columns, rows }) = self.border {
+                    let columns = columns.map(|x| x - 8 * offset as isize);
+                    kill(simd, &mut lines[..count], columns, rows.map(|y| y - generation as isize - 1));
+                }
+            }
+            self.store(index * OWN_BYTES, &lines[..count]);
+        }
+    }
+
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S, offset: usize, lines: &mut [Line<S>]) {
+        let count = lines.len();
+        for (index, line) in lines.iter_mut().enumerate() {
+            let mut rows = [Bits::splat(simd, 0); 8];
+            for (eighth, row) in rows.iter_mut().enumerate() {
+                *row = u8x64::from_slice(simd, &self.source[eighth * count + index][offset..][..BYTES])
+                    .bitcast();
+            }
+            *line = transpose(rows);
+        }
+    }
+
+    #[inline(always)]
+    fn store<S: Simd>(&mut self, offset: usize, lines: &[Line<S>]) {
+        for (index, line) in lines.iter().enumerate() {
+            for (eighth, row) in transpose(*line).iter().enumerate() {
+                if let Some(target) = self.target.get_mut(eighth * lines.len() + index) {
+                    let bytes: u8x64<S> = row.bitcast();
+                    target[offset..][..OWN_BYTES]
+                        .copy_from_slice(&bytes.as_slice()[GHOSTS / 8..][..OWN_BYTES]);
+                }
+            }
+        }
+    }
+
+    /// Fetches a few rows of this tile's target and the next tile's source. No hardware prefetcher
+    /// follows hundreds of rows at once, and spread over the generations the wait is hidden.
+    #[inline(always)]
+    fn prefetch_share(&self, generation: usize, source_offset: usize, target_offset: usize) {
+        let share = self.source.len().div_ceil(GHOSTS);
+        for row in generation * share..(generation + 1) * share {
+            if let Some(byte) =
+                self.source.get(row).and_then(|row| row.get(source_offset + OWN_BYTES + BYTES - 1))
+            {
+                prefetch(byte);
+            }
+            if let Some(byte) = self.target.get(row).and_then(|row| row.get(target_offset + OWN_BYTES - 1)) {
+                prefetch(byte);
+            }
+        }
+    }
+}
+
+/// One generation, in place. Each line is replaced by the future of the next, so the cells move up
+/// by a row: the top row, which has no neighbour above it, drops out.
+#[inline(always)]
+fn step<S: Simd>(logic: impl Logic, lines: &mut [Line<S>]) {
+    let count = lines.len() - 2;
+    // Below the last line come the first ones again, an eighth of the tile further down.
+    for extra in 0..2 {
+        for plane in 0..8 {
+            lines[count + extra][plane] = lines[extra][plane] >> 1;
+        }
+    }
+    let mut rest = lines;
+    while let Some(three) = rest.first_chunk_mut() {
+        step_line(logic, three);
+        rest = &mut rest[1..];
+    }
+}
+
+/// Kills those of the columns and rows that are inside the tile.
+#[inline(always)]
+fn kill<S: Simd>(simd: S, lines: &mut [Line<S>], columns: [isize; 2], rows: [isize; 2]) {
+    for x in columns.map(|x| x as usize).into_iter().filter(|&x| x < 8 * BYTES) {
+        let mut kept = [u8::MAX; BYTES];
+        kept[x / 8] = 0;
+        let kept: Bits<S> = u8x64::from_slice(simd, &kept).bitcast();
+        for line in &mut *lines {
+            line[x % 8] &= kept;
+        }
+    }
+    let count = lines.len();
+    for y in rows.map(|y| y as usize).into_iter().filter(|&y| y < 8 * count) {
+        let kept = Bits::splat(simd, u64::from_ne_bytes([!(1 << (y / count)); 8]));
+        for plane in &mut lines[y % count] {
+            *plane &= kept;
+        }
+    }
+}
+
+/// Swaps bit `i` of register `j` with bit `j` of register `i`, in every byte.
+#[inline(always)]
+fn transpose<S: Simd>(mut bits: [Bits<S>; 8]) -> [Bits<S>; 8] {
+    exchange::<S, 1>(&mut bits, 0x55);
+    exchange::<S, 2>(&mut bits, 0x33);
+    exchange::<S, 4>(&mut bits, 0x0f);
+    bits
+}
+
+#[inline(always)]
+fn exchange<S: Simd, const DISTANCE: usize>(bits: &mut [Bits<S>; 8], low_bits: u8) {
+    let low = Bits::splat(bits[0].simd, u64::from_ne_bytes([low_bits; 8]));
+    for pair in 0..4 {
+        let index = pair / DISTANCE * 2 * DISTANCE + pair % DISTANCE;
+        let (a, b) = (bits[index], bits[index + DISTANCE]);
+        bits[index] = choose(low, a, b << DISTANCE as u32);
+        bits[index + DISTANCE] = choose(low, a >> DISTANCE as u32, b);
+    }
+}

@@ -1,0 +1,140 @@
+//! How a grid is cut into tiles, which of them are active, and one pass over them.
+
+use super::lanes::{InstructionSet, with_simd};
+use super::sheet::{self, MARGIN_BYTES, Sheet};
+use super::tile::{self, Border, GHOSTS, OWN_BYTES, Strip};
+use super::workers::Workers;
+use crate::engine::{edges::Bounds, schedule::Pass};
+use crate::geometry::Rect;
+use crate::rule::circuit::Circuit;
+use std::ops::Range;
+
+const OWN_CELLS: usize = 8 * OWN_BYTES;
+
+#[derive(Clone)]
+pub(super) struct Tiling {
+    pub bounds: Bounds,
+    pub workers: Workers,
+    pub instructions: InstructionSet,
+    across: usize,
+    /// Rows of tiles, all of nearly the same height.
+    bands: usize,
+    /// Jobs that a band is split into, when there are too few bands for the threads.
+    pieces: usize,
+    /// For each tile, whether the last survey saw it or a neighbour change.
+    active: Vec<bool>,
+}
+
+/// What all the bands of a pass share.
+#[derive(Clone, Copy)]
+struct Job<'a> {
+    source: &'a Sheet,
+    dead_row: &'a [u64],
+    pass: Pass,
+    circuits: [Circuit; 2],
+}
+
+impl Tiling {
+    pub fn new(bounds: Bounds, workers: Workers, instructions: InstructionSet, most_rows: usize) -> Self {
+        let (across, threads) = (sheet::tiles_across(bounds), workers.count());
+        let bands = (bounds.area.height as usize).div_ceil(most_rows);
+        // An even share each needs either a whole number of jobs or many of them.
+        let pieces =
+            if bands.is_multiple_of(threads) { 1 } else { (8 * threads).div_ceil(bands).min(across) };
+        Self { bounds, workers, instructions, across, bands, pieces, active: Vec::new() }
+    }
+
+    /// The shortest side of a tile that has others beside it.
+    pub fn horizon(&self) -> u32 {
+        (if self.bands == 1 { OWN_CELLS } else { (self.rows(0).end as usize).min(OWN_CELLS) }) as u32
+    }
+
+    /// Steps `source` into `target`.
+    pub fn pass(&mut self, source: &Sheet, target: &mut Sheet, pass: Pass, circuits: [Circuit; 2]) {
+        if !pass.skips {
+            self.active = vec![true; self.bands * self.across];
+        }
+        let dead_row = vec![0; if self.bounds.wraps { 0 } else { source.stride }];
+        let job = Job { source, dead_row: &dead_row, pass, circuits };
+        let mut rest = &mut target.words[..];
+        let bands = self.active.chunks(self.across).enumerate().filter_map(|(band, active)| {
+            let Range { start, end } = self.rows(band);
+            let words = rest.split_off_mut(..(end - start) as usize * source.stride)?;
+            active.contains(&true).then_some((band, active, words))
+        });
+        let changed = self.workers.map(bands, |(band, active, words)| {
+            self.step_band(job, self.rows(band), active, words);
+            words.chunks_mut(source.stride).for_each(|row| sheet::refresh_ghosts(self.bounds, row));
+            let surveyed = (0..self.across).filter(|&column| pass.surveys && active[column]);
+            let changed =
+                surveyed.filter(|&column| self.differs(source, self.rows(band).start, words, column));
+            changed.map(|column| (column, band)).collect::<Vec<_>>()
+        });
+        if pass.surveys {
+            self.active.fill(false);
+            changed.into_iter().flatten().for_each(|(column, band)| self.wake_around(column, band));
+        }
+    }
+
+    fn rows(&self, band: usize) -> Range<u64> {
+        let edge = |band: usize| self.bounds.area.height * band as u64 / self.bands as u64;
+        edge(band)..edge(band + 1)
+    }
+
+    fn step_band(&self, job: Job, rows: Range<u64>, active: &[bool], words: &mut [u64]) {
+        let generations = job.pass.generations as usize;
+        let top = rows.start as i64 - generations as i64;
+        let mut source = vec![job.dead_row; tile::rows_needed((rows.end - rows.start) as usize, generations)];
+        for span in self.bounds.rows(top, source.len() as u64) {
+            (0..span.length)
+                .for_each(|row| source[(span.offset + row) as usize] = job.source.row(span.source + row));
+        }
+        let from_ghosts = |row| &bytemuck::cast_slice::<u64, u8>(row)[MARGIN_BYTES - GHOSTS / 8..];
+        let source: Vec<&[u8]> = source.into_iter().map(from_ghosts).collect();
+        let border = (!self.bounds.wraps).then(|| Border {
+            columns: [-1, self.bounds.area.width as isize].map(|x| x + GHOSTS as isize),
+            rows: [-1, self.bounds.area.height as isize].map(|y| y - top as isize),
+        });
+
+        let tiles = self.across.div_ceil(self.pieces);
+        let mut targets: Vec<_> = active.chunks(tiles).map(|_| Vec::with_capacity(source.len())).collect();
+        for row in words.chunks_mut(job.source.stride) {
+            let cells = &mut bytemuck::cast_slice_mut::<u64, u8>(row)[MARGIN_BYTES..];
+            targets
+                .iter_mut()
+                .zip(cells.chunks_mut(tiles * OWN_BYTES))
+                .for_each(|(rows, row)| rows.push(row));
+        }
+        let pieces = targets.iter_mut().zip(active.chunks(tiles)).enumerate();
+        self.workers.map(
+            pieces.filter(|(_, (_, active))| active.contains(&true)),
+            |(piece, (target, active))| {
+                let (first_tile, circuits) = (piece * tiles, job.circuits);
+                let mut strip =
+                    Strip { source: &source, target, first_tile, active, generations, circuits, border };
+                with_simd!(self.instructions, simd => strip.advance(simd));
+            },
+        );
+    }
+
+    /// Whether a tile of the band `words` is not what it is in `source`.
+    fn differs(&self, source: &Sheet, top: u64, words: &[u64], column: usize) -> bool {
+        let end = (self.bounds.area.width as usize).div_ceil(8).min((column + 1) * OWN_BYTES);
+        let cells = |row| &bytemuck::cast_slice::<u64, u8>(row)[MARGIN_BYTES..][column * OWN_BYTES..end];
+        (top..).zip(words.chunks(source.stride)).any(|(row, now)| cells(now) != cells(source.row(row)))
+    }
+
+    fn wake_around(&mut self, column: usize, band: usize) {
+        let grid = Bounds { area: Rect::new(0, 0, self.across as u64, self.bands as u64), ..self.bounds };
+        // The last tile may be too narrow to keep those on either side of it apart.
+        let (left, right) = (1 + usize::from(column == 0), 1 + usize::from(column + 2 == self.across));
+        for rows in grid.rows(band as i64 - 1, 3) {
+            for columns in grid.columns(column as i64 - left as i64, (left + 1 + right) as u64) {
+                for band in rows.source..rows.source + rows.length {
+                    let first = band as usize * self.across + columns.source as usize;
+                    self.active[first..][..columns.length as usize].fill(true);
+                }
+            }
+        }
+    }
+}
