@@ -124,7 +124,16 @@ impl CellSource for Grid {
 
 /// The first cell, row by row, that is alive in only one of two sources.
 pub(crate) fn first_difference(a: &dyn CellSource, b: &dyn CellSource) -> Result<Option<(i64, i64)>> {
-    for band in a.census()?.merge(b.census()?).bounding_box.into_iter().flat_map(Rect::bands) {
+    let live = a.census()?.merge(b.census()?).bounding_box;
+    live.map_or(Ok(None), |area| first_difference_in(area, a, b))
+}
+
+pub(crate) fn first_difference_in(
+    area: Rect,
+    a: &dyn CellSource,
+    b: &dyn CellSource,
+) -> Result<Option<(i64, i64)>> {
+    for band in area.bands() {
         let (mut differences, other) = (a.read(band)?, b.read(band)?);
         differences.words_mut().iter_mut().zip(other.words()).for_each(|(word, other)| *word ^= other);
         if let Some(cell) = differences.live_cells().next() {

@@ -1,6 +1,7 @@
 //! Conway's Game of Life, and every Life-like rule, on very large grids and exact to the cell.
 
 mod analysis;
+mod bench;
 mod catalog;
 mod cells;
 mod checkpoint;
@@ -15,8 +16,10 @@ mod memory;
 mod pattern;
 mod quadtree;
 mod render;
+mod rows;
 mod rule;
 mod units;
+mod verify;
 #[cfg(feature = "viewer")]
 mod viewer;
 mod world;
@@ -28,5 +31,6 @@ pub use error::{Error, ErrorKind, Result};
 pub use geometry::{Rect, Size, Topology};
 pub use grid::Grid;
 pub use pattern::Pattern;
+pub use rows::advance_rows;
 pub use rule::Rule;
 pub use world::{World, WorldBuilder};

@@ -1,11 +1,14 @@
 //! The command line: one module a command.
 
+mod adapters;
+mod bench;
 mod completions;
 mod output;
 mod patterns;
 mod progress;
 mod run;
 mod sweep;
+mod verify;
 mod world;
 
 use crate::error::{Error, ErrorKind, Result};
@@ -39,6 +42,12 @@ enum Command {
     Sweep(Box<sweep::Args>),
     /// List the built-in patterns
     Patterns(patterns::Args),
+    /// Check one engine against another, cell by cell
+    Verify(Box<verify::Args>),
+    /// Measure the speed of each engine on this machine
+    Bench(Box<bench::Args>),
+    /// List the GPUs that can be used
+    Adapters(adapters::Args),
     /// Print a script that completes commands in a shell
     Completions(completions::Args),
 }
@@ -74,6 +83,9 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
         Some(Command::Run(args)) => run::run(*args),
         Some(Command::Sweep(args)) => sweep::run(*args).map(done),
         Some(Command::Patterns(args)) => patterns::run(args).map(done),
+        Some(Command::Verify(args)) => verify::run(*args).map(|agree| ExitCode::from(u8::from(!agree))),
+        Some(Command::Bench(args)) => bench::run(*args).map(done),
+        Some(Command::Adapters(args)) => adapters::run(args).map(done),
         Some(Command::Completions(args)) => completions::run(args, command()).map(done),
     }
 }

@@ -1,5 +1,6 @@
 //! 512 cells at a time, on whatever SIMD the machine has.
 
+use crate::error::Error;
 use fearless_simd::{Level, Simd, prelude::*, u8x64, u64x8};
 
 /// One register with AVX-512, two with AVX2, four with NEON.
@@ -47,6 +48,17 @@ impl InstructionSet {
             Self::Neon(_) => "neon",
             Self::Portable => "portable",
         }
+    }
+}
+
+impl std::str::FromStr for InstructionSet {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Self::available().find(|set| set.name().eq_ignore_ascii_case(text)).ok_or_else(|| {
+            let names: Vec<_> = Self::available().map(Self::name).collect();
+            Error::input(format_args!("this machine has no '{text}', only {}", names.join(", ")))
+        })
     }
 }
 

@@ -42,7 +42,7 @@ pub(crate) struct Settings {
 
 pub(crate) struct CpuEngine {
     cells: Sheet,
-    /// Absent until the first step.
+    /// Absent from a fork until its first step.
     spare: Option<Sheet>,
     tiling: Tiling,
     schedule: Schedule,
@@ -60,7 +60,8 @@ impl CpuEngine {
         let most_rows = if settings.small_tiles { 40 } else { tile::MOST_OWN_ROWS };
         let tiling = Tiling::new(bounds, workers, instructions, most_rows);
         let schedule = Schedule::new(rule, settings.skips_settled.then(|| tiling.horizon()));
-        Ok(Self { cells: Sheet::new(bounds)?, spare: None, tiling, schedule, rule, generation, memory })
+        let (cells, spare) = (Sheet::new(bounds)?, Some(Sheet::new(bounds)?));
+        Ok(Self { cells, spare, tiling, schedule, rule, generation, memory })
     }
 
     fn area(&self) -> Rect {

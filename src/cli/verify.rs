@@ -1,0 +1,183 @@
+//! `verify`: one engine against another, cell by cell.
+
+use super::output::{print_json, print_line, shell_word, warn};
+use super::progress::Progress;
+use super::world::{WorldArgs, engine_parser};
+use crate::engine::gpu::TuningChoice;
+use crate::engine::{EngineKind, EngineOptions};
+use crate::error::{Error, Result};
+use crate::geometry::Topology;
+use crate::units::{parse_count, with_commas};
+use crate::verify::{Comparison, Event, Outcome, suite};
+use crate::world::WorldBuilder;
+use std::fmt::Write;
+
+const EXAMPLES: &str = "\
+The engine under test is --engine, which here is gpu by default. With no world, a built-in suite runs
+awkward sizes, seams, rules and step counts on every kernel that the engine can pick.
+
+Examples:
+  torus-life verify                             Check the GPU
+  torus-life verify --engine cpu                Check every SIMD level of the CPU engine
+  torus-life verify --size 16384 -g 1000 --against cpu
+  torus-life verify --size 100 --inject-fault 10:3,-4    See the check fail";
+
+/// The reference does about a hundred million cells a second, so more would try one's patience.
+const DEFAULT_GENERATIONS: u64 = 100;
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// Generations to compare [default: 100 for a world]
+    #[arg(short, long, value_name = "N", value_parser = parse_count)]
+    generations: Option<u64>,
+
+    /// The engine to trust
+    #[arg(long, value_name = "ENGINE", default_value = "reference", value_parser = engine_parser(), ignore_case = true)]
+    against: EngineKind,
+
+    /// Flip one cell in the engine under test, to see the check fail
+    #[arg(long, value_name = "GENERATION:X,Y", allow_hyphen_values = true)]
+    inject_fault: Option<Event>,
+
+    /// Cut the grid into very small tiles and slabs, to put seams everywhere
+    #[arg(long)]
+    small_tiles: bool,
+
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    world: WorldArgs,
+}
+
+#[derive(serde::Serialize)]
+struct Report {
+    ok: bool,
+    adapter: Option<String>,
+    cases: usize,
+    mismatch: Option<Event>,
+}
+
+/// A comparison, and the arguments that name its world.
+struct Case {
+    comparison: Comparison,
+    world: String,
+}
+
+/// Returns whether the engines agree.
+pub(super) fn run(args: Args) -> Result<bool> {
+    let kind = args.world.engine.unwrap_or(EngineKind::Gpu);
+    let engine = EngineOptions { kind, small_cuts: args.small_tiles, ..args.world.options() };
+    let cases = if args.world.names_a_world() {
+        vec![given_case(&args, engine)?]
+    } else {
+        suite_cases(&args, &engine)?
+    };
+
+    let total = cases.iter().fold(0, |total, case| case.comparison.generations.saturating_add(total));
+    let progress = Progress::new(total, "generations");
+    let (mut report, mut done) = (Report { ok: true, adapter: None, cases: 0, mismatch: None }, 0);
+    let mut verdict = None;
+    for case in &cases {
+        let outcome = case.comparison.run(&mut |generations| progress.set(done + generations))?;
+        done += case.comparison.generations;
+        report.cases += 1;
+        report.adapter = outcome.adapter.clone().or(report.adapter);
+        if let Some(mismatch @ Event { generation, x, y }) = outcome.mismatch {
+            (report.ok, report.mismatch) = (false, Some(mismatch));
+            verdict = Some(format!(
+                "MISMATCH: {kind} and {} first differ in generation {generation}, at cell ({x}, {y})\nTo replay it: {}",
+                args.against,
+                replay(case, &outcome)
+            ));
+            break;
+        }
+    }
+    drop(progress);
+
+    if args.json {
+        verdict.iter().flat_map(|verdict| verdict.lines()).for_each(super::output::note);
+        print_json(&report)?;
+    } else {
+        let adapter = report.adapter.map(|name| format!(", on {name}")).unwrap_or_default();
+        let cases = if report.cases == 1 { String::new() } else { format!(" in {} cases", report.cases) };
+        let generations = with_commas(total);
+        let agreed = || {
+            format!(
+                "ok: {kind} matches {} on every cell for {generations} generations{cases}{adapter}",
+                args.against
+            )
+        };
+        print_line(verdict.unwrap_or_else(agreed))?;
+    }
+    Ok(report.ok)
+}
+
+fn given_case(args: &Args, engine: EngineOptions) -> Result<Case> {
+    let tested = WorldBuilder { engine, ..args.world.builder(1)? };
+    tested.pattern.iter().flat_map(|pattern| &pattern.warnings).for_each(warn);
+    let start = tested.pattern.as_ref().map_or(0, |pattern| pattern.generation);
+    let to_fault = args.inject_fault.map_or(0, |fault| fault.generation.saturating_sub(start));
+    let generations = args.generations.unwrap_or(DEFAULT_GENERATIONS.max(to_fault));
+    let comparison = Comparison { tested, against: against(args), generations, fault: args.inject_fault };
+    Ok(Case { comparison, world: args.world.replay() })
+}
+
+/// A fault goes into every case that has its cell and its generation.
+fn suite_cases(args: &Args, engine: &EngineOptions) -> Result<Vec<Case>> {
+    let mut cases = Vec::new();
+    for case in suite::cases(engine) {
+        let suite::Case { size, topology, rule, density, seed, .. } = case;
+        if args.against == EngineKind::HashLife && topology != Topology::Unbounded {
+            continue;
+        }
+        let (tested, generations) = (case.builder()?, args.generations.unwrap_or(case.generations));
+        let area = tested.space()?.area();
+        let fault = args
+            .inject_fault
+            .filter(|fault| fault.generation <= generations && area.contains(fault.x, fault.y));
+        let world =
+            format!("--size {size} --topology {topology} --rule {rule} --soup {density} --seed {seed}");
+        cases.push(Case {
+            comparison: Comparison { tested, against: against(args), generations, fault },
+            world,
+        });
+    }
+    match args.inject_fault {
+        Some(fault) if cases.iter().all(|case| case.comparison.fault.is_none()) => {
+            Err(Error::input(format_args!("no case in the suite reaches {fault}: give -g, or a world")))
+        }
+        _ => Ok(cases),
+    }
+}
+
+/// The trusted engine gets none of the settings that are under test.
+fn against(args: &Args) -> EngineOptions {
+    EngineOptions {
+        kind: args.against,
+        tuning: TuningChoice::Auto,
+        instructions: None,
+        ..args.world.options()
+    }
+}
+
+fn replay(case: &Case, outcome: &Outcome) -> String {
+    let Comparison { tested: WorldBuilder { engine, .. }, against, generations, fault } = &case.comparison;
+    let mut command = format!("torus-life verify {} -g {generations}", case.world);
+    let mut flag = |name: &str, value: &dyn std::fmt::Display| {
+        let _ = write!(command, " --{name} {}", shell_word(&value.to_string()));
+    };
+    flag("engine", &engine.kind);
+    flag("against", &against.kind);
+    outcome.adapter.iter().for_each(|adapter| flag("adapter", adapter));
+    outcome
+        .kernel
+        .iter()
+        .filter(|_| engine.kind == EngineKind::Gpu)
+        .for_each(|kernel| flag("kernel", kernel));
+    engine.instructions.iter().for_each(|set| flag("simd", &set.name()));
+    fault.iter().for_each(|fault| flag("inject-fault", fault));
+    command + if engine.small_cuts { " --small-tiles" } else { "" }
+}

@@ -1,0 +1,100 @@
+//! The cases that `verify` runs when it is given no world: whatever is most likely to go wrong.
+
+use crate::engine::cpu::InstructionSet;
+use crate::engine::gpu::{Tuning, TuningChoice};
+use crate::engine::{EngineKind, EngineOptions};
+use crate::error::Result;
+use crate::geometry::Topology::{self, Plane, Torus, Unbounded};
+use crate::world::{World, WorldBuilder};
+
+const LIFE: &str = "B3/S23";
+
+/// A soup, and the way in which the engine is to run it.
+#[derive(Clone)]
+pub(crate) struct Case {
+    pub size: &'static str,
+    pub topology: Topology,
+    pub rule: &'static str,
+    pub density: f64,
+    pub seed: u64,
+    pub generations: u64,
+    pub engine: EngineOptions,
+}
+
+impl Case {
+    pub fn builder(&self) -> Result<WorldBuilder> {
+        let builder =
+            World::builder().size(self.size.parse()?).topology(self.topology).rule(self.rule.parse()?);
+        Ok(WorldBuilder { engine: self.engine.clone(), ..builder.soup(self.density, self.seed) })
+    }
+}
+
+/// The suite for an engine. A kernel or an instruction set that `engine` names is the only one run.
+pub(crate) fn cases(engine: &EngineOptions) -> Vec<Case> {
+    let mut cases = match engine.kind {
+        EngineKind::HashLife => unbounded(engine),
+        EngineKind::Cpu if engine.instructions.is_none() => InstructionSet::available()
+            .flat_map(|set| bounded(&EngineOptions { instructions: Some(set), ..engine.clone() }))
+            .chain(unbounded(engine))
+            .collect(),
+        _ => [bounded(engine), gpu_kernels(engine), unbounded(engine)].concat(),
+    };
+    (1..).zip(&mut cases).for_each(|(seed, case)| case.seed = seed);
+    cases
+}
+
+fn case(engine: &EngineOptions, size: &'static str, topology: Topology, rule: &'static str) -> Case {
+    Case { size, topology, rule, density: 0.4, seed: 0, generations: 48, engine: engine.clone() }
+}
+
+fn bounded(engine: &EngineOptions) -> Vec<Case> {
+    // Around the width of the ghosts, of a texel and of a tile, and their multiples.
+    let sizes = [
+        "1x1", "2x2", "1x37", "37x1", "3x5", "7x9", "8x8", "9x7", "25x25", "63x17", "64x64", "111x30",
+        "112x33", "113x31", "116x16", "119x3", "120x40", "225x61", "464x23", "465x70", "931x19", "13x901",
+    ];
+    let mut cases: Vec<_> = [Torus, Plane]
+        .into_iter()
+        .flat_map(|topology| sizes.map(|size| case(engine, size, topology, LIFE)))
+        .collect();
+
+    // Between them these use every kind of gate, and B0 with and without S8.
+    for (rule, topology) in
+        [("B36/S23", Torus), ("B3678/S34678", Plane), ("B0135/S0347", Torus), ("B0246/S1258", Plane)]
+    {
+        cases.push(case(engine, "150x70", topology, rule));
+    }
+
+    // Thin soups soon settle in most places, so tiles are skipped and woken across every kind of seam.
+    let seamed = EngineOptions { small_cuts: true, ..engine.clone() };
+    for topology in [Torus, Plane] {
+        cases.push(Case { density: 0.06, generations: 216, ..case(&seamed, "950x200", topology, LIFE) });
+        cases.push(case(&seamed, "8201x45", topology, LIFE));
+    }
+    cases
+}
+
+/// Every number of stages with every workgroup size, and every strip height.
+fn gpu_kernels(engine: &EngineOptions) -> Vec<Case> {
+    if engine.kind != EngineKind::Gpu || engine.tuning != TuningChoice::Auto {
+        return Vec::new();
+    }
+    let kernels =
+        Tuning::STAGES.into_iter().flat_map(|stages| Tuning::WORKGROUP_SIZES.map(|size| (stages, size)));
+    kernels
+        .zip(Tuning::STRIP_ROWS.into_iter().cycle())
+        .map(|((stages, workgroup_size), strip_rows)| {
+            let tuning = TuningChoice::Fixed(Tuning { stages, strip_rows, workgroup_size });
+            Case {
+                generations: 15,
+                ..case(&EngineOptions { tuning, ..engine.clone() }, "345x601", Torus, LIFE)
+            }
+        })
+        .collect()
+}
+
+fn unbounded(engine: &EngineOptions) -> Vec<Case> {
+    // B2 grows at the speed of light, which is the most that a growing grid has to allow for.
+    let soups = [("3x3", LIFE), ("40x40", LIFE), ("150x9", LIFE), ("33x31", "B36/S23"), ("8x8", "B2/S")];
+    soups.map(|(size, rule)| Case { generations: 112, ..case(engine, size, Unbounded, rule) }).into()
+}
