@@ -107,8 +107,10 @@ fn share_out(args: &Args, soups: u64) -> Result<(WorldBuilder, usize)> {
     let on_a_card = trial.engine.adapter().map_or(u64::MAX, |_| 1 << 30);
     let room = u128::from(options.memory.bytes().min(on_a_card)) / bytes;
     let workers = room.min(soups.into()).clamp(1, threads as u128) as usize;
-    options.threads = Some(threads / workers);
-    options.memory = MemoryLimit(options.memory.0.map(|limit| limit / workers as u64));
+    if workers > 1 {
+        options.threads = Some(threads / workers);
+        options.memory = MemoryLimit(options.memory.0.map(|limit| limit / workers as u64));
+    }
     Ok((template, workers))
 }
 

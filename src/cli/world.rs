@@ -4,6 +4,7 @@ use super::output::shell_word;
 use crate::catalog;
 use crate::checkpoint::Checkpoint;
 use crate::engine::{EngineKind, EngineOptions};
+use crate::engine::{cpu::InstructionSet, gpu::TuningChoice};
 use crate::error::{Error, Result};
 use crate::geometry::{Size, Space, Topology};
 use crate::hash::Soup;
@@ -157,6 +158,14 @@ pub(super) struct MachineArgs {
     /// The most memory to hold cells in, such as 512M or 8G [default: what is free]
     #[arg(long, value_name = "SIZE", value_parser = parse_bytes, allow_hyphen_values = true)]
     max_memory: Option<u64>,
+
+    /// The GPU kernel's settings, which change only its speed: auto, calibrate, or such as 8,256,64
+    #[arg(long, value_name = "STAGES,ROWS,WORKGROUP")]
+    kernel: Option<TuningChoice>,
+
+    /// The CPU engine's instructions: avx512, avx2, neon or portable [default: the best there is]
+    #[arg(long, value_name = "NAME")]
+    simd: Option<InstructionSet>,
 }
 
 impl MachineArgs {
@@ -165,6 +174,8 @@ impl MachineArgs {
             adapter: self.adapter.clone(),
             threads: self.threads,
             memory: MemoryLimit(self.max_memory),
+            tuning: self.kernel.unwrap_or_default(),
+            instructions: self.simd,
             ..EngineOptions::default()
         }
     }

@@ -154,7 +154,11 @@ impl Plan {
         }
         match self.output() {
             Output::Nothing | Output::Stdout => {}
-            Output::Pattern(path) => drop(format::check_target(path)?),
+            Output::Pattern(path) => {
+                atomic::check(path)?;
+                let unknown = |error| Error::input(format_args!("{error}; or .png or .gif for a picture"));
+                format::check_target(path).map_err(unknown)?;
+            }
             Output::Png(path) | Output::Gif(path) => atomic::check(path)?,
         }
         checkpoint.map_or(Ok(()), atomic::check)?;
