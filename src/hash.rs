@@ -110,15 +110,15 @@ impl Digest {
     #[inline(always)]
     pub fn of_row(x: i64, y: i64, row: &[u64]) -> Self {
         debug_assert_eq!(x % 32, 0);
-        let mut digest = Self::default();
-        // With no branch for a word, this vectorises.
+        // With two plain sums and no branch for a word, this vectorises.
+        let (mut high, mut low) = (0u32, 0u32);
         for (index, &cells) in bytemuck::cast_slice::<u64, u32>(row).iter().enumerate() {
             let [first, second] = place_keys(Self::KEY, (x >> 5) + index as i64, y);
             let kept = u32::from(cells != 0).wrapping_neg();
-            let sums = [mix(mix(cells ^ first) ^ second), mix(mix(cells ^ second).wrapping_add(first))];
-            digest = digest.merge(Self([sums[0] & kept, sums[1] & kept]));
+            high = high.wrapping_add(mix(mix(cells ^ first) ^ second) & kept);
+            low = low.wrapping_add(mix(mix(cells ^ second).wrapping_add(first)) & kept);
         }
-        digest
+        Self([high, low])
     }
 
     pub fn of_cells(cells: &(impl CellSource + ?Sized)) -> Result<Self> {

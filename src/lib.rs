@@ -1,4 +1,24 @@
 //! Conway's Game of Life, and every Life-like rule, on very large grids and exact to the cell.
+//!
+//! Describe a [`World`], advance it, and read its cells:
+//!
+//! ```
+//! use torus_life::{Pattern, Rect, Size, World};
+//!
+//! let mut world = World::builder().pattern(Pattern::named("glider")?).size(Size::new(64, 64)?).build()?;
+//! world.advance(40)?;
+//!
+//! assert_eq!(world.population()?, 5);
+//! let cells = world.read(Rect::new(9, 9, 3, 3))?;
+//! assert!(cells.live_cells().eq([(10, 9), (11, 10), (9, 11), (10, 11), (11, 11)]));
+//! # Ok::<(), torus_life::Error>(())
+//! ```
+//!
+//! The engine is chosen for you unless you name an [`EngineKind`], and all of them give the same cells.
+//! If you keep the cells yourself, [`advance_rows`] steps them in place.
+//!
+//! The default `viewer` feature is only the program's window. A library user can turn it off, and
+//! build neither winit nor egui.
 
 mod analysis;
 mod bench;
@@ -18,6 +38,8 @@ mod quadtree;
 mod render;
 mod rows;
 mod rule;
+#[cfg(test)]
+mod testing;
 mod units;
 mod verify;
 #[cfg(feature = "viewer")]

@@ -7,6 +7,7 @@ use crate::grid::{Grid, Run};
 use crate::quadtree::Quadtree;
 use crate::rule::RuleSpec;
 use std::borrow::Cow;
+use std::fmt;
 use std::sync::Arc;
 
 /// The text that travels with a pattern. No entry holds a line break or a control character.
@@ -46,6 +47,15 @@ pub struct Pattern {
     pub(crate) generation: u64,
     pub(crate) notes: Notes,
     pub(crate) warnings: Vec<String>,
+}
+
+impl fmt::Debug for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pattern")
+            .field("name", &self.notes.name)
+            .field("rule", &self.rule)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Pattern {

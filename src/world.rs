@@ -9,9 +9,10 @@ use crate::hash::Soup;
 use crate::memory::MemoryLimit;
 use crate::pattern::{Document, Notes, Pattern};
 use crate::rule::{Rule, RuleSpec};
+use std::fmt;
 
 /// Describes a [`World`]. Whatever is set here overrides what the pattern's file says.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct WorldBuilder {
     pub(crate) pattern: Option<Pattern>,
@@ -126,6 +127,14 @@ pub struct World {
     warnings: Vec<String>,
 }
 
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut world = f.debug_struct("World");
+        world.field("rule", &self.rule).field("space", &self.space).field("engine", &self.engine());
+        world.field("generation", &self.generation()).finish_non_exhaustive()
+    }
+}
+
 impl World {
     /// Describes an empty, unbounded world under B3/S23, until told otherwise.
     pub fn builder() -> WorldBuilder {
@@ -168,6 +177,9 @@ impl World {
 
     /// Brings one cell to life or kills it.
     pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
+        if !self.space.area().contains(x, y) {
+            return Err(Error::input(format_args!("the cell ({x}, {y}) is outside the {}", self.space)));
+        }
         let mut cell = Grid::new(Rect::new(0, 0, 1, 1))?;
         cell.set(0, 0, alive);
         self.write(&cell.moved_to(x, y))

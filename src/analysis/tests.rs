@@ -1,5 +1,6 @@
 use super::{Halt, Search};
 use crate::grid::Grid;
+use crate::testing::GLIDER;
 use crate::{EngineKind, Rect, Size, Topology, World, WorldBuilder};
 use std::collections::HashMap;
 
@@ -27,8 +28,6 @@ fn with_cells(builder: WorldBuilder, cells: &[(i64, i64)]) -> World {
     world.write(&Grid::from_cells(cells).unwrap()).unwrap();
     world
 }
-
-const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 
 #[test]
 fn a_cycle_is_reported_exactly_when_it_has_closed() {

@@ -9,9 +9,10 @@ mod progress;
 mod run;
 mod sweep;
 mod verify;
+mod view;
 mod world;
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{ErrorKind, Result};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use std::process::ExitCode;
 
@@ -32,10 +33,16 @@ Exit codes: 0 done, 1 mismatch, 2 bad arguments or input, 3 the machine cannot d
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+
+    #[command(flatten)]
+    view: view::Args,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Watch and edit a world in a window; this is what happens with no command
+    #[command(after_help = view::EXAMPLES)]
+    View(Box<view::Args>),
     /// Advance a world without a window
     Run(Box<run::Args>),
     /// Run many soups, and print one row of CSV for each
@@ -79,7 +86,8 @@ fn command() -> clap::Command {
 fn dispatch(cli: Cli) -> Result<ExitCode> {
     let done = |()| ExitCode::SUCCESS;
     match cli.command {
-        None => Err(Error::machine("this build has no window")),
+        None => view::run(cli.view).map(done),
+        Some(Command::View(args)) => view::run(*args).map(done),
         Some(Command::Run(args)) => run::run(*args),
         Some(Command::Sweep(args)) => sweep::run(*args).map(done),
         Some(Command::Patterns(args)) => patterns::run(args).map(done),

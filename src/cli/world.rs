@@ -4,7 +4,7 @@ use super::output::shell_word;
 use crate::catalog;
 use crate::checkpoint::Checkpoint;
 use crate::engine::{EngineKind, EngineOptions};
-use crate::engine::{cpu::InstructionSet, gpu::TuningChoice};
+use crate::engine::{InstructionSet, gpu::TuningChoice};
 use crate::error::{Error, Result};
 use crate::geometry::{Size, Space, Topology};
 use crate::hash::Soup;
@@ -163,7 +163,7 @@ pub(super) struct MachineArgs {
     #[arg(long, value_name = "STAGES,ROWS,WORKGROUP")]
     kernel: Option<TuningChoice>,
 
-    /// The CPU engine's instructions: avx512, avx2, neon or portable [default: the best there is]
+    /// The instructions of cpu and hashlife: avx512, avx2, neon or portable [default: the best there is]
     #[arg(long, value_name = "NAME")]
     simd: Option<InstructionSet>,
 }

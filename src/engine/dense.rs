@@ -1,6 +1,6 @@
 //! Chooses and starts an engine that holds every cell of a rectangle.
 
-use super::cpu::{self, CpuEngine, InstructionSet};
+use super::cpu::{self, CpuEngine};
 use super::gpu::{self, Gpu, GpuEngine};
 use super::reference::Reference;
 use super::{Engine, EngineKind, EngineOptions, edges::Bounds};
@@ -23,8 +23,8 @@ pub(crate) fn start(
         Ok(Box::new(GpuEngine::new(gpu, bounds, rule, generation, settings)?))
     };
     let on_cpu = || -> Result<Box<dyn Engine>> {
-        let instructions = options.instructions.unwrap_or_else(InstructionSet::best);
-        let (threads, small_tiles) = (options.threads, options.small_cuts);
+        let (threads, instructions, small_tiles) =
+            (options.threads, options.instruction_set(), options.small_cuts);
         let settings = cpu::Settings { threads, instructions, small_tiles, skips_settled, memory };
         Ok(Box::new(CpuEngine::new(bounds, rule, generation, settings)?))
     };

@@ -1,13 +1,16 @@
 //! What every engine can do. Files and drawing stay out of it.
 
-pub(crate) mod cpu;
+mod cpu;
 mod dense;
-pub(crate) mod edges;
+mod edges;
 pub(crate) mod gpu;
 mod hashlife;
 mod options;
 mod reference;
 mod schedule;
+mod simd;
+#[cfg(test)]
+mod tests;
 mod unbounded;
 
 use crate::cells::CellSource;
@@ -17,6 +20,7 @@ use crate::grid::Grid;
 use crate::hash::{Digest, Soup};
 use crate::rule::Rule;
 pub(crate) use options::EngineOptions;
+pub(crate) use simd::InstructionSet;
 use std::fmt;
 
 /// An engine with no live cells.

@@ -1,12 +1,12 @@
 //! Which engine to use, and what it may take from the machine.
 
 use super::EngineKind;
-use super::cpu::InstructionSet;
 use super::gpu::{Gpu, TuningChoice};
+use super::simd::InstructionSet;
 use crate::memory::MemoryLimit;
 use std::sync::Arc;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct EngineOptions {
     pub kind: EngineKind,
     /// Part of the name of the adapter to use.
@@ -25,4 +25,10 @@ pub(crate) struct EngineOptions {
     pub never_skip: bool,
     /// Cuts grids into far smaller tiles and slabs than is fast, to put seams where they can be checked.
     pub small_cuts: bool,
+}
+
+impl EngineOptions {
+    pub fn instruction_set(&self) -> InstructionSet {
+        self.instructions.unwrap_or_else(InstructionSet::best)
+    }
 }

@@ -109,3 +109,6 @@ impl FromStr for Pattern {
         read(text.as_bytes(), "text")
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -17,6 +17,9 @@ pub(crate) const EMPTY: NodeId = 0;
 
 pub(crate) const LEAF_LEVEL: u8 = 3;
 
+/// Where the corners of squares lie, give or take multiples of their width.
+pub(crate) const ORIGIN: (i64, i64) = (0, 1);
+
 /// A root of this level covers every coordinate.
 const TOP_LEVEL: u8 = 63;
 

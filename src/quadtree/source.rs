@@ -121,7 +121,7 @@ impl CellSource for Quadtree {
     }
 
     fn block_origin(&self) -> (i64, i64) {
-        (0, 1)
+        super::ORIGIN
     }
 
     fn densities(&self, level: u32, blocks: Rect) -> Result<Vec<f32>> {

@@ -29,8 +29,13 @@ pub(super) struct Lattice {
 impl Lattice {
     /// The lattice whose blocks are nearest in size to the camera's pixels.
     pub fn for_camera(cells: &dyn CellSource, space: Space, camera: &Camera) -> Self {
-        let level = (-camera.scale.log2()).round().clamp(0.0, 62.0) as u32;
+        let level = (-camera.scale.log2()).round().clamp(0.0, Self::top_level(space).into()) as u32;
         Self { space, origin: cells.block_origin().into(), level }
+    }
+
+    /// The level at which a block is as large as the grid.
+    pub fn top_level(space: Space) -> u32 {
+        space.size().map_or(62, |size| size.width().max(size.height()).next_power_of_two().ilog2())
     }
 
     fn wraps(&self) -> bool {
@@ -46,7 +51,7 @@ impl Lattice {
     }
 
     /// The blocks that hold the cells of `area`, along one axis.
-    pub fn blocks_of(&self, axis: usize, area: Rect) -> Range<i64> {
+    fn blocks_of(&self, axis: usize, area: Rect) -> Range<i64> {
         let [low, high] = edges(area)[axis];
         self.block_at(axis, low)..self.block_at(axis, high - 1) + 1
     }
@@ -85,6 +90,12 @@ impl Lattice {
                 from = low; // A grid thinner than a pixel must not fall between two.
             }
             let mut footprint = self.cover(axis, from, span);
+            #[cfg(feature = "viewer")]
+            if self.wraps() {
+                let from_centre = (2 * Fixed::from(pixel) + 1 - Fixed::from(camera.size[axis])) * pitch / 2;
+                footprint.on_seam = from - low < pitch && high - low > 4 * pitch;
+                footprint.repeats = 2 * from_centre.abs() > (high - low).max(2 * pitch);
+            }
             if footprint.count == 0 {
                 footprint.mark = OUTSIDE;
             } else if lines && from.rem_euclid(CELL) < pitch {
@@ -119,6 +130,21 @@ impl Lattice {
     }
 }
 
+#[cfg(feature = "viewer")]
+impl Lattice {
+    /// The blocks that hold the cells of `area`.
+    pub fn blocks_over(&self, area: Rect) -> Rect {
+        let [x, y] = [0, 1].map(|axis| self.blocks_of(axis, area));
+        Rect::between(x.start, y.start, x.end, y.end)
+    }
+
+    /// After how many blocks a torus repeats.
+    pub fn period(&self, axis: usize) -> Option<i64> {
+        let all = self.blocks_of(axis, self.space.area());
+        self.wraps().then(|| all.end - all.start)
+    }
+}
+
 /// What one column or row of pixels covers. A pixel's density is the sum, over its column's blocks and
 /// its row's, of the block's density times both weights.
 #[derive(Clone, Copy, Debug, Default)]
@@ -128,6 +154,12 @@ pub(super) struct Footprint {
     count: usize,
     /// The palette entry that is drawn instead of cells, or 0. Where two cross, the higher wins.
     pub mark: u8,
+    /// Whether this is the first pixel after a torus's edge.
+    #[cfg(feature = "viewer")]
+    pub on_seam: bool,
+    /// Whether the same cells are also drawn nearer the centre.
+    #[cfg(feature = "viewer")]
+    pub repeats: bool,
 }
 
 impl Footprint {
@@ -175,7 +207,7 @@ impl Span {
         [(0, head), (joint, tail)].into_iter().filter(|(_, part)| !part.is_empty())
     }
 
-    pub fn index_of(&self, block: i64) -> Option<usize> {
+    fn index_of(&self, block: i64) -> Option<usize> {
         let (index, part) = self.parts().find(|(_, part)| part.contains(&block))?;
         Some(index + (block - part.start) as usize)
     }
@@ -183,6 +215,17 @@ impl Span {
     /// The taps of `footprint` that fall in this span, by index.
     pub fn taps(&self, footprint: &Footprint) -> impl Iterator<Item = (usize, f32)> {
         footprint.taps().filter_map(|(block, weight)| Some((self.index_of(block)?, weight)))
+    }
+}
+
+#[cfg(feature = "viewer")]
+impl Span {
+    pub fn first(&self) -> i64 {
+        self.parts[0].start
+    }
+
+    pub fn covers(&self, footprints: &[Footprint]) -> bool {
+        footprints.iter().flat_map(Footprint::taps).all(|(block, _)| self.index_of(block).is_some())
     }
 }
 

@@ -65,13 +65,56 @@ impl Theme {
     }
 }
 
-pub(super) fn rgb(hex: u32) -> Colour {
+#[cfg(feature = "viewer")]
+impl Theme {
+    pub fn background(self) -> Colour {
+        self.palette()[0]
+    }
+
+    /// For what is drawn over the cells: seams, selections and the window's controls.
+    pub fn accent(self) -> Colour {
+        rgb(match self {
+            Self::Midnight => 0x4fd1c5,
+            Self::Ember => 0xf5a04b,
+            Self::Classic => 0x7fcf6b,
+            Self::Paper => 0xb4532f,
+            Self::Ink => 0x2563d8,
+        })
+    }
+
+    pub fn is_dark(self) -> bool {
+        self.background()[1] < 128
+    }
+
+    /// Whether cells are coloured by how lately they changed.
+    pub fn shows_heat(self) -> bool {
+        self == Self::Ember
+    }
+
+    /// The palettes for cells that have just changed, that changed lately, and that are long settled.
+    pub(super) fn palettes_by_heat(self) -> [[Colour; 256]; 3] {
+        let mut palettes = [self.palette(); 3];
+        if self.shows_heat() {
+            let gradients = [
+                [0x6e1f33, 0xa32f3c, 0xd9503a, 0xf58f3b, 0xffc46b, 0xfff1c9],
+                [0x2f1430, 0x531d4a, 0x7f2a5a, 0xad3a58, 0xdb5a4a, 0xf58345],
+                [0x0f0b12, 0x211a45, 0x342b72, 0x4a409c, 0x655cc4, 0x8a83e6],
+            ];
+            for (colours, stops) in palettes.iter_mut().zip(gradients) {
+                colours[..=FULL.into()].copy_from_slice(&palette(stops, [0; 3])[..=FULL.into()]);
+            }
+        }
+        palettes
+    }
+}
+
+fn rgb(hex: u32) -> Colour {
     let [_, colour @ ..] = hex.to_be_bytes();
     colour
 }
 
 /// A gradient through evenly spaced `stops`, then the colours of the three `marks`.
-pub(super) fn palette(stops: [u32; 6], marks: [u32; 3]) -> [Colour; 256] {
+fn palette(stops: [u32; 6], marks: [u32; 3]) -> [Colour; 256] {
     std::array::from_fn(|index| {
         if let Some(mark) = index.checked_sub(GRID_LINE.into()) {
             return rgb(marks[mark]);

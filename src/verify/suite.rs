@@ -1,8 +1,7 @@
 //! The cases that `verify` runs when it is given no world: whatever is most likely to go wrong.
 
-use crate::engine::cpu::InstructionSet;
 use crate::engine::gpu::{Tuning, TuningChoice};
-use crate::engine::{EngineKind, EngineOptions};
+use crate::engine::{EngineKind, EngineOptions, InstructionSet};
 use crate::error::Result;
 use crate::geometry::Topology::{self, Plane, Torus, Unbounded};
 use crate::world::{World, WorldBuilder};

@@ -1,58 +1,67 @@
 //! The rule, applied to one line of a tile. `tile.rs` explains why no cell has to be shifted.
 
-use super::lanes::{Bits, choose, rotate_bytes, ternary};
+use crate::engine::simd::{Lanes, choose, ternary};
 use crate::rule::circuit::Gate;
-use fearless_simd::{Simd, prelude::*};
 
-/// Eight planes: the cells whose `x % 8` is 0, 1 and so on.
-pub(super) type Line<S> = [Bits<S>; 8];
+/// Eight planes, for the cells whose `x % 8` is 0, 1 and so on, in as many `PARTS` as it takes registers to
+/// hold one plane.
+pub(super) type Line<V, const PARTS: usize> = [[V; 8]; PARTS];
 
-/// Numbers are bit-sliced: each field holds one binary digit for 512 cells.
+/// Numbers are bit-sliced: each field holds one binary digit for a register of cells.
 #[derive(Clone, Copy)]
-pub(super) struct Sum<S: Simd> {
-    ones: Bits<S>,
-    twos: Bits<S>,
+pub(super) struct Sum<V: Lanes> {
+    ones: V,
+    twos: V,
 }
 
 /// A cell with the sum of its 3x3 block, in two parts: two columns that it shares with a neighbour,
 /// and the third.
 #[derive(Clone, Copy)]
-pub(super) struct Block<S: Simd> {
-    centre: Bits<S>,
-    ones: Bits<S>,
-    twos: Bits<S>,
-    fours: Bits<S>,
-    third: Sum<S>,
+pub(super) struct Block<V: Lanes> {
+    centre: V,
+    ones: V,
+    twos: V,
+    fours: V,
+    third: Sum<V>,
 }
 
 pub(super) trait Logic: Copy {
     /// Works on four planes at once, so that a rule known only at run time branches once for all.
-    fn next<S: Simd>(self, blocks: [Block<S>; 4]) -> [Bits<S>; 4];
+    fn next<V: Lanes>(self, blocks: [Block<V>; 4]) -> [V; 4];
 }
 
 /// Steps `lines[1]`, and writes the result over `lines[0]`.
 #[inline(always)]
-pub(super) fn step_line<S: Simd>(logic: impl Logic, lines: &mut [Line<S>; 3]) {
-    let (first, last) = (column(lines, 0), column(lines, 7));
-    // The neighbours of the outer planes are the opposite ones, a byte along.
-    let before = Sum { ones: rotate_bytes::<_, 63>(last.ones), twos: rotate_bytes::<_, 63>(last.twos) };
-    let after = Sum { ones: rotate_bytes::<_, 1>(first.ones), twos: rotate_bytes::<_, 1>(first.twos) };
+pub(super) fn step_line<V: Lanes, const PARTS: usize>(logic: impl Logic, lines: &mut [Line<V, PARTS>; 3]) {
+    let (mut first, mut previous) = (column(lines, 0, 0), None);
+    for part in 0..PARTS {
+        // The neighbours of the outer planes are the opposite ones, a byte along. At the ends of the line
+        // anything will do.
+        let last = column(lines, part, 7);
+        let next = if part + 1 < PARTS { column(lines, part + 1, 0) } else { first };
+        let Sum { ones, twos } = previous.replace(last).unwrap_or(last);
+        let before = Sum { ones: last.ones.bytes_before(ones), twos: last.twos.bytes_before(twos) };
+        let after = Sum { ones: first.ones.bytes_after(next.ones), twos: first.twos.bytes_after(next.twos) };
 
-    let (third, fourth) = (column(lines, 3), column(lines, 4));
-    let left = blocks(&lines[1][..4], [before, first, column(lines, 1), column(lines, 2), third, fourth]);
-    lines[0][..4].copy_from_slice(&logic.next(left));
-    let right = blocks(&lines[1][4..], [third, fourth, column(lines, 5), column(lines, 6), last, after]);
-    lines[0][4..].copy_from_slice(&logic.next(right));
+        let (third, fourth) = (column(lines, part, 3), column(lines, part, 4));
+        let left = [before, first, column(lines, part, 1), column(lines, part, 2), third, fourth];
+        let left = logic.next(blocks(&lines[1][part][..4], left));
+        lines[0][part][..4].copy_from_slice(&left);
+        let right = [third, fourth, column(lines, part, 5), column(lines, part, 6), last, after];
+        let right = logic.next(blocks(&lines[1][part][4..], right));
+        lines[0][part][4..].copy_from_slice(&right);
+        first = next;
+    }
 }
 
 /// Each cell of a plane plus those above and below it.
 #[inline(always)]
-fn column<S: Simd>(lines: &[Line<S>; 3], plane: usize) -> Sum<S> {
-    add_bits(lines[0][plane], lines[1][plane], lines[2][plane])
+fn column<V: Lanes, const PARTS: usize>(lines: &[Line<V, PARTS>; 3], part: usize, plane: usize) -> Sum<V> {
+    add_bits(lines[0][part][plane], lines[1][part][plane], lines[2][part][plane])
 }
 
 #[inline(always)]
-fn add_bits<S: Simd>(a: Bits<S>, b: Bits<S>, c: Bits<S>) -> Sum<S> {
+fn add_bits<V: Lanes>(a: V, b: V, c: V) -> Sum<V> {
     let ones = ternary!(a, b, c => a ^ b ^ c);
     // The instruction overwrites an input. Going by way of `ones` lets the compiler reuse one more.
     Sum { ones, twos: ternary!(a, b, ones => (a & b) | ((a ^ b) & !ones)) }
@@ -60,7 +69,7 @@ fn add_bits<S: Simd>(a: Bits<S>, b: Bits<S>, c: Bits<S>) -> Sum<S> {
 
 /// The blocks of four planes, from their columns and one more on each side.
 #[inline(always)]
-fn blocks<S: Simd>(centres: &[Bits<S>], columns: [Sum<S>; 6]) -> [Block<S>; 4] {
+fn blocks<V: Lanes>(centres: &[V], columns: [Sum<V>; 6]) -> [Block<V>; 4] {
     let (left, right) = (pair(columns[1], columns[2]), pair(columns[3], columns[4]));
     [
         Block { centre: centres[0], third: columns[0], ..left },
@@ -72,7 +81,7 @@ fn blocks<S: Simd>(centres: &[Bits<S>], columns: [Sum<S>; 6]) -> [Block<S>; 4] {
 
 /// The shared part of two blocks.
 #[inline(always)]
-fn pair<S: Simd>(a: Sum<S>, b: Sum<S>) -> Block<S> {
+fn pair<V: Lanes>(a: Sum<V>, b: Sum<V>) -> Block<V> {
     let high = add_bits(a.twos, b.twos, a.ones & b.ones);
     Block { centre: a.ones, ones: a.ones ^ b.ones, twos: high.ones, fours: high.twos, third: a }
 }
@@ -80,24 +89,7 @@ fn pair<S: Simd>(a: Sum<S>, b: Sum<S>) -> Block<S> {
 /// Applies `$formula` to each of four planes. `array::map` is not sure to be inlined.
 macro_rules! each {
     ($plane:ident => $formula:expr) => {
-        [
-            {
-                let $plane = 0;
-                $formula
-            },
-            {
-                let $plane = 1;
-                $formula
-            },
-            {
-                let $plane = 2;
-                $formula
-            },
-            {
-                let $plane = 3;
-                $formula
-            },
-        ]
+        seq_macro::seq!(I in 0..4 { [#({ let $plane = I; $formula },)*] })
     };
 }
 
@@ -108,7 +100,7 @@ impl Logic for Life {
     /// Four gates that were found by search, and mean nothing by themselves. With the sums that makes
     /// eight operations for a plane.
     #[inline(always)]
-    fn next<S: Simd>(self, blocks: [Block<S>; 4]) -> [Bits<S>; 4] {
+    fn next<V: Lanes>(self, blocks: [Block<V>; 4]) -> [V; 4] {
         each!(plane => {
             let Block { centre, ones, twos, fours, third: Sum { ones: more_ones, twos: more_twos } } = blocks[plane];
             let a = ternary!(more_twos, twos, fours => (twos ^ more_twos) | (fours & twos));
@@ -125,7 +117,7 @@ pub(super) struct Gates(pub [Gate; 5]);
 
 impl Logic for Gates {
     #[inline(always)]
-    fn next<S: Simd>(self, blocks: [Block<S>; 4]) -> [Bits<S>; 4] {
+    fn next<V: Lanes>(self, blocks: [Block<V>; 4]) -> [V; 4] {
         let Self(gates) = self;
         let centre = each!(plane => blocks[plane].centre);
         let odd = each!(plane => blocks[plane].ones ^ blocks[plane].third.ones);
@@ -133,10 +125,9 @@ impl Logic for Gates {
             let block = blocks[plane];
             add_bits(block.twos, block.third.twos, block.ones & block.third.ones)
         });
-        let (zero, one) = (gate(gates[0], centre, odd), gate(gates[1], centre, odd));
-        let low = each!(plane => choose(pairs[plane].ones, one[plane], zero[plane]));
-        let (two, three) = (gate(gates[2], centre, odd), gate(gates[3], centre, odd));
-        let high = each!(plane => choose(pairs[plane].ones, three[plane], two[plane]));
+        let inputs = [each!(plane => pairs[plane].ones), centre, odd];
+        let (low, high) =
+            (either_gate([gates[0], gates[1]], inputs), either_gate([gates[2], gates[3]], inputs));
         let below_four =
             each!(plane => choose(pairs[plane].twos ^ blocks[plane].fours, high[plane], low[plane]));
         if gates[4] == gates[0] {
@@ -147,10 +138,20 @@ impl Logic for Gates {
     }
 }
 
+/// The second gate where the first input is set, and the first gate elsewhere.
+#[inline(always)]
+fn either_gate<V: Lanes>(gates: [Gate; 2], inputs @ [second, centre, odd]: [[V; 4]; 3]) -> [V; 4] {
+    if let Some(result) = V::any_ternary(gates[1] << 4 | gates[0], inputs) {
+        return result;
+    }
+    let (if_clear, if_set) = (gate(gates[0], centre, odd), gate(gates[1], centre, odd));
+    each!(plane => choose(second[plane], if_set[plane], if_clear[plane]))
+}
+
 /// The branch always goes the same way, so it costs less than selecting by masks would.
 #[inline(always)]
-fn gate<S: Simd>(table: Gate, centre: [Bits<S>; 4], odd: [Bits<S>; 4]) -> [Bits<S>; 4] {
-    let none = Bits::splat(odd[0].simd, 0);
+fn gate<V: Lanes>(table: Gate, centre: [V; 4], odd: [V; 4]) -> [V; 4] {
+    let none = V::of_byte(odd[0].token(), 0);
     match table & 15 {
         0b0000 => [none; 4],
         0b0001 => each!(i => !(centre[i] | odd[i])),

@@ -3,7 +3,6 @@
 //! The grid is kept as plain packed rows, in two copies. A pass steps one into the other, a tile at a
 //! time and up to 24 generations at once, so that memory is hardly touched. `tile.rs` has the kernel.
 
-mod lanes;
 mod logic;
 mod sheet;
 mod tile;
@@ -11,6 +10,7 @@ mod tiling;
 mod workers;
 
 use super::schedule::Schedule;
+use super::simd::{InstructionSet, with_simd};
 use super::{Engine, EngineKind, Watch, edges::Bounds};
 use crate::cells::{CellSource, Census, densities_by_bands};
 use crate::error::Result;
@@ -19,8 +19,6 @@ use crate::grid::{Grid, copy_bits};
 use crate::hash::{Digest, Soup};
 use crate::memory::MemoryLimit;
 use crate::rule::{Rule, circuit::Circuit};
-pub(crate) use lanes::InstructionSet;
-use lanes::with_simd;
 use sheet::{MARGIN, Sheet};
 use std::borrow::Borrow;
 use std::time::{Duration, Instant};

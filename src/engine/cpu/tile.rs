@@ -12,10 +12,9 @@
 //!
 //! Each generation spoils one more cell on every side, so only the middle of a tile is stored.
 
-use super::lanes::{Bits, choose, prefetch};
 use super::logic::{Gates, Life, Line, Logic, step_line};
+use crate::engine::simd::{Lanes, choose, prefetch};
 use crate::rule::circuit::Circuit;
-use fearless_simd::{Simd, prelude::*, u8x64};
 
 /// Spare cells on each side, and so the most generations in one visit.
 pub(super) const GHOSTS: usize = 24;
@@ -55,8 +54,9 @@ pub(super) struct Border {
 
 impl Strip<'_, '_> {
     #[inline(always)]
-    pub fn advance<S: Simd>(&mut self, simd: S) {
-        let mut storage = [[Bits::splat(simd, 0); 8]; MOST_LINES + 2];
+    pub fn advance<V: Lanes, const PARTS: usize>(&mut self, simd: V::Token) {
+        const { assert!(PARTS * size_of::<V>() == BYTES) };
+        let mut storage = [[[V::of_byte(simd, 0); 8]; PARTS]; MOST_LINES + 2];
         let count = self.source.len() / 8;
         let lines = &mut storage[..count + 2];
         for (index, _) in self.active.iter().enumerate().filter(|(_, active)| **active) {
@@ -78,26 +78,37 @@ impl Strip<'_, '_> {
     }
 
     #[inline(always)]
-    fn load<S: Simd>(&self, simd: S, offset: usize, lines: &mut [Line<S>]) {
+    fn load<V: Lanes, const PARTS: usize>(
+        &self,
+        simd: V::Token,
+        offset: usize,
+        lines: &mut [Line<V, PARTS>],
+    ) {
         let count = lines.len();
         for (index, line) in lines.iter_mut().enumerate() {
-            let mut rows = [Bits::splat(simd, 0); 8];
-            for (eighth, row) in rows.iter_mut().enumerate() {
-                *row = u8x64::from_slice(simd, &self.source[eighth * count + index][offset..][..BYTES])
-                    .bitcast();
+            for (part, planes) in line.iter_mut().enumerate() {
+                let mut rows = [V::of_byte(simd, 0); 8];
+                for (eighth, row) in rows.iter_mut().enumerate() {
+                    *row =
+                        V::load(simd, &self.source[eighth * count + index][offset + part * size_of::<V>()..]);
+                }
+                *planes = transpose(rows);
             }
-            *line = transpose(rows);
         }
     }
 
     #[inline(always)]
-    fn store<S: Simd>(&mut self, offset: usize, lines: &[Line<S>]) {
+    fn store<V: Lanes, const PARTS: usize>(&mut self, offset: usize, lines: &[Line<V, PARTS>]) {
         for (index, line) in lines.iter().enumerate() {
-            for (eighth, row) in transpose(*line).iter().enumerate() {
+            let mut rows = [[0; BYTES]; 8];
+            for (part, &planes) in line.iter().enumerate() {
+                for (row, cells) in rows.iter_mut().zip(transpose(planes)) {
+                    cells.store(&mut row[part * size_of::<V>()..]);
+                }
+            }
+            for (eighth, row) in rows.iter().enumerate() {
                 if let Some(target) = self.target.get_mut(eighth * lines.len() + index) {
-                    let bytes: u8x64<S> = row.bitcast();
-                    target[offset..][..OWN_BYTES]
-                        .copy_from_slice(&bytes.as_slice()[GHOSTS / 8..][..OWN_BYTES]);
+                    target[offset..][..OWN_BYTES].copy_from_slice(&row[GHOSTS / 8..][..OWN_BYTES]);
                 }
             }
         }
@@ -112,10 +123,10 @@ impl Strip<'_, '_> {
             if let Some(byte) =
                 self.source.get(row).and_then(|row| row.get(source_offset + OWN_BYTES + BYTES - 1))
             {
-                prefetch(byte);
+                prefetch::<false>(byte);
             }
             if let Some(byte) = self.target.get(row).and_then(|row| row.get(target_offset + OWN_BYTES - 1)) {
-                prefetch(byte);
+                prefetch::<false>(byte);
             }
         }
     }
@@ -124,12 +135,14 @@ impl Strip<'_, '_> {
 /// One generation, in place. Each line is replaced by the future of the next, so the cells move up
 /// by a row: the top row, which has no neighbour above it, drops out.
 #[inline(always)]
-fn step<S: Simd>(logic: impl Logic, lines: &mut [Line<S>]) {
+fn step<V: Lanes, const PARTS: usize>(logic: impl Logic, lines: &mut [Line<V, PARTS>]) {
     let count = lines.len() - 2;
     // Below the last line come the first ones again, an eighth of the tile further down.
     for extra in 0..2 {
-        for plane in 0..8 {
-            lines[count + extra][plane] = lines[extra][plane] >> 1;
+        for part in 0..PARTS {
+            for plane in 0..8 {
+                lines[count + extra][part][plane] = lines[extra][part][plane] >> 1;
+            }
         }
     }
     let mut rest = lines;
@@ -141,36 +154,41 @@ fn step<S: Simd>(logic: impl Logic, lines: &mut [Line<S>]) {
 
 /// Kills those of the columns and rows that are inside the tile.
 #[inline(always)]
-fn kill<S: Simd>(simd: S, lines: &mut [Line<S>], columns: [isize; 2], rows: [isize; 2]) {
+fn kill<V: Lanes, const PARTS: usize>(
+    simd: V::Token,
+    lines: &mut [Line<V, PARTS>],
+    columns: [isize; 2],
+    rows: [isize; 2],
+) {
     for x in columns.map(|x| x as usize).into_iter().filter(|&x| x < 8 * BYTES) {
-        let mut kept = [u8::MAX; BYTES];
-        kept[x / 8] = 0;
-        let kept: Bits<S> = u8x64::from_slice(simd, &kept).bitcast();
+        let (part, mut kept) = (x / 8 / size_of::<V>(), [u8::MAX; BYTES]);
+        kept[x / 8 % size_of::<V>()] = 0;
+        let kept = V::load(simd, &kept);
         for line in &mut *lines {
-            line[x % 8] &= kept;
+            line[part][x % 8] = line[part][x % 8] & kept;
         }
     }
     let count = lines.len();
     for y in rows.map(|y| y as usize).into_iter().filter(|&y| y < 8 * count) {
-        let kept = Bits::splat(simd, u64::from_ne_bytes([!(1 << (y / count)); 8]));
-        for plane in &mut lines[y % count] {
-            *plane &= kept;
+        let kept = V::of_byte(simd, !(1 << (y / count)));
+        for plane in lines[y % count].as_flattened_mut() {
+            *plane = *plane & kept;
         }
     }
 }
 
 /// Swaps bit `i` of register `j` with bit `j` of register `i`, in every byte.
 #[inline(always)]
-fn transpose<S: Simd>(mut bits: [Bits<S>; 8]) -> [Bits<S>; 8] {
-    exchange::<S, 1>(&mut bits, 0x55);
-    exchange::<S, 2>(&mut bits, 0x33);
-    exchange::<S, 4>(&mut bits, 0x0f);
+fn transpose<V: Lanes>(mut bits: [V; 8]) -> [V; 8] {
+    exchange::<V, 1>(&mut bits, 0x55);
+    exchange::<V, 2>(&mut bits, 0x33);
+    exchange::<V, 4>(&mut bits, 0x0f);
     bits
 }
 
 #[inline(always)]
-fn exchange<S: Simd, const DISTANCE: usize>(bits: &mut [Bits<S>; 8], low_bits: u8) {
-    let low = Bits::splat(bits[0].simd, u64::from_ne_bytes([low_bits; 8]));
+fn exchange<V: Lanes, const DISTANCE: usize>(bits: &mut [V; 8], low_bits: u8) {
+    let low = V::of_byte(bits[0].token(), low_bits);
     for pair in 0..4 {
         let index = pair / DISTANCE * 2 * DISTANCE + pair % DISTANCE;
         let (a, b) = (bits[index], bits[index + DISTANCE]);

@@ -1,9 +1,9 @@
 //! How a grid is cut into tiles, which of them are active, and one pass over them.
 
-use super::lanes::{InstructionSet, with_simd};
 use super::sheet::{self, MARGIN_BYTES, Sheet};
-use super::tile::{self, Border, GHOSTS, OWN_BYTES, Strip};
+use super::tile::{self, BYTES, Border, GHOSTS, OWN_BYTES, Strip};
 use super::workers::Workers;
+use crate::engine::simd::{InstructionSet, with_simd};
 use crate::engine::{edges::Bounds, schedule::Pass};
 use crate::geometry::Rect;
 use crate::rule::circuit::Circuit;
@@ -112,7 +112,7 @@ impl Tiling {
                 let (first_tile, circuits) = (piece * tiles, job.circuits);
                 let mut strip =
                     Strip { source: &source, target, first_tile, active, generations, circuits, border };
-                with_simd!(self.instructions, simd => strip.advance(simd));
+                with_simd!(self.instructions, simd, V => strip.advance::<V, { BYTES / size_of::<V>() }>(simd));
             },
         );
     }

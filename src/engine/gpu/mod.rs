@@ -10,6 +10,8 @@ mod pacing;
 mod shape;
 mod slab;
 mod stepper;
+#[cfg(test)]
+mod tests;
 mod textures;
 mod tuning;
 

@@ -3,6 +3,7 @@
 //! HashLife reads its tables at random, so it gains much from huge pages, and it has to resize them
 //! when there is no room for a second copy. A `Vec` offers neither.
 
+use crate::engine::simd::prefetch;
 use crate::error::{Error, Result};
 use crate::units::format_bytes;
 use bytemuck::Pod;
@@ -42,16 +43,14 @@ impl<T: Pod> Buffer<T> {
         Ok(())
     }
 
-    /// Starts to bring an item into the cache.
+    /// Starts to bring an item, of two cache lines at most, into the cache.
     #[inline(always)]
     pub fn prefetch(&self, index: usize) {
-        let address = self.as_ptr().wrapping_add(index);
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: every x86-64 processor has SSE, and a prefetch of any address is harmless.
-        unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+        let address = self.as_ptr().wrapping_add(index).cast::<u8>();
+        prefetch::<true>(address);
+        if size_of::<T>() > 64 {
+            prefetch::<true>(address.wrapping_add(64));
         }
-        let _ = address;
     }
 
     fn bytes_for(length: usize) -> usize {

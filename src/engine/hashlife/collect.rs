@@ -121,7 +121,7 @@ impl Store {
     pub fn collect(&mut self, keep: Keep) {
         let patterns = self.roots.iter().flatten().map(|root| root.id);
         let in_flight = self.in_flight.iter().flat_map(|&id| {
-            let branch = self.branches.get(id.branch_number());
+            let branch = self.branches.get(if id.is_leaf() { 0 } else { id.branch_number() });
             [id, branch.full_result, branch.short_result]
         });
         let mut reached = Reached::from(self, patterns.chain(in_flight), keep);

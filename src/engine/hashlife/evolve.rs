@@ -9,27 +9,37 @@
 //!  6 7 8
 //! ```
 //!
-//! Nearly all the time goes in waiting for memory, so squares are handled in batches: every address
-//! that a batch needs is prefetched before any is read.
+//! Done for one square at a time, that is nearly all waiting for memory, each read depending on the last.
+//! So every stage is done for a batch of squares of one level, and its reads are all started before
+//! the first is needed.
 
 use super::node::{Branch, Id, LEAF_LEVEL, Leaf, Quarters};
 use super::store::{BASE_LEVEL, Halt, Root, Store, Work};
 use super::table::Item;
 use bytemuck::Zeroable;
+use std::ops::Range;
 
 /// The bits of a step's length, from its highest set bit to its lowest, that a branch can record.
 pub(super) const SIGNIFICANT_BITS: u32 = 25;
 /// The longest step, whose root is of level 65.
 pub(super) const LONGEST_STEP: u64 = 1 << 62;
 
+const MAX_BATCH: usize = 64;
+/// A batch keeps squares from being collected, so it is smaller where there is room for few.
+const ROOM_PER_BATCHED: u64 = 256 << 10;
+
 /// One attempt to advance a pattern.
 pub(super) struct Evolution<'a> {
-    pub store: &'a mut Store,
-    /// The squares that it may compute before it halts.
+    store: &'a mut Store,
+    /// The squares that it may still compute before it halts.
     pub fuel: u32,
     /// Under a rule that alternates, whether this is the single step from an odd generation. Any other
     /// step is then either single or even, so that all its parts start from even generations.
-    pub odd: bool,
+    odd: bool,
+    batch_size: usize,
+    /// Squares waiting to be looked up, with their hashes.
+    branches: Vec<(Quarters, u64)>,
+    leaves: Vec<(Leaf, u64)>,
 }
 
 /// How far to advance the squares of one level.
@@ -41,20 +51,24 @@ struct Step {
     code: u32,
 }
 
-impl Evolution<'_> {
+impl<'a> Evolution<'a> {
+    pub fn new(store: &'a mut Store, fuel: u32, odd: bool) -> Self {
+        let batch_size = (store.most_bytes() / ROOM_PER_BATCHED).clamp(1, MAX_BATCH as u64) as usize;
+        Self { store, fuel, odd, batch_size, branches: Vec::new(), leaves: Vec::new() }
+    }
+
     pub fn advance(&mut self, root: Root, generations: u64) -> Work<Root> {
-        self.store.in_flight.clear();
         // The cells start in the middle quarter of the width, and may spread over the middle half.
         let level = (root.level + 2).max(generations.next_power_of_two().ilog2() + 3);
-        let padded = self.store.expanded(root, level)?;
-        let [id] = self.results(&[padded.id], self.step(level, generations))?;
+        let (padded, step) = (self.store.expanded(root, level)?, self.step(level, generations));
+        self.store.in_flight.clear();
         self.store.in_flight.push(padded.id);
-        let root = self.store.trimmed(Root { id, level: level - 1 })?;
+        self.resolve(0..1, step)?;
+        let root = self.store.trimmed(Root { id: self.known(padded.id, step), level: level - 1 })?;
         self.store.in_flight.clear();
         Ok(root)
     }
 
-    #[inline(always)]
     fn step(&self, level: u32, generations: u64) -> Step {
         let zeros = generations.trailing_zeros();
         let code =
@@ -81,131 +95,161 @@ impl Evolution<'_> {
         }
     }
 
-    /// The result of each square, remembered or computed.
-    #[inline(always)]
-    fn results<const N: usize>(&mut self, squares: &[Id; N], step: Step) -> Work<[Id; N]> {
-        let (mut results, mut missing) = ([Id::EMPTY; N], 0);
-        for (place, &id) in squares.iter().enumerate() {
-            results[place] = self.known(id, step);
-            missing |= u32::from(results[place] == Id::UNKNOWN) << place;
-        }
-        if missing != 0 {
-            let computed = if step.level == BASE_LEVEL {
-                self.compute_leaves(squares, missing, step, &mut results)
-            } else {
-                self.compute_branches(squares, missing, step, &mut results)
-            };
-            computed.inspect_err(|_| self.store.in_flight.extend(squares))?;
-        }
-        Ok(results)
-    }
-
-    fn compute_leaves(&mut self, squares: &[Id], missing: u32, step: Step, results: &mut [Id]) -> Work<()> {
-        self.fuel = self.fuel.checked_sub(missing.count_ones()).ok_or(Halt::Tired)?;
-        for id in places(missing).flat_map(|place| self.store.quarters(squares[place])) {
-            self.store.leaves.prefetch_item(id.leaf_number());
-        }
-        // Each leaf is looked up only after the next has been computed, by when its slot has arrived.
-        let mut middles = [Leaf::zeroed(); 2];
-        let mut waiting = None;
-        for (turn, place) in places(missing).map(Some).chain([None]).enumerate() {
-            let computed = place.map(|place| {
-                let quarters = self.store.quarters(squares[place]).map(|id| self.store.leaf(id));
-                self.store.kernel.advance(
-                    quarters,
-                    step.generations as u32,
-                    self.odd,
-                    &mut middles[turn % 2],
-                );
-                let hash = Leaf::hash(&middles[turn % 2]);
-                self.store.leaves.prefetch_slot(hash);
-                (place, hash)
-            });
-            if let Some((place, hash)) = std::mem::replace(&mut waiting, computed) {
-                results[place] = self.store.add_hashed_leaf(&middles[1 - turn % 2], hash)?;
-                self.remember(squares[place], step, results[place]);
+    /// Computes the results that are not known for these places in `in_flight`.
+    fn resolve(&mut self, mut places: Range<usize>, step: Step) -> Work<()> {
+        let mut batch = [Id::EMPTY; MAX_BATCH];
+        while !places.is_empty() {
+            let mut count = 0;
+            for place in places.by_ref() {
+                let id = self.store.in_flight[place];
+                let result = self.known(id, step);
+                let is_new = result == Id::UNKNOWN;
+                // A stand-in result keeps a square from joining the batch twice. Only lower levels
+                // are looked at until it is replaced.
+                self.remember(id, step, if is_new { Id::EMPTY } else { result });
+                batch[count] = id;
+                count += usize::from(is_new);
+                if count == self.batch_size {
+                    break;
+                }
+            }
+            if let (1.., batch) = (count, &batch[..count])
+                && let Err(halt) = self.compute(batch, step)
+            {
+                batch.iter().for_each(|&id| self.remember(id, step, Id::UNKNOWN));
+                return Err(halt);
             }
         }
         Ok(())
     }
 
-    fn compute_branches(&mut self, squares: &[Id], missing: u32, step: Step, results: &mut [Id]) -> Work<()> {
-        for id in places(missing).flat_map(|place| self.store.quarters(squares[place])) {
-            self.store.branches.prefetch_item(id.branch_number());
+    fn compute(&mut self, batch: &[Id], step: Step) -> Work<()> {
+        self.fuel = self.fuel.checked_sub(batch.len() as u32).ok_or(Halt::Tired)?;
+        let mark = self.store.in_flight.len();
+        let results = if step.level == BASE_LEVEL {
+            self.compute_leaves(batch, step)?
+        } else {
+            self.compute_branches(batch, step)?
+        };
+        for (&id, place) in batch.iter().zip(results) {
+            self.remember(id, step, self.store.in_flight[place]);
         }
-        for place in places(missing) {
-            // A square may come twice in one batch.
-            results[place] = self.known(squares[place], step);
-            if results[place] == Id::UNKNOWN {
-                self.fuel = self.fuel.checked_sub(1).ok_or(Halt::Tired)?;
-                results[place] = self.compute(squares[place], step)?;
-                self.remember(squares[place], step, results[place]);
-            }
-        }
+        self.store.in_flight.truncate(mark);
         Ok(())
     }
 
-    #[inline(always)]
-    fn compute(&mut self, id: Id, step: Step) -> Work<Id> {
-        let corners = self.store.quarters(id);
-        let [nw, ne, sw, se] = corners.map(|id| self.store.quarters(id));
-        let [north, west, centre, east, south] = self.join_all(&[
-            [nw[1], ne[0], nw[3], ne[2]],
-            [nw[2], nw[3], sw[0], sw[1]],
-            [nw[3], ne[2], sw[1], se[0]],
-            [ne[2], ne[3], se[0], se[1]],
-            [sw[1], se[0], sw[3], se[2]],
-        ])?;
-        let nine = [corners[0], north, corners[1], west, centre, east, corners[2], south, corners[3]];
+    fn compute_leaves(&mut self, batch: &[Id], step: Step) -> Work<Range<usize>> {
+        for &id in batch {
+            self.store
+                .quarters(id)
+                .iter()
+                .for_each(|leaf| self.store.leaves.prefetch_item(leaf.leaf_number()));
+        }
+        for &id in batch {
+            self.ask_for_middle(self.store.quarters(id), step.generations as u32);
+        }
+        self.look_up_leaves()
+    }
+
+    fn compute_branches(&mut self, batch: &[Id], step: Step) -> Work<Range<usize>> {
+        let corners = self.store.in_flight.len();
+        for &id in batch {
+            let quarters = self.store.quarters(id);
+            quarters.iter().for_each(|quarter| self.store.branches.prefetch_item(quarter.branch_number()));
+            self.store.in_flight.extend(quarters);
+        }
+        for square in 0..batch.len() {
+            let [nw, ne, sw, se] = self.four(corners + 4 * square, |this, id| this.store.quarters(id));
+            self.ask_for([nw[1], ne[0], nw[3], ne[2]]);
+            self.ask_for([nw[2], nw[3], sw[0], sw[1]]);
+            self.ask_for([nw[3], ne[2], sw[1], se[0]]);
+            self.ask_for([ne[2], ne[3], se[0], se[1]]);
+            self.ask_for([sw[1], se[0], sw[3], se[2]]);
+        }
+        let between = self.look_up_branches()?;
 
         // The second round is a full step or none, so that each level has only one short step.
         let (level, full) = (step.level - 1, 1 << (step.level - 3));
-        let second = if step.generations > full { full } else { 0 };
-        let early = self.results(&nine, self.step(level, step.generations - second))?;
-        let four = [0, 1, 3, 4].map(|at| [early[at], early[at + 1], early[at + 3], early[at + 4]]);
-        self.finish(&four, level, second).inspect_err(|_| self.store.in_flight.extend(nine))
-    }
+        let has_second_round = step.generations > full;
+        let first =
+            self.step(level, if has_second_round { step.generations - full } else { step.generations });
+        self.resolve(corners..between.end, first)?;
 
-    /// Joins the middles of four squares of `level`, each advanced by a full step or none.
-    #[inline(always)]
-    fn finish(&mut self, four: &[Quarters; 4], level: u32, generations: u64) -> Work<Id> {
-        if generations > 0 {
-            let squares = self.join_all(four)?;
-            let quarters = self.results(&squares, Step { level, generations, code: 0 })?;
-            return self.store.join(quarters).inspect_err(|_| self.store.in_flight.extend(squares));
-        }
-        let mut quarters = [Id::EMPTY; 4];
-        if level - 1 == LEAF_LEVEL {
-            for (quarter, &leaves) in quarters.iter_mut().zip(four) {
-                *quarter = self.store.middle(leaves, LEAF_LEVEL)?;
+        for square in 0..batch.len() {
+            let result = |this: &Self, id| this.known(id, first);
+            let [nw, ne, sw, se] = self.four(corners + 4 * square, result);
+            let [north, west, centre, east] = self.four(between.start + 5 * square, result);
+            let south = result(self, self.store.in_flight[between.start + 5 * square + 4]);
+            let overlapping = [
+                [nw, north, west, centre],
+                [north, ne, centre, east],
+                [west, centre, sw, south],
+                [centre, east, south, se],
+            ];
+            for quarters in overlapping {
+                match (has_second_round, level - 1) {
+                    (true, _) => self.ask_for(quarters),
+                    (false, LEAF_LEVEL) => self.ask_for_middle(quarters, 0),
+                    (false, _) => self.ask_for(self.store.innermost(quarters)),
+                }
             }
-        } else {
-            let inner =
-                |ids: Quarters| std::array::from_fn(|corner| self.store.quarters(ids[corner])[3 - corner]);
-            quarters = self.join_all(&four.map(inner))?;
         }
-        self.store.join(quarters)
+        let found = if self.leaves.is_empty() { self.look_up_branches() } else { self.look_up_leaves() }?;
+        let second = self.step(level, full);
+        if has_second_round {
+            self.resolve(found.clone(), second)?;
+        }
+        for place in found.step_by(4) {
+            self.ask_for(
+                self.four(place, |this, id| if has_second_round { this.known(id, second) } else { id }),
+            );
+        }
+        self.look_up_branches()
+    }
+
+    /// What `map` gives for four squares in flight.
+    #[inline(always)]
+    fn four<T>(&self, first: usize, map: impl Fn(&Self, Id) -> T) -> [T; 4] {
+        let ids = &self.store.in_flight[first..first + 4];
+        [map(self, ids[0]), map(self, ids[1]), map(self, ids[2]), map(self, ids[3])]
     }
 
     #[inline(always)]
-    fn join_all<const N: usize>(&mut self, squares: &[Quarters; N]) -> Work<[Id; N]> {
-        let hashes = squares.each_ref().map(Branch::hash);
-        hashes.iter().for_each(|&hash| self.store.branches.prefetch_slot(hash));
-        hashes.iter().for_each(|&hash| self.store.branches.prefetch_match(hash));
-        let mut ids = [Id::EMPTY; N];
-        for place in 0..N {
-            ids[place] = self.store.join_hashed(&squares[place], hashes[place])?;
-        }
-        Ok(ids)
+    fn ask_for(&mut self, quarters: Quarters) {
+        let hash = Branch::hash(&quarters);
+        self.store.branches.prefetch_slot(hash);
+        self.branches.push((quarters, hash));
     }
-}
 
-/// The positions of the set bits.
-#[inline(always)]
-fn places(mut bits: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        place
-    })
+    fn ask_for_middle(&mut self, [nw, ne, sw, se]: Quarters, generations: u32) {
+        let (store, mut middle) = (&*self.store, Leaf::zeroed());
+        let quarters = [store.leaf(nw), store.leaf(ne), store.leaf(sw), store.leaf(se)];
+        store.kernel.advance(quarters, generations, self.odd, &mut middle);
+        let hash = Leaf::hash(&middle);
+        store.leaves.prefetch_slot(hash);
+        self.leaves.push((middle, hash));
+    }
+
+    /// Puts the branches that were asked for in flight, and returns their places.
+    fn look_up_branches(&mut self) -> Work<Range<usize>> {
+        let first = self.store.in_flight.len();
+        self.branches.iter().for_each(|&(_, hash)| self.store.branches.prefetch_match(hash));
+        for (quarters, hash) in &self.branches {
+            let id = self.store.join_hashed(quarters, *hash)?;
+            self.store.in_flight.push(id);
+        }
+        self.branches.clear();
+        Ok(first..self.store.in_flight.len())
+    }
+
+    fn look_up_leaves(&mut self) -> Work<Range<usize>> {
+        let first = self.store.in_flight.len();
+        self.leaves.iter().for_each(|&(_, hash)| self.store.leaves.prefetch_match(hash));
+        for (leaf, hash) in &self.leaves {
+            let id = self.store.add_hashed_leaf(leaf, *hash)?;
+            self.store.in_flight.push(id);
+        }
+        self.leaves.clear();
+        Ok(first..self.store.in_flight.len())
+    }
 }

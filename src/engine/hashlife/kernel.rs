@@ -13,24 +13,25 @@
 //! Wrong cells spread in from the edges by one a generation, and never reach the middle.
 
 use super::node::Leaf;
+use crate::engine::simd::{InstructionSet, with_simd};
 use crate::rule::Rule;
 use crate::rule::circuit::{Circuit, Gate};
-use fearless_simd::{Level, dispatch, prelude::*, u32x4, u64x8};
+use fearless_simd::{prelude::*, u32x4, u64x8};
 
 #[derive(Clone, Copy)]
 pub(super) struct Kernel {
-    level: Level,
+    instructions: InstructionSet,
     phases: [Circuit; 2],
 }
 
 impl Kernel {
-    pub fn new(rule: Rule, level: Level) -> Self {
-        Self { level, phases: Circuit::phases(rule) }
+    pub fn new(rule: Rule, instructions: InstructionSet) -> Self {
+        Self { instructions, phases: Circuit::phases(rule) }
     }
 
     /// The middle of the four leaves after `generations`, of which the first is odd or even.
     pub fn advance(&self, quarters: [&Leaf; 4], generations: u32, odd: bool, middle: &mut Leaf) {
-        dispatch!(self.level, simd => self.advance_with(simd, quarters, generations, odd, middle));
+        with_simd!(self.instructions, simd => self.advance_with(simd, quarters, generations, odd, middle));
     }
 
     #[inline(always)]
@@ -142,18 +143,8 @@ fn pick<S: Simd>(choice: u64x8<S>, if_clear: u64x8<S>, if_set: u64x8<S>) -> u64x
 fn ternary<S: Simd, const TABLE: i32>(a: u64x8<S>, b: u64x8<S>, c: u64x8<S>) -> Option<u64x8<S>> {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx512) = a.simd.level().as_avx512() {
-        fearless_simd::kernel!(
-            #[inline(always)]
-            fn logic<const TABLE: i32>(simd: Avx512, a: [u64; 8], b: [u64; 8], c: [u64; 8]) -> [u64; 8] {
-                let [a, b, c] =
-                    [u64x8::load_array(simd, a), u64x8::load_array(simd, b), u64x8::load_array(simd, c)];
-                let bits =
-                    std::arch::x86_64::_mm512_ternarylogic_epi64::<TABLE>(a.into(), b.into(), c.into());
-                u64x8::simd_from(simd, bits).to_array()
-            }
-        );
-        let bits = logic::<TABLE>(avx512, a.to_array(), b.to_array(), c.to_array());
-        return Some(u64x8::load_array(a.simd, bits));
+        let bits = crate::engine::simd::x86::ternary::<TABLE>(avx512, a.into(), b.into(), c.into());
+        return Some(bits.simd_into(a.simd));
     }
     let _ = (a, b, c);
     None

@@ -21,12 +21,11 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use super::{Engine, EngineKind, Watch};
+use super::{Engine, EngineKind, EngineOptions, Watch};
 use crate::cells::{CellSource, Census};
 use crate::error::{Error, Result};
 use crate::geometry::{Rect, Space};
 use crate::grid::{Grid, Run};
-use crate::memory::MemoryLimit;
 use crate::quadtree::Quadtree;
 use crate::rule::Rule;
 use evolve::Evolution;
@@ -38,7 +37,7 @@ use stride::Stride;
 use survey::Square;
 
 /// The squares computed in one slice.
-const SLICE: u32 = 1 << 14;
+const SLICE: u32 = 1 << 16;
 /// A root of this level covers every coordinate, and one more row and column.
 const TOP_LEVEL: u32 = 63;
 /// After this many collections in one leap, a shorter one loses less of what it has learnt.
@@ -57,8 +56,8 @@ pub(super) struct HashLife {
 }
 
 impl HashLife {
-    pub fn new(rule: Rule, generation: u64, limit: MemoryLimit) -> Result<Self> {
-        let mut store = Store::new(Kernel::new(rule, fearless_simd::Level::new()), limit)?;
+    pub fn new(options: &EngineOptions, rule: Rule, generation: u64) -> Result<Self> {
+        let mut store = Store::new(Kernel::new(rule, options.instruction_set()), options.memory)?;
         Ok(Self {
             place: store.hold(Root::EMPTY),
             store: Arc::new(Mutex::new(store)),
@@ -116,7 +115,7 @@ impl HashLife {
     /// Works on a leap for one slice.
     fn slice(&mut self, leap: u64, odd: bool) -> Outcome {
         let (mut store, root) = self.open();
-        let mut evolution = Evolution { store: &mut store, fuel: SLICE, odd };
+        let mut evolution = Evolution::new(&mut store, SLICE, odd);
         let attempt = evolution.advance(root, leap);
         let work = SLICE - evolution.fuel;
         let outcome = match attempt {
@@ -184,7 +183,7 @@ impl CellSource for HashLife {
     }
 
     fn block_origin(&self) -> (i64, i64) {
-        survey::ORIGIN
+        crate::quadtree::ORIGIN
     }
 
     fn densities(&self, level: u32, blocks: Rect) -> Result<Vec<f32>> {

@@ -45,7 +45,7 @@ pub(super) struct Store {
     pub kernel: Kernel,
     /// The pattern of each engine that shares the store.
     pub roots: Vec<Option<Root>>,
-    /// Squares whose results a halted step will need again.
+    /// The recursion's stack of squares. A halt leaves it as it is, to say what will be needed again.
     pub in_flight: Vec<Id>,
     /// Populations too large for a branch to hold.
     pub large_populations: HashMap<Id, u128>,
@@ -116,7 +116,13 @@ impl Store {
             self.kernel.advance(quarters.map(|id| self.leaf(id)), 0, false, &mut middle);
             return self.add_leaf(&middle);
         }
-        self.join(std::array::from_fn(|corner| self.quarters(quarters[corner])[3 - corner]))
+        self.join(self.innermost(quarters))
+    }
+
+    /// Of each of four branches, the quarter that touches the other three.
+    #[inline(always)]
+    pub fn innermost(&self, [nw, ne, sw, se]: Quarters) -> Quarters {
+        [self.quarters(nw)[3], self.quarters(ne)[2], self.quarters(sw)[1], self.quarters(se)[0]]
     }
 
     /// The same cells under a root of at least `level`.
@@ -161,6 +167,11 @@ impl Store {
 
     pub fn used_bytes(&self) -> u64 {
         table_bytes(self.branches.count(), self.leaves.count())
+    }
+
+    /// What the tables may come to before they are collected.
+    pub fn most_bytes(&self) -> u64 {
+        self.budget.min(self.limit.0.unwrap_or(u64::MAX))
     }
 
     /// The most that the tables may take if they want `bytes`.

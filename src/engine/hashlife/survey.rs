@@ -6,9 +6,7 @@ use crate::error::Result;
 use crate::geometry::Rect;
 use crate::grid::{Grid, low_bits};
 use crate::memory;
-
-/// Where the corners of squares lie, give or take multiples of their width.
-pub(super) const ORIGIN: (i64, i64) = (0, 1);
+use crate::quadtree::ORIGIN;
 
 /// A square in its place.
 #[derive(Clone, Copy)]

@@ -2,38 +2,26 @@
 
 use super::node::Leaf;
 use super::*;
+use crate::engine::InstructionSet;
 use crate::engine::edges::Bounds;
 use crate::engine::reference::Reference;
 use crate::geometry::MAX_COORDINATE;
 use crate::hash::Soup;
+use crate::memory::MemoryLimit;
 use crate::quadtree::Node;
+use crate::testing::GLIDER;
 use bytemuck::Zeroable;
-use fearless_simd::Level;
-
-const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 
 fn life(cells: &Grid, limit: Option<u64>) -> HashLife {
-    let mut engine = HashLife::new(Rule::LIFE, 0, MemoryLimit(limit)).unwrap();
+    let mut engine =
+        HashLife::new(&EngineOptions { memory: MemoryLimit(limit), ..Default::default() }, Rule::LIFE, 0)
+            .unwrap();
     engine.write(cells).unwrap();
     engine
 }
 
 fn soup(side: u64, seed: u64) -> Grid {
     Soup::new(0.4, seed).unwrap().grid(Rect::centred(side, side)).unwrap()
-}
-
-fn instruction_sets() -> Vec<Level> {
-    let mut levels = vec![Level::fallback(), Level::baseline(), Level::new()];
-    #[cfg(target_arch = "x86_64")]
-    levels.extend(
-        Level::new()
-            .as_sse4_2()
-            .map(Level::Sse4_2)
-            .into_iter()
-            .chain(Level::new().as_avx2().map(Level::Avx2)),
-    );
-    levels.dedup_by_key(|level| std::mem::discriminant(level));
-    levels
 }
 
 #[test]
@@ -56,7 +44,7 @@ fn the_kernel_agrees_with_the_reference_on_every_instruction_set() {
         let expected = leaf_at(&reference.read(cells.area()).unwrap(), -16, -16);
 
         let quarters = [(-32, -32), (0, -32), (-32, 0), (0, 0)].map(|(x, y)| leaf_at(&cells, x, y));
-        for level in instruction_sets() {
+        for level in InstructionSet::available() {
             let mut middle = Leaf::zeroed();
             Kernel::new(rule, level).advance(quarters.each_ref(), generations, odd, &mut middle);
             assert_eq!(middle, expected, "{rule} for {generations} on {level:?}");
@@ -81,7 +69,8 @@ fn populations_past_64_bits_are_exact_and_trees_are_never_expanded() {
     let block = 0x0606 << 8;
     let doubling = (4..=60).map(|level| Node::Branch { level, children: [u32::from(level) - 3; 4] });
     let tree = Quadtree::from_nodes([Node::Leaf(0), Node::Leaf(block)].into_iter().chain(doubling).collect());
-    let (tree, mut engine) = (tree.unwrap(), HashLife::new(Rule::LIFE, 0, MemoryLimit(None)).unwrap());
+    let (tree, mut engine) =
+        (tree.unwrap(), HashLife::new(&EngineOptions::default(), Rule::LIFE, 0).unwrap());
     engine.load(&tree).unwrap();
     engine.advance(1 << 40, &mut |_| true).unwrap();
     assert_eq!(engine.population().unwrap(), 1 << 116);
@@ -122,7 +111,7 @@ fn collection_changes_nothing_for_an_engine_or_its_forks() {
 #[test]
 fn a_step_that_would_never_end_shows_progress_and_stops_at_a_true_generation() {
     let start = |rule| {
-        let mut engine = HashLife::new(rule, 0, MemoryLimit(None)).unwrap();
+        let mut engine = HashLife::new(&EngineOptions::default(), rule, 0).unwrap();
         engine.write(&soup(32, 1)).unwrap();
         engine
     };

@@ -36,7 +36,7 @@ pub(super) struct Auto {
 impl Auto {
     pub fn new(options: &EngineOptions, rule: Rule, generation: u64) -> Result<Self> {
         Ok(Self {
-            running: Running::Tree(HashLife::new(rule, generation, options.memory)?),
+            running: Running::Tree(HashLife::new(options, rule, generation)?),
             referee: Referee::new(),
             options: options.clone(),
             rule,
@@ -85,7 +85,7 @@ impl Auto {
                 Ok(Running::Grid(grid))
             }
             Running::Grid(grid) => {
-                let mut tree = HashLife::new(self.rule, self.generation(), self.options.memory)?;
+                let mut tree = HashLife::new(&self.options, self.rule, self.generation())?;
                 live.into_iter().flat_map(Rect::bands).try_for_each(|band| tree.write(&grid.read(band)?))?;
                 Ok(Running::Tree(tree))
             }

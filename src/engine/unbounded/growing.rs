@@ -4,15 +4,17 @@
 //! advanced m generations as if the grid had no edges. Then it is measured again, and if it has come
 //! near an edge, or shrunk far from them, it moves to a new grid.
 
-use crate::cells::{CellSource, Census};
+use crate::cells::{CellSource, Census, densities_by_bands};
 use crate::engine::edges::Bounds;
 use crate::engine::gpu::Resident;
 use crate::engine::hashlife::past_the_limit;
+use crate::engine::simd::with_simd;
 use crate::engine::{Engine, EngineKind, EngineOptions, Watch, dense};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Rect, Size, Space};
 use crate::grid::Grid;
 use crate::hash::Soup;
+use crate::quadtree;
 use crate::rule::Rule;
 
 /// A grid is replaced once it has this many times the cells that the pattern needs.
@@ -20,8 +22,6 @@ const OVERSIZE: u128 = 3;
 /// The fast engines skip most of a margin, and run best some hundreds of generations at a time.
 const MIN_MARGIN: u64 = 192;
 const MIN_REFERENCE_MARGIN: u64 = 16;
-/// Grids start on multiples of this, so that a zoomed-out picture stays put when they change.
-const ALIGNMENT: i64 = 64;
 
 pub(super) struct Growing {
     inner: Box<dyn Engine>,
@@ -120,12 +120,8 @@ fn margins(kind: EngineKind, live: Rect) -> (u64, u64) {
 }
 
 fn padded(live: Rect, (columns, rows): (u64, u64)) -> Rect {
-    let aligned = |edge: i64, margin: u64| {
-        let step = ALIGNMENT.min(1 << (margin / 3).max(1).ilog2());
-        (edge - margin as i64).div_euclid(step) * step
-    };
-    let (right, bottom) = (live.right() + columns as i64, live.bottom() + rows as i64);
-    Rect::between(aligned(live.x, columns), aligned(live.y, rows), right, bottom)
+    let (columns, rows) = (columns as i64, rows as i64);
+    Rect::between(live.x - columns, live.y - rows, live.right() + columns, live.bottom() + rows)
 }
 
 /// The least distance from `inner` to the edges of `outer`, which encloses it.
@@ -177,12 +173,13 @@ impl CellSource for Growing {
         self.inner.read(area)
     }
 
+    /// HashLife's, so that a picture depends on neither the engine nor where its grid happens to lie.
     fn block_origin(&self) -> (i64, i64) {
-        self.inner.block_origin()
+        quadtree::ORIGIN
     }
 
     fn densities(&self, level: u32, blocks: Rect) -> Result<Vec<f32>> {
-        self.inner.densities(level, blocks)
+        with_simd!(self.options.instruction_set(), simd => densities_by_bands(self, Some(self.area), level, blocks))
     }
 }
 

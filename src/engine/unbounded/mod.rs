@@ -15,7 +15,7 @@ use crate::rule::Rule;
 pub(super) fn start(options: &EngineOptions, rule: Rule, generation: u64) -> Result<Box<dyn Engine>> {
     Ok(match options.kind {
         EngineKind::Auto => Box::new(auto::Auto::new(options, rule, generation)?),
-        EngineKind::HashLife => Box::new(HashLife::new(rule, generation, options.memory)?),
+        EngineKind::HashLife => Box::new(HashLife::new(options, rule, generation)?),
         _ => Box::new(growing::Growing::new(options, rule, generation, None)?),
     })
 }

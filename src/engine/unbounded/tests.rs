@@ -9,12 +9,11 @@ use crate::geometry::{MAX_COORDINATE, Rect};
 use crate::grid::{Grid, Run};
 use crate::hash::Soup;
 use crate::memory::MemoryLimit;
+use crate::testing::{GLIDER, any_rule, run, seeded};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
-const KINDS: [EngineKind; 4] =
-    [EngineKind::Gpu, EngineKind::HashLife, EngineKind::Auto, EngineKind::Reference];
-const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+const KINDS: [EngineKind; 5] =
+    [EngineKind::Gpu, EngineKind::Cpu, EngineKind::HashLife, EngineKind::Auto, EngineKind::Reference];
 
 fn started(kind: EngineKind, rule: Rule, generation: u64, limit: Option<u64>) -> Box<dyn Engine> {
     let options = EngineOptions { kind, memory: MemoryLimit(limit), ..EngineOptions::default() };
@@ -29,10 +28,6 @@ fn holding(kind: EngineKind, cells: &Grid) -> Box<dyn Engine> {
 
 fn soup(area: Rect, seed: u64) -> Grid {
     Soup::new(0.4, seed).unwrap().grid(area).unwrap()
-}
-
-fn run(engine: &mut dyn Engine, count: u64) {
-    engine.advance(count, &mut |_| true).unwrap();
 }
 
 /// Through every way of reading, short of `densities`.
@@ -51,21 +46,12 @@ fn assert_same_cells(engine: &dyn Engine, expected: &Grid) {
     assert!(from_runs == *expected, "{kind}");
 }
 
-fn any_rule() -> impl Strategy<Value = Rule> {
-    let random = (0..512u16, 0..512u16).prop_map(|(birth, survival)| Rule::from_masks(birth, survival));
-    prop_oneof![1 => Just(Rule::LIFE), 3 => random]
-}
-
 fn any_area(reach: i64) -> impl Strategy<Value = Rect> {
     (-reach..reach, -reach..reach, 1..70u64, 1..70u64).prop_map(|(x, y, w, h)| Rect::new(x, y, w, h))
 }
 
-fn config(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1970), failure_persistence: None, ..Config::default() }
-}
-
 proptest! {
-    #![proptest_config(config(24))]
+    #![proptest_config(seeded(24))]
 
     #[test]
     fn edits_and_steps_agree_with_the_reference(
@@ -108,6 +94,7 @@ proptest! {
         for kind in KINDS {
             let engine = holding(kind, &all);
             prop_assert_eq!(engine.read(window)?, all.read(window)?);
+            prop_assert_eq!(engine.block_origin(), crate::quadtree::ORIGIN);
             let expected = densities_by_bands(&*engine, Some(all.area()), level, blocks)?;
             prop_assert_eq!(engine.densities(level, blocks)?, expected);
         }

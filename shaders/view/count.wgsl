@@ -1,0 +1,79 @@
+// The density of square blocks of 1 to 16 cells a side, from the engine's own texture.
+// Follows layout.wgsl.
+//
+// A texel's 112 own cells are a whole number of blocks of any of those sizes. An invocation adds up
+// one block's height of texels, in five bit planes, and then counts each block under a mask.
+
+struct Job {
+    // The blocks wanted, from the grid's corner, and where the first of them goes.
+    first: vec2u,
+    size: vec2u,
+    corner: vec2u,
+    level: u32,
+    padding: u32,
+}
+
+@group(0) @binding(2) var<uniform> job: Job;
+// The bits of an f32, because only r32uint is sure to be both readable and writable.
+@group(0) @binding(3) var densities: texture_storage_2d<r32uint, read_write>;
+
+// The cells from grid column `column * OWN_CELLS` on. That is the texel itself, but for the few cells
+// that the last column may have taken from the one before.
+fn even_texel(column: u32, row: u32) -> vec4u {
+    var texel = texel_at(column, row);
+    if column + 2u >= slab.columns {
+        let own = column_width(column);
+        if column + 1u == slab.columns {
+            texel = moved_down(texel, column * OWN_CELLS - column_start(column));
+        } else if own < OWN_CELLS {
+            texel |= moved_up(texel_at(column + 1u, row), own);
+        }
+    }
+    return texel;
+}
+
+fn ones(bits: vec4u) -> u32 {
+    return dot(countOneBits(bits), vec4(1u));
+}
+
+@compute @workgroup_size(1, 64)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let side = 1u << job.level;
+    let blocks_in_texel = OWN_CELLS >> job.level;
+    let column = job.first.x / blocks_in_texel + id.x;
+    let top = (job.first.y + id.y) << job.level;
+    let first_row = max(top, slab.top);
+    let end_row = min(top + side, slab.top + slab.rows);
+    if id.y >= job.size.y || first_row >= end_row {
+        return;
+    }
+
+    var planes: array<vec4u, 5>;
+    for (var row = first_row; row < end_row; row++) {
+        let carry0 = even_texel(column, row - slab.top);
+        let carry1 = carry0 & planes[0];
+        let carry2 = carry1 & planes[1];
+        let carry3 = carry2 & planes[2];
+        planes[4] |= carry3 & planes[3];
+        planes[3] ^= carry3;
+        planes[2] ^= carry2;
+        planes[1] ^= carry1;
+        planes[0] ^= carry0;
+    }
+
+    let leftmost = column * blocks_in_texel;
+    let end = min(leftmost + blocks_in_texel, job.first.x + job.size.x);
+    for (var block = max(leftmost, job.first.x); block < end; block++) {
+        let start = GHOSTS + (block - leftmost) * side;
+        let mask = positions(start, start + side);
+        let count = ones(planes[0] & mask) + 2u * ones(planes[1] & mask) + 4u * ones(planes[2] & mask)
+            + 8u * ones(planes[3] & mask) + 16u * ones(planes[4] & mask);
+        let address = job.corner + vec2(block - job.first.x, id.y);
+        var density = f32(count) / f32(side * side);
+        // A block that starts in the slab above has been written once already.
+        if top < slab.top {
+            density += bitcast<f32>(textureLoad(densities, address).x);
+        }
+        textureStore(densities, address, vec4(bitcast<u32>(density)));
+    }
+}

@@ -1,0 +1,104 @@
+// Colours each pixel by the density of the cells under it.
+//
+// Nothing here knows where the camera is. `table` says which blocks each column and each row of
+// pixels covers, worked out on the CPU in integers, so the picture is exact at any distance from the
+// origin. Its rows are:
+//
+//     0, 2   for a column, for a row: four 16-bit block indices, how many are used, and the marks
+//     1, 3   for a column, for a row: the four weights
+//     4      for a palette entry: its colour when hot, warm and cold
+
+const PALETTE_ROW = 4u;
+const FULL = 252.0;
+const MARK = 0xffu;
+const SEAM = 0x100u;
+const REPEAT = 0x200u;
+
+// As `Exposure` in theme.rs, which explains the curve.
+struct Exposure {
+    cells_in_pixel: f32,
+    strength: f32,
+    floor: f32,
+    knee: f32,
+}
+
+struct Picture {
+    exposure: Exposure,
+    corner: vec2u,
+    // Colours to lay over a torus's seam and over its repeats, with their opacity.
+    seam: u32,
+    veil: u32,
+}
+
+override HEAT: bool;
+
+@group(0) @binding(0) var<uniform> picture: Picture;
+@group(0) @binding(1) var table: texture_2d<u32>;
+// These two hold the bits of an f32.
+@group(0) @binding(2) var densities: texture_2d<u32>;
+@group(0) @binding(3) var heat: texture_2d<u32>;
+
+fn shade(density: f32) -> u32 {
+    let curve = picture.exposure;
+    let steep = density * (1.0 + curve.knee) / (density + curve.knee);
+    let lifted = curve.floor * min(density * curve.cells_in_pixel, 1.0)
+        + (1.0 - curve.floor) * (density + steep) / 2.0;
+    return u32(min(mix(density, lifted, curve.strength), 1.0) * FULL + 0.5);
+}
+
+// The blocks and weights of a column or row that are still to be added, the next one first.
+struct Taps {
+    indices: vec2u,
+    weights: vec4f,
+}
+
+fn rest(taps: Taps) -> Taps {
+    let indices = vec2(taps.indices.x >> 16u | taps.indices.y << 16u, taps.indices.y >> 16u);
+    return Taps(indices, taps.weights.yzwx);
+}
+
+fn overlay(colour: vec3f, packed: u32, present: bool) -> vec3f {
+    let over = unpack4x8unorm(packed);
+    return mix(colour, over.rgb, over.a * f32(present));
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    return vec4(f32(index & 1u) * 4.0 - 1.0, f32(index >> 1u) * 4.0 - 1.0, 0.0, 1.0);
+}
+
+@fragment
+fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let pixel = vec2u(position.xy) - picture.corner;
+    let column = textureLoad(table, vec2(pixel.x, 0u), 0);
+    let row = textureLoad(table, vec2(pixel.y, 2u), 0);
+    let columns = Taps(column.xy, bitcast<vec4f>(textureLoad(table, vec2(pixel.x, 1u), 0)));
+    var down = Taps(row.xy, bitcast<vec4f>(textureLoad(table, vec2(pixel.y, 3u), 0)));
+
+    var density = 0.0;
+    var warmth = 0.0;
+    for (var j = 0u; j < row.z; j++) {
+        var across = columns;
+        for (var i = 0u; i < column.z; i++) {
+            let block = vec2(across.indices.x, down.indices.x) & vec2(0xffffu);
+            let weight = across.weights.x * down.weights.x;
+            density += weight * bitcast<f32>(textureLoad(densities, block, 0).x);
+            if HEAT {
+                warmth += weight * bitcast<f32>(textureLoad(heat, block, 0).x);
+            }
+            across = rest(across);
+        }
+        down = rest(down);
+    }
+
+    let mark = max(column.w & MARK, row.w & MARK);
+    let colours = textureLoad(table, vec2(select(mark, shade(density), mark == 0u), PALETTE_ROW), 0);
+    var colour = unpack4x8unorm(colours.x).rgb;
+    if HEAT {
+        let cooled = mix(unpack4x8unorm(colours.z), unpack4x8unorm(colours.y), saturate(2.0 * warmth));
+        colour = mix(cooled.rgb, colour, saturate(2.0 * warmth - 1.0));
+    }
+    let flags = column.w | row.w;
+    colour = overlay(colour, picture.seam, (flags & SEAM) != 0u);
+    return vec4(overlay(colour, picture.veil, (flags & REPEAT) != 0u), 1.0);
+}

@@ -1,0 +1,59 @@
+//! `view`: the window.
+
+use super::world::WorldArgs;
+use crate::error::Result;
+use crate::render::Theme;
+use std::path::PathBuf;
+
+pub(super) const EXAMPLES: &str = "\
+Examples:
+  torus-life view                               A random soup
+  torus-life view --size 16384 --flat-out       A very large one, as fast as it will go
+  torus-life view gun.rle --paused              A file, on the unbounded plane
+  torus-life view --size 64 --soup 0 --paused   An empty torus to draw on
+
+In the window, ? lists the keys.";
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Wait for Enter before running
+    #[arg(long)]
+    paused: bool,
+
+    /// Start at the highest speed, not at 60 generations a second
+    #[arg(long)]
+    flat_out: bool,
+
+    /// Where Ctrl+S saves; the extension picks the format
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// The colours
+    #[arg(long, default_value_t, ignore_case = true)]
+    #[arg(value_parser = super::world::one_of(Theme::ALL.map(|theme| (theme, theme.name()))))]
+    theme: Theme,
+
+    #[command(flatten)]
+    world: WorldArgs,
+}
+
+#[cfg(feature = "viewer")]
+pub(super) fn run(args: Args) -> Result<()> {
+    use crate::viewer::{self, Launch};
+    let Args { paused, flat_out, output, theme, world } = args;
+    output.as_deref().map(crate::format::check_target).transpose()?;
+    let source = world.pattern.clone().map(PathBuf::from);
+    viewer::open(Launch {
+        world: world.builder(viewer::fresh_seed())?,
+        source,
+        output,
+        paused,
+        flat_out,
+        theme,
+    })
+}
+
+#[cfg(not(feature = "viewer"))]
+pub(super) fn run(_: Args) -> Result<()> {
+    Err(crate::error::Error::machine("this build has no window: it was made without the `viewer` feature"))
+}

@@ -1,0 +1,238 @@
+//! The dense engines on bounded grids, against the reference.
+
+use super::gpu::{Tuning, TuningChoice};
+use super::*;
+use crate::cells::first_difference_in;
+use crate::geometry::Size;
+use crate::testing::{GLIDER, any_rule, back_ends, run, seeded};
+use proptest::prelude::*;
+
+fn on_each_instruction_set() -> Vec<EngineOptions> {
+    let options =
+        |set| EngineOptions { kind: EngineKind::Cpu, instructions: Some(set), ..Default::default() };
+    InstructionSet::available().map(options).collect()
+}
+
+/// The tuning is fixed, so that no earlier calibration on this machine changes what is tested.
+fn on_each_back_end(stages: u32, strip_rows: u32) -> Vec<EngineOptions> {
+    let tuning = TuningChoice::Fixed(Tuning { stages, strip_rows, workgroup_size: 32 });
+    let options = |gpu| EngineOptions { kind: EngineKind::Gpu, gpu: Some(gpu), tuning, ..Default::default() };
+    back_ends().iter().cloned().map(options).collect()
+}
+
+fn everywhere(stages: u32, strip_rows: u32) -> Vec<EngineOptions> {
+    [on_each_instruction_set(), on_each_back_end(stages, strip_rows)].concat()
+}
+
+fn with_small_cuts(options: Vec<EngineOptions>, threads: usize) -> Vec<EngineOptions> {
+    let small = |options| EngineOptions { small_cuts: true, threads: Some(threads), ..options };
+    options.into_iter().map(small).collect()
+}
+
+fn space(width: u64, height: u64, wraps: bool) -> Space {
+    let size = Size::new(width, height).unwrap();
+    if wraps { Space::Torus(size) } else { Space::Plane(size) }
+}
+
+/// Engines that are all told the same things as the reference, and checked after each.
+struct Team {
+    area: Rect,
+    reference: Box<dyn Engine>,
+    engines: Vec<Box<dyn Engine>>,
+}
+
+impl Team {
+    fn new(members: &[EngineOptions], space: Space, rule: Rule, generation: u64) -> Self {
+        let start = |options| start(options, space, rule, generation).unwrap();
+        let reference = EngineOptions { kind: EngineKind::Reference, ..Default::default() };
+        Self {
+            area: space.area(),
+            reference: start(&reference),
+            engines: members.iter().map(start).collect(),
+        }
+    }
+
+    fn all(&mut self, action: impl Fn(&mut Box<dyn Engine>)) {
+        action(&mut self.reference);
+        let expected = (self.reference.census().unwrap(), self.reference.digest().unwrap());
+        let cells = self.reference.read(self.area).unwrap();
+        for engine in &mut self.engines {
+            action(engine);
+            let name = format!("{:?} {:?} at {}", engine.adapter(), engine.kernel(), engine.generation());
+            assert_eq!(engine.generation(), self.reference.generation(), "{name}");
+            assert_eq!(first_difference_in(self.area, &**engine, &cells).unwrap(), None, "{name}");
+            assert_eq!((engine.census().unwrap(), engine.digest().unwrap()), expected, "{name}");
+        }
+    }
+
+    fn fill(&mut self, density: f64, seed: u64, area: Rect) {
+        self.all(|engine| engine.fill(Soup { density, seed }, area).unwrap());
+    }
+
+    fn advance(&mut self, count: u64) {
+        self.all(|engine| run(&mut **engine, count));
+    }
+
+    /// As much as fits of a rectangle whose corner is given in thousandths of the grid.
+    fn part(&self, [x, y]: [u64; 2], width: u64, height: u64) -> Rect {
+        let (dx, dy) = (self.area.width * x / 1000, self.area.height * y / 1000);
+        Rect { width, height, ..self.area }.moved(dx as i64, dy as i64).intersection(self.area).unwrap()
+    }
+}
+
+/// Often within a few cells of where a texel or a tile ends.
+fn any_width() -> impl Strategy<Value = u64> {
+    let near = |unit: u64| (1..3u64, 0..19u64).prop_map(move |(count, offset)| count * unit + offset - 9);
+    prop_oneof![1..10u64, 10..300u64, near(112), near(464)]
+}
+
+fn any_height() -> impl Strategy<Value = u64> {
+    prop_oneof![1..10u64, 10..90u64]
+}
+
+/// Thousandths of the way across and down, often just before the seam.
+fn any_corner() -> impl Strategy<Value = [u64; 2]> {
+    prop::array::uniform2(prop_oneof![Just(0), 0..1000u64, 950..1000u64])
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn life_is_exact_for_any_size_and_step_count(
+        width in any_width(),
+        height in any_height(),
+        wraps in any::<bool>(),
+        strip_rows in 1..70u32,
+        seed in any::<u64>(),
+        counts in prop::collection::vec(0..60u64, 1..4),
+    ) {
+        let mut team = Team::new(&everywhere(8, strip_rows), space(width, height, wraps), Rule::LIFE, 0);
+        team.fill(0.37, seed, team.area);
+        counts.into_iter().for_each(|count| team.advance(count));
+    }
+
+    #[test]
+    fn any_rectangle_can_be_written_filled_and_read(
+        width in any_width(),
+        height in 1..200u64,
+        density in 0.0..=1.0,
+        parts in prop::collection::vec((any_corner(), 1..300u64, 1..100u64), 3),
+    ) {
+        let members = with_small_cuts(everywhere(8, 32), 2);
+        let mut team = Team::new(&members, space(width, height, true), Rule::LIFE, 0);
+        let parts: Vec<_> = parts.into_iter().map(|(corner, w, h)| team.part(corner, w, h)).collect();
+        team.fill(density, 1, parts[0]);
+        let cells = Soup { density: 0.5, seed: 2 }.grid(parts[1])?;
+        team.all(|engine| engine.write(&cells).unwrap());
+        let overhanging = parts[2].union(parts[2].moved(-40, 9));
+        for engine in &team.engines {
+            prop_assert_eq!(engine.read(overhanging)?, team.reference.read(overhanging)?);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn the_cpu_engine_runs_any_rule(rule in any_rule(), generation in 0..2u64, wraps in any::<bool>()) {
+        let mut team = Team::new(&on_each_instruction_set(), space(70, 20, wraps), rule, generation);
+        // Between them these have cells with every number of neighbours.
+        for (density, count) in [(0.15, 1), (0.85, 1), (0.5, 5)] {
+            team.fill(density, 1, team.area);
+            team.advance(count);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(16))]
+
+    #[test]
+    fn the_gpu_engine_runs_any_rule(rule in any_rule(), generation in 0..2u64, wraps in any::<bool>()) {
+        let mut team = Team::new(&on_each_back_end(2, 8), space(130, 20, wraps), rule, generation);
+        for density in [0.15, 0.85, 0.5] {
+            team.fill(density, 1, team.area);
+            team.advance(4);
+        }
+    }
+
+    /// Small soups in a large and empty grid: tiles settle, are skipped, and are woken by their
+    /// neighbours, by edits and across the seams of slabs and of the torus.
+    #[test]
+    fn skipping_and_seams_change_nothing(
+        width in 900..1500u64,
+        height in 60..170u64,
+        wraps in any::<bool>(),
+        threads in 1..4usize,
+        moves in prop::collection::vec((any_corner(), any::<u64>(), prop_oneof![1..4u64, 20..90u64]), 2..5),
+    ) {
+        let members = with_small_cuts(everywhere(8, 16), threads);
+        let mut team = Team::new(&members, space(width, height, wraps), Rule::LIFE, 0);
+        team.fill(0.02, 1, team.area);
+        for (corner, seed, count) in moves {
+            team.fill(0.4, seed, team.part(corner, 40, 30));
+            team.advance(count);
+            if seed % 3 == 0 {
+                team.all(|engine| *engine = engine.fork().unwrap());
+            }
+            (0..seed % 4).for_each(|_| team.advance(1));
+        }
+    }
+}
+
+#[test]
+fn a_signal_at_the_speed_of_light_wakes_every_tile_in_time() {
+    let seeds: Rule = "B2/S".parse().unwrap();
+    // A domino sends one copy of itself each way, at a cell a generation.
+    for (size, domino) in [((1400, 9), [(0, 0), (0, 1)]), ((9, 700), [(0, 0), (1, 0)])] {
+        let members = with_small_cuts(everywhere(4, 16), 2);
+        let mut team = Team::new(&members, space(size.0, size.1, true), seeds, 0);
+        team.all(|engine| engine.write(&Grid::from_cells(&domino).unwrap()).unwrap());
+        [333, 2, 1, 500].into_iter().for_each(|count| team.advance(count));
+    }
+}
+
+#[test]
+fn a_grid_wider_than_a_texture_is_folded_and_cut_into_slabs() {
+    for wraps in [true, false] {
+        let members = with_small_cuts(on_each_back_end(8, 16), 1);
+        let mut team = Team::new(&members, space(8203, 70, wraps), Rule::LIFE, 0);
+        assert!(team.engines.iter().all(|engine| engine.resident().unwrap().slabs.len() > 2));
+        team.fill(0.4, 1, team.area);
+        team.advance(27);
+    }
+}
+
+#[test]
+fn samples_are_the_populations_on_the_way_and_a_watch_stops_at_a_true_generation() {
+    let mut team = Team::new(&everywhere(8, 32), space(200, 50, true), Rule::LIFE, 0);
+    team.fill(0.4, 1, team.area);
+    let samples = |engine: &dyn Engine| {
+        let mut populations = Vec::new();
+        engine.fork().unwrap().sample(13, 9, &mut populations, &mut |_| true).unwrap();
+        populations
+    };
+    let expected = samples(&*team.reference);
+    assert_eq!(expected.len(), 9);
+    for mut engine in team.engines {
+        assert_eq!(samples(&*engine), expected);
+        let mut unbroken = engine.fork().unwrap();
+        engine.advance(1 << 60, &mut |_| false).unwrap();
+        assert!(engine.generation() > 0);
+        run(&mut *unbroken, engine.generation());
+        assert_eq!(engine.digest().unwrap(), unbroken.digest().unwrap());
+    }
+}
+
+#[test]
+fn the_reference_moves_a_glider_round_a_torus() {
+    let glider = Grid::from_cells(&GLIDER).unwrap();
+    let mut reference = Team::new(&[], space(7, 9, true), Rule::LIFE, 0).reference;
+    reference.write(&glider).unwrap();
+    run(&mut *reference, 4);
+    assert_eq!(reference.read(glider.area().moved(1, 1)).unwrap(), glider.clone().moved_to(1, 1));
+    run(&mut *reference, 4 * 7 * 9 - 4);
+    assert_eq!((reference.read(glider.area()).unwrap(), reference.population().unwrap()), (glider, 5));
+}

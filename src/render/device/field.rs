@@ -1,0 +1,191 @@
+//! The densities of the blocks in view, kept up to date with as little work as will do.
+
+use super::pyramid::Pyramid;
+use super::{Kernel, at, block_texture, uniform, upload};
+use crate::engine::gpu::Gpu;
+use crate::error::Result;
+use crate::geometry::Rect;
+use crate::render::Camera;
+use crate::render::sampling::{Lattice, Span, pieces};
+use crate::world::World;
+use std::sync::Arc;
+use wgpu::BindingResource::TextureView as View;
+use wgpu::TextureView;
+
+/// Blocks sampled beyond the edges of the view, so that a pan has something to show at once. There
+/// are fewer while the world runs, when they are paid for with every picture.
+const MARGIN_WHEN_STILL: i64 = 192;
+const MARGIN_WHEN_RUNNING: i64 = 32;
+/// The share of a block's heat that is left after one more picture without a change.
+const COOLING: f32 = 0.93;
+
+/// What has happened to the cells since they were last looked at.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Damage {
+    /// Nothing has changed outside these parts of the grid.
+    Edited(Vec<Rect>),
+    Advanced,
+    /// They are no longer descended from the last ones, and may be on another grid.
+    Replaced,
+}
+
+impl Default for Damage {
+    fn default() -> Self {
+        Self::Edited(Vec::new())
+    }
+}
+
+impl Damage {
+    const MOST_AREAS: usize = 16;
+
+    pub fn add(&mut self, more: &Self) {
+        match (&mut *self, more) {
+            (Self::Edited(areas), Self::Edited(more)) => {
+                areas.extend(more);
+                if areas.len() > Self::MOST_AREAS {
+                    *areas = areas.iter().copied().reduce(Rect::union).into_iter().collect();
+                }
+            }
+            (Self::Replaced, _) | (Self::Advanced, Self::Edited(_)) => {}
+            _ => *self = more.clone(),
+        }
+    }
+
+    pub fn is_none(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+/// The densities of a rectangle of blocks, on the device.
+#[derive(Clone)]
+pub(crate) struct Field {
+    pub(super) lattice: Lattice,
+    pub(super) spans: [Span; 2],
+    pub(super) densities: TextureView,
+    /// How lately each block has changed, for a theme that shows it.
+    pub(super) heat: Option<TextureView>,
+}
+
+impl Field {
+    fn size(&self) -> [u32; 2] {
+        self.spans.each_ref().map(|span| span.len() as u32)
+    }
+}
+
+/// One view of a world: its last field, and what has changed since.
+#[derive(Default)]
+pub(crate) struct Lens {
+    field: Option<Field>,
+    pub damage: Damage,
+}
+
+pub(crate) struct Sampler {
+    gpu: Arc<Gpu>,
+    pyramid: Pyramid,
+    heat: Kernel,
+}
+
+impl Sampler {
+    pub fn new(gpu: Arc<Gpu>) -> Self {
+        let heat = Kernel::new("heat", &[include_str!("../../../shaders/view/heat.wgsl")], [16, 16]);
+        Self { gpu, pyramid: Pyramid::new(), heat }
+    }
+
+    /// Must be told of every change to the cells, as must each lens.
+    pub fn note(&mut self, damage: &Damage) {
+        self.pyramid.note(damage);
+    }
+
+    /// Blocks until the device has made the fields asked for.
+    pub fn wait(&self) -> Result<()> {
+        self.gpu.wait(None)
+    }
+
+    /// A field that covers what the camera sees, or `None` if the lens's last one still does.
+    pub fn sample(
+        &mut self,
+        world: &World,
+        lens: &mut Lens,
+        camera: &Camera,
+        heat: bool,
+    ) -> Result<Option<Field>> {
+        let lattice = Lattice::for_camera(world.cells(), world.space(), camera);
+        let footprints = [0, 1].map(|axis| lattice.footprints(camera, axis, false));
+        let damage = std::mem::take(&mut lens.damage);
+        let earlier = lens.field.take().filter(|field| {
+            damage != Damage::Replaced && field.lattice == lattice && field.heat.is_some() == heat
+        });
+        let covers = |field: &Field| (0..2).all(|axis| field.spans[axis].covers(&footprints[axis]));
+        let gpu = self.gpu.clone();
+        let field = match (&damage, earlier) {
+            (Damage::Edited(areas), Some(field)) if covers(&field) => {
+                if areas.is_empty() {
+                    lens.field = Some(field);
+                    return Ok(None);
+                }
+                let refill = |&area: &Rect| self.fill(world, &field, Some(lattice.blocks_over(area)));
+                gpu.guarded(|| areas.iter().try_for_each(refill)).map(|()| field)
+            }
+            (_, earlier) => gpu.guarded(|| {
+                let advanced = damage == Damage::Advanced;
+                let margin = if advanced { MARGIN_WHEN_RUNNING } else { MARGIN_WHEN_STILL };
+                let spans = [0, 1].map(|axis| Span::around(&lattice, axis, &footprints[axis], margin));
+                let densities = block_texture(&gpu, spans.each_ref().map(|span| span.len() as u32));
+                let mut field = Field { lattice, spans, densities, heat: None };
+                self.fill(world, &field, None)?;
+                field.heat =
+                    heat.then(|| self.warm(&field, earlier.as_ref(), if advanced { COOLING } else { 1.0 }));
+                Ok(field)
+            }),
+        };
+        // After a failure nothing that was kept can be trusted.
+        lens.field = Some(field.inspect_err(|_| self.pyramid.note(&Damage::Replaced))?);
+        Ok(lens.field.clone())
+    }
+
+    /// Writes the densities of a field, or of those of its blocks that are `within` a rectangle.
+    fn fill(&mut self, world: &World, field: &Field, within: Option<Rect>) -> Result<()> {
+        let (gpu, lattice) = (&*self.gpu, &field.lattice);
+        let resident = world.engine.resident().filter(|resident| Pyramid::can_serve(gpu, resident, lattice));
+        for ([column, row], piece) in pieces(&field.spans) {
+            let Some(blocks) = piece.intersection(within.unwrap_or(piece)) else { continue };
+            let corner =
+                [column as i64 + (blocks.x - piece.x), row as i64 + (blocks.y - piece.y)].map(|it| it as u32);
+            if let Some(resident) = &resident {
+                self.pyramid.copy(gpu, resident, lattice, blocks, (&field.densities, corner));
+            } else {
+                let size = [blocks.width as u32, blocks.height as u32];
+                upload(gpu, at(&field.densities, corner), size, &lattice.densities(world.cells(), blocks)?);
+            }
+        }
+        // Uploads hold their memory until something is submitted, and a hidden window submits nothing.
+        gpu.queue.submit([]);
+        Ok(())
+    }
+
+    /// The heat of a field, carried over from an earlier one on the same lattice.
+    fn warm(&self, field: &Field, earlier: Option<&Field>, cooling: f32) -> TextureView {
+        const NOWHERE: i64 = -(1 << 30);
+        let (gpu, heat) = (&*self.gpu, block_texture(&self.gpu, field.size()));
+        let [[dx, width], [dy, height]] = [0, 1].map(|axis| {
+            let period = field.lattice.period(axis);
+            let shift =
+                earlier.map_or(NOWHERE, |earlier| field.spans[axis].first() - earlier.spans[axis].first());
+            let shift = period.filter(|_| earlier.is_some()).map_or(shift, |period| shift.rem_euclid(period));
+            [shift.clamp(NOWHERE, -NOWHERE) as i32, period.map_or(i32::MAX, |period| period as i32)]
+        });
+        let job = uniform(gpu, &[dx, dy, width, height, cooling.to_bits().cast_signed(), 0, 0, 0]);
+        let earlier = earlier.unwrap_or(field);
+        let resources = [
+            job.as_entire_binding(),
+            View(&field.densities),
+            View(&earlier.densities),
+            View(earlier.heat.as_ref().unwrap_or(&earlier.densities)),
+            View(&heat),
+        ];
+        let mut encoder = gpu.encoder();
+        self.heat.run(gpu, &mut encoder, &resources, field.size());
+        gpu.queue.submit([encoder.finish()]);
+        heat
+    }
+}

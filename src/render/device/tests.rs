@@ -1,0 +1,139 @@
+//! The view pass, off screen, against pictures drawn on the CPU.
+
+use super::*;
+use crate::engine::{EngineKind, EngineOptions};
+use crate::geometry::{Rect, Topology};
+use crate::hash::Soup;
+use crate::render::theme::Colour;
+use crate::render::{Camera, Theme, raster};
+use crate::testing::back_ends;
+use crate::world::{World, WorldBuilder};
+use std::sync::Arc;
+
+const SIZE: [u32; 2] = [150, 90];
+const LOOK: Look = Look { theme: Theme::Classic, grid_lines: true, seams: false };
+
+struct Studio {
+    gpu: Arc<Gpu>,
+    world: World,
+    sampler: Sampler,
+    lens: Lens,
+    field: Option<Field>,
+}
+
+impl Studio {
+    fn new(gpu: &Arc<Gpu>, kind: EngineKind, builder: WorldBuilder) -> Self {
+        let engine = EngineOptions { kind, gpu: Some(gpu.clone()), small_cuts: true, ..Default::default() };
+        let world = WorldBuilder { engine, ..builder }.build().unwrap();
+        Self {
+            gpu: gpu.clone(),
+            world,
+            sampler: Sampler::new(gpu.clone()),
+            lens: Lens::default(),
+            field: None,
+        }
+    }
+
+    fn note(&mut self, damage: Damage) {
+        self.sampler.note(&damage);
+        self.lens.damage.add(&damage);
+    }
+
+    fn picture(&mut self, camera: Camera, look: Look) -> Vec<Colour> {
+        let fresh = self.sampler.sample(&self.world, &mut self.lens, &camera, look.theme.shows_heat());
+        self.field = fresh.unwrap().or(self.field.take());
+        Painter::capture(&self.gpu, self.field.as_ref().unwrap(), camera, look).unwrap()
+    }
+
+    #[track_caller]
+    fn assert_true_to_the_cells(&mut self, camera: Camera) {
+        let expected = raster::draw(self.world.cells(), self.world.space(), &camera, true).unwrap();
+        assert!(expected.iter().any(|&index| index != expected[0]), "{camera:?} shows nothing");
+        let palette = LOOK.theme.palette();
+        for (at, (pixel, index)) in self.picture(camera, LOOK).into_iter().zip(expected).enumerate() {
+            // Floats are rounded differently on the device, by one step of the gradient at most.
+            let wanted = palette[usize::from(index)];
+            let close = (0..3).all(|channel| pixel[channel].abs_diff(wanted[channel]) <= 1);
+            assert!(close, "pixel {at} is {pixel:?}, not {wanted:?}: {camera:?} on {}", self.gpu.name());
+        }
+    }
+}
+
+fn soup(size: &str, topology: Topology) -> WorldBuilder {
+    World::builder().size(size.parse().unwrap()).topology(topology).soup(0.3, 5)
+}
+
+#[test]
+fn every_pixel_is_right_at_every_scale_and_across_every_seam() {
+    let grids =
+        [("1013x603", Topology::Torus), ("225x77", Topology::Plane), ("300x200", Topology::Unbounded)];
+    for (gpu, kind) in back_ends().iter().flat_map(|gpu| [(gpu, EngineKind::Gpu), (gpu, EngineKind::Cpu)]) {
+        for (size, topology) in grids {
+            let mut studio = Studio::new(gpu, kind, soup(size, topology));
+            let live = studio.world.bounding_box().unwrap().unwrap();
+            let corner = Rect::new(live.right() - 2, live.bottom() - 2, 1, 1);
+            for scale in [23.0, 7.0, 2.6, 1.4, 1.0, 0.5, 0.3, 0.125, 0.07, 0.02] {
+                studio.assert_true_to_the_cells(Camera::centred(corner, scale, SIZE));
+            }
+        }
+    }
+}
+
+#[test]
+fn cells_are_sharp_at_the_far_end_of_the_plane() {
+    let mut studio = Studio::new(&back_ends()[0], EngineKind::HashLife, World::builder());
+    let far = Rect::new((1 << 62) - 500, 500 - (1 << 62), 300, 300);
+    studio.world.engine.fill(Soup { density: 0.3, seed: 1 }, far).unwrap();
+    for scale in [9.0, 1.0, 0.2, 1e-9, 1e-17] {
+        studio.assert_true_to_the_cells(Camera::centred(far, scale, SIZE));
+    }
+}
+
+#[test]
+fn the_picture_follows_edits_and_steps_and_a_small_pan_samples_nothing() {
+    for (kind, scale) in [(EngineKind::Gpu, 1.0), (EngineKind::Gpu, 1.0 / 32.0), (EngineKind::Cpu, 0.25)] {
+        let mut studio = Studio::new(&back_ends()[0], kind, soup("2000x700", Topology::Torus));
+        let camera = Camera::centred(Rect::new(0, 0, 1, 1), scale, SIZE);
+        studio.assert_true_to_the_cells(camera);
+
+        let edited = Rect::new(-33, -21, 90, 50);
+        studio.world.engine.fill(Soup { density: 0.9, seed: 1 }, edited).unwrap();
+        studio.note(Damage::Edited(vec![edited]));
+        studio.assert_true_to_the_cells(camera);
+
+        let panned = camera.panned([31.0, -17.0]);
+        assert!(studio.sampler.sample(&studio.world, &mut studio.lens, &panned, false).unwrap().is_none());
+        studio.assert_true_to_the_cells(panned);
+
+        studio.world.advance(3).unwrap();
+        studio.note(Damage::Advanced);
+        studio.assert_true_to_the_cells(panned);
+    }
+}
+
+#[test]
+fn a_torus_has_its_seam_marked_and_its_repeats_dimmed() {
+    let full = World::builder().size("10".parse().unwrap()).soup(1.0, 1);
+    let mut studio = Studio::new(&back_ends()[0], EngineKind::Gpu, full);
+    let camera = Camera::centred(Rect::centred(10, 10), 4.0, [80, 40]);
+    let row = &studio.picture(camera, Look { seams: true, ..LOOK })[20 * 80..];
+    let (repeat, seam, inside) = (row[10], row[20], row[30]);
+    assert_eq!(inside, [255; 3]);
+    assert!(repeat[0] < 128 && seam[1] > seam[0], "{repeat:?} {seam:?}");
+}
+
+#[test]
+fn still_cells_cool_and_changing_ones_stay_hot() {
+    let block_and_blinker = World::builder().pattern("2o3b3o$2o!".parse().unwrap());
+    let mut studio = Studio::new(&back_ends()[0], EngineKind::HashLife, block_and_blinker);
+    let (camera, look) =
+        (Camera::fitting(Rect::new(0, 0, 8, 1), [8, 1]), Look { theme: Theme::Ember, ..LOOK });
+    let first = studio.picture(camera, look);
+    assert_eq!(first[0], first[5]);
+    let last = (0..40).fold(Vec::new(), |_, _| {
+        studio.world.advance(1).unwrap();
+        studio.note(Damage::Advanced);
+        studio.picture(camera, look)
+    });
+    assert!(last[5] == first[5] && last[0][0] < first[0][0] - 50, "{first:?} {last:?}");
+}

@@ -1,0 +1,40 @@
+//! What the unit tests share.
+
+use crate::engine::Engine;
+use crate::engine::gpu::{self, Gpu, adapters};
+use crate::rule::Rule;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use std::sync::{Arc, LazyLock};
+
+pub(crate) const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+
+/// The same cases on every run.
+pub(crate) fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1970), failure_persistence: None, ..Config::default() }
+}
+
+pub(crate) fn any_rule() -> impl Strategy<Value = Rule> {
+    let random = (0..512u16, 0..512u16).prop_map(|(birth, survival)| Rule::from_masks(birth, survival));
+    prop_oneof![1 => Just(Rule::LIFE), 3 => random]
+}
+
+pub(crate) fn run(engine: &mut dyn Engine, count: u64) {
+    engine.advance(count, &mut |_| true).unwrap();
+}
+
+/// The best adapter of each back end. On Linux that must include Vulkan and GL, unless `WGPU_BACKEND`
+/// rules one out.
+pub(crate) fn back_ends() -> &'static [Arc<Gpu>] {
+    static OPENED: LazyLock<Vec<Arc<Gpu>>> = LazyLock::new(|| {
+        let mut found: Vec<_> =
+            adapters::usable(&gpu::instance(None)).unwrap().iter().map(wgpu::Adapter::get_info).collect();
+        found.sort_by_key(|info| info.backend as u8);
+        found.dedup_by_key(|info| info.backend);
+        if cfg!(target_os = "linux") && std::env::var_os("WGPU_BACKEND").is_none() {
+            assert_eq!(found.len(), 2, "the tests need Vulkan and GL, which scripts/test installs");
+        }
+        found.iter().map(|info| Gpu::shared(Some(&adapters::describe(info))).unwrap()).collect()
+    });
+    &OPENED
+}

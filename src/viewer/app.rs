@@ -1,0 +1,325 @@
+//! One frame: news from the worker, then input, then the panels, then what to ask for next.
+
+use super::Launch;
+use super::actions::{Action, Chord};
+use super::controller::{Button, Controller, Request};
+use super::screen::Scene;
+use super::session::{Command, Departure, Event, Severity};
+use super::ui::{Dialog, Interface, Purpose};
+use super::worker::{View, Worker};
+use crate::engine::gpu::Gpu;
+use crate::error::{Error, Result};
+use crate::render::device::{Field, Look, Painter, Picture};
+use egui::epaint::textures::TexturesDelta;
+use egui::{Key, MouseWheelUnit, PointerButton, ViewportId};
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use winit::window::Window;
+
+/// How often to look at a command that is taking long.
+const TASK_POLL: Duration = Duration::from_millis(200);
+/// A trackpad's travel, in points, for one doubling of the zoom.
+const POINTS_TO_DOUBLE: f32 = 160.0;
+
+pub(super) struct App {
+    pub worker: Worker,
+    pub controller: Controller,
+    pub input: egui_winit::State,
+    pub has_quit: bool,
+    pub toggles_full_screen: bool,
+    gpu: Arc<Gpu>,
+    interface: Interface,
+    /// Input that must wait for a dialog to open or close, or for the worker to answer.
+    backlog: VecDeque<egui::Event>,
+    awaits_answer: bool,
+    view: Option<View>,
+    field: Option<Field>,
+    overview: Option<Field>,
+    /// The last frame of a glide that is not over.
+    gliding: Option<Instant>,
+    shapes: Vec<egui::epaint::ClippedShape>,
+    textures: Textures,
+}
+
+/// egui insists that changes to its textures are applied or knowingly given up.
+#[derive(Default)]
+struct Textures(TexturesDelta);
+
+impl Drop for Textures {
+    fn drop(&mut self) {
+        self.0.clear();
+    }
+}
+
+impl App {
+    pub fn new(
+        launch: Launch,
+        window: &Window,
+        gpu: Arc<Gpu>,
+        wake: impl Fn() + Clone + Send + Sync + 'static,
+    ) -> Result<Self> {
+        let theme = launch.theme;
+        let (worker, status) = Worker::start(launch, gpu.clone(), wake.clone())?;
+        let (context, this_thread) = (egui::Context::default(), std::thread::current().id());
+        // What this thread asks for comes back in the frame's output.
+        context.set_request_repaint_callback(move |_| {
+            if std::thread::current().id() != this_thread {
+                wake();
+            }
+        });
+        let (scale, most) =
+            (window.scale_factor() as f32, gpu.device.limits().max_texture_dimension_2d as usize);
+        Ok(Self {
+            worker,
+            controller: Controller::new(status, theme, window.inner_size().into()),
+            input: egui_winit::State::new(context, ViewportId::ROOT, window, Some(scale), None, Some(most)),
+            has_quit: false,
+            toggles_full_screen: false,
+            interface: Interface::new(&gpu),
+            gpu,
+            backlog: VecDeque::new(),
+            awaits_answer: false,
+            view: None,
+            field: None,
+            overview: None,
+            gliding: None,
+            shapes: Vec::new(),
+            textures: Textures::default(),
+        })
+    }
+
+    pub fn title(&self) -> String {
+        let status = &self.controller.status;
+        let (generation, population) = (status.generation, status.census.population);
+        let (edited, paused) =
+            (if status.unsaved { "*" } else { "" }, if status.running { "" } else { " - paused" });
+        format!(
+            "torus-life - {edited}{} - generation {generation} - population {population}{paused}",
+            status.name
+        )
+    }
+
+    /// Does everything but draw, and returns how soon it should be called again.
+    pub fn update(&mut self, window: &Window, hidden: bool) -> Result<Duration> {
+        self.gpu.check()?;
+        // The first frames only lay the panels out, so that a world is framed in what room they leave.
+        let laid_out = self.input.egui_ctx().cumulative_frame_nr() > 1;
+        if laid_out || hidden {
+            self.read_news()?;
+        }
+        self.serve_requests();
+        if hidden {
+            return Ok(Duration::MAX);
+        }
+
+        let mut input = self.input.take_egui_input(window);
+        self.backlog.extend(input.events.drain(..));
+        if let Some(file) = input.dropped_files.last() {
+            self.controller.send(Command::Leave(Departure::Open(file.path().to_owned())));
+        }
+        input.events = self.route_input();
+        let since = self.gliding.map_or(Duration::from_millis(16), |last| last.elapsed());
+        self.gliding = self.controller.navigator.glide(since.as_secs_f64()).then(Instant::now);
+
+        let (context, task) = (self.input.egui_ctx().clone(), self.worker.task());
+        let output = context.run_ui(input, |ui| self.interface.show(ui, &mut self.controller, task));
+        self.input.handle_platform_output(window, output.platform_output);
+        self.input.set_clipboard_shortcuts(self.interface.has_dialog());
+        self.textures.0.append(output.textures_delta);
+        self.shapes = output.shapes;
+        let acted = !self.controller.requests.is_empty();
+        self.serve_requests();
+        if laid_out {
+            self.request_view();
+        }
+
+        let has_input = !self.backlog.is_empty() && !self.awaits_answer;
+        Ok(if !laid_out || acted || has_input || self.gliding.is_some() {
+            Duration::ZERO
+        } else {
+            let wanted =
+                output.viewport_output.get(&ViewportId::ROOT).map_or(Duration::MAX, |it| it.repaint_delay);
+            if self.worker.is_caught_up() { wanted } else { wanted.min(TASK_POLL) }
+        })
+    }
+
+    pub fn scene(&mut self) -> (Scene<'_>, &mut TexturesDelta) {
+        let (context, look) = (self.input.egui_ctx(), self.controller.look);
+        let pixels_per_point = context.pixels_per_point();
+        let camera = self.controller.navigator.camera;
+        let cells = self.field.as_ref().map(|field| Picture {
+            field,
+            camera,
+            look,
+            corner: self.interface.canvas.corner,
+        });
+        let minimap = self.overview.as_ref().zip(self.interface.minimap).map(|(field, (camera, corner))| {
+            Picture { field, camera, corner, look: Look { grid_lines: false, seams: false, ..look } }
+        });
+        let scene = Scene {
+            background: look.theme.background(),
+            pictures: cells.into_iter().chain(minimap).collect(),
+            shapes: context.tessellate(std::mem::take(&mut self.shapes), pixels_per_point),
+            pixels_per_point,
+        };
+        (scene, &mut self.textures.0)
+    }
+
+    fn read_news(&mut self) -> Result<()> {
+        let news = self.worker.news()?;
+        self.awaits_answer &= !self.worker.is_caught_up();
+        self.field = news.field.or(self.field.take());
+        self.overview = news.overview.or(self.overview.take());
+        if let Some(status) = news.status {
+            self.controller.status = status;
+        }
+        if let (Some(camera), Some(view), true) = (news.followed, &mut self.view, self.controller.follows) {
+            view.camera = camera;
+            let navigator = &mut self.controller.navigator;
+            navigator.jump(camera.resized(navigator.camera.size()));
+        }
+        for event in news.events {
+            match self.controller.observe(event) {
+                Some(Event::Notice(severity, text)) => self.interface.notify(severity, &text),
+                Some(Event::Copied(text)) => self.input.set_clipboard_text(text),
+                Some(Event::Unsaved(departure)) => self.open(Dialog::Unsaved(departure)),
+                Some(Event::NeedsPath(then)) => {
+                    self.open(Dialog::files(Purpose::Save(then), &self.controller.status))
+                }
+                Some(Event::Quit) => self.has_quit = true,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn request_view(&mut self) {
+        let view = View {
+            camera: self.controller.navigator.widest(),
+            overview: self.interface.minimap.map(|(camera, _)| camera),
+            heat: self.controller.look.theme.shows_heat(),
+            follow: self.controller.follows,
+        };
+        if self.view.replace(view) != Some(view) {
+            self.worker.look(view);
+        }
+    }
+
+    /// Acts on input in the order that it came, however slow the frames, and returns what is egui's.
+    fn route_input(&mut self) -> Vec<egui::Event> {
+        let mut for_egui = Vec::new();
+        while !self.awaits_answer
+            && !self.interface.is_opening_dialog()
+            && let Some(event) = self.backlog.pop_front()
+        {
+            let key = if let egui::Event::Key { key, pressed: true, .. } = event { Some(key) } else { None };
+            let in_menu = key == Some(Key::Escape) && self.input.egui_ctx().any_popup_open();
+            if self.interface.has_dialog() || in_menu {
+                for_egui.push(event);
+                // These may move the focus or close the dialog, which changes whom the rest is for.
+                if matches!(key, Some(Key::Enter | Key::Escape | Key::Tab)) {
+                    break;
+                }
+            } else if !self.use_key(&event) {
+                self.use_pointer(&event);
+                for_egui.push(event);
+            }
+            self.serve_requests();
+        }
+        for_egui
+    }
+
+    /// Returns whether the event was from the keyboard, which outside dialogs is never egui's.
+    fn use_key(&mut self, event: &egui::Event) -> bool {
+        let chord = match event {
+            egui::Event::Key { key, pressed: true, modifiers, .. } => Chord::of(*key, *modifiers),
+            egui::Event::Text(text) => text.chars().next().map(Chord::Typed),
+            _ => return false,
+        };
+        if let Some(action) = chord.and_then(Chord::action) {
+            // The letter that this key types must not end up in a dialog that it opens.
+            self.backlog.pop_front_if(|next| matches!(next, egui::Event::Text(_)));
+            self.controller.perform(action);
+        }
+        true
+    }
+
+    fn use_pointer(&mut self, event: &egui::Event) {
+        let (context, canvas, controller) =
+            (self.input.egui_ctx(), &self.interface.canvas, &mut self.controller);
+        let mut zoom = |doublings: f32| {
+            if let Some(anchor) = controller.pointer.filter(|_| doublings != 0.0) {
+                controller.steer().zoom_by(doublings.into(), anchor);
+            }
+        };
+        match *event {
+            egui::Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => {
+                zoom(delta.y / POINTS_TO_DOUBLE)
+            }
+            egui::Event::MouseWheel { delta, .. } => zoom(delta.y / 2.0),
+            egui::Event::Zoom(factor) => zoom(factor.log2()),
+            egui::Event::PointerMoved(at) if controller.is_dragging() || canvas.is_under(context, at) => {
+                controller.move_to(canvas.pixel(at));
+            }
+            egui::Event::PointerMoved(_) | egui::Event::PointerGone if !controller.is_dragging() => {
+                controller.pointer = None;
+            }
+            egui::Event::PointerButton { pos, button, pressed, modifiers } => {
+                let button = if button == PointerButton::Primary { Button::Left } else { Button::Other };
+                if !pressed {
+                    controller.release(button);
+                } else if canvas.is_under(context, pos) {
+                    controller.press(button, canvas.pixel(pos), modifiers.shift);
+                }
+            }
+            egui::Event::WindowFocused(false) => controller.let_go(),
+            _ => {}
+        }
+    }
+
+    fn serve_requests(&mut self) {
+        while !self.controller.requests.is_empty() {
+            match self.controller.requests.remove(0) {
+                Request::Session(command) => {
+                    self.awaits_answer |=
+                        matches!(command, Command::SelectAll | Command::Copy(_) | Command::Cut(_));
+                    self.worker.send(command);
+                }
+                Request::Notice(severity, text) => self.interface.notify(severity, &text),
+                Request::Window(action) => {
+                    if let Err(error) = self.perform(action) {
+                        self.interface.notify(Severity::Error, &error.to_string());
+                    }
+                }
+            }
+        }
+    }
+
+    fn perform(&mut self, action: Action) -> Result<()> {
+        let controller = &mut self.controller;
+        match action {
+            Action::FullScreen => self.toggles_full_screen = true,
+            Action::Paste => {
+                let text =
+                    self.input.clipboard_text().ok_or_else(|| Error::input("the clipboard holds no text"));
+                text.and_then(|text| controller.pick_up(&text.parse()?))
+                    .map_err(|error| error.at("cannot paste"))?;
+            }
+            Action::Screenshot => {
+                let (Some(field), camera) = (&self.field, controller.navigator.camera) else { return Ok(()) };
+                let pixels = Painter::capture(&self.gpu, field, camera, controller.look)?;
+                self.open(Dialog::files(Purpose::Screenshot(camera.size(), pixels), &self.controller.status));
+            }
+            _ => Dialog::for_action(action, &controller.status)
+                .into_iter()
+                .for_each(|dialog| self.open(dialog)),
+        }
+        Ok(())
+    }
+
+    fn open(&mut self, dialog: Dialog) {
+        self.controller.let_go();
+        self.interface.open(dialog);
+    }
+}

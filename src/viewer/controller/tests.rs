@@ -1,0 +1,143 @@
+//! Keys and the pointer, driving a real session with no window.
+
+use super::*;
+use crate::viewer::navigator::follow;
+use crate::viewer::session::Session;
+use crate::world::{World, WorldBuilder};
+
+const SIZE: [u32; 2] = [400, 300];
+
+struct Rig {
+    controller: Controller,
+    session: Session,
+    notices: Vec<String>,
+}
+
+impl Rig {
+    fn new(world: WorldBuilder) -> Self {
+        let mut session = Session::paused(world);
+        let controller = Controller::new(session.status().unwrap(), Theme::default(), SIZE);
+        let mut rig = Self { controller, session, notices: Vec::new() };
+        rig.settle();
+        rig
+    }
+
+    fn empty_torus(size: &str) -> Self {
+        Self::new(World::builder().size(size.parse().unwrap()))
+    }
+
+    /// Does what the window and the worker would, until nothing moves.
+    fn settle(&mut self) {
+        for request in std::mem::take(&mut self.controller.requests) {
+            match request {
+                Request::Session(command) => self.session.obey(command),
+                Request::Notice(_, text) => self.notices.push(text),
+                Request::Window(action) => panic!("{action:?} needs a window"),
+            }
+        }
+        self.session.take_events().into_iter().for_each(|event| _ = self.controller.observe(event));
+        self.controller.status = self.session.status().unwrap();
+        while self.controller.navigator.glide(0.016) {}
+    }
+
+    fn perform(&mut self, action: Action) {
+        self.controller.perform(action);
+        self.settle();
+    }
+
+    fn drag(&mut self, button: Button, from: [f64; 2], to: [f64; 2], shift: bool) {
+        self.controller.press(button, from, shift);
+        self.controller.move_to(to);
+        self.controller.release(button);
+        self.settle();
+    }
+
+    fn click(&mut self, at: [f64; 2]) {
+        self.drag(Button::Left, at, at, false);
+    }
+
+    fn camera(&self) -> crate::render::Camera {
+        self.controller.navigator.camera
+    }
+
+    fn middle_of(&self, x: i64, y: i64) -> [f64; 2] {
+        let [near, far] = self.camera().corners(Rect::new(x, y, 1, 1));
+        [0, 1].map(|axis| near[axis].midpoint(far[axis]))
+    }
+}
+
+#[test]
+fn a_small_grid_fills_the_view_and_a_large_one_opens_on_visible_cells() {
+    let small = Rig::empty_torus("20x30").camera();
+    assert_eq!((small.scale(), small.cell_at([100.5, 0.5])), (10.0, (-10, -15)));
+    let large = Rig::new(World::builder().size("2000".parse().unwrap()).soup(0.5, 1)).camera();
+    assert_eq!((large.scale(), large.cell_at([200.0, 150.0])), (4.0, (0, 0)));
+}
+
+#[test]
+fn the_wheel_keeps_the_cell_under_the_pointer_and_a_click_toggles_it_at_any_zoom() {
+    let mut rig = Rig::empty_torus("1000");
+    let pointer = rig.middle_of(-9, 7);
+    for doublings in [9.0, -0.5, -1.3, -2.0, -3.0, -20.0] {
+        rig.controller.steer().zoom_by(doublings, pointer);
+        rig.settle();
+        assert!((0.09..=64.0).contains(&rig.camera().scale()));
+        rig.click(pointer);
+        assert_eq!(rig.session.live_cells(), [(-9, 7)], "{}", rig.camera().scale());
+        rig.click(pointer);
+        assert_eq!(rig.session.live_cells(), []);
+    }
+}
+
+#[test]
+fn a_drag_pans_by_its_own_length_and_on_round_the_torus() {
+    let mut rig = Rig::empty_torus("30");
+    rig.drag(Button::Other, [390.0, 100.0], [70.0, 110.0], false);
+    assert_eq!(rig.session.live_cells(), []);
+    rig.click([205.0, 155.0]);
+    assert_eq!(rig.session.live_cells(), [(2, -1)]);
+}
+
+#[test]
+fn a_selection_crosses_the_seam_but_goes_round_only_once() {
+    let mut rig = Rig::new(World::builder().size("10".parse().unwrap()).soup(1.0, 1));
+    rig.drag(Button::Left, rig.middle_of(4, 0), rig.middle_of(5, 40), true);
+    assert_eq!(rig.controller.selection, Some(Rect::new(4, 0, 2, 10)));
+    rig.perform(Action::Erase);
+    assert_eq!(rig.session.world().bounding_box().unwrap(), Some(Rect::new(-4, -5, 8, 10)));
+
+    rig.perform(Action::Cancel);
+    rig.perform(Action::Erase);
+    assert!(rig.notices[0].contains("nothing is selected"));
+    assert_eq!(rig.controller.status.census.population, 80);
+}
+
+#[test]
+fn a_pattern_in_hand_turns_before_it_is_put_down_and_one_too_large_is_refused() {
+    let mut rig = Rig::empty_torus("10");
+    let error = rig.controller.pick_up(&"11o!".parse().unwrap()).unwrap_err();
+    assert!(error.to_string().contains("11x1 cells do not fit") && rig.controller.in_hand.is_none());
+
+    rig.controller.pick_up(&"x = 3, y = 1, rule = B36/S23\n3o!".parse().unwrap()).unwrap();
+    rig.perform(Action::Turn(Turn::Clockwise));
+    assert!(rig.notices[0].contains("this pattern is for B36/S23") && rig.session.live_cells().is_empty());
+    rig.click(rig.middle_of(1, 3));
+    assert_eq!(rig.session.live_cells(), [(1, -5), (1, 3), (1, 4)]);
+    assert!(rig.controller.in_hand.is_none());
+}
+
+#[test]
+fn following_keeps_a_spreading_pattern_in_view_until_the_user_steers() {
+    let mut rig = Rig::new(World::builder().pattern(Pattern::named("gosper-glider-gun").unwrap()));
+    rig.perform(Action::Follow);
+    let mut camera = rig.camera();
+    for power in 1..50 {
+        rig.session.obey(Command::GoTo(1 << power));
+        let live = rig.session.world().bounding_box().unwrap().unwrap();
+        camera = follow(camera, live);
+        assert!(camera.view().encloses(live), "2^{power}");
+    }
+    assert!(rig.controller.follows);
+    rig.perform(Action::ZoomIn);
+    assert!(!rig.controller.follows);
+}

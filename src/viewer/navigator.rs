@@ -1,0 +1,138 @@
+//! The window's camera: its limits, its smooth movement, and where it starts.
+
+use crate::cells::Census;
+use crate::geometry::{Rect, Space};
+use crate::render::Camera;
+
+/// Scales here are in points a cell, which a dense display multiplies.
+const CLOSEST: f64 = 64.0;
+const CLOSEST_FIT: f64 = 16.0;
+const OPENING_SCALE: f64 = 4.0;
+/// The share of the view that a fitted pattern takes.
+const FIT_SHARE: f64 = 0.86;
+/// Seconds in which a glide covers all but 1/e of the way that is left.
+const GLIDE_TIME: f64 = 0.045;
+
+pub(super) struct Navigator {
+    pub camera: Camera,
+    pub space: Space,
+    pub pixels_per_point: f64,
+    /// The scale being zoomed to, and the pixel that stays put.
+    zoom: Option<(f64, [f64; 2])>,
+    /// Pixels still to pan.
+    pan: [f64; 2],
+}
+
+impl Navigator {
+    pub fn new(space: Space, size: [u32; 2]) -> Self {
+        let camera = Camera::centred(Rect::new(0, 0, 0, 0), OPENING_SCALE, size);
+        Self { camera, space, pixels_per_point: 1.0, zoom: None, pan: [0.0; 2] }
+    }
+
+    pub fn middle(&self) -> [f64; 2] {
+        self.camera.size().map(|pixels| f64::from(pixels) / 2.0)
+    }
+
+    /// Shows a new world: a small grid whole, a pattern whole, and a large soup close enough to see cells.
+    pub fn arrive(&mut self, space: Space, census: Census) {
+        self.space = space;
+        let (grid, opening) = (space.area(), (OPENING_SCALE * self.pixels_per_point).round());
+        match census.bounding_box {
+            _ if Camera::fitting(grid, self.camera.size()).scale() >= opening * 0.7 => self.fit_grid(),
+            Some(live) if live.cells() < grid.cells() / 2 => self.fit(live),
+            live => {
+                let scale = if live.is_some() { opening } else { 3.0 * opening };
+                self.jump(Camera::centred(grid, scale, self.camera.size()));
+            }
+        }
+    }
+
+    pub fn fit_grid(&mut self) {
+        let camera = Camera::fitting(self.space.area(), self.camera.size());
+        // Grid lines are evenly spaced only if cells are whole pixels wide.
+        let scale = if camera.scale() >= 6.0 { camera.scale().floor() } else { camera.scale() };
+        self.jump(camera.zoomed(scale, self.middle()));
+    }
+
+    pub fn fit(&mut self, area: Rect) {
+        let (size, grid) = (self.camera.size(), self.space.area());
+        let scale =
+            (Camera::fitting(area, size).scale() * FIT_SHARE).min(CLOSEST_FIT * self.pixels_per_point);
+        if scale <= Camera::fitting(grid, size).scale() {
+            return self.fit_grid();
+        }
+        self.jump(Camera::centred(area, if scale >= 2.0 { scale.floor() } else { scale }, size));
+    }
+
+    /// Goes straight to a camera, ending any glide.
+    pub fn jump(&mut self, camera: Camera) {
+        (self.camera, self.zoom, self.pan) = (camera.confined(self.space), None, [0.0; 2]);
+    }
+
+    /// Pans at once, as a drag does.
+    pub fn drag(&mut self, pixels: [f64; 2]) {
+        self.camera = self.camera.panned(pixels).confined(self.space);
+    }
+
+    /// Starts a glide of a share of the view's width and height.
+    pub fn scroll(&mut self, shares: [f64; 2]) {
+        self.pan = [0, 1].map(|axis| self.pan[axis] + (shares[axis] * 2.0 * self.middle()[axis]).round());
+    }
+
+    /// Starts a glide of so many doublings. Whole and half ones end on a scale that draws crisply.
+    pub fn zoom_by(&mut self, doublings: f64, anchor: [f64; 2]) {
+        let level = self.destination().scale().log2() + doublings;
+        let scale = if (2.0 * doublings).fract() == 0.0 {
+            let rung = if doublings.fract() == 0.0 { 1.0 } else { 0.5 };
+            let scale = ((level / rung).round() * rung).exp2();
+            if scale > 2.0 { scale.round() } else { scale }
+        } else {
+            level.exp2()
+        };
+        self.zoom_to(scale, anchor);
+    }
+
+    pub fn zoom_to(&mut self, scale: f64, anchor: [f64; 2]) {
+        let whole = Camera::fitting(self.space.area(), self.camera.size()).scale();
+        let (furthest, closest) = ((whole / 3.0).min(1.0), whole.max(CLOSEST * self.pixels_per_point));
+        self.zoom = Some((scale.clamp(furthest, closest), anchor));
+    }
+
+    /// Moves on by so many seconds, and says whether there is further to go.
+    pub fn glide(&mut self, seconds: f64) -> bool {
+        let share = 1.0 - (-seconds / GLIDE_TIME).exp();
+        if let Some((target, anchor)) = self.zoom {
+            let left = (target / self.camera.scale()).powf(1.0 - share);
+            self.zoom = self.zoom.filter(|_| left.ln().abs() > 0.01);
+            self.camera =
+                self.camera.zoomed(if self.zoom.is_some() { target / left } else { target }, anchor);
+        }
+        let step = self.pan.map(|pixels| (pixels.abs() * share).ceil().copysign(pixels));
+        self.pan = [0, 1].map(|axis| self.pan[axis] - step[axis]);
+        self.drag(step);
+        self.zoom.is_some() || self.pan != [0.0; 2]
+    }
+
+    fn destination(&self) -> Camera {
+        self.zoom.map_or(self.camera, |(scale, anchor)| self.camera.zoomed(scale, anchor))
+    }
+
+    /// The camera to sample cells for. Zooming out, that is the one that will be needed at the end.
+    pub fn widest(&self) -> Camera {
+        let destination = self.destination();
+        let near = (0.25..1.0).contains(&(destination.scale() / self.camera.scale()));
+        if near { destination } else { self.camera }
+    }
+}
+
+/// The camera's next place when it is following a pattern. It eases, so that a flickering edge does
+/// not shake the picture, but it never lets a live cell out of view.
+pub(super) fn follow(camera: Camera, live: Rect) -> Camera {
+    let size = camera.size();
+    let (tight, now) = (Camera::fitting(live, size).scale(), camera.scale());
+    let roomy = (tight * 0.75).min(now.max(CLOSEST_FIT));
+    let settled = (0.5 * tight..0.9 * tight).contains(&now);
+    let scale = if settled { now } else { now * (roomy / now).powf(0.15) };
+    let eased = camera.approaching(live, 0.1).zoomed(scale, size.map(|pixels| f64::from(pixels) / 2.0));
+    if eased.view().encloses(live) { eased } else { Camera::centred(live, roomy.min(scale), size) }
+}

@@ -1,0 +1,152 @@
+//! The window's surface, and one frame drawn on it: the cells, then egui over them.
+
+use crate::engine::gpu::{self, Gpu};
+use crate::error::{Error, Result};
+use crate::render::device::{Painter, Picture};
+use crate::render::theme::Colour;
+use egui::epaint::{ClippedPrimitive, textures::TexturesDelta};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use wgpu::{CurrentSurfaceTexture, TextureFormat};
+use winit::window::Window;
+
+/// How long a surface may go on refusing before that is taken for a failure.
+const PATIENCE: Duration = Duration::from_secs(20);
+
+pub(super) struct Screen {
+    pub gpu: Arc<Gpu>,
+    instance: wgpu::Instance,
+    window: Arc<Window>,
+    /// Absent after it is lost, until it can be made again.
+    surface: Option<wgpu::Surface<'static>>,
+    format: TextureFormat,
+    /// The size that the surface is ready for.
+    configured: Option<[u32; 2]>,
+    failing_since: Option<Instant>,
+    painter: Painter,
+    egui: egui_wgpu::Renderer,
+}
+
+pub(super) struct Scene<'a> {
+    pub background: Colour,
+    pub pictures: Vec<Picture<'a>>,
+    pub shapes: Vec<ClippedPrimitive>,
+    pub pixels_per_point: f32,
+}
+
+impl Screen {
+    pub fn new(
+        window: Arc<Window>,
+        display: winit::event_loop::OwnedDisplayHandle,
+        adapter: Option<&str>,
+    ) -> Result<Self> {
+        let instance = gpu::instance(Some(Box::new(display)));
+        // With no driver at all, that is the thing to report, and not the lack of a surface.
+        let surface = create_surface(&instance, &window);
+        let gpu = Gpu::open(&instance, adapter, surface.as_ref().ok())?;
+        let surface = surface?;
+        let formats = surface.get_capabilities(&gpu.adapter).formats;
+        let plain =
+            formats.iter().find(|it| matches!(it, TextureFormat::Bgra8Unorm | TextureFormat::Rgba8Unorm));
+        let format = *plain.or(formats.first()).ok_or_else(|| cannot_draw(&gpu))?;
+        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+        Ok(Self {
+            egui: gpu.guarded(|| Ok(egui_wgpu::Renderer::new(&gpu.device, format, options)))?,
+            painter: Painter::new(gpu.clone(), format),
+            gpu,
+            instance,
+            window,
+            surface: Some(surface),
+            format,
+            configured: None,
+            failing_since: None,
+        })
+    }
+
+    pub fn is_ready(&self, size: [u32; 2]) -> bool {
+        self.configured == Some(size)
+    }
+
+    /// Readies the surface for a size. That fails while another thread is submitting work, so it is
+    /// an error only if it keeps failing.
+    pub fn configure(&mut self, size @ [width, height]: [u32; 2]) -> Result<()> {
+        let gpu = &*self.gpu;
+        let outcome = gpu.guarded(|| {
+            let surface =
+                self.surface.take().map_or_else(|| create_surface(&self.instance, &self.window), Ok)?;
+            let defaults =
+                surface.get_default_config(&gpu.adapter, width, height).ok_or_else(|| cannot_draw(gpu))?;
+            let config = wgpu::SurfaceConfiguration {
+                format: self.format,
+                present_mode: wgpu::PresentMode::AutoVsync,
+                desired_maximum_frame_latency: 1,
+                ..defaults
+            };
+            self.surface.insert(surface).configure(&gpu.device, &config);
+            Ok(())
+        });
+        self.configured = outcome.is_ok().then_some(size);
+        self.failing_since = outcome.is_err().then(|| self.failing_since.unwrap_or_else(Instant::now));
+        if self.failing_since.is_some_and(|since| since.elapsed() > PATIENCE) { outcome } else { gpu.check() }
+    }
+
+    /// Draws a frame. Returns false if it must be tried again.
+    pub fn draw(&mut self, size: [u32; 2], scene: &Scene, textures: &mut TexturesDelta) -> Result<bool> {
+        let (gpu, changed, freed) =
+            (self.gpu.clone(), std::mem::take(&mut textures.set), std::mem::take(&mut textures.free));
+        gpu.guarded(|| {
+            for (id, deltas) in changed {
+                deltas.iter().for_each(|delta| self.egui.update_texture(&gpu.device, &gpu.queue, id, delta));
+            }
+            let done = self.present(size, scene);
+            freed.iter().for_each(|id| self.egui.free_texture(id));
+            Ok(done)
+        })
+    }
+
+    fn present(&mut self, size: [u32; 2], scene: &Scene) -> bool {
+        let Some(surface) = self.surface.as_ref().filter(|_| self.is_ready(size)) else { return false };
+        let frame = match surface.get_current_texture() {
+            CurrentSurfaceTexture::Success(frame) => frame,
+            CurrentSurfaceTexture::Suboptimal(frame) => {
+                self.configured = None;
+                frame
+            }
+            CurrentSurfaceTexture::Occluded => return true,
+            CurrentSurfaceTexture::Timeout => return false,
+            CurrentSurfaceTexture::Outdated => {
+                self.configured = None;
+                return false;
+            }
+            CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
+                (self.surface, self.configured) = (None, None);
+                return false;
+            }
+        };
+        let (gpu, mut encoder) = (&*self.gpu, self.gpu.encoder());
+        let screen =
+            egui_wgpu::ScreenDescriptor { size_in_pixels: size, pixels_per_point: scene.pixels_per_point };
+        let uploads = self.egui.update_buffers(&gpu.device, &gpu.queue, &mut encoder, &scene.shapes, &screen);
+        let mut pass =
+            Painter::begin(&mut encoder, &frame.texture.create_view(&Default::default()), scene.background);
+        let inside = |picture: &&Picture| {
+            (0..2).all(|axis| picture.corner[axis] + picture.camera.size()[axis] <= size[axis])
+        };
+        scene.pictures.iter().filter(inside).for_each(|picture| self.painter.draw(&mut pass, picture));
+        self.egui.render(&mut pass, &scene.shapes, &screen);
+        drop(pass);
+        gpu.queue.submit(uploads.into_iter().chain([encoder.finish()]));
+        self.window.pre_present_notify();
+        gpu.queue.present(frame);
+        true
+    }
+}
+
+fn create_surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
+    let refused = |cause| Error::machine(format_args!("cannot draw in the window: {cause}"));
+    instance.create_surface(window.clone()).map_err(refused)
+}
+
+fn cannot_draw(gpu: &Gpu) -> Error {
+    Error::machine(format_args!("{} cannot draw in the window", gpu.name()))
+}

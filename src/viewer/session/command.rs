@@ -1,0 +1,125 @@
+//! What a session can be told, and what it tells back.
+
+use super::{Cell, Speed, Turn};
+use crate::cells::Census;
+use crate::engine::EngineKind;
+use crate::geometry::{Rect, Space};
+use crate::grid::Grid;
+use crate::rule::Rule;
+use crate::world::WorldBuilder;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// Cells and rectangles here are unwrapped: on a torus they may lie on any of its repeats.
+#[derive(Clone, Debug)]
+pub(crate) enum Command {
+    RunOrStop,
+    Stop,
+    NextGeneration,
+    /// One step at the present speed.
+    NextStep,
+    StepBack,
+    GoTo(u64),
+    SetSpeed(Speed),
+    /// Moves this many rungs up the ladder of speeds.
+    ChangeSpeed(i8),
+
+    /// Toggles a cell, and holds the world still until the pen is lifted.
+    PenDown(Cell),
+    PenTo(Cell),
+    PenUp,
+    Copy(Rect),
+    Cut(Rect),
+    Erase(Rect),
+    Fill(Rect),
+    Turn(Rect, Turn),
+    /// Adds these live cells, with their top-left corner at the cell given.
+    Paste(Arc<Grid>, Cell),
+    Undo,
+    Redo,
+    SelectAll,
+    Fit,
+
+    Clear,
+    Reset,
+    SetRule(Rule),
+    SetEngine(EngineKind),
+    /// Asks first if edits would be lost.
+    Leave(Departure),
+    /// Leaves without asking.
+    Discard(Departure),
+    /// Saves to the path given or else to the one last used, and then perhaps leaves.
+    Save(Option<PathBuf>, Option<Departure>),
+}
+
+/// A way to give up the present world.
+#[derive(Clone, Debug)]
+pub(crate) enum Departure {
+    New(Box<WorldBuilder>),
+    Open(PathBuf),
+    Reseed,
+    Quit,
+}
+
+impl Command {
+    /// What to show if it takes long.
+    pub fn activity(&self) -> &'static str {
+        match self {
+            Self::Save(..) => "Saving",
+            Self::Leave(_) | Self::Discard(_) | Self::Reset => "Loading",
+            Self::StepBack | Self::GoTo(_) | Self::Undo | Self::Redo => "Replaying",
+            _ => "Working",
+        }
+    }
+}
+
+pub(crate) enum Event {
+    Notice(Severity, String),
+    /// Another world has taken the place of the last.
+    Arrived(Space, Census),
+    Fit(Option<Rect>),
+    Selected(Option<Rect>),
+    Copied(String),
+    /// Leaving would lose edits.
+    Unsaved(Departure),
+    /// There is no path to save to yet.
+    NeedsPath(Option<Departure>),
+    Quit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Severity {
+    Info,
+    Warning,
+    Error,
+}
+
+/// What the window shows about a session, besides its cells.
+#[derive(Clone)]
+pub(crate) struct Status {
+    pub name: String,
+    pub generation: u64,
+    /// After an edit on a bounded grid the box may be larger than it need be.
+    pub census: Census,
+    pub rule: Rule,
+    pub space: Space,
+    /// That of the next soup or random fill.
+    pub density: f64,
+    pub engine: EngineKind,
+    pub chosen_engine: EngineKind,
+    pub running: bool,
+    pub speed: Speed,
+    /// Generations a second.
+    pub rate: Option<f64>,
+    /// The generations of a jump that is under way.
+    pub journey: Option<Range<u64>>,
+    pub can_undo: bool,
+    pub can_redo: bool,
+    pub unsaved: bool,
+    /// Where saving goes, and where to look for files.
+    pub path: Option<PathBuf>,
+    pub directory: Option<PathBuf>,
+    /// Generation and population, for the last pictures shown.
+    pub populations: Vec<[f64; 2]>,
+}

@@ -1,0 +1,119 @@
+//! How fast the world runs: when the next step is due, and how long it is.
+
+use crate::geometry::Space;
+use crate::units::with_commas;
+use std::collections::VecDeque;
+use std::fmt;
+use std::time::{Duration, Instant};
+
+const STEPS_A_SECOND: [u32; 7] = [1, 2, 4, 8, 15, 30, 60];
+const FASTEST_SINGLE_STEPS: u8 = STEPS_A_SECOND.len() as u8 - 1;
+
+/// A rung of one ladder: single generations ever more often, then ever longer steps, then flat out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Speed(u8);
+
+impl Default for Speed {
+    fn default() -> Self {
+        Self(FASTEST_SINGLE_STEPS)
+    }
+}
+
+impl Speed {
+    pub const FLAT_OUT: Self = Self(u8::MAX);
+
+    /// The rung that is flat out. Only HashLife can take the very long steps.
+    pub fn top(space: Space) -> u8 {
+        FASTEST_SINGLE_STEPS + 1 + if space == Space::Unbounded { 40 } else { 8 }
+    }
+
+    pub fn at(rung: u8, space: Space) -> Self {
+        if rung < Self::top(space) { Self(rung) } else { Self::FLAT_OUT }
+    }
+
+    pub fn rung(self, space: Space) -> u8 {
+        self.0.min(Self::top(space))
+    }
+
+    /// The generations in a step, unless that depends on the machine.
+    fn step(self) -> Option<u64> {
+        (self != Self::FLAT_OUT).then(|| 1 << self.0.saturating_sub(FASTEST_SINGLE_STEPS))
+    }
+
+    fn period(self) -> Duration {
+        Duration::from_secs(1) / STEPS_A_SECOND[usize::from(self.0.min(FASTEST_SINGLE_STEPS))]
+    }
+}
+
+impl fmt::Display for Speed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.step() {
+            None => f.write_str("flat out"),
+            Some(1) => write!(f, "{} gen/s", STEPS_A_SECOND[usize::from(self.0)]),
+            Some(step @ ..=1024) => write!(f, "steps of {}", with_commas(step)),
+            Some(step) => write!(f, "steps of 2^{}", step.ilog2()),
+        }
+    }
+}
+
+pub(super) struct Pace {
+    pub speed: Speed,
+    pub due: Instant,
+    /// The step when flat out, fitted to the time between pictures.
+    stride: u64,
+    doubled: Instant,
+    /// The generations reached in about the last second.
+    recent: VecDeque<(Instant, u64)>,
+}
+
+impl Pace {
+    pub fn new() -> Self {
+        let now = Instant::now();
+        Self { speed: Speed::default(), due: now, stride: 8, doubled: now, recent: VecDeque::new() }
+    }
+
+    /// Forgets what was learnt of the world's speed, and makes a step due.
+    pub fn restart(&mut self) {
+        *self = Self { speed: self.speed, ..Self::new() };
+    }
+
+    pub fn step(&self) -> u64 {
+        self.speed.step().unwrap_or(self.stride)
+    }
+
+    /// Notes a step that began at `started` and was meant to take `slice`.
+    pub fn stepped(&mut self, space: Space, started: Instant, generations: u64, slice: Duration) {
+        let now = Instant::now();
+        // Late steps are not made up for: a burst would look worse than a slower rate.
+        self.due = (self.due + self.speed.period()).max(started);
+        if self.speed != Speed::FLAT_OUT {
+            return;
+        }
+        let fits = (generations as f64 * slice.div_duration_f64(now - started)) as u64;
+        if space != Space::Unbounded {
+            // The dense engines work 8 or 24 generations at a time.
+            let stride = fits.min(self.stride.saturating_mul(4));
+            self.stride = if stride < 24 { (stride - stride % 8).max(8) } else { stride - stride % 24 };
+            self.due = now;
+        } else if fits < self.stride / 2 {
+            self.stride = (self.stride / 2).max(8);
+        } else if fits / 2 >= self.stride && now - self.doubled > Duration::from_millis(400) {
+            // Unchecked, HashLife would reach the end of time before anyone had seen a thing.
+            (self.stride, self.doubled) = (self.stride * 2, now);
+        }
+    }
+
+    pub fn reached(&mut self, generation: u64) {
+        let now = Instant::now();
+        self.recent.push_back((now, generation));
+        while self.recent.get(1).is_some_and(|(time, _)| now - *time > Duration::from_secs(1)) {
+            self.recent.pop_front();
+        }
+    }
+
+    /// Generations a second, lately.
+    pub fn rate(&self) -> Option<f64> {
+        let ((start, from), (end, to)) = (self.recent.front()?, self.recent.back()?);
+        (to > from).then(|| (to - from) as f64 / (*end - *start).as_secs_f64())
+    }
+}

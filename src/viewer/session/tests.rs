@@ -1,0 +1,269 @@
+//! Commands in, cells and events out, with no window.
+
+use super::*;
+use crate::engine::EngineKind;
+use crate::geometry::{Rect, Topology};
+use crate::grid::Grid;
+use crate::pattern::Pattern;
+use crate::render::Theme;
+use crate::testing::{GLIDER, seeded};
+use proptest::prelude::*;
+use std::sync::Arc;
+use std::time::Duration;
+
+impl Session {
+    pub(in crate::viewer) fn paused(world: WorldBuilder) -> Self {
+        let theme = Theme::default();
+        Self::launch(Launch { world, source: None, output: None, paused: true, flat_out: false, theme })
+            .unwrap()
+    }
+
+    /// Carries out a command, and finishes any jump that it starts.
+    pub(in crate::viewer) fn obey(&mut self, command: Command) {
+        self.apply(command, &|_| true);
+        while self.is_stepping() {
+            self.tick(Duration::from_secs(1), &|| false);
+        }
+    }
+
+    pub(in crate::viewer) fn live_cells(&self) -> Vec<Cell> {
+        let live = self.world().bounding_box().unwrap();
+        live.map_or(Vec::new(), |live| self.world().read(live).unwrap().live_cells().collect())
+    }
+
+    fn click(&mut self, cell: Cell) {
+        self.obey(Command::PenDown(cell));
+        self.obey(Command::PenUp);
+    }
+
+    fn complaints(&mut self) -> String {
+        let complaint = |event| match event {
+            Event::Notice(Severity::Warning | Severity::Error, text) => Some(text),
+            _ => None,
+        };
+        self.take_events().into_iter().filter_map(complaint).collect()
+    }
+
+    fn moment(&self) -> (u64, String, Vec<Cell>) {
+        (self.world().generation(), self.world().rule().to_string(), self.live_cells())
+    }
+}
+
+fn grid(size: &str, topology: Topology) -> WorldBuilder {
+    World::builder().size(size.parse().unwrap()).topology(topology)
+}
+
+fn soup() -> WorldBuilder {
+    grid("60x40", Topology::Torus).soup(0.4, 1)
+}
+
+fn after(generations: u64) -> Vec<Cell> {
+    let mut session = Session::paused(soup());
+    session.state.world.advance(generations).unwrap();
+    session.live_cells()
+}
+
+fn glider() -> Arc<Grid> {
+    Arc::new(Grid::from_cells(&GLIDER).unwrap())
+}
+
+#[test]
+fn a_stroke_has_no_gaps_crosses_the_seam_and_is_one_undo() {
+    let mut session = Session::paused(grid("10", Topology::Torus));
+    [Command::PenDown((3, 0)), Command::PenTo((6, 3)), Command::PenTo((6, 5)), Command::PenUp]
+        .into_iter()
+        .for_each(|command| session.obey(command));
+    let stroke = [(-4, -5), (3, 0), (4, 1), (-5, 2), (-4, 3), (-4, 4)];
+    assert_eq!(session.live_cells(), stroke);
+
+    // Begun on a live cell, it erases, and leaves dead cells dead.
+    [Command::PenDown((-4, 3)), Command::PenTo((-4, 6)), Command::PenUp]
+        .into_iter()
+        .for_each(|it| session.obey(it));
+    assert_eq!(session.live_cells(), stroke[1..4]);
+    session.obey(Command::Undo);
+    assert_eq!(session.live_cells(), stroke);
+    session.obey(Command::Undo);
+    assert_eq!(session.live_cells(), []);
+}
+
+#[test]
+fn a_running_world_waits_for_the_pen_and_then_runs_on() {
+    let mut session = Session::paused(grid("10", Topology::Torus));
+    session.obey(Command::RunOrStop);
+    session.obey(Command::PenDown((0, 0)));
+    assert!(session.due().is_none() && session.live_cells() == [(0, 0)]);
+    session.obey(Command::PenUp);
+    assert!(session.due().is_some());
+}
+
+#[test]
+fn cut_and_paste_wrap_round_a_torus_and_are_refused_past_a_plane() {
+    let mut session = Session::paused(grid("10", Topology::Torus));
+    session.obey(Command::Paste(glider(), (3, 4)));
+    assert_eq!(session.live_cells(), [(-5, -5), (-5, -4), (3, -4), (4, -4), (4, 4)]);
+    session.obey(Command::Cut(Rect::new(-7, -6, 3, 3)));
+    let copied = |event| if let Event::Copied(text) = event { Some(text) } else { None };
+    assert!(session.take_events().into_iter().find_map(copied).unwrap().ends_with("bo$2bo$3o!\n"));
+    assert_eq!(session.live_cells(), []);
+
+    let mut session = Session::paused(grid("10", Topology::Plane));
+    session.obey(Command::Paste(glider(), (3, 0)));
+    assert!(session.complaints().contains("past the edge") && session.live_cells().is_empty());
+}
+
+#[test]
+fn a_selection_turns_about_its_middle() {
+    let mut session = Session::paused(World::builder().pattern("3o$o!".parse().unwrap()));
+    let (start, mut area) = (session.live_cells(), Rect::new(0, 0, 3, 2));
+    for (turn, expected) in [
+        (Turn::Clockwise, vec![(0, 0), (1, 0), (1, 1), (1, 2)]),
+        (Turn::LeftRight, vec![(0, 0), (1, 0), (0, 1), (0, 2)]),
+        (Turn::Anticlockwise, vec![(0, 0), (0, 1), (1, 1), (2, 1)]),
+        (Turn::TopBottom, start),
+    ] {
+        session.obey(Command::Turn(area, turn));
+        area = turn.area(area);
+        assert_eq!(session.live_cells(), expected, "{turn:?}");
+    }
+}
+
+#[test]
+fn any_generation_can_be_gone_back_to_and_a_cancelled_replay_changes_nothing() {
+    let mut session = Session::paused(soup());
+    session.obey(Command::GoTo(100));
+    session.obey(Command::StepBack);
+    assert_eq!(session.live_cells(), after(99));
+    session.click((0, 0));
+    session.obey(Command::GoTo(120));
+    let before = session.moment();
+    session.obey(Command::GoTo(30));
+    assert_eq!((session.world().generation(), session.live_cells()), (30, after(30)));
+    (0..3).for_each(|_| session.obey(Command::Redo));
+    assert_eq!(session.moment(), before);
+
+    let mut session = Session::paused(soup().engine(EngineKind::Reference));
+    session.obey(Command::GoTo(9));
+    session.apply(Command::StepBack, &|_| false);
+    assert_eq!((session.world().generation(), session.live_cells()), (9, after(9)));
+}
+
+#[test]
+fn reset_returns_to_the_start_as_it_was_drawn() {
+    let mut session = Session::paused(soup());
+    session.click((0, 0));
+    let drawn = session.moment();
+    session.obey(Command::GoTo(50));
+    session.obey(Command::Reset);
+    assert_eq!(session.moment(), drawn);
+}
+
+#[test]
+fn the_history_keeps_to_its_budget_and_says_what_it_cannot_undo() {
+    let mut session = Session::paused(grid("256", Topology::Torus));
+    session.history.budget = 40_000;
+    for _ in 0..12 {
+        session.obey(Command::Fill(Rect::centred(256, 256)));
+        session.obey(Command::NextGeneration);
+        assert!(session.history.memory() <= 40_000);
+    }
+    session.obey(Command::GoTo(0));
+    assert!(session.complaints().contains("the history goes back only to generation"));
+    session.history.budget = 100;
+    session.obey(Command::Fill(Rect::centred(256, 256)));
+    assert!(session.complaints().contains("too large to undo"));
+}
+
+#[test]
+fn edits_are_not_left_without_asking_and_a_bad_file_changes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let [bad, saved] = ["bad.rle", "saved.rle"].map(|name| folder.path().join(name));
+    std::fs::write(&bad, "x = 1, y = 1\n%!").unwrap();
+    let mut session = Session::paused(soup());
+    session.click((0, 0));
+    let edited = session.moment();
+
+    session.obey(Command::Leave(Departure::Quit));
+    assert!(matches!(session.take_events().pop(), Some(Event::Unsaved(Departure::Quit))));
+    session.obey(Command::Discard(Departure::Open(bad)));
+    assert!(session.complaints().contains("bad.rle:2: unexpected character"));
+    session.obey(Command::Save(Some(folder.path().join("missing/a.rle")), Some(Departure::Quit)));
+    assert!(matches!(session.take_events()[..], [Event::Notice(Severity::Error, _)]));
+    assert_eq!(session.moment(), edited);
+
+    session.obey(Command::Save(Some(saved.clone()), None));
+    session.obey(Command::Leave(Departure::Quit));
+    assert!(matches!(session.take_events().pop(), Some(Event::Quit)));
+    assert_eq!(Session::paused(World::builder().pattern(Pattern::open(saved).unwrap())).moment(), edited);
+}
+
+#[test]
+fn the_cells_stay_when_the_engine_changes_or_cannot() {
+    let mut session = Session::paused(soup());
+    for kind in [EngineKind::Gpu, EngineKind::Reference, EngineKind::Cpu] {
+        session.obey(Command::SetEngine(kind));
+        session.obey(Command::NextGeneration);
+        assert_eq!(session.world().engine(), kind);
+    }
+    session.obey(Command::SetEngine(EngineKind::HashLife));
+    assert!(session.complaints().contains("only on the unbounded plane"));
+    session.obey(Command::GoTo(1));
+    assert_eq!((session.world().engine(), session.live_cells()), (EngineKind::Cpu, after(1)));
+}
+
+#[test]
+fn steps_grow_exponentially_on_the_unbounded_plane() {
+    let mut session = Session::paused(World::builder().pattern(Pattern::named("glider").unwrap()));
+    session.obey(Command::ChangeSpeed(32));
+    session.obey(Command::NextStep);
+    assert_eq!(session.live_cells(), GLIDER.map(|(x, y)| (x + (1 << 30), y + (1 << 30))));
+    session.obey(Command::Undo);
+    assert_eq!(session.live_cells(), GLIDER);
+}
+
+fn any_change() -> impl Strategy<Value = Command> {
+    let cell = || (-12..12i64, -12..12i64);
+    let area =
+        || (cell(), 1..9u64, 1..9u64).prop_map(|((x, y), width, height)| Rect::new(x, y, width, height));
+    prop_oneof![
+        2 => cell().prop_map(Command::PenDown),
+        2 => cell().prop_map(|cell| Command::Paste(glider(), cell)),
+        2 => area().prop_map(Command::Erase),
+        2 => area().prop_map(|area| Command::Turn(area, Turn::Clockwise)),
+        4 => Just(Command::NextGeneration),
+        1 => Just(Command::Clear),
+        1 => Just(Command::Reset),
+        1 => crate::testing::any_rule().prop_map(Command::SetRule),
+    ]
+}
+
+proptest! {
+    #![proptest_config(seeded(90))]
+
+    #[test]
+    fn undo_and_redo_retrace_any_changes(
+        topology in prop::sample::select(&[Topology::Torus, Topology::Plane, Topology::Unbounded]),
+        changes in prop::collection::vec(any_change(), 1..14),
+    ) {
+        let mut session = Session::paused(grid("20x16", topology).soup(0.4, 1));
+        let mut moments = vec![session.moment()];
+        for change in changes {
+            session.obey(change);
+            session.obey(Command::PenUp);
+            prop_assert_eq!(session.status()?.census.population, session.live_cells().len() as u128);
+            // A command that was refused, or had nothing to do, leaves nothing to undo.
+            if session.history.past.len() == moments.len() {
+                moments.push(session.moment());
+            }
+            prop_assert_eq!(&session.moment(), moments.last().unwrap());
+        }
+        for moment in moments.iter().rev().skip(1) {
+            session.obey(Command::Undo);
+            prop_assert_eq!(&session.moment(), moment);
+        }
+        for moment in &moments[1..] {
+            session.obey(Command::Redo);
+            prop_assert_eq!(&session.moment(), moment);
+        }
+    }
+}

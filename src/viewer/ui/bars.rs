@@ -1,0 +1,277 @@
+//! The toolbar with its menus, and the status bar.
+
+use super::Adapter;
+use super::icons::{self, Emphasis, Icon};
+use super::style::Colours;
+use crate::engine::EngineKind;
+use crate::render::Theme;
+use crate::units::with_commas;
+use crate::viewer::actions::{Action, MENUS, Tool};
+use crate::viewer::controller::Controller;
+use crate::viewer::session::{Command, Speed, region};
+use egui::text::{LayoutJob, TextFormat};
+use egui::{Align, Button, Color32, FontId, Frame, Layout, Margin, Panel, RichText, Sense, Slider, Ui, vec2};
+
+/// Below these widths the toolbar takes two rows, and then drops what it can.
+const ONE_ROW_WIDTH: f32 = 1140.0;
+const ROOMY_WIDTH: f32 = 640.0;
+
+pub(super) fn toolbar(ui: &mut Ui, controller: &mut Controller, colours: &Colours) {
+    let width = ui.available_width();
+    let mut bar = Toolbar { controller, colours, roomy: width >= ROOMY_WIDTH };
+    let frame = Frame::new().fill(colours.panel).inner_margin(Margin::symmetric(8, 6));
+    Panel::top("toolbar").frame(frame).resizable(false).show(ui, |ui| {
+        ui.spacing_mut().item_spacing = vec2(2.0, 4.0);
+        ui.spacing_mut().interact_size.y = 28.0;
+        egui::MenuBar::new().ui(ui, |ui| {
+            bar.menus(ui);
+            if width >= ONE_ROW_WIDTH {
+                ui.add_space(16.0);
+                bar.transport(ui);
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| bar.tools(ui));
+        });
+        if width < ONE_ROW_WIDTH {
+            ui.horizontal(|ui| bar.transport(ui));
+        }
+    });
+}
+
+struct Toolbar<'a> {
+    controller: &'a mut Controller,
+    colours: &'a Colours,
+    roomy: bool,
+}
+
+impl Toolbar<'_> {
+    fn menus(&mut self, ui: &mut Ui) {
+        ui.spacing_mut().button_padding.x = 8.0;
+        for (name, groups) in MENUS {
+            ui.menu_button(name, |ui| {
+                ui.set_min_width(230.0);
+                ui.spacing_mut().item_spacing.y = 1.0;
+                ui.spacing_mut().button_padding.x = 8.0;
+                let room = ui.ctx().content_rect().height() - 64.0;
+                egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
+                    for (index, group) in groups.iter().enumerate() {
+                        if index > 0 {
+                            ui.separator();
+                        }
+                        group.iter().for_each(|(action, name, keys)| {
+                            self.entry(ui, *action, name, keys[0].to_string())
+                        });
+                    }
+                });
+            });
+        }
+    }
+
+    fn entry(&mut self, ui: &mut Ui, action: Action, name: &str, key: String) {
+        let controller = &mut *self.controller;
+        let entry = Button::new(name).shortcut_text(key).selected(controller.is_on(action));
+        if ui.add_enabled(controller.is_available(action), entry).clicked() {
+            controller.perform(action);
+        }
+        if action == Action::NextTheme {
+            ui.menu_button("Theme", |ui| {
+                for theme in Theme::ALL {
+                    let name = super::cards::sentence(theme.name());
+                    ui.selectable_value(&mut controller.look.theme, theme, name);
+                }
+            });
+        }
+    }
+
+    fn transport(&mut self, ui: &mut Ui) {
+        let (icon, label) =
+            if self.controller.status.running { (icons::PAUSE, "Pause") } else { (icons::RUN, "Run") };
+        self.button(ui, &icon, label, Action::RunOrStop);
+        ui.add_space(4.0);
+        self.button(ui, &icons::BACK, "", Action::StepBack);
+        self.button(ui, &icons::STEP, "Step", Action::NextGeneration);
+        self.button(ui, &icons::RESET, "Reset", Action::Reset);
+        self.button(ui, &icons::CLEAR, "Clear", Action::Clear);
+        ui.add_space(if self.roomy { 16.0 } else { 4.0 });
+
+        let (space, speed) = (self.controller.status.space, self.controller.status.speed);
+        let mut rung = speed.rung(space);
+        ui.spacing_mut().slider_width = if self.roomy { 140.0 } else { 52.0 };
+        ui.spacing_mut().interact_size.y = 16.0;
+        let slider = ui.scope(|ui| {
+            let visuals = ui.visuals_mut();
+            visuals.selection.bg_fill = self.colours.accent;
+            ui.add(Slider::new(&mut rung, 0..=Speed::top(space)).show_value(false))
+        });
+        if slider.inner.on_hover_text("Speed (+ and -)").changed() {
+            self.controller.status.speed = Speed::at(rung, space);
+            self.controller.send(Command::SetSpeed(Speed::at(rung, space)));
+        }
+        ui.add_space(6.0);
+        ui.add(egui::Label::new(RichText::new(speed.to_string()).weak()).truncate());
+    }
+
+    /// From the right.
+    fn tools(&mut self, ui: &mut Ui) {
+        ui.spacing_mut().button_padding.x = 10.0;
+        if ui.button("?").on_hover_text(Action::Help.hint()).clicked() {
+            self.controller.perform(Action::Help);
+        }
+        self.button(ui, &icons::GLIDER, if self.roomy { "Patterns" } else { "" }, Action::Patterns);
+        self.button(ui, &icons::FIT, if self.roomy { "Fit" } else { "" }, Action::Fit);
+        ui.add_space(12.0);
+        for (icon, tool) in
+            [(icons::MOVE, Tool::Move), (icons::SELECT, Tool::Select), (icons::DRAW, Tool::Draw)]
+        {
+            self.button(ui, &icon, "", Action::Use(tool));
+        }
+    }
+
+    fn button(&mut self, ui: &mut Ui, icon: &Icon, label: &str, action: Action) {
+        let emphasis = match action {
+            Action::RunOrStop => Emphasis::Primary,
+            _ if self.controller.is_on(action) => Emphasis::Chosen,
+            _ => Emphasis::Plain,
+        };
+        if icons::button(ui, icon, label, emphasis, self.colours).on_hover_text(action.hint()).clicked() {
+            self.controller.perform(action);
+        }
+    }
+}
+
+/// One thing in the status bar.
+struct Item {
+    caption: &'static str,
+    value: String,
+    colour: Color32,
+    action: Option<Action>,
+    /// Room kept for it, so that its neighbours hold still as it changes.
+    least_width: f32,
+}
+
+pub(super) fn status(ui: &mut Ui, controller: &mut Controller, adapter: &Adapter, colours: &Colours) {
+    let status = &controller.status;
+    let item = |caption, value, least_width, action| Item {
+        caption,
+        value,
+        colour: colours.text,
+        action,
+        least_width,
+    };
+    let place = match (
+        controller.hovered_cell().and_then(|cell| region::fold(status.space, cell)),
+        controller.selection,
+    ) {
+        (Some((x, y)), Some(area)) => format!("{x}, {y}  ({} × {})", area.width, area.height),
+        (Some((x, y)), None) => format!("{x}, {y}"),
+        (None, _) => "–".to_owned(),
+    };
+    let on_software = adapter.is_software && status.engine == EngineKind::Gpu;
+    let adapter_name = adapter.name.split(" (").next().unwrap_or_default();
+    let engine = match status.engine {
+        EngineKind::Gpu => format!("gpu on {adapter_name}"),
+        engine => engine.to_string(),
+    };
+    let advice = Item {
+        colour: colours.warning,
+        ..item("", "cpu is faster here".to_owned(), 0.0, Some(Action::Engine))
+    };
+    // In order of importance, each with its place in the bar. Those from 10 up are on the right.
+    let mut items = vec![
+        (
+            0,
+            Item {
+                colour: colours.strong,
+                ..item("Generation", count(status.generation.into()), 130.0, Some(Action::GoTo))
+            },
+        ),
+        (
+            1,
+            Item {
+                colour: colours.strong,
+                ..item("Population", count(status.census.population), 140.0, None)
+            },
+        ),
+        (10, item("", status.rule.to_string(), 0.0, Some(Action::Rule))),
+        (11, item("", status.space.to_string().replacen('x', " × ", 1), 0.0, Some(Action::New))),
+        (2, item("", status.rate.map_or("paused".to_owned(), rate), 76.0, None)),
+        (3, item("Cell", place, 104.0, None)),
+        (12, item("", engine, 0.0, Some(Action::Engine))),
+    ];
+    items.extend(on_software.then_some((13, advice)));
+    items.push((4, item("Scale", scale(controller.navigator.camera.scale()), 76.0, None)));
+    items.push((9, Item { colour: colours.faint, ..item("", status.name.clone(), 0.0, None) }));
+
+    let frame = Frame::new().fill(colours.panel).inner_margin(Margin::symmetric(12, 0));
+    let clicked = Panel::bottom("status")
+        .frame(frame)
+        .resizable(false)
+        .exact_size(28.0)
+        .show(ui, |ui| lay_out(ui, items, colours));
+    clicked.inner.into_iter().for_each(|action| controller.perform(action));
+}
+
+/// Shows as many items as fit, and returns the action of one that was clicked.
+fn lay_out(ui: &mut Ui, items: Vec<(u8, Item)>, colours: &Colours) -> Option<Action> {
+    const GAP: f32 = 18.0;
+    const FIRST_ON_RIGHT: u8 = 9;
+    let bar = ui.max_rect();
+    let mut room = bar.width() + GAP;
+    let mut shown = Vec::new();
+    for (place, item) in items {
+        let mut text = LayoutJob::default();
+        let font = FontId::proportional(13.0);
+        text.append(item.caption, 0.0, TextFormat::simple(font.clone(), colours.faint));
+        text.append(
+            &item.value,
+            if item.caption.is_empty() { 0.0 } else { 6.0 },
+            TextFormat::simple(font, item.colour),
+        );
+        let text = ui.painter().layout_job(text);
+        let width = text.size().x.max(item.least_width).ceil();
+        if width + GAP <= room {
+            room -= width + GAP;
+            shown.push((place, text, width, item.action));
+        }
+    }
+    shown.sort_by_key(|&(place, ..)| place);
+    let (mut left, mut clicked) = (bar.left(), None);
+    for (place, text, width, action) in shown {
+        if place >= FIRST_ON_RIGHT {
+            left += std::mem::take(&mut room);
+        }
+        let rect =
+            egui::Rect::from_min_size(egui::pos2(left, bar.center().y - text.size().y / 2.0), text.size());
+        if let Some(action) = action {
+            let response = ui.interact(rect.expand(4.0), ui.scope_id().with(place), Sense::click());
+            let response =
+                response.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text(action.hint());
+            clicked = clicked.or(response.clicked().then_some(action));
+        }
+        ui.painter().galley(rect.min, text, colours.text);
+        left += width + GAP;
+    }
+    clicked
+}
+
+/// Every digit, until there are too many to take in.
+pub(super) fn count(count: u128) -> String {
+    if count < 10u128.pow(15) { with_commas(count) } else { format!("{:.4e}", count as f64) }
+}
+
+fn rate(generations: f64) -> String {
+    match generations {
+        ..9.95 => format!("{generations:.1} gen/s"),
+        ..1e6 => format!("{} gen/s", with_commas(generations.round() as u64)),
+        _ => format!("{generations:.1e} gen/s"),
+    }
+}
+
+/// Cells to pixels, as Golly writes it.
+fn scale(pixels: f64) -> String {
+    let round = |ratio: f64| if ratio < 10.0 { (ratio * 10.0).round() / 10.0 } else { ratio.round() };
+    match pixels {
+        1.0.. => format!("1:{}", round(pixels)),
+        0.0001.. => format!("{}:1", round(pixels.recip())),
+        _ => format!("2^{}:1", round(-pixels.log2())),
+    }
+}

@@ -1,0 +1,216 @@
+//! The dialogs, and the parts that they share. Enter confirms any of them and Escape closes it.
+
+use super::Adapter;
+use super::files::{Browser, Purpose};
+use super::forms::{self, NewWorld};
+use super::library::Library;
+use super::style::Colours;
+use crate::error::{Error, Result};
+use crate::viewer::actions::{Action, MENUS};
+use crate::viewer::controller::Controller;
+use crate::viewer::session::{Command, Departure, Status};
+use egui::text::{CCursor, CCursorRange};
+use egui::{
+    Align, Button, Color32, Context, Id, Key, Layout, Modal, RichText, ScrollArea, TextEdit, Ui, vec2,
+};
+
+/// What the mouse does, to go with the keys.
+const GESTURES: [(&str, &str); 5] = [
+    ("Toggle a cell", "Click"),
+    ("Paint or erase", "Drag"),
+    ("Select", "Shift+drag"),
+    ("Pan", "Right or middle drag"),
+    ("Zoom", "Wheel"),
+];
+
+pub(in crate::viewer) enum Dialog {
+    New(NewWorld),
+    Rule(String),
+    GoTo(String),
+    Engine,
+    Patterns(Library),
+    Files(Browser),
+    Unsaved(Departure),
+    Help,
+}
+
+impl Dialog {
+    pub fn for_action(action: Action, status: &Status) -> Option<Self> {
+        Some(match action {
+            Action::New => Self::New(NewWorld::like(status)),
+            Action::Rule => Self::Rule(status.rule.to_string()),
+            Action::GoTo => Self::GoTo(status.generation.to_string()),
+            Action::Engine => Self::Engine,
+            Action::Patterns => Self::Patterns(Library::default()),
+            Action::Open => Self::files(Purpose::Open, status),
+            Action::Save | Action::SaveAs => Self::files(Purpose::Save(None), status),
+            Action::Help => Self::Help,
+            _ => return None,
+        })
+    }
+
+    pub fn files(purpose: Purpose, status: &Status) -> Self {
+        Self::Files(Browser::new(purpose, status))
+    }
+
+    /// Returns whether it stays open.
+    pub(super) fn show(
+        &mut self,
+        context: &Context,
+        controller: &mut Controller,
+        adapter: &Adapter,
+        opening: bool,
+        colours: &Colours,
+    ) -> bool {
+        let (title, width) = match self {
+            Self::New(_) => ("New world", 420.0),
+            Self::Rule(_) => ("Rule", 420.0),
+            Self::GoTo(_) => ("Go to generation", 340.0),
+            Self::Engine => ("Engine", 440.0),
+            Self::Patterns(_) => ("Patterns", 832.0),
+            Self::Files(browser) => (browser.title(), 560.0),
+            Self::Unsaved(_) => ("Save your edits?", 380.0),
+            Self::Help => ("Keys", 1020.0),
+        };
+        let room = context.content_rect().size() - vec2(64.0, 96.0);
+        let backdrop = Color32::from_black_alpha(if colours.dark { 140 } else { 70 });
+        let modal = Modal::new(Id::unique(title))
+            .frame(colours.card().corner_radius(12).inner_margin(18))
+            .backdrop_color(backdrop);
+        let response = modal.show(context, |ui| {
+            ui.set_width(room.x.min(width));
+            ui.label(RichText::new(title).heading().color(colours.strong));
+            ui.add_space(4.0);
+            let mut form = Form { controller, colours, opening, height: room.y, done: false };
+            ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| match self {
+                Self::New(world) => world.show(ui, &mut form),
+                Self::Rule(text) => forms::rule(ui, &mut form, text),
+                Self::GoTo(text) => forms::go_to(ui, &mut form, text),
+                Self::Engine => forms::engine(ui, &mut form, adapter),
+                Self::Patterns(library) => library.show(ui, &mut form),
+                Self::Files(browser) => browser.show(ui, &mut form),
+                Self::Unsaved(departure) => unsaved(ui, &mut form, departure),
+                Self::Help => help(ui, &mut form),
+            });
+            form.done
+        });
+        !response.inner && !response.should_close()
+    }
+}
+
+/// What a dialog's contents work with.
+pub(super) struct Form<'a> {
+    pub controller: &'a mut Controller,
+    pub colours: &'a Colours,
+    /// The most that the contents can take without scrolling.
+    pub height: f32,
+    pub done: bool,
+    opening: bool,
+}
+
+impl Form<'_> {
+    pub fn finish(&mut self, command: Command) {
+        self.controller.send(command);
+        self.done = true;
+    }
+
+    /// A line of text. The `first` in a dialog starts with the focus and all selected, to be typed over.
+    pub fn field(&self, ui: &mut Ui, text: &mut String, hint: &str, first: bool) -> egui::Response {
+        let field =
+            TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY).margin(vec2(8.0, 5.0));
+        // Enter is the dialog's, and if the text is refused the cursor is still there to mend it.
+        let mut output = field.return_key(None).show(ui);
+        if first && self.opening {
+            output.response.request_focus();
+            let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
+            output.state.cursor.set_char_range(Some(all));
+            output.state.store(ui.ctx(), output.response.id);
+        }
+        output.response.response
+    }
+
+    pub fn complain(&self, ui: &mut Ui, error: &Error) {
+        ui.colored_label(self.colours.error, super::cards::sentence(&error.to_string()));
+    }
+
+    /// The last row: Cancel, a button that confirms, and any `more`. Returns whether it was confirmed.
+    pub fn buttons(
+        &mut self,
+        ui: &mut Ui,
+        confirm: &str,
+        enabled: bool,
+        more: impl FnOnce(&mut Ui, &mut Self),
+    ) -> bool {
+        ui.add_space(8.0);
+        let row = ui.allocate_ui_with_layout(
+            vec2(ui.available_width(), 28.0),
+            Layout::right_to_left(Align::Center),
+            |ui| {
+                let size = vec2(80.0, 28.0);
+                let label = RichText::new(confirm).color(self.colours.background);
+                let confirmed = ui
+                    .add_enabled(enabled, Button::new(label).fill(self.colours.accent).min_size(size))
+                    .clicked();
+                self.done |= ui.add(Button::new("Cancel").min_size(size)).clicked();
+                more(ui, self);
+                confirmed
+            },
+        );
+        enabled && !self.done && (row.inner || ui.input(|input| input.key_pressed(Key::Enter)))
+    }
+
+    /// Ends a dialog whose fields make a command, or shows why they do not.
+    pub fn submit(&mut self, ui: &mut Ui, confirm: &str, command: Result<Command>) {
+        if let Err(error) = &command {
+            self.complain(ui, error);
+        }
+        if let (true, Ok(command)) = (self.buttons(ui, confirm, command.is_ok(), |_, _| {}), command) {
+            self.finish(command);
+        }
+    }
+}
+
+fn unsaved(ui: &mut Ui, form: &mut Form, departure: &Departure) {
+    ui.label("This world has edits that are in no file.");
+    let discard = |ui: &mut Ui, form: &mut Form| {
+        let button = Button::new("Discard").shortcut_text("D").min_size(vec2(80.0, 28.0));
+        if ui.add(button).clicked() || ui.input(|input| input.key_pressed(Key::D)) {
+            form.finish(Command::Discard(departure.clone()));
+        }
+    };
+    if form.buttons(ui, "Save", true, discard) {
+        form.finish(Command::Save(None, Some(departure.clone())));
+    }
+}
+
+fn help(ui: &mut Ui, form: &mut Form) {
+    const COLUMN_WIDTH: f32 = 232.0;
+    let keys = MENUS.map(|(menu, groups)| {
+        let rows = groups.iter().copied().flatten();
+        (
+            menu,
+            rows.map(|(_, name, keys)| (name.trim_end_matches('…'), keys[0].to_string())).collect::<Vec<_>>(),
+        )
+    });
+    let mouse = ("Mouse", GESTURES.map(|(name, gesture)| (name, gesture.to_owned())).to_vec());
+    let count = ((ui.available_width() / COLUMN_WIDTH) as usize).clamp(1, keys.len());
+    ui.spacing_mut().item_spacing = vec2(28.0, 3.0);
+    ui.spacing_mut().interact_size.y = 18.0;
+    ui.columns(count, |columns| {
+        for (title, rows) in keys.into_iter().chain([mouse]) {
+            let shortest =
+                columns.iter_mut().min_by(|a, b| a.min_rect().height().total_cmp(&b.min_rect().height()));
+            let Some(ui) = shortest else { return };
+            ui.add_space(8.0);
+            ui.colored_label(form.colours.accent, title);
+            for (name, key) in rows {
+                egui::Sides::new().spacing(4.0).show(
+                    ui,
+                    |ui| ui.weak(name),
+                    |ui| ui.colored_label(form.colours.strong, key),
+                );
+            }
+        }
+    });
+    form.done = ui.input(|input| input.key_pressed(Key::Enter) || input.key_pressed(Key::Questionmark));
+}

@@ -1,0 +1,198 @@
+//! The event loop. It sleeps unless there is input, news from the worker or something in motion.
+
+use super::Launch;
+use super::actions::Action;
+use super::app::App;
+use super::screen::Screen;
+use crate::error::{Error, Result};
+use crate::render::raster;
+use crate::render::{Camera, Theme};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::{StartCause, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
+use winit::window::{Fullscreen, Icon, Window, WindowId};
+
+const SIZE: LogicalSize<f64> = LogicalSize::new(1280.0, 800.0);
+const LEAST_SIZE: LogicalSize<f64> = LogicalSize::new(480.0, 320.0);
+const RETRY_AFTER: Duration = Duration::from_millis(10);
+
+/// Shows the window until it is closed.
+pub(crate) fn open(launch: Launch) -> Result<()> {
+    let event_loop = EventLoop::new().map_err(no_display)?;
+    let mut handler =
+        Handler { launch: Some(launch), proxy: event_loop.create_proxy(), open: None, failure: None };
+    let ended = event_loop.run_app(&mut handler);
+    handler
+        .failure
+        .map_or(ended.map_err(|cause| Error::machine(format_args!("the display failed: {cause}"))), Err)
+}
+
+fn no_display(cause: impl std::fmt::Display) -> Error {
+    // winit puts the line of its own source in front of the reason.
+    let cause = cause.to_string();
+    let reason =
+        cause.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(&*cause, |(_, it)| it);
+    let reason = reason.trim_end_matches('.');
+    Error::machine(format_args!("no display to open a window on ({reason}); `torus-life run` needs none"))
+}
+
+struct Handler {
+    launch: Option<Launch>,
+    proxy: EventLoopProxy<()>,
+    open: Option<Open>,
+    failure: Option<Error>,
+}
+
+impl Handler {
+    fn fail(&mut self, event_loop: &ActiveEventLoop, error: Error) {
+        self.failure.get_or_insert(error);
+        event_loop.exit();
+    }
+
+    fn frame(&mut self, event_loop: &ActiveEventLoop) {
+        match self.open.as_mut().map(|open| open.frame(event_loop)) {
+            Some(Err(error)) => self.fail(event_loop, error),
+            _ if self.open.as_ref().is_some_and(|open| open.app.has_quit) => event_loop.exit(),
+            _ => {}
+        }
+    }
+
+    /// A hidden window may never be asked to redraw, but it must still hear that it is to close.
+    fn refresh(&mut self, event_loop: &ActiveEventLoop) {
+        match &self.open {
+            Some(open) if open.is_hidden() => self.frame(event_loop),
+            Some(open) => open.window.request_redraw(),
+            None => {}
+        }
+    }
+}
+
+impl ApplicationHandler for Handler {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        match self.launch.take().map(|launch| Open::new(event_loop, launch, self.proxy.clone())) {
+            Some(Ok(open)) => self.open = Some(open),
+            Some(Err(error)) => self.fail(event_loop, error),
+            None => {}
+        }
+    }
+
+    fn new_events(&mut self, event_loop: &ActiveEventLoop, cause: StartCause) {
+        if let StartCause::ResumeTimeReached { .. } = cause {
+            event_loop.set_control_flow(ControlFlow::Wait);
+            self.refresh(event_loop);
+        }
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, (): ()) {
+        self.refresh(event_loop);
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(open) = &mut self.open else { return };
+        match event {
+            WindowEvent::RedrawRequested => return self.frame(event_loop),
+            WindowEvent::Destroyed => return event_loop.exit(),
+            WindowEvent::CloseRequested => open.app.controller.perform(Action::Quit),
+            WindowEvent::Occluded(occluded) => open.occluded = occluded,
+            _ if open.app.input.on_window_event(&open.window, &event).repaint => {}
+            _ => return,
+        }
+        self.refresh(event_loop);
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // The surface and the clipboard must go while the display is still there.
+        self.open = None;
+    }
+}
+
+/// The fields are dropped in this order: the worker, then the device's surface, then its window.
+struct Open {
+    app: App,
+    screen: Screen,
+    window: Arc<Window>,
+    title: String,
+    occluded: bool,
+}
+
+impl Open {
+    fn new(event_loop: &ActiveEventLoop, mut launch: Launch, proxy: EventLoopProxy<()>) -> Result<Self> {
+        let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+        let room = monitor.map_or(SIZE, |monitor| monitor.size().to_logical(monitor.scale_factor()));
+        let side = |wanted: f64, room: f64, least: f64| wanted.min((room * 0.9).round()).max(least);
+        let size = [
+            side(SIZE.width, room.width, LEAST_SIZE.width),
+            side(SIZE.height, room.height, LEAST_SIZE.height),
+        ];
+        let attributes = Window::default_attributes()
+            .with_title("torus-life")
+            .with_window_icon(icon())
+            .with_inner_size(LogicalSize::<f64>::from(size))
+            .with_min_inner_size(LEAST_SIZE)
+            .with_visible(false);
+        let window = Arc::new(event_loop.create_window(attributes).map_err(no_display)?);
+        let screen = Screen::new(
+            window.clone(),
+            event_loop.owned_display_handle(),
+            launch.world.engine.adapter.as_deref(),
+        )?;
+        launch.world.engine.gpu = Some(screen.gpu.clone());
+        let app = App::new(launch, &window, screen.gpu.clone(), move || _ = proxy.send_event(()))?;
+        window.set_visible(true);
+        window.request_redraw();
+        Ok(Self { app, screen, window, title: String::new(), occluded: false })
+    }
+
+    fn size(&self) -> [u32; 2] {
+        let most = self.screen.gpu.device.limits().max_texture_dimension_2d;
+        <[u32; 2]>::from(self.window.inner_size()).map(|side| side.min(most))
+    }
+
+    fn is_hidden(&self) -> bool {
+        self.occluded || self.size().contains(&0)
+    }
+
+    fn frame(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+        let (size, hidden) = (self.size(), self.is_hidden());
+        if !hidden && !self.screen.is_ready(size) {
+            self.app.worker.hold(true);
+            self.screen.configure(size)?;
+        }
+        self.app.worker.hold(!hidden && !self.screen.is_ready(size));
+
+        let mut next = self.app.update(&self.window, hidden)?;
+        if !hidden {
+            let (scene, textures) = self.app.scene();
+            if !self.screen.draw(size, &scene, textures)? {
+                next = next.min(RETRY_AFTER);
+            }
+        }
+        if std::mem::take(&mut self.app.toggles_full_screen) {
+            self.window
+                .set_fullscreen(self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
+        }
+        // After the picture, so that a script that waits for the title finds the cells drawn.
+        let title = self.app.title();
+        if title != self.title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
+        event_loop.set_control_flow(
+            Instant::now().checked_add(next).map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
+        );
+        Ok(())
+    }
+}
+
+fn icon() -> Option<Icon> {
+    const SIDE: u32 = 60;
+    let glider = crate::grid::Grid::from_cells(&[(0, -1), (1, 0), (-1, 1), (0, 1), (1, 1)]).ok()?;
+    let camera = Camera::centred(glider.area(), 15.0, [SIDE; 2]);
+    let pixels = raster::draw(&glider, crate::geometry::Space::Unbounded, &camera, true).ok()?;
+    let palette = Theme::default().palette().map(|[red, green, blue]| [red, green, blue, u8::MAX]);
+    Icon::from_rgba(pixels.into_iter().flat_map(|index| palette[usize::from(index)]).collect(), SIDE, SIDE)
+        .ok()
+}

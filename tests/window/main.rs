@@ -1,0 +1,167 @@
+//! The window, as a user works it.
+#![cfg(all(target_os = "linux", feature = "viewer"))]
+
+mod display;
+
+use display::{Pixel, Viewer};
+use torus_life::{Pattern, World};
+
+/// The live cell of the `classic` theme.
+const WHITE: [u8; 3] = [255; 3];
+const GRID: i64 = 12;
+
+/// Where the cells of a small torus are on the screen.
+#[derive(Clone, Copy)]
+struct Board {
+    /// The middle of cell (0, 0).
+    origin: Pixel,
+    cell: usize,
+}
+
+impl Board {
+    /// Measures the only live cell, which is (0, 0), once that is drawn under `inside`.
+    fn around(viewer: &mut Viewer, inside: Pixel) -> Self {
+        viewer.wait_until("a live cell", |viewer| viewer.screen().colour(inside) == WHITE);
+        let (screen, (x, y)) = (viewer.screen(), inside);
+        let reach =
+            |pixel: &dyn Fn(usize) -> Pixel| (1..).find(|&n| screen.colour(pixel(n)) != WHITE).unwrap();
+        let (left, right) = (x - reach(&|n| (x - n, y)), x + reach(&|n| (x + n, y)));
+        let (top, bottom) = (y - reach(&|n| (x, y - n)), y + reach(&|n| (x, y + n)));
+        Self { origin: (left.midpoint(right), top.midpoint(bottom)), cell: right - left }
+    }
+
+    fn at(self, x: i64, y: i64) -> Pixel {
+        let along = |origin: usize, cells: i64| (origin as i64 + cells * self.cell as i64) as usize;
+        (along(self.origin.0, x), along(self.origin.1, y))
+    }
+
+    /// Waits until these cells are drawn alive, and no others. `expected` goes row by row.
+    #[track_caller]
+    fn expect(self, viewer: &mut Viewer, expected: &[(i64, i64)]) {
+        let side = -GRID / 2..GRID / 2;
+        let cells = side.clone().flat_map(|y| side.clone().map(move |x| (x, y)));
+        viewer.wait_until(&format!("{expected:?}"), |viewer| {
+            let screen = viewer.screen();
+            cells.clone().filter(|&(x, y)| screen.colour(self.at(x, y)) == WHITE).eq(expected.iter().copied())
+        });
+    }
+}
+
+fn saved_cells(viewer: &mut Viewer, name: &str) -> Vec<(i64, i64)> {
+    viewer.wait_until(name, |viewer| viewer.path(name).exists());
+    let world = World::builder().pattern(Pattern::open(viewer.path(name)).unwrap()).build().unwrap();
+    world.read(world.size().unwrap().area()).unwrap().live_cells().collect()
+}
+
+/// An empty torus in a window of 700x500 points, with cell (0, 0) just clicked.
+fn first_click(scale: usize, back_end: &str) -> (Viewer, Board) {
+    let environment = [("WINIT_X11_SCALE_FACTOR", &*scale.to_string()), ("WGPU_BACKEND", back_end)];
+    let arguments = format!("--size {GRID} --soup 0 --paused --theme classic -o saved.rle");
+    let mut viewer = Viewer::open(&arguments, &environment);
+    assert!(
+        viewer.title().starts_with("torus-life") && viewer.title().contains("generation 0 - population 0")
+    );
+    viewer.input(&format!("windowsize --sync WINDOW {} {}", 700 * scale, 500 * scale));
+    viewer.wait_until("the new size", |viewer| {
+        viewer.screen().colour((5, 499 * scale)) != viewer.screen().colour((5, 250 * scale))
+    });
+    // The population plot would hide some cells.
+    viewer.input("key o shift+f");
+    let inside = (362 * scale, 285 * scale);
+    assert_ne!(viewer.screen().colour(inside), WHITE);
+    viewer.click(inside);
+    let board = Board::around(&mut viewer, inside);
+    viewer.expect_title("population 1");
+    (viewer, board)
+}
+
+fn draw_step_undo_paste_resize_and_save(scale: usize, back_end: &str) {
+    let (mut viewer, board) = first_click(scale, back_end);
+    viewer.drag(1, board.at(1, 0), board.at(2, 0));
+    let (row, column) = ([(0, 0), (1, 0), (2, 0)], [(1, -1), (1, 0), (1, 1)]);
+    board.expect(&mut viewer, &row);
+    viewer.input("key space");
+    board.expect(&mut viewer, &column);
+    viewer.expect_title("generation 1 - population 3");
+    viewer.input("key ctrl+z");
+    board.expect(&mut viewer, &row);
+    viewer.expect_title("generation 0");
+
+    viewer.set_clipboard("x = 2, y = 2\n2o$2o!");
+    viewer.input("key ctrl+v");
+    viewer.click(board.at(5, 5));
+    let with_block = [&[(-6, -6), (5, -6)], &row[..], &[(-6, 5), (5, 5)]].concat();
+    board.expect(&mut viewer, &with_block);
+
+    viewer.input("windowunmap --sync WINDOW windowmap --sync WINDOW windowfocus --sync WINDOW");
+    viewer.input(&format!("windowsize --sync WINDOW {} {}", 740 * scale, 540 * scale));
+    let origin = (board.origin.0 + 20 * scale, board.origin.1 + 20 * scale);
+    Board { origin, ..board }.expect(&mut viewer, &with_block);
+
+    viewer.input("key ctrl+s");
+    assert_eq!(saved_cells(&mut viewer, "saved.rle"), with_block);
+    viewer.input("key ctrl+q");
+    assert_eq!(viewer.wait_for("the end", Viewer::exit_code), 0);
+}
+
+#[test]
+fn a_session_at_scale_factor_1() {
+    draw_step_undo_paste_resize_and_save(1, "vulkan");
+}
+
+#[test]
+fn a_session_at_scale_factor_2() {
+    draw_step_undo_paste_resize_and_save(2, "vulkan");
+}
+
+#[test]
+fn a_session_on_gl() {
+    draw_step_undo_paste_resize_and_save(1, "gl");
+}
+
+#[test]
+fn a_running_world_can_be_edited_and_quitting_asks_about_the_edits() {
+    let (mut viewer, board) = first_click(1, "vulkan");
+    // Under this rule nothing changes, however long it runs.
+    viewer.input("key u type B/S012345678");
+    viewer.input("key Return Return");
+    viewer.wait_until("running", |viewer| !viewer.title().contains("paused"));
+    viewer.click(board.at(-3, 2));
+    board.expect(&mut viewer, &[(0, 0), (-3, 2)]);
+    viewer.drag(3, board.at(0, 0), board.at(-1, 0));
+    board.expect(&mut viewer, &[(-1, 0), (-4, 2)]);
+
+    viewer.input("key ctrl+a ctrl+c");
+    viewer.wait_until("the copy", |viewer| viewer.clipboard().ends_with("3bo2$o!\n"));
+    viewer.set_clipboard("no pattern at all");
+    viewer.input("key ctrl+v");
+    let is_red = |[red, green, _]: [u8; 3]| red > 200 && green < 130;
+    viewer.wait_until("an error", |viewer| {
+        let screen = viewer.screen();
+        (0..700).any(|x| (80..140).any(|y| is_red(screen.colour((x, y)))))
+    });
+
+    let undimmed = viewer.screen().colour((3, 3));
+    viewer.input("key ctrl+q");
+    viewer.wait_until("a dialog", |viewer| viewer.screen().colour((3, 3)) != undimmed);
+    viewer.input("key Return");
+    assert_eq!(viewer.wait_for("the end", Viewer::exit_code), 0);
+    assert_eq!(saved_cells(&mut viewer, "saved.rle"), [(0, 0), (-3, 2)]);
+}
+
+#[test]
+fn a_gun_goes_a_billion_generations_ahead_and_back() {
+    let mut viewer = Viewer::open("gosper-glider-gun --paused", &[]);
+    viewer.input("key g type 3e9");
+    viewer.input("key Return");
+    viewer.expect_title("generation 3000000000 - population 500000036");
+    viewer.input("key ctrl+z");
+    viewer.expect_title("generation 0 - population 36");
+}
+
+#[test]
+fn with_no_display_it_exits_3() {
+    let mut command = assert_cmd::cargo::cargo_bin_cmd!();
+    let ended = command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").assert().code(3);
+    assert!(String::from_utf8_lossy(&ended.get_output().stderr).contains("no display"));
+}
