@@ -1,0 +1,125 @@
+//! Runs the program on files whose right results come from Golly 3.3, on every engine.
+
+use flate2::{Compression, read::GzEncoder};
+use serde::Deserialize;
+use serde_json::{Map, Value};
+use sha2::{Digest, Sha256};
+use std::io::Read;
+use std::process::Command;
+use torus_life::{EngineKind, Pattern, Topology, World};
+
+#[derive(Deserialize)]
+struct Case {
+    area: String,
+    name: String,
+    file: String,
+    text: String,
+    encoding: Option<String>,
+    #[serde(default)]
+    gzip: bool,
+    args: Vec<String>,
+    expect: Expected,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Expected {
+    exit: i32,
+    says_one_of: Vec<String>,
+    report: Map<String, Value>,
+    /// The start of the SHA-256 of the lines "x y", one for each live cell, sorted by x and then y.
+    fingerprint: String,
+}
+
+impl Case {
+    fn bytes(&self) -> Vec<u8> {
+        let plain: Vec<u8> = match self.encoding.as_deref() {
+            None => self.text.clone().into(),
+            Some("latin-1") => self.text.chars().map(|letter| letter.try_into().unwrap()).collect(),
+            Some("utf-16") => {
+                [0xfeff].into_iter().chain(self.text.encode_utf16()).flat_map(u16::to_le_bytes).collect()
+            }
+            Some(other) => panic!("unknown encoding {other}"),
+        };
+        if !self.gzip {
+            return plain;
+        }
+        let mut packed = Vec::new();
+        GzEncoder::new(&plain[..], Compression::fast()).read_to_end(&mut packed).unwrap();
+        packed
+    }
+
+    fn check(&self, engine: &str) {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join(&self.file), self.bytes()).unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_torus-life"));
+        command.current_dir(&folder).args([
+            "run",
+            &self.file,
+            "--engine",
+            engine,
+            "-o",
+            "result.rle",
+            "--json",
+        ]);
+        let output = command.args(&self.args).output().unwrap();
+
+        let (expect, said) = (&self.expect, String::from_utf8_lossy(&output.stderr));
+        let context = format!("{}/{} on {engine}: {said}", self.area, self.name);
+        assert_eq!(output.status.code(), Some(expect.exit), "{context}");
+        let says = |words: &String| said.to_lowercase().contains(&words.to_lowercase());
+        assert!(expect.says_one_of.is_empty() || expect.says_one_of.iter().any(says), "{context}");
+        let result = folder.path().join("result.rle");
+        assert_eq!(result.exists(), expect.exit == 0, "{context}");
+        if expect.exit == 0 {
+            let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+            assert_eq!(report["engine"], engine, "{context}");
+            expect.report.iter().for_each(|(field, value)| assert_eq!(&report[field], value, "{context}"));
+            assert_eq!(fingerprint(Pattern::open(result).unwrap()), expect.fingerprint, "{context}");
+        }
+    }
+}
+
+fn fingerprint(pattern: Pattern) -> String {
+    // With no grid, nothing can move a misplaced cell back.
+    let builder = World::builder().pattern(pattern).topology(Topology::Unbounded);
+    let world = builder.engine(EngineKind::Reference).build().unwrap();
+    let live = world.bounding_box().unwrap().map(|area| world.read(area).unwrap());
+    let mut cells: Vec<_> = live.iter().flat_map(|grid| grid.live_cells()).collect();
+    cells.sort();
+    let lines: String = cells.iter().map(|(x, y)| format!("{x} {y}\n")).collect();
+    Sha256::digest(lines)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+fn check(engine: &str, areas: &[&str]) {
+    let cases = include_str!("cases.jsonl").lines().map(|line| serde_json::from_str::<Case>(line).unwrap());
+    let checked = cases.filter(|case| areas.contains(&&*case.area)).map(|case| case.check(engine)).count();
+    assert!(checked > 0);
+}
+
+const STEPPING: [&str; 4] = ["torus", "rules", "stable", "unbounded"];
+
+#[test]
+fn files() {
+    check("cpu", &["files"]);
+}
+
+#[test]
+fn reference() {
+    check("reference", &STEPPING);
+}
+
+#[test]
+fn cpu() {
+    check("cpu", &STEPPING);
+}
+
+#[test]
+fn gpu() {
+    check("gpu", &STEPPING);
+}
+
+#[test]
+fn hashlife() {
+    check("hashlife", &["unbounded"]);
+}

@@ -1,0 +1,92 @@
+//! Pattern files as a user meets them: through the command line and the library.
+
+use assert_cmd::{Command, cargo::cargo_bin_cmd};
+use std::fs;
+use std::path::{Path, PathBuf};
+use torus_life::{EngineKind, Pattern, Rule, Size, Topology, World};
+
+const FIXTURES: [&str; 7] =
+    ["saved.rle", "saved.rle.gz", "saved.mc", "saved.pbm", "saved.lif", "saved.cells", "saved.lif106"];
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/formats").join(name)
+}
+
+/// `torus-life run -g 0`, in a folder of its own.
+fn convert(folder: &Path, arguments: &[&str]) -> Command {
+    let mut command = cargo_bin_cmd!();
+    command.current_dir(folder).args(["run", "-g", "0", "--engine", "reference"]).args(arguments);
+    command
+}
+
+fn text(bytes: &[u8]) -> &str {
+    str::from_utf8(bytes).unwrap()
+}
+
+#[test]
+fn files_saved_by_the_first_release_open_whole() {
+    let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+    let size = Size::new(40, 30).unwrap();
+    for name in FIXTURES {
+        let builder =
+            World::builder().pattern(Pattern::open(fixture(name)).unwrap()).engine(EngineKind::Reference);
+        let cells_only = name.ends_with(".cells") || name.ends_with("106");
+        let world = if cells_only { builder.size(size) } else { builder }.build().unwrap();
+
+        let (x, y) = if name.ends_with(".cells") { (-1, -1) } else { (-12, 5) };
+        assert!(
+            world.read(size.area()).unwrap().live_cells().eq(glider.map(|(dx, dy)| (x + dx, y + dy))),
+            "{name}"
+        );
+        assert_eq!(world.warnings(), [""; 0]);
+        if !cells_only {
+            let highlife: Rule = "B36/S23".parse().unwrap();
+            assert_eq!(
+                (world.rule(), world.topology(), world.size()),
+                (highlife, Topology::Plane, Some(size))
+            );
+            assert_eq!(world.generation(), if name.ends_with(".lif") { 0 } else { 7 });
+        }
+    }
+}
+
+#[test]
+fn converting_keeps_name_author_and_comments() {
+    for name in FIXTURES.into_iter().filter(|name| !name.ends_with("106")) {
+        let done = convert(&fixture(""), &[name, "--size", "40x30", "-o", "-"]).assert().success();
+        let rle = text(&done.get_output().stdout);
+        assert!(rle.contains("\n#N Glider\n#O Richard K. Guy\n#C Café au lait\nx = 3"), "{name}: {rle}");
+    }
+}
+
+#[test]
+fn a_pattern_is_a_file_or_standard_input_or_a_name_or_an_apgcode() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("blinker"), "4o!").unwrap();
+    fs::create_dir(folder.path().join("toad")).unwrap();
+    for (pattern, cells) in
+        [("blinker", "4o!"), ("toad", "b3o$3o!"), ("xs4_33", "2o$2o!"), ("-", "bo$2bo$3o!")]
+    {
+        let mut command = convert(folder.path(), &[pattern, "--size", "9", "-o", "-"]);
+        let done = command.write_stdin(fs::read(fixture("saved.rle.gz")).unwrap()).assert().success();
+        assert_eq!(text(&done.get_output().stdout).lines().last(), Some(cells));
+    }
+}
+
+#[test]
+fn a_lossy_format_is_written_with_a_warning() {
+    let folder = tempfile::tempdir().unwrap();
+    let done = convert(folder.path(), &["replicator", "--size", "9", "-o", "a.cells"]).assert().success();
+    assert!(text(&done.get_output().stderr).contains("a.cells: plaintext cannot hold the rule B36/S23"));
+}
+
+#[test]
+fn a_bad_file_is_named_safely_and_damages_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("bad.rle"), "#C \x1b[2J\nx = 1, y = 1, rule = \x1b]0;Life\x07\no!").unwrap();
+    fs::write(folder.path().join("old.rle"), "o!").unwrap();
+    let done = convert(folder.path(), &["bad.rle", "--size", "9", "-o", "old.rle"]).assert().code(2);
+    let message = text(&done.get_output().stderr).trim_end();
+    assert!(message.contains("bad.rle:2: the rule") && !message.contains(char::is_control), "{message}");
+    assert_eq!(fs::read_to_string(folder.path().join("old.rle")).unwrap(), "o!");
+}

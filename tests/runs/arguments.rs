@@ -1,0 +1,158 @@
+//! Worlds, output, bad input and exit codes.
+
+use crate::{Desk, assert_ends};
+use serde_json::json;
+
+#[test]
+fn the_report_has_exactly_the_promised_fields() {
+    let mut report = Desk::new().report("run glider --size 20x10 -g 4 --engine cpu");
+    assert!(report["seconds"].take().is_f64());
+    assert_eq!(report["digest"].take().as_str().unwrap().len(), 16);
+    let expected = json!({
+        "generation": 4, "population": 5, "rule": "B3/S23", "topology": "torus", "width": 20, "height": 10,
+        "bounding_box": {"x": 0, "y": 0, "width": 3, "height": 3}, "digest": null, "engine": "cpu",
+        "adapter": null, "seconds": null, "period": null, "stable_since": null,
+    });
+    assert_eq!(report, expected);
+}
+
+#[test]
+fn flags_override_the_file_and_the_suffix() {
+    let desk = Desk::new();
+    desk.write("a.rle", "x = 3, y = 1, rule = B36/S23:P30,20\n3o!");
+    for (flags, expected) in [
+        ("a.rle", json!(["B36/S23", "plane", 30])),
+        ("a.rle --rule Life", json!(["B3/S23", "plane", 30])),
+        ("a.rle --size 9 --topology torus", json!(["B36/S23", "torus", 9])),
+        ("a.rle --rule B3/S23:T12", json!(["B3/S23", "torus", 12])),
+        ("a.rle --rule B3/S23:T12 --size 7", json!(["B3/S23", "torus", 7])),
+        ("a.rle --rule B3/S23:T0,0", json!(["B3/S23", "unbounded", null])),
+        ("glider", json!(["B3/S23", "unbounded", null])),
+        ("--soup 0", json!(["B3/S23", "torus", 4096])),
+        ("--size 8 --topology unbounded", json!(["B3/S23", "unbounded", null])),
+    ] {
+        let report = desk.report(&format!("run {flags} -g 0"));
+        assert_eq!(json!([report["rule"], report["topology"], report["width"]]), expected, "{flags}");
+    }
+    assert_eq!(desk.result("run --size 30 -g 1e1"), desk.result("run --size 30 --soup 50% --seed 1 -g 10"));
+}
+
+#[test]
+fn runs_chain_through_a_pipe_and_count_from_the_file() {
+    let desk = Desk::new();
+    let first = desk.command("run --size 40 -g 30 -o -").spawn().unwrap();
+    let second = desk.command("run - -g 12 -o -").stdin(first.stdout.unwrap()).output().unwrap();
+    assert_eq!(String::from_utf8(second.stdout).unwrap(), desk.run("run --size 40 -g 42 -o -"));
+}
+
+#[test]
+fn bad_arguments_are_named_and_change_no_file() {
+    let desk = Desk::new();
+    let late = "#CXRLE Pos=0,0 Gen=18446744073709551610\nx = 3, y = 1, rule = B3/S23:T9,9\n3o!";
+    desk.write("late.rle", late);
+    desk.write("old.csv", "precious");
+    for (line, cause) in [
+        ("run", "--generations"),
+        ("run -g -5", "'-5' is not a count"),
+        ("run -g 2^64", "past the limit"),
+        ("run late.rle -g 6 --stats old.csv", "past the limit"),
+        ("run -g 1 --size -5x3", "'-5' is not a count"),
+        ("run -g 1 --size 0", "from 1 to"),
+        ("run -g 1 --soup -10%", "not a density"),
+        ("run -g 1 --seed -1", "'-1' is not a count"),
+        ("run -g 1 --threads 0", "from 1 to"),
+        ("run -g 1 --max-memory -1G", "not an amount of memory"),
+        ("run -g 1 --rule B9/S", "B9/S"),
+        ("run -g 1 --engine fast", "hashlife"),
+        ("run -g 1 --size 9 --engine hashlife --stats old.csv", "hashlife"),
+        ("run glidder -g 1", "'glider'"),
+        ("run glider --soup 0.3 -g 1", "--soup"),
+        ("run glider --topology torus -g 1", "needs a size"),
+        ("run glider --topology unbounded --size 9 -g 1", "takes no --size"),
+        ("run -g 1e15 -o a.jpg", ".png"),
+        ("run -g 1e15 -o missing/a.rle --stats old.csv", "missing/a.rle"),
+        ("run -g 1e15 --stats missing/a.csv", "missing/a.csv"),
+        ("run -g 1e15 --checkpoint missing/a", "missing/a"),
+        ("run -g 1e15 --frames old.csv", "old.csv"),
+        ("run -g 1e15 -o a.png --scale 100 --stats old.csv", "409600x409600"),
+        ("run -g 1 --print", "4096x4096"),
+        ("run -g 1 -o - --json", "standard output"),
+        ("run -g 1 --every 5", "--every needs"),
+        ("run -g 1 --stats old.csv --every 0", "at least 1"),
+        ("run -g 1 --theme ink", "--theme needs"),
+        ("run -g 1 -o a.png --scale 1/0", "not a scale"),
+        ("run -g 1 -o a.png --region -5,-5,0,3", "at least one cell"),
+        ("run -g 1 --checkpoint a --checkpoint-every -1", "not a number of seconds"),
+        ("run -g 1 --checkpoint-every 5", "--checkpoint <FILE>"),
+        ("run -g 1 --stats old.csv --checkpoint ./old.csv", "same file"),
+        ("run late.rle -g 1 --stats late.rle", "same file"),
+        ("run --resume late.rle", "not a checkpoint"),
+        ("run --resume missing", "missing: cannot read"),
+        ("run --resume late.rle --size 9", "--size"),
+        ("sweep -g 1 --seeds 8..1", "no seeds"),
+        ("sweep -g 1 --seeds -1..3", "'-1' is not a count"),
+        ("sweep -g 1 --seeds 1..3 --soup 0.1,7", "'7' is not a density"),
+        ("sweep -g 1 --seeds 1..3 --engine hashlife", "hashlife"),
+        ("completions cmd", "bash"),
+    ] {
+        desk.fails(line, 2, cause);
+    }
+    assert_eq!(desk.files_in("."), ["late.rle", "old.csv"]);
+    assert_eq!([desk.text("late.rle"), desk.text("old.csv")], [late, "precious"]);
+}
+
+#[test]
+fn what_the_machine_cannot_do_exits_3() {
+    let desk = Desk::new();
+    desk.fails("run -g 1 --size 2^30", 3, "memory");
+    desk.fails("run -g 1 --max-memory 1M", 3, "1.0 MiB");
+    desk.fails("run -g 1 --engine cpu --max-memory 8M --until-stable", 3, "looking for a cycle");
+    desk.fails("sweep -g 1 --seeds 1..2 --max-memory 1M", 3, "1.0 MiB");
+    desk.fails("run -g 1 --size 9 --engine gpu --adapter nonesuch", 3, "nonesuch");
+    if cfg!(target_os = "linux") {
+        desk.fails("run -g 1 --size 9 --stats /dev/full", 3, "cannot write");
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_the_program_quietly() {
+    let desk = Desk::new();
+    for line in [
+        "run --size 9 -g 1 --json",
+        "run --size 500 -g 1 -o -",
+        "run --size 9 -g 1e15 --print",
+        "run --size 9 -g 1e15 --stats -",
+        "sweep --size 9 -g 1 --seeds 1..1e15",
+        "patterns",
+        "completions zsh",
+        "--help",
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = desk.command(line).stdout(writer).output().unwrap();
+        assert_ends(&output, 0, "");
+        assert_eq!(output.stderr, b"", "{line}");
+    }
+}
+
+#[test]
+fn every_command_has_examples_and_completions() {
+    let desk = Desk::new();
+    let (help, script) = (desk.run("--help"), desk.run("completions fish"));
+    for command in ["view", "run", "verify", "sweep", "bench", "adapters", "patterns", "completions"] {
+        assert!(help.contains(&format!("\n  {command} ")) && script.contains(command), "{command}");
+        if command != "view" || cfg!(feature = "viewer") {
+            assert!(desk.run(&format!("{command} --help")).contains("Example"), "{command}");
+        }
+    }
+}
+
+#[test]
+fn every_listed_pattern_runs() {
+    let desk = Desk::new();
+    let list = desk.run("patterns");
+    assert!(list.lines().count() >= 25 && list.contains("Gosper"));
+    for name in list.lines().filter_map(|line| line.split(' ').next()) {
+        assert_ne!(desk.report(&format!("run {name} -g 0"))["population"], 0);
+    }
+}

@@ -1,0 +1,180 @@
+//! Runs that are killed, interrupted or starved, and then resumed.
+
+use crate::{Desk, PROGRAM, assert_ends};
+use std::process::{Child, Command, Output};
+use std::time::{Duration, Instant};
+
+/// Saves after every generation, so that the run is slow and spends most of its time writing.
+const SLOWLY: &str = "--engine reference --checkpoint-every 0";
+const QUICKLY: &str = "--checkpoint-every 1000";
+
+/// Sends a signal once `ready`.
+fn stop(mut child: Child, signal: &str, ready: impl Fn() -> bool) -> Output {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !ready() {
+        if child.try_wait().unwrap().is_some() || Instant::now() > deadline {
+            child.kill().unwrap();
+            panic!("the moment never came: {:?}", child.wait_with_output());
+        }
+        std::thread::sleep(Duration::from_micros(200));
+    }
+    let kill = format!("kill -s {signal} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    child.wait_with_output().unwrap()
+}
+
+fn rows(desk: &Desk) -> usize {
+    std::fs::read_to_string(desk.path("s.csv")).map_or(0, |text| text.lines().count())
+}
+
+/// Kills the run at seeded points, then finishes it on `engine` and compares it with an unbroken one.
+fn survives_kills(line: &str, engine: &str, outputs: &[&str]) {
+    let (unbroken, desk) = (Desk::new(), Desk::new());
+    let mut next = format!("{line} --checkpoint ck {SLOWLY}");
+    let mut seed = line.len();
+    for _ in 0..5 {
+        seed = (seed * 75 + 74) % 65537;
+        let moment = rows(&desk) + 4 + seed % 7;
+        stop(desk.command(&next).spawn().unwrap(), "KILL", || {
+            rows(&desk) >= moment && desk.path("ck").exists()
+        });
+        next = format!("run --resume ck {SLOWLY}");
+    }
+    let expected = unbroken.result(line);
+    // The second time there is nothing left to do.
+    for _ in 0..2 {
+        assert_eq!(desk.result(&format!("run --resume ck {QUICKLY} --engine {engine}")), expected);
+        outputs.iter().for_each(|name| assert!(desk.read(name) == unbroken.read(name), "{name} differs"));
+    }
+}
+
+#[test]
+fn a_killed_run_resumes_on_another_engine() {
+    let line = "run --size 70x50 --rule B03/S23 -g 2000 --stats s.csv --every 3 -o end.rle";
+    survives_kills(line, "gpu", &["s.csv", "end.rle"]);
+}
+
+#[test]
+fn a_killed_search_finds_a_cycle_that_began_before_or_after_the_checkpoint() {
+    for world in ["glider --size 13x90", "--size 100"] {
+        let line = format!("run {world} -g 1e5 --until-stable --stats s.csv -o end.rle");
+        survives_kills(&line, "cpu", &["s.csv", "end.rle"]);
+    }
+}
+
+#[test]
+fn a_killed_unbounded_run_resumes_with_its_pictures() {
+    let line = "run r-pentomino -g 600 --stats s.csv --every 2 -o a.gif --frames f --image-size 32";
+    survives_kills(line, "hashlife", &["s.csv", "a.gif", "f/000011.png", "f/000300.png"]);
+}
+
+#[test]
+fn a_kill_during_a_write_leaves_the_last_checkpoint() {
+    let line = "run --size 3000 -g 4000 --engine cpu";
+    let desk = Desk::new();
+    let writing = || desk.path("ck").exists() && desk.files_in(".").iter().any(|name| name.ends_with(".tmp"));
+    // The kill may come just after the write that it was aimed at.
+    let caught = (0..100).any(|_| {
+        let _ = std::fs::remove_file(desk.path("ck"));
+        let mut child =
+            desk.command(&format!("{line} --checkpoint ck --checkpoint-every 0")).spawn().unwrap();
+        while !writing() && child.try_wait().unwrap().is_none() {}
+        child.kill().and_then(|()| child.wait()).unwrap();
+        writing()
+    });
+    assert!(caught);
+    assert_eq!(desk.result(&format!("run --resume ck {QUICKLY}")), desk.result(line));
+}
+
+#[test]
+fn a_signal_saves_the_run_and_leaves_the_output_alone() {
+    for (signal, code, flags, saved) in
+        [("INT", 130, "", "a.rle.checkpoint"), ("TERM", 143, "--checkpoint ck", "ck")]
+    {
+        let desk = Desk::new();
+        desk.write("a.rle", "old");
+        let line = "run --size 200 -g 20000 --stats s.csv --every 10 -o a.rle";
+        let child = desk.command(&format!("{line} --json --engine reference {flags}")).spawn().unwrap();
+        let output = stop(child, signal, || rows(&desk) > 0);
+        assert_ends(&output, code, &format!("--resume {saved}"));
+        assert_eq!((&output.stdout[..], &*desk.text("a.rle")), (&b""[..], "old"));
+
+        let reached = desk.result(&format!("run {saved} -g 0"));
+        assert_eq!(reached, desk.result(&format!("run --size 200 -g {}", reached["generation"])));
+        let resumed = (desk.result(&format!("run --resume {saved}")), desk.read("s.csv"), desk.read("a.rle"));
+        assert_eq!(resumed, (desk.result(line), desk.read("s.csv"), desk.read("a.rle")));
+    }
+}
+
+#[test]
+fn at_the_memory_limit_an_unbounded_run_is_saved() {
+    let desk = Desk::new();
+    let line = "run --size 16 --topology unbounded --rule B2/S -g 1500 --engine cpu -o end.pbm";
+    desk.fails(&format!("{line} --max-memory 1M"), 3, "out of memory at generation");
+    assert_eq!(desk.files_in("."), ["end.pbm.checkpoint"]);
+    assert_ne!(desk.report("run end.pbm.checkpoint -g 0")["generation"], 0);
+    let resumed = (desk.result("run --resume end.pbm.checkpoint --engine cpu"), desk.read("end.pbm"));
+    assert!(resumed == (desk.result(line), desk.read("end.pbm")));
+}
+
+#[test]
+fn a_full_disk_leaves_the_last_checkpoint() {
+    let desk = Desk::new();
+    desk.run("run --size 300 -g 5 --checkpoint ck");
+    let good = desk.read("ck");
+    let script = r#"ulimit -f 8; exec "$0" run --size 300 -g 1e15 --checkpoint ck --checkpoint-every 0"#;
+    let output = Command::new("sh").current_dir(&desk.0).args(["-c", script, PROGRAM]).output().unwrap();
+    assert_ends(&output, 3, "ck: cannot write");
+    assert_eq!((desk.files_in("."), desk.read("ck")), (vec!["ck".to_owned()], good));
+}
+
+#[test]
+fn any_damage_is_refused() {
+    let desk = Desk::new();
+    desk.run("run --size 16 -g 5 --checkpoint good");
+    let good = desk.read("good");
+    for at in (0..good.len()).filter(|at| at % 13 == 0 || good.len() - at < 45) {
+        let mut flipped = good.clone();
+        flipped[at] ^= 1 << (at % 8);
+        for damaged in [&flipped[..], &good[..at]] {
+            desk.write("bad", damaged);
+            desk.fails("run --resume bad", 2, "checkpoint");
+        }
+    }
+    let version = good.windows(12).rposition(|window| window == b"checkpoint 1").unwrap() + 11;
+    desk.write("bad", [&good[..version], b"2", &good[version + 1..]].concat());
+    desk.fails("run --resume bad", 2, "version 2");
+}
+
+#[test]
+fn a_resumed_run_keeps_its_course_but_its_files_may_move() {
+    let (desk, elsewhere) = (Desk::new(), Desk::new());
+    desk.run("run --size 16 -g 5 --checkpoint ck --stats s.csv -o a.rle");
+    desk.fails("run --resume ck -g 6", 2, "-g does not fit");
+    desk.fails("run --resume ck --until-stable", 2, "--until-stable does not fit");
+    elsewhere.write("ck", desk.read("ck"));
+    elsewhere.fails("run --resume ck", 2, "s.csv");
+    elsewhere.write("s.csv", "somebody else's data\n".repeat(50));
+    elsewhere.fails("run --resume ck", 2, "does not start with");
+    assert_eq!(elsewhere.text("s.csv").lines().count(), 50);
+    elsewhere.write("moved.csv", desk.read("s.csv"));
+    elsewhere.run("run --resume ck -g 5 --stats moved.csv");
+    assert_eq!(elsewhere.read("a.rle"), desk.read("a.rle"));
+}
+
+/// These were written by interrupting the commands beside them. Every later release must finish them.
+#[test]
+fn checkpoints_of_version_1_still_resume() {
+    let fixtures = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/runs/fixtures");
+    for (name, line) in [
+        ("v1-torus", "run glider --size 30x41 -g 1e6 --until-stable --stats v1-torus.csv --every 50"),
+        ("v1-unbounded", "run gosper-glider-gun -g 3000 --stats v1-unbounded.csv --every 100"),
+    ] {
+        let (desk, stats) = (Desk::new(), format!("{name}.csv"));
+        for file in [&format!("{name}.checkpoint"), &stats] {
+            std::fs::copy(fixtures.join(file), desk.path(file)).unwrap();
+        }
+        let resumed = (desk.result(&format!("run --resume {name}.checkpoint {QUICKLY}")), desk.text(&stats));
+        assert_eq!(resumed, (desk.result(line), desk.text(&stats)));
+    }
+}

@@ -1,0 +1,109 @@
+//! `verify`, `bench` and `adapters`.
+
+use crate::{Desk, assert_ends};
+use serde_json::{Value, json};
+
+#[test]
+fn the_built_in_suite_passes_on_every_engine() {
+    for (engine, fewest_cases) in [("gpu", 70), ("cpu", 50), ("hashlife", 5)] {
+        let report = Desk::new().report(&format!("verify --engine {engine}"));
+        assert_eq!(json!([report["ok"], report["mismatch"]]), json!([true, null]), "{engine}");
+        assert_eq!(report["adapter"].is_string(), engine == "gpu");
+        assert!(report["cases"].as_u64().unwrap() >= fewest_cases, "{report}");
+    }
+}
+
+#[test]
+fn an_injected_fault_is_found_at_its_generation_and_cell_and_can_be_replayed() {
+    let desk = Desk::new();
+    for (world, generation, x, y) in [
+        ("--size 200x90 -g 100", 37, -100, 44),
+        ("--size 30 --soup 0 --engine cpu", 0, 3, -4),
+        ("acorn --engine hashlife --against cpu -g 500", 499, 1000, -1000),
+        ("--engine cpu", 10, 20, 20),
+    ] {
+        let line = format!("verify {world} --inject-fault {generation}:{x},{y} --json");
+        let output = desk.command(&line).output().unwrap();
+        assert_ends(&output, 1, "MISMATCH");
+        let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+        let mismatch = json!({"generation": generation, "x": x, "y": y});
+        assert_eq!(json!([report["ok"], report["mismatch"]]), json!([false, mismatch]));
+
+        let said = String::from_utf8(output.stderr).unwrap();
+        let replay = said.lines().find_map(|line| line.strip_prefix("To replay it: torus-life")).unwrap();
+        if cfg!(unix) {
+            let script = format!("exec \"$0\" {replay} --json");
+            let again =
+                std::process::Command::new("sh").args(["-c", &script, crate::PROGRAM]).output().unwrap();
+            assert_eq!(serde_json::from_slice::<Value>(&again.stdout).unwrap()["mismatch"], mismatch);
+        }
+    }
+    desk.fails("verify --size 9 --inject-fault 1:5,0", 2, "outside the grid");
+    desk.fails("verify --size 9 -g 3 --inject-fault 4:0,0", 2, "outside the run");
+}
+
+#[test]
+fn with_no_adapter_the_gpu_is_refused_and_the_rest_works() {
+    let desk = Desk::new();
+    let absent = if cfg!(target_vendor = "apple") { "dx12" } else { "metal" };
+    let without = |line: &str| desk.command(line).env("WGPU_BACKEND", absent).output().unwrap();
+    for line in ["verify", "adapters", "run -g 1 --engine gpu", "bench --engine gpu"] {
+        assert_ends(&without(line), 3, "apt install mesa-vulkan-drivers");
+    }
+    assert_ends(&without("run --size 64 -g 9 -o a.png"), 0, "");
+    assert_ends(&without("bench --size 32 -g 2"), 0, "the gpu engine is left out");
+}
+
+#[test]
+fn every_listed_adapter_can_be_chosen_by_its_name() {
+    let desk = Desk::new();
+    for adapter in desk.report("adapters").as_array().unwrap() {
+        let mut command = desk.command("run --size 20 -g 8 --json");
+        let output = command.args(["--adapter", adapter["name"].as_str().unwrap()]).output().unwrap();
+        assert_ends(&output, 0, "");
+        assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap()["adapter"], adapter["name"]);
+    }
+}
+
+#[test]
+fn bench_proves_its_work_with_the_digest_of_a_plain_run() {
+    let desk = Desk::new();
+    let results = desk.report("bench --size 64,100x30 -g 20 --repeats 3 --kernel 4,16,64");
+    assert_eq!(results.as_array().unwrap().len(), 6);
+    for result in results.as_array().unwrap() {
+        let plain = desk.report(&format!("run --size {}x{} -g 20", result["width"], result["height"]));
+        assert_eq!(result["digest"], plain["digest"]);
+        assert_eq!(result["kernel"] == "4,16,64", result["engine"] == "gpu");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_calibration_changes_no_cell_is_kept_and_is_skipped_for_a_short_job() {
+    let desk = Desk::new();
+    let digest = |flags: &str| desk.report(&format!("run --size 256 -g 24 {flags}"))["digest"].clone();
+    let cache = desk.path("torus-life/kernels.json");
+    let calibrating = |flags: &str| {
+        let mut command = desk.command(&format!("run --size 256 -g 24 --engine gpu --json {flags}"));
+        let output = command.env("XDG_CACHE_HOME", desk.path("")).output().unwrap();
+        assert_ends(&output, 0, "");
+        assert_eq!(
+            serde_json::from_slice::<Value>(&output.stdout).unwrap()["digest"],
+            digest("--engine cpu")
+        );
+    };
+    calibrating("");
+    assert!(!cache.exists());
+    calibrating("--kernel calibrate");
+    assert_eq!(
+        serde_json::from_slice::<Value>(&desk.read("torus-life/kernels.json"))
+            .unwrap()
+            .as_object()
+            .unwrap()
+            .len(),
+        1
+    );
+    calibrating("");
+    std::fs::write(cache, "{ damaged").unwrap();
+    calibrating("");
+}

@@ -1,0 +1,89 @@
+//! Text, PNG files and GIFs.
+
+use crate::Desk;
+use std::io::Cursor;
+
+/// The width of a picture, and its pixels as indices into the palette, where 0 is empty space.
+type Picture = (usize, Vec<u8>);
+
+fn png(desk: &Desk, name: &str) -> Picture {
+    let mut reader = png::Decoder::new(Cursor::new(desk.read(name))).read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    (reader.next_frame(&mut pixels).unwrap().width as usize, pixels)
+}
+
+/// A picture at `scale` pixels a cell, as `--print` would show it.
+fn as_text((width, pixels): &Picture, scale: usize) -> String {
+    let line =
+        |row: &[u8]| row.iter().step_by(scale).map(|&pixel| if pixel == 0 { '.' } else { 'O' }).collect();
+    pixels.chunks(*width).step_by(scale).map(line).map(|line: String| line + "\n").collect()
+}
+
+#[test]
+fn print_shows_each_generation_as_a_plaintext_pattern() {
+    let desk = Desk::new();
+    let expected = "!generation 0, population 3\n.....\n.OOO.\n.....\n\n\
+                    !generation 1, population 3\n..O..\n..O..\n..O..\n";
+    assert_eq!(desk.run("run blinker --size 5x3 --topology plane -g 1 --print"), expected);
+    let shown = desk.run("run --size 9 -g 9 --print");
+    assert_eq!(shown.matches("!generation").count(), 10);
+    desk.write("last.cells", shown.rsplit("\n\n").next().unwrap());
+    assert_eq!(
+        desk.report("run last.cells -g 0")["population"],
+        desk.report("run --size 9 -g 9")["population"]
+    );
+    let moved = "!generation 4, population 5, corner 0,0\n....\n..O.\n...O\n.OOO\n";
+    assert!(desk.run("run glider -g 4 --every 4 --print").ends_with(moved));
+}
+
+#[test]
+fn frames_gif_and_text_show_the_same_cells() {
+    let desk = Desk::new();
+    let shown = desk.run("run --size 21x14 -g 10 --every 4 --print --frames f -o a.gif --scale 3 --fps 30");
+    assert_eq!(desk.files_in("."), ["a.gif", "f"]);
+    assert_eq!(desk.files_in("f"), ["000000.png", "000001.png", "000002.png", "000003.png"]);
+    let mut gif = gif::DecodeOptions::new().read_info(Cursor::new(desk.read("a.gif"))).unwrap();
+    let mut delays = Vec::new();
+    for (name, text) in desk.files_in("f").iter().zip(shown.split("\n\n")) {
+        let picture = png(&desk, &format!("f/{name}"));
+        assert_eq!((picture.0, picture.1.len()), (63, 63 * 42));
+        assert_eq!(as_text(&picture, 3).trim(), text.split_once('\n').unwrap().1.trim());
+        let frame = gif.read_next_frame().unwrap().unwrap();
+        assert_eq!(frame.buffer, picture.1);
+        delays.push(frame.delay);
+    }
+    assert_eq!(delays, [3, 3, 4, 3]);
+    assert!(gif.read_next_frame().unwrap().is_none());
+    desk.run("run --size 21x14 -g 10 -o last.PNG --scale 3");
+    assert_eq!(desk.read("last.PNG"), desk.read("f/000003.png"));
+}
+
+#[test]
+fn a_picture_has_the_size_asked_for_and_is_shaded_by_density() {
+    let desk = Desk::new();
+    let mean_shade = |flags: &str, size: (usize, usize)| {
+        desk.run(&format!("run -g 0 -o a.png {flags}"));
+        let (width, pixels) = png(&desk, "a.png");
+        assert_eq!((width, pixels.len() / width), size, "{flags}");
+        pixels.iter().map(|&pixel| usize::from(pixel)).sum::<usize>() / pixels.len()
+    };
+    let shades = [0.02, 0.2, 0.8]
+        .map(|soup| mean_shade(&format!("--size 480x240 --scale 1/12 --soup {soup}"), (40, 20)));
+    assert!(0 < shades[0] && shades.is_sorted_by(|a, b| a < b), "{shades:?}");
+    mean_shade("--size 3000x100", (750, 25));
+    mean_shade("--size 100 --image-size 64x48 --theme paper", (64, 48));
+    mean_shade("glider --region -2,-1,6,5 --scale 1", (6, 5));
+    assert_eq!(as_text(&png(&desk, "a.png"), 1), "......\n...O..\n....O.\n..OOO.\n......\n");
+}
+
+#[test]
+fn the_camera_holds_all_of_an_unbounded_run() {
+    let desk = Desk::new();
+    desk.run("run glider -g 200 --every 100 --frames f --scale 1");
+    for name in desk.files_in("f") {
+        let picture = png(&desk, &format!("f/{name}"));
+        assert_eq!((picture.0, as_text(&picture, 1).matches('O').count()), (57, 5));
+    }
+    desk.run("run gosper-glider-gun -g 1e15 -o far.png");
+    assert!(png(&desk, "far.png").1.iter().filter(|&&pixel| pixel > 0).count() > 400);
+}
