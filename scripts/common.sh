@@ -1,0 +1,53 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: gets the system packages and the binary that they need.
+
+# A linker, the Vulkan and GL drivers, and what the window loads at run time.
+# shellcheck disable=SC2034 # The scripts that source this one use it.
+RUN_PACKAGES=(gcc libc6-dev libvulkan1 mesa-vulkan-drivers libegl1 libegl-mesa0 libgl1-mesa-dri
+    libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0)
+
+# Installs those of its arguments that are missing. On a system without apt it does nothing.
+install_missing() {
+    command -v apt-get >/dev/null && command -v dpkg-query >/dev/null || return 0
+    local package missing=() as_root=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f='${db:Status-Status} ' "$package" 2>/dev/null) =~ (^| )installed ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+
+    echo "Installing system packages: ${missing[*]}" >&2
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "There is no sudo here. As root, run: apt-get install ${missing[*]}" >&2
+            return 1
+        fi
+        as_root=(sudo)
+    fi
+    # One broken source must not stop packages that the others have.
+    ${as_root[@]+"${as_root[@]}"} apt-get update -qq >&2 || true
+    ${as_root[@]+"${as_root[@]}"} env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Builds the release binary, unless TORUS_LIFE names one, and leaves its path in that variable.
+build_release() {
+    [[ -z ${TORUS_LIFE:-} ]] || return 0
+    local root
+    root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+    cargo build --release --locked --manifest-path "$root/Cargo.toml"
+    TORUS_LIFE=$(cd "${CARGO_TARGET_DIR:-$root/target}/release" && pwd)/torus-life
+}
+
+# Prints the median wall time of a command over three runs.
+median_seconds() {
+    hyperfine --shell=none --style none --runs 3 --export-csv /dev/stdout --command-name run \
+        "$(printf '%q ' "$@")" 2>/dev/null | awk -F, '$1 == "run" { print $4 }'
+}
+
+# Moves to an empty folder, which is removed when the script ends.
+enter_scratch_folder() {
+    SCRATCH=$(mktemp -d)
+    trap 'rm -rf "$SCRATCH"' EXIT
+    cd "$SCRATCH" || exit
+}
