@@ -10,7 +10,7 @@
 // Each stage spoils one more position at both ends of the texel, which is what the ghosts are for.
 // Invocations never talk to each other, so there are no barriers and no workgroup memory.
 
-override STAGES = 4u;
+override STAGES = 8u;
 override WORKGROUP_SIZE = 64u;
 // A torus. Otherwise all outside the grid is dead.
 override WRAPS = true;
@@ -49,25 +49,13 @@ struct Rows {
     lower: vec4u,
 }
 
-// What a stage remembers of the last two rows it was given.
-struct Stage {
-    upper_sum: Sum,
-    lower_sum: Sum,
-    lower: vec4u,
-}
-
 fn choose(condition: vec4u, if_set: vec4u, if_clear: vec4u) -> vec4u {
     return if_clear ^ (condition & (if_set ^ if_clear));
 }
 
+// Calls that begin with the same `a` and `b` share two of the five operations.
 fn add_bits(a: vec4u, b: vec4u, c: vec4u) -> Sum {
-    let differ = a ^ b;
-    return Sum(differ ^ c, choose(differ, c, a));
-}
-
-// Each cell plus its left and right neighbours.
-fn row_sum(row: vec4u) -> Sum {
-    return add_bits(row, vec4(row.w << 1u, row.xyz), vec4(row.yzw, row.x >> 1u));
+    return Sum((a ^ b) ^ c, (a & b) | ((a ^ b) & c));
 }
 
 fn add_sums(a: Sum, b: Sum) -> PairSum {
@@ -90,8 +78,16 @@ fn gate(rule: u32, index: u32, centre: vec4u, odd: vec4u) -> vec4u {
     return choose(centre, choose(odd, table.wwww, table.zzzz), choose(odd, table.yyyy, table.xxxx));
 }
 
-// The next state of a row, from the sum of its own row and one neighbour, and that of the other.
-fn next_state(rule: u32, centre: vec4u, pair: PairSum, third: Sum) -> vec4u {
+// The left neighbours of components x and z, and the right ones of y and w.
+fn outer_neighbours(row: vec4u) -> vec4u {
+    return vec4(row.w << 1u, row.z, row.y, row.x >> 1u);
+}
+
+// The next state of a row, given each of its cells plus the two above and below it. Components x and y
+// have two of their three columns in common, and so have z and w.
+fn next_state(rule: u32, centre: vec4u, columns: Sum) -> vec4u {
+    let pair = add_sums(Sum(columns.ones.xxzz, columns.twos.xxzz), Sum(columns.ones.yyww, columns.twos.yyww));
+    let third = Sum(outer_neighbours(columns.ones), outer_neighbours(columns.twos));
     if rule == LIFE {
         return life(centre, pair, third);
     }
@@ -117,18 +113,16 @@ fn clipped(rows: Rows, y: i32, in_grid: vec4u) -> Rows {
     );
 }
 
-// Runs one stage. The two rows it emits share the sum of those two rows.
-fn advance(index: u32, stage: ptr<function, Stage>, rows: Rows, y: i32, in_grid: vec4u) -> Rows {
+// Runs one stage. It remembers nothing but the last two rows it was given, which takes 8 registers.
+fn advance(index: u32, stage: ptr<function, Rows>, rows: Rows, y: i32, in_grid: vec4u) -> Rows {
     if index >= STAGES {
         return rows;
     }
     let rule = select(EVEN_RULE, ODD_RULE, index % 2u == 1u);
     let before = *stage;
-    let now = Stage(row_sum(rows.upper), row_sum(rows.lower), rows.lower);
-    *stage = now;
-    let pair = add_sums(before.lower_sum, now.upper_sum);
-    let upper = next_state(rule, before.lower, pair, before.upper_sum);
-    let lower = next_state(rule, rows.upper, pair, now.lower_sum);
+    *stage = rows;
+    let upper = next_state(rule, before.lower, add_bits(before.lower, rows.upper, before.upper));
+    let lower = next_state(rule, rows.upper, add_bits(before.lower, rows.upper, rows.lower));
     return clipped(Rows(upper, lower), y - i32(index) - 1, in_grid);
 }
 
@@ -144,13 +138,12 @@ struct Neighbourhood {
 fn neighbourhood(column: u32) -> Neighbourhood {
     let left = select(column, slab.columns, column == 0u) - 1u;
     let right = select(column + 1u, 0u, column + 1u == slab.columns);
-    let known_bits = select(~0u, ~3u, ALIGNED);
     return Neighbourhood(
         column_origin(left),
         column_origin(column),
         column_origin(right),
-        column_width(left) & known_bits,
-        column_width(column) & known_bits,
+        column_width(left),
+        column_width(column),
     );
 }
 
@@ -159,7 +152,10 @@ fn load_with_ghosts(around: Neighbourhood, stored_row: u32) -> vec4u {
     let own = textureLoad(cells, around.own + down, 0);
     let left = textureLoad(cells, around.left + down, 0);
     let right = textureLoad(cells, around.right + down, 0);
-    var row = own | moved_down(left, around.left_width) | moved_up(right, around.own_width);
+    var row = own | (left >> vec4(around.left_width / 4u)) | (right << vec4(around.own_width / 4u));
+    if !ALIGNED {
+        row = own | moved_down(left, around.left_width) | moved_up(right, around.own_width);
+    }
     if LAPS > 1u {
         for (var lap = 2u; lap <= LAPS; lap++) {
             row |= moved_down(own, lap * slab.width) | moved_up(own, lap * slab.width);
@@ -200,14 +196,14 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     var stored_row = (first + slab.halo + (stored_rows - 1u) * STAGES) % stored_rows;
 
     // Named one by one, because not every compiler keeps an array in registers.
-    var stage0: Stage;
-    var stage1: Stage;
-    var stage2: Stage;
-    var stage3: Stage;
-    var stage4: Stage;
-    var stage5: Stage;
-    var stage6: Stage;
-    var stage7: Stage;
+    var stage0: Rows;
+    var stage1: Rows;
+    var stage2: Rows;
+    var stage3: Rows;
+    var stage4: Rows;
+    var stage5: Rows;
+    var stage6: Rows;
+    var stage7: Rows;
 
     // `emitted` is the row of the strip that leaves the last stage. It is negative while they fill.
     for (var emitted = -2 * i32(STAGES); emitted < i32(count); emitted += 2) {

@@ -38,7 +38,14 @@ impl Schedule {
         Self { horizon, alternates: rule.alternates(), last_survey: None }
     }
 
-    /// Must be called when either copy changes other than by a pass.
+    /// For an engine that starts with both copies empty and no tile active.
+    pub fn already_settled(self) -> Self {
+        let period = 1 + u32::from(self.alternates);
+        Self { last_survey: self.horizon.map(|generations_left| Survey { period, generations_left }), ..self }
+    }
+
+    /// Must be called when either copy changes other than by a pass, unless the tiles that change and
+    /// their neighbours are made active.
     pub fn forget(&mut self) {
         self.last_survey = None;
     }

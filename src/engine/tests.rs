@@ -61,6 +61,7 @@ impl Team {
             let name = format!("{:?} {:?} at {}", engine.adapter(), engine.kernel(), engine.generation());
             assert_eq!(engine.generation(), self.reference.generation(), "{name}");
             assert_eq!(first_difference_in(self.area, &**engine, &cells).unwrap(), None, "{name}");
+            assert_eq!(engine.population().unwrap(), expected.0.population, "{name}");
             assert_eq!((engine.census().unwrap(), engine.digest().unwrap()), expected, "{name}");
         }
     }
@@ -170,7 +171,9 @@ proptest! {
     ) {
         let members = with_small_cuts(everywhere(8, 16), threads);
         let mut team = Team::new(&members, space(width, height, wraps), Rule::LIFE, 0);
-        team.fill(0.02, 1, team.area);
+        if threads > 1 {
+            team.fill(0.02, 1, team.area);
+        }
         for (corner, seed, count) in moves {
             team.fill(0.4, seed, team.part(corner, 40, 30));
             team.advance(count);

@@ -15,7 +15,7 @@ use super::{Engine, EngineKind, Watch, edges::Bounds};
 use crate::cells::{CellSource, Census, densities_by_bands};
 use crate::error::Result;
 use crate::geometry::Rect;
-use crate::grid::{Grid, copy_bits};
+use crate::grid::{Grid, copy_bits, low_bits};
 use crate::hash::{Digest, Soup};
 use crate::memory::MemoryLimit;
 use crate::rule::{Rule, circuit::Circuit};
@@ -57,7 +57,8 @@ impl CpuEngine {
         let workers = if is_small { Workers::CallingThread } else { Workers::new(threads)? };
         let most_rows = if settings.small_tiles { 40 } else { tile::MOST_OWN_ROWS };
         let tiling = Tiling::new(bounds, workers, instructions, most_rows);
-        let schedule = Schedule::new(rule, settings.skips_settled.then(|| tiling.horizon()));
+        let schedule =
+            Schedule::new(rule, settings.skips_settled.then(|| tiling.horizon())).already_settled();
         let (cells, spare) = (Sheet::new(bounds)?, Some(Sheet::new(bounds)?));
         Ok(Self { cells, spare, tiling, schedule, rule, generation, memory })
     }
@@ -101,7 +102,7 @@ impl CpuEngine {
         area: Rect,
         cells_of: impl Fn(Rect) -> Result<G> + Sync,
     ) -> Result<()> {
-        self.schedule.forget();
+        self.tiling.wake(area);
         let (bounds, stride) = (self.tiling.bounds, self.cells.stride);
         let mut rest = &mut self.cells.words[area.y.abs_diff(bounds.area.y) as usize * stride..];
         let parts =
@@ -209,6 +210,26 @@ impl Engine for CpuEngine {
 
     fn fill(&mut self, soup: Soup, area: Rect) -> Result<()> {
         self.replace(area, |part| soup.grid(part))
+    }
+
+    /// Quicker than a census, since it needs no row moved into line with the world's words.
+    fn population(&self) -> Result<u128> {
+        let area = self.area();
+        let (whole, rest) = ((area.width / 64) as usize, low_bits(area.width % 64));
+        let counts = self.tiling.workers.map(jobs(area), |part| {
+            with_simd!(self.tiling.instructions, simd => {
+                let mut count = 0;
+                for y in part.y..part.bottom() {
+                    let row = &self.cells.row(y.abs_diff(area.y))[MARGIN as usize / 64..];
+                    for word in &row[..whole] {
+                        count += u64::from(word.count_ones());
+                    }
+                    count += u64::from((row[whole] & rest).count_ones());
+                }
+                u128::from(count)
+            })
+        });
+        Ok(counts.into_iter().sum())
     }
 
     fn digest(&self) -> Result<Digest> {

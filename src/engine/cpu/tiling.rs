@@ -21,7 +21,7 @@ pub(super) struct Tiling {
     bands: usize,
     /// Jobs that a band is split into, when there are too few bands for the threads.
     pieces: usize,
-    /// For each tile, whether the last survey saw it or a neighbour change.
+    /// For each tile, whether it or a neighbour has been edited since the last survey or changed in it.
     active: Vec<bool>,
 }
 
@@ -41,7 +41,7 @@ impl Tiling {
         // An even share each needs either a whole number of jobs or many of them.
         let pieces =
             if bands.is_multiple_of(threads) { 1 } else { (8 * threads).div_ceil(bands).min(across) };
-        Self { bounds, workers, instructions, across, bands, pieces, active: Vec::new() }
+        Self { bounds, workers, instructions, across, bands, pieces, active: vec![false; bands * across] }
     }
 
     /// The shortest side of a tile that has others beside it.
@@ -52,7 +52,7 @@ impl Tiling {
     /// Steps `source` into `target`.
     pub fn pass(&mut self, source: &Sheet, target: &mut Sheet, pass: Pass, circuits: [Circuit; 2]) {
         if !pass.skips {
-            self.active = vec![true; self.bands * self.across];
+            self.active.fill(true);
         }
         let dead_row = vec![0; if self.bounds.wraps { 0 } else { source.stride }];
         let job = Job { source, dead_row: &dead_row, pass, circuits };
@@ -73,6 +73,18 @@ impl Tiling {
         if pass.surveys {
             self.active.fill(false);
             changed.into_iter().flatten().for_each(|(column, band)| self.wake_around(column, band));
+        }
+    }
+
+    /// Makes active the tiles that hold `edited`, and their neighbours.
+    pub fn wake(&mut self, edited: Rect) {
+        let (grid, bands) = (self.bounds.area, self.bands as u64);
+        let column_of = |x: i64| x.abs_diff(grid.x) as usize / OWN_CELLS;
+        let band_of = |y: i64| (((y.abs_diff(grid.y) + 1) * bands - 1) / grid.height) as usize;
+        let Some(edited) = edited.intersection(grid) else { return };
+        for band in band_of(edited.y)..=band_of(edited.bottom() - 1) {
+            (column_of(edited.x)..=column_of(edited.right() - 1))
+                .for_each(|column| self.wake_around(column, band));
         }
     }
 

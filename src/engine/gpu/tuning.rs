@@ -35,13 +35,11 @@ impl Tuning {
     const MOST_STRIP_ROWS: u32 = 4096;
 
     pub(super) fn guess(gpu: &Gpu, shape: &Shape) -> Self {
-        // Hardware has the registers for four stages at good occupancy, and needs many invocations to
-        // fill it. A software adapter pays most for loads and stores, which more stages spread thinner.
-        let (stages, workgroup_size, invocations) =
-            if gpu.is_software() { (8, 32, 512) } else { (4, 64, 1 << 16) };
-        let strip_rows =
-            (shape.columns * shape.rows / invocations).next_power_of_two().clamp(4 * stages, 256);
-        Self { stages, strip_rows, workgroup_size }
+        // Hardware needs many invocations to fill it, and so short strips on a small grid. Those spend
+        // too much of their time filling eight stages.
+        let (workgroup_size, invocations, shortest) = if gpu.is_software() { (32, 512, 64) } else { (64, 1 << 16, 16) };
+        let strip_rows = (shape.columns * shape.rows / invocations).next_power_of_two().clamp(shortest, 256);
+        Self { stages: if strip_rows < 64 { 4 } else { 8 }, strip_rows, workgroup_size }
     }
 }
 
