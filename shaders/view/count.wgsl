@@ -17,40 +17,12 @@ struct Job {
 // The bits of an f32, because only r32uint is sure to be both readable and writable.
 @group(0) @binding(3) var densities: texture_storage_2d<r32uint, read_write>;
 
-// The cells from grid column `column * OWN_CELLS` on. That is the texel itself, but for the few cells
-// that the last column may have taken from the one before.
-fn even_texel(column: u32, row: u32) -> vec4u {
-    var texel = texel_at(column, row);
-    if column + 2u >= slab.columns {
-        let own = column_width(column);
-        if column + 1u == slab.columns {
-            texel = moved_down(texel, column * OWN_CELLS - column_start(column));
-        } else if own < OWN_CELLS {
-            texel |= moved_up(texel_at(column + 1u, row), own);
-        }
-    }
-    return texel;
-}
-
-fn ones(bits: vec4u) -> u32 {
-    return dot(countOneBits(bits), vec4(1u));
-}
-
-@compute @workgroup_size(1, 64)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-    let side = 1u << job.level;
-    let blocks_in_texel = OWN_CELLS >> job.level;
-    let column = job.first.x / blocks_in_texel + id.x;
-    let top = (job.first.y + id.y) << job.level;
-    let first_row = max(top, slab.top);
-    let end_row = min(top + side, slab.top + slab.rows);
-    if id.y >= job.size.y || first_row >= end_row {
-        return;
-    }
-
+// The sum of some rows of one column of texels, a binary digit in each plane.
+fn add_up(column: u32, first_row: u32, end_row: u32) -> array<vec4u, 5> {
+    let origin = texel_address(column, 0u);
     var planes: array<vec4u, 5>;
     for (var row = first_row; row < end_row; row++) {
-        let carry0 = even_texel(column, row - slab.top);
+        let carry0 = textureLoad(cells, origin + vec2(0u, row - slab.top), 0);
         let carry1 = carry0 & planes[0];
         let carry2 = carry1 & planes[1];
         let carry3 = carry2 & planes[2];
@@ -60,11 +32,42 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         planes[1] ^= carry1;
         planes[0] ^= carry0;
     }
+    return planes;
+}
+
+fn ones(bits: vec4u) -> u32 {
+    return dot(countOneBits(bits), vec4(1u));
+}
+
+@compute @workgroup_size(16, 4)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let side = 1u << job.level;
+    let blocks_in_texel = OWN_CELLS >> job.level;
+    let column = job.first.x / blocks_in_texel + id.x;
+    let top = (job.first.y + id.y) << job.level;
+    let first_row = max(top, slab.top);
+    let end_row = min(top + side, slab.top + slab.rows);
+    if column >= slab.columns || id.y >= job.size.y || first_row >= end_row {
+        return;
+    }
+
+    // The last column may have taken a few cells from the one before, whose blocks they are still in.
+    let width = column_width(column);
+    let has_lent = width < OWN_CELLS && column + 1u < slab.columns;
+    let own = add_up(column, first_row, end_row);
+    let lent = add_up(min(column + 1u, slab.columns - 1u), select(end_row, first_row, has_lent), end_row);
+    let planes = array(
+        own[0] | moved_up(lent[0], width),
+        own[1] | moved_up(lent[1], width),
+        own[2] | moved_up(lent[2], width),
+        own[3] | moved_up(lent[3], width),
+        own[4] | moved_up(lent[4], width),
+    );
 
     let leftmost = column * blocks_in_texel;
     let end = min(leftmost + blocks_in_texel, job.first.x + job.size.x);
     for (var block = max(leftmost, job.first.x); block < end; block++) {
-        let start = GHOSTS + (block - leftmost) * side;
+        let start = GHOSTS + block * side - column_start(column);
         let mask = positions(start, start + side);
         let count = ones(planes[0] & mask) + 2u * ones(planes[1] & mask) + 4u * ones(planes[2] & mask)
             + 8u * ones(planes[3] & mask) + 16u * ones(planes[4] & mask);

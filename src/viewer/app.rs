@@ -9,6 +9,7 @@ use super::ui::{Dialog, Interface, Purpose};
 use super::worker::{View, Worker};
 use crate::engine::gpu::Gpu;
 use crate::error::{Error, Result};
+use crate::render::Camera;
 use crate::render::device::{Field, Look, Painter, Picture};
 use egui::epaint::textures::TexturesDelta;
 use egui::{Key, MouseWheelUnit, PointerButton, ViewportId};
@@ -27,6 +28,8 @@ pub(super) struct App {
     pub controller: Controller,
     pub input: egui_winit::State,
     pub has_quit: bool,
+    /// Whether the scene has changed since it was last drawn.
+    pub needs_drawing: bool,
     pub toggles_full_screen: bool,
     gpu: Arc<Gpu>,
     interface: Interface,
@@ -38,6 +41,8 @@ pub(super) struct App {
     overview: Option<Field>,
     /// The last frame of a glide that is not over.
     gliding: Option<Instant>,
+    /// What the scene depends on, besides its fields and `shapes`.
+    framing: Option<(Camera, Look, Option<Camera>)>,
     shapes: Vec<egui::epaint::ClippedShape>,
     textures: Textures,
 }
@@ -75,6 +80,8 @@ impl App {
             controller: Controller::new(status, theme, window.inner_size().into()),
             input: egui_winit::State::new(context, ViewportId::ROOT, window, Some(scale), None, Some(most)),
             has_quit: false,
+            needs_drawing: true,
+            framing: None,
             toggles_full_screen: false,
             interface: Interface::new(&gpu),
             gpu,
@@ -126,6 +133,11 @@ impl App {
         let output = context.run_ui(input, |ui| self.interface.show(ui, &mut self.controller, task));
         self.input.handle_platform_output(window, output.platform_output);
         self.input.set_clipboard_shortcuts(self.interface.has_dialog());
+        let minimap = self.interface.minimap.map(|(camera, _)| camera);
+        let framing = (self.controller.navigator.camera, self.controller.look, minimap);
+        self.needs_drawing |= self.framing.replace(framing) != Some(framing)
+            || self.shapes != output.shapes
+            || !output.textures_delta.is_empty();
         self.textures.0.append(output.textures_delta);
         self.shapes = output.shapes;
         let acted = !self.controller.requests.is_empty();
@@ -160,7 +172,7 @@ impl App {
         let scene = Scene {
             background: look.theme.background(),
             pictures: cells.into_iter().chain(minimap).collect(),
-            shapes: context.tessellate(std::mem::take(&mut self.shapes), pixels_per_point),
+            shapes: context.tessellate(self.shapes.clone(), pixels_per_point),
             pixels_per_point,
         };
         (scene, &mut self.textures.0)
@@ -169,6 +181,7 @@ impl App {
     fn read_news(&mut self) -> Result<()> {
         let news = self.worker.news()?;
         self.awaits_answer &= !self.worker.is_caught_up();
+        self.needs_drawing |= news.field.is_some() || news.overview.is_some();
         self.field = news.field.or(self.field.take());
         self.overview = news.overview.or(self.overview.take());
         if let Some(status) = news.status {

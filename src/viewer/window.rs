@@ -1,4 +1,5 @@
-//! The event loop. It sleeps unless there is input, news from the worker or something in motion.
+//! The event loop. It sleeps unless there is input, news from the worker or something in motion,
+//! and it draws only when the picture has changed.
 
 use super::Launch;
 use super::actions::Action;
@@ -11,12 +12,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
-use winit::event::{StartCause, WindowEvent};
+use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::{Fullscreen, Icon, Window, WindowId};
 
 const SIZE: LogicalSize<f64> = LogicalSize::new(1280.0, 800.0);
 const LEAST_SIZE: LogicalSize<f64> = LogicalSize::new(480.0, 320.0);
+/// Keeps the loop from spinning while the system holds a redraw back.
+const WHILE_A_REDRAW_WAITS: Duration = Duration::from_millis(4);
 const RETRY_AFTER: Duration = Duration::from_millis(10);
 
 /// Shows the window until it is closed.
@@ -52,20 +55,11 @@ impl Handler {
         event_loop.exit();
     }
 
-    fn frame(&mut self, event_loop: &ActiveEventLoop) {
-        match self.open.as_mut().map(|open| open.frame(event_loop)) {
+    fn with_window(&mut self, event_loop: &ActiveEventLoop, work: impl FnOnce(&mut Open) -> Result<()>) {
+        match self.open.as_mut().map(work) {
             Some(Err(error)) => self.fail(event_loop, error),
             _ if self.open.as_ref().is_some_and(|open| open.app.has_quit) => event_loop.exit(),
             _ => {}
-        }
-    }
-
-    /// A hidden window may never be asked to redraw, but it must still hear that it is to close.
-    fn refresh(&mut self, event_loop: &ActiveEventLoop) {
-        match &self.open {
-            Some(open) if open.is_hidden() => self.frame(event_loop),
-            Some(open) => open.window.request_redraw(),
-            None => {}
         }
     }
 }
@@ -79,28 +73,27 @@ impl ApplicationHandler for Handler {
         }
     }
 
-    fn new_events(&mut self, event_loop: &ActiveEventLoop, cause: StartCause) {
-        if let StartCause::ResumeTimeReached { .. } = cause {
-            event_loop.set_control_flow(ControlFlow::Wait);
-            self.refresh(event_loop);
-        }
-    }
-
-    fn user_event(&mut self, event_loop: &ActiveEventLoop, (): ()) {
-        self.refresh(event_loop);
+    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
+        self.open.iter_mut().for_each(|open| open.update_within(Duration::ZERO));
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = &mut self.open else { return };
         match event {
-            WindowEvent::RedrawRequested => return self.frame(event_loop),
+            WindowEvent::RedrawRequested => return self.with_window(event_loop, Open::draw),
             WindowEvent::Destroyed => return event_loop.exit(),
             WindowEvent::CloseRequested => open.app.controller.perform(Action::Quit),
             WindowEvent::Occluded(occluded) => open.occluded = occluded,
             _ if open.app.input.on_window_event(&open.window, &event).repaint => {}
             _ => return,
         }
-        self.refresh(event_loop);
+        open.update_within(Duration::ZERO);
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        self.with_window(event_loop, Open::tick);
+        let due = self.open.as_ref().and_then(|open| open.update_due);
+        event_loop.set_control_flow(due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
@@ -116,6 +109,7 @@ struct Open {
     window: Arc<Window>,
     title: String,
     occluded: bool,
+    update_due: Option<Instant>,
 }
 
 impl Open {
@@ -142,8 +136,14 @@ impl Open {
         launch.world.engine.gpu = Some(screen.gpu.clone());
         let app = App::new(launch, &window, screen.gpu.clone(), move || _ = proxy.send_event(()))?;
         window.set_visible(true);
-        window.request_redraw();
-        Ok(Self { app, screen, window, title: String::new(), occluded: false })
+        Ok(Self {
+            app,
+            screen,
+            window,
+            title: String::new(),
+            occluded: false,
+            update_due: Some(Instant::now()),
+        })
     }
 
     fn size(&self) -> [u32; 2] {
@@ -155,35 +155,66 @@ impl Open {
         self.occluded || self.size().contains(&0)
     }
 
-    fn frame(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        let (size, hidden) = (self.size(), self.is_hidden());
-        if !hidden && !self.screen.is_ready(size) {
-            self.app.worker.hold(true);
-            self.screen.configure(size)?;
-        }
-        self.app.worker.hold(!hidden && !self.screen.is_ready(size));
+    fn update_within(&mut self, wait: Duration) {
+        self.update_due = self.update_due.into_iter().chain(Instant::now().checked_add(wait)).min();
+    }
 
-        let mut next = self.app.update(&self.window, hidden)?;
-        if !hidden {
-            let (scene, textures) = self.app.scene();
-            if !self.screen.draw(size, &scene, textures)? {
-                next = next.min(RETRY_AFTER);
-            }
+    /// Returns whether an update was due.
+    fn update(&mut self) -> Result<bool> {
+        if self.update_due.take_if(|due| *due <= Instant::now()).is_none() {
+            return Ok(false);
         }
+        let wait = self.app.update(&self.window, self.is_hidden())?;
+        self.update_within(if self.app.needs_drawing { wait.max(WHILE_A_REDRAW_WAITS) } else { wait });
         if std::mem::take(&mut self.app.toggles_full_screen) {
             self.window
                 .set_fullscreen(self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
         }
-        // After the picture, so that a script that waits for the title finds the cells drawn.
+        Ok(true)
+    }
+
+    fn tick(&mut self) -> Result<()> {
+        if !self.update()? {
+            return Ok(());
+        }
+        if self.is_hidden() {
+            self.app.worker.hold(false);
+        } else if self.app.needs_drawing || !self.screen.is_ready(self.size()) {
+            self.window.request_redraw();
+            return Ok(());
+        }
+        self.show_title();
+        Ok(())
+    }
+
+    fn draw(&mut self) -> Result<()> {
+        // While a window is being resized, some systems ask for nothing but redraws.
+        self.update()?;
+        if self.is_hidden() {
+            return Ok(());
+        }
+        let size = self.size();
+        if !self.screen.is_ready(size) {
+            self.app.worker.hold(true);
+            self.screen.configure(size)?;
+        }
+        self.app.worker.hold(!self.screen.is_ready(size));
+        let (scene, textures) = self.app.scene();
+        self.app.needs_drawing = !self.screen.draw(size, &scene, textures)?;
+        if self.app.needs_drawing {
+            self.update_within(RETRY_AFTER);
+        }
+        self.show_title();
+        Ok(())
+    }
+
+    /// Only after the picture, so that a script that waits for the title finds the cells drawn.
+    fn show_title(&mut self) {
         let title = self.app.title();
         if title != self.title {
             self.window.set_title(&title);
             self.title = title;
         }
-        event_loop.set_control_flow(
-            Instant::now().checked_add(next).map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
-        );
-        Ok(())
     }
 }
 

@@ -14,7 +14,11 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 /// The longest that a running world goes without a new picture.
-const LONGEST_SLICE: Duration = Duration::from_millis(150);
+const LONGEST_SLICE: Duration = Duration::from_millis(500);
+/// The longest that stepping keeps a new view, or the next command, waiting.
+const PROMPTLY: Duration = Duration::from_millis(100);
+/// After a command, the window gets this long to put its picture ahead of the next step in the device's queue.
+const HEAD_START: Duration = Duration::from_millis(8);
 /// The minimap looks at every cell, so it gets no more than one part in this many of the time.
 const OVERVIEW_SHARE: u32 = 25;
 
@@ -214,11 +218,16 @@ impl Simulation {
             if !commanded && self.session.due().is_some_and(|due| due <= Instant::now()) {
                 self.tick();
             }
-            // A picture that would only replace one still waiting to be drawn is not worth making.
-            let more_soon = self.session.due().is_some_and(|due| due < Instant::now() + LONGEST_SLICE);
+            // A picture that would only replace one still waiting to be drawn, or keep a command waiting, is
+            // not worth making.
+            let more_soon = self.session.due().is_some_and(|due| due < Instant::now() + PROMPTLY);
             let unread = lock(&self.shared.news).status.is_some();
-            if (commanded || !(more_soon && unread)) && self.publish(commanded) {
+            let command_waits = self.shared.commands_sent.load(Relaxed) > self.commands_done;
+            if (commanded || !(more_soon && unread || command_waits)) && self.publish(commanded) {
                 wake();
+                if commanded && more_soon {
+                    std::thread::sleep(HEAD_START);
+                }
             }
         }
     }
@@ -236,17 +245,17 @@ impl Simulation {
         *lock(&shared.task) = None;
         // A step that was asked for is taken before the next command, so that they act in order.
         if self.session.is_stepping() && !was_stepping {
-            self.session.tick(LONGEST_SLICE, &|| task.started.elapsed() > LONGEST_SLICE);
+            self.session.tick(PROMPTLY, &|| task.started.elapsed() > PROMPTLY);
         }
     }
 
     fn tick(&mut self) {
-        let slice = (self.shortest_slice + 2 * self.sampling_time).min(LONGEST_SLICE);
+        let slice = (self.shortest_slice + 4 * self.sampling_time).min(LONGEST_SLICE);
         let (shared, done, started) = (&*self.shared, self.commands_done, Instant::now());
         self.session.tick(slice, &|| {
             shared.commands_sent.load(Relaxed) > done
                 || shared.held.load(Relaxed)
-                || shared.view_changed.load(Relaxed) && started.elapsed() > slice / 2
+                || shared.view_changed.load(Relaxed) && started.elapsed() > PROMPTLY.min(slice / 2)
         });
     }
 

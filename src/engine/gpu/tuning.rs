@@ -37,7 +37,8 @@ impl Tuning {
     pub(super) fn guess(gpu: &Gpu, shape: &Shape) -> Self {
         // Hardware needs many invocations to fill it, and so short strips on a small grid. Those spend
         // too much of their time filling eight stages.
-        let (workgroup_size, invocations, shortest) = if gpu.is_software() { (32, 512, 64) } else { (64, 1 << 16, 16) };
+        let (workgroup_size, invocations, shortest) =
+            if gpu.is_software() { (32, 512, 64) } else { (64, 1 << 16, 16) };
         let strip_rows = (shape.columns * shape.rows / invocations).next_power_of_two().clamp(shortest, 256);
         Self { stages: if strip_rows < 64 { 4 } else { 8 }, strip_rows, workgroup_size }
     }

@@ -28,7 +28,7 @@ impl Pyramid {
             count: Kernel::new(
                 "count",
                 &[LAYOUT_WGSL, include_str!("../../../shaders/view/count.wgsl")],
-                [1, 64],
+                [16, 4],
             ),
             halve: Kernel::new("halve", &[include_str!("../../../shaders/view/halve.wgsl")], [16, 16]),
             levels: Vec::new(),
