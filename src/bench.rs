@@ -71,7 +71,7 @@ pub(crate) fn measure(
     let seconds = times[(times.len() - 1) / 2].midpoint(times[times.len() / 2]);
     Ok(Measurement {
         engine: world.engine().to_string(),
-        adapter: world.engine.adapter(),
+        adapter: world.adapter(),
         kernel: world.engine.kernel(),
         rule: world.rule().to_string(),
         topology: world.topology().to_string(),

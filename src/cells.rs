@@ -6,6 +6,7 @@ use crate::grid::{Grid, Run, bits_at, low_bits};
 use crate::memory;
 use crate::quadtree::Quadtree;
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 /// How many cells are alive, and where.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -122,10 +123,41 @@ impl CellSource for Grid {
     }
 }
 
+/// The bounding box of cells that fill it like a soup, judged by a sample from the middle. A tree gains
+/// nothing on those.
+pub(crate) fn random_area(cells: &dyn CellSource) -> Result<Option<Rect>> {
+    let census = cells.census()?;
+    let is_crowded = |live: &Rect| live.cells() <= 1 << 40 && census.population >= live.cells() / 32;
+    let Some(live) = census.bounding_box.filter(is_crowded) else { return Ok(None) };
+    let middle = (live.x + (live.width / 2) as i64, live.y + (live.height / 2) as i64);
+    let sample = cells.read(Rect::centred(256, 256).moved(middle.0, middle.1))?;
+    let distinct: HashSet<_> = sample.words().iter().collect();
+    Ok((distinct.len() > sample.words().len() / 4 * 3).then_some(live))
+}
+
 /// The first cell, row by row, that is alive in only one of two sources.
 pub(crate) fn first_difference(a: &dyn CellSource, b: &dyn CellSource) -> Result<Option<(i64, i64)>> {
-    let live = a.census()?.merge(b.census()?).bounding_box;
-    live.map_or(Ok(None), |area| first_difference_in(area, a, b))
+    let both = a.census()?.merge(b.census()?);
+    match both.bounding_box {
+        Some(area) if area.cells() / 4096 <= both.population => first_difference_in(area, a, b),
+        _ => {
+            let (ours, theirs) = (changes(a)?, changes(b)?);
+            let same = ours.iter().zip(&theirs).take_while(|(ours, theirs)| ours == theirs).count();
+            Ok(ours.get(same).into_iter().chain(theirs.get(same)).min().map(|&(y, x)| (x, y)))
+        }
+    }
+}
+
+/// Each `(y, x)` whose cell differs from the one to its left, in order.
+fn changes(cells: &dyn CellSource) -> Result<Vec<(i64, i64)>> {
+    let mut changes = Vec::new();
+    cells.for_each_run(&mut |Run { x, y, length }| {
+        if changes.pop_if(|end| *end == (y, x)).is_none() {
+            memory::push(&mut changes, (y, x))?;
+        }
+        memory::push(&mut changes, (y, x + length as i64))
+    })?;
+    Ok(changes)
 }
 
 pub(crate) fn first_difference_in(

@@ -1,18 +1,17 @@
 //! A rectangle of packed cells that knows where it lies. It is what engines, files and the window
 //! hand to each other.
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::memory;
 
 /// A rectangle of cells, one bit each.
-///
-/// Each row is whole `u64` words. Column `c`, counted from the left edge, is bit `c % 64` of word
-/// `c / 64`, and the bits past the right edge are zero.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grid {
     area: Rect,
     stride: usize,
+    /// Each row is `stride` whole words. Column `c`, counted from the left edge, is bit `c % 64` of word
+    /// `c / 64`, and the bits past the right edge are zero.
     words: Vec<u64>,
 }
 
@@ -34,6 +33,15 @@ impl Grid {
         self.area.contains(x, y) && bits_at(self.row(y), x - self.area.x) & 1 == 1
     }
 
+    /// Brings the cell at `(x, y)` to life or kills it. Fails if it is outside the area.
+    pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
+        if !self.area.contains(x, y) {
+            return Err(Error::input(format_args!("the cell ({x}, {y}) is outside {}", self.area)));
+        }
+        self.put(x, y, alive);
+        Ok(())
+    }
+
     /// The live cells as `(x, y)`, row by row.
     pub fn live_cells(&self) -> impl Iterator<Item = (i64, i64)> {
         self.runs().flat_map(|run| (run.x..run.x + run.length as i64).map(move |x| (x, run.y)))
@@ -43,7 +51,7 @@ impl Grid {
     pub(crate) fn from_cells(cells: &[(i64, i64)]) -> Result<Self> {
         let area = cells.iter().map(|&(x, y)| Rect::new(x, y, 1, 1)).reduce(Rect::union);
         let mut grid = Self::new(area.unwrap_or(Rect::new(0, 0, 0, 0)))?;
-        cells.iter().for_each(|&(x, y)| grid.set(x, y, true));
+        cells.iter().for_each(|&(x, y)| grid.put(x, y, true));
         Ok(grid)
     }
 
@@ -86,7 +94,7 @@ impl Grid {
     }
 
     /// Sets a cell inside the area.
-    pub(crate) fn set(&mut self, x: i64, y: i64, alive: bool) {
+    pub(crate) fn put(&mut self, x: i64, y: i64, alive: bool) {
         debug_assert!(self.area.contains(x, y));
         let column = (x - self.area.x) as usize;
         let word = &mut self.row_mut(y)[column / 64];
@@ -195,7 +203,7 @@ mod tests {
     fn runs_cross_words_and_stop_at_the_edge() {
         let mut grid = Grid::new(Rect::new(-10, 5, 128, 2)).unwrap();
         grid.add_run(Run { x: 40, y: 6, length: 1000 });
-        grid.set(-10, 5, true);
+        grid.put(-10, 5, true);
         let runs: Vec<_> = grid.runs().collect();
         assert_eq!(runs, [Run { x: -10, y: 5, length: 1 }, Run { x: 40, y: 6, length: 78 }]);
     }
@@ -205,7 +213,7 @@ mod tests {
         let mut grid = Grid::new(Rect::new(0, 0, 200, 1)).unwrap();
         grid.add_run(Run { x: 0, y: 0, length: 200 });
         let mut patch = Grid::new(Rect::new(-7, -1, 137, 3)).unwrap();
-        patch.set(63, 0, true);
+        patch.put(63, 0, true);
         grid.paste(&patch);
         assert!(grid.live_cells().map(|(x, _)| x).eq([63].into_iter().chain(130..200)));
     }

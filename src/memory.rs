@@ -2,6 +2,8 @@
 
 use crate::error::{Error, Result};
 use crate::units::format_bytes;
+use std::collections::HashMap;
+use std::hash::Hash;
 use sysinfo::{MemoryRefreshKind, System};
 
 /// The memory that an engine may use: what the user allowed, and never more than is free.
@@ -72,5 +74,17 @@ pub(crate) fn push<T>(list: &mut Vec<T>, item: T) -> Result<()> {
         grow(list)?;
     }
     list.push(item);
+    Ok(())
+}
+
+/// As `push`, for a map.
+#[inline]
+pub(crate) fn insert<K: Eq + Hash, V>(map: &mut HashMap<K, V>, key: K, value: V) -> Result<()> {
+    if map.len() == map.capacity() {
+        let table = 3 * map.len() * size_of::<(K, V)>();
+        MemoryLimit::default().admit("more of the pattern's tree", table as u128)?;
+        map.try_reserve(1).map_err(|_| Error::memory("out of memory: the pattern's tree is too large"))?;
+    }
+    map.insert(key, value);
     Ok(())
 }

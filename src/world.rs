@@ -1,7 +1,7 @@
 //! A world: cells, their rule and their grid, on a running engine.
 
 use crate::cells::CellSource;
-use crate::engine::{self, Engine, EngineKind, EngineOptions, Watch};
+use crate::engine::{self, Engine, EngineKind, EngineOptions};
 use crate::error::{Error, Result};
 use crate::geometry::{Rect, Size, Space, Topology};
 use crate::grid::Grid;
@@ -143,7 +143,14 @@ impl World {
 
     /// Advances this many generations, and returns when the engine has finished.
     pub fn advance(&mut self, generations: u64) -> Result<()> {
-        self.advance_while(generations, &mut |_| true)
+        self.advance_while(generations, |_| true)
+    }
+
+    /// As [`advance`](Self::advance), but tells `watch` the generation reached, many times a second, and
+    /// stops early once it answers `false`. The cells are then whole, at [`generation`](Self::generation).
+    pub fn advance_while(&mut self, generations: u64, mut watch: impl FnMut(u64) -> bool) -> Result<()> {
+        self.generation_after(generations)?;
+        self.engine.advance(generations, &mut watch)
     }
 
     /// The generation that the cells are at.
@@ -175,13 +182,21 @@ impl World {
         self.engine.read(area)
     }
 
-    /// Brings one cell to life or kills it.
+    /// Replaces a rectangle of cells, dead ones too. Fails if it reaches outside the grid.
+    pub fn write(&mut self, cells: &Grid) -> Result<()> {
+        if !self.space.area().encloses(cells.area()) {
+            return Err(Error::input(format_args!("{} is outside the {}", cells.area(), self.space)));
+        }
+        if cells.area().cells() == 0 { Ok(()) } else { self.engine.write(cells) }
+    }
+
+    /// Brings one cell to life or kills it. For many cells, [`write`](Self::write) is far faster.
     pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
         if !self.space.area().contains(x, y) {
             return Err(Error::input(format_args!("the cell ({x}, {y}) is outside the {}", self.space)));
         }
         let mut cell = Grid::new(Rect::new(0, 0, 1, 1))?;
-        cell.set(0, 0, alive);
+        cell.put(0, 0, alive);
         self.write(&cell.moved_to(x, y))
     }
 
@@ -212,6 +227,11 @@ impl World {
         self.engine.kind()
     }
 
+    /// The name of the adapter that holds the cells, if one does.
+    pub fn adapter(&self) -> Option<String> {
+        self.engine.adapter()
+    }
+
     /// What was unusual about the pattern or its placement, for showing to the user.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
@@ -239,20 +259,6 @@ impl World {
                 "{count} generations from generation {now} is past the limit of 2^64 - 1"
             ))
         })
-    }
-
-    /// As `advance`, but stops early once `watch` says so.
-    pub(crate) fn advance_while(&mut self, generations: u64, watch: Watch) -> Result<()> {
-        self.generation_after(generations)?;
-        self.engine.advance(generations, watch)
-    }
-
-    /// Replaces a rectangle of cells.
-    pub(crate) fn write(&mut self, cells: &Grid) -> Result<()> {
-        if !self.space.area().encloses(cells.area()) {
-            return Err(Error::input(format_args!("{} is outside the {}", cells.area(), self.space)));
-        }
-        self.engine.write(cells)
     }
 
     /// An independent copy, cheap enough to serve as a snapshot.

@@ -1,6 +1,6 @@
 //! The library, through nothing but its public API.
 
-use torus_life::{EngineKind, ErrorKind, Pattern, Rect, Rule, Size, Topology, World, advance_rows};
+use torus_life::{EngineKind, ErrorKind, Grid, Pattern, Rect, Rule, Size, Topology, World, advance_rows};
 
 const DENSE: [EngineKind; 3] = [EngineKind::Gpu, EngineKind::Cpu, EngineKind::Reference];
 
@@ -49,6 +49,20 @@ fn cells_can_be_set_read_and_saved() {
 }
 
 #[test]
+fn a_grid_replaces_its_rectangle_and_a_watch_can_stop_a_run() {
+    let mut world = World::builder().size(Size::new(9, 9).unwrap()).soup(1.0, 1).build().unwrap();
+    let mut cells = Grid::new(Rect::new(-4, -4, 9, 8)).unwrap();
+    cells.set(0, 0, true).unwrap();
+    assert_eq!(cells.set(0, 4, true).unwrap_err().kind(), ErrorKind::Input);
+    world.write(&cells).unwrap();
+    assert_eq!(world.population().unwrap(), 1 + 9);
+    assert!(world.write(&Grid::new(Rect::new(0, 0, 6, 1)).unwrap()).is_err());
+
+    world.advance_while(u64::MAX, |generation| generation < 100).unwrap();
+    assert!((100..u64::MAX).contains(&world.generation()) && world.adapter().is_none());
+}
+
+#[test]
 fn extreme_arguments_are_errors_and_never_panics() {
     for engine in DENSE.into_iter().chain([EngineKind::HashLife, EngineKind::Auto]) {
         let mut world = World::builder().engine(engine).build().unwrap();
@@ -60,7 +74,7 @@ fn extreme_arguments_are_errors_and_never_panics() {
         assert_eq!(world.read(Rect::new(0, 0, 0, 5)).unwrap().live_cells().count(), 0);
     }
     let nine = World::builder().size(Size::new(9, 9).unwrap());
-    assert_eq!(nine.soup(f64::NAN, 1).build().err().unwrap().kind(), ErrorKind::Input);
+    assert_eq!(nine.soup(f64::NAN, 1).build().unwrap_err().kind(), ErrorKind::Input);
 }
 
 fn rows_of(world: &World) -> Vec<Vec<bool>> {

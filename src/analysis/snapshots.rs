@@ -67,7 +67,7 @@ impl Snapshots {
 /// Fails with `Cancelled` if `watch` says to stop.
 pub(crate) fn advance_to(world: &mut World, generation: u64, watch: Watch) -> Result<(), Halt> {
     let mut go_on = true;
-    world.advance_while(generation - world.generation(), &mut |reached| {
+    world.advance_while(generation - world.generation(), |reached| {
         go_on &= watch(reached);
         go_on
     })?;
@@ -77,7 +77,7 @@ pub(crate) fn advance_to(world: &mut World, generation: u64, watch: Watch) -> Re
 fn admit(world: &World, snapshots: usize) -> Result<()> {
     let needed = (WORKING_COPIES + snapshots as u128) * u128::from(world.engine.memory());
     let what = "looking for a cycle";
-    match (world.size(), world.engine.adapter()) {
+    match (world.size(), world.adapter()) {
         // Most of what HashLife holds is a cache, which copies do not repeat.
         (None, _) => Ok(()),
         (Some(_), Some(_)) => world.options.memory.admit_on_device(what, needed),

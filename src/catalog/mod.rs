@@ -35,7 +35,7 @@ impl Pattern {
     /// A built-in pattern, such as `glider` or `gosper-glider-gun`, or an apgcode, such as `xq4_153`.
     ///
     /// ```
-    /// let error = torus_life::Pattern::named("glidder").err().unwrap();
+    /// let error = torus_life::Pattern::named("glidder").unwrap_err();
     /// assert!(error.to_string().contains("did you mean 'glider'?"));
     /// ```
     pub fn named(name: &str) -> Result<Self> {

@@ -66,7 +66,12 @@ impl Journal {
 fn open_at(path: &Path, mark: Mark) -> Result<File> {
     let fresh = mark == Mark::default();
     let file = OpenOptions::new().append(true).create(fresh).open(path);
-    let file = file.map_err(|cause| Error::input(format_args!("cannot open for writing: {cause}")))?;
+    let file = file.map_err(|cause| match cause.kind() {
+        io::ErrorKind::NotFound if !fresh => Error::input(
+            "the run's output so far was in this file: put it back, or give the checkpoint as the pattern of a new run",
+        ),
+        _ => Error::input(format_args!("cannot open for writing: {cause}")),
+    })?;
     if is_regular(&file) {
         let found = File::open(path).and_then(|file| Mark::of(file.take(mark.bytes)));
         if found.map_err(|cause| Error::input(format_args!("cannot read: {cause}")))? != mark {

@@ -15,6 +15,7 @@ mod journal;
 pub(crate) use checksum::Mark;
 pub(crate) use journal::Journal;
 
+use crate::engine::EngineKind;
 use crate::error::{Error, Result};
 use crate::format::{self, Format, atomic};
 use crate::pattern::Pattern;
@@ -55,11 +56,19 @@ pub(crate) fn save(path: &Path, world: &World, start: Option<&World>, state: &im
     })
 }
 
-/// A bitmap streams with no memory to spare, but it must not outgrow an engine that keeps a tree.
+/// A bitmap streams with no memory to spare, whereas writing a tree takes several times what HashLife
+/// needs to hold it. So the tree is used only where it is far smaller.
 fn format_for(world: &World) -> Result<Format> {
-    let dense = world.size().is_some()
-        || (world.engine() != crate::EngineKind::HashLife
-            && world.bounding_box()?.is_some_and(|live| live.cells() / 8 <= world.engine.memory().into()));
+    if world.size().is_some() {
+        return Ok(Format::Pbm);
+    }
+    // A fork of HashLife is free, and counts only the cells and not what is remembered about them.
+    let room = if world.engine() == EngineKind::HashLife {
+        8 * world.fork()?.engine.memory()
+    } else {
+        world.engine.memory()
+    };
+    let dense = world.bounding_box()?.is_some_and(|live| live.cells() / 8 <= room.into());
     Ok(if dense { Format::Pbm } else { Format::Macrocell })
 }
 

@@ -21,5 +21,7 @@ pub(super) fn run(args: Args, mut command: clap::Command) -> Result<()> {
     // The generator panics if a write fails, so it gets a buffer.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, "torus-life", &mut script);
-    to_stdout(|stdout| stdout.write_all(&script).map_err(Error::writing))
+    // For bash it spells the hyphen in our name in two ways, and so never finds a command's flags.
+    let script = String::from_utf8_lossy(&script).replace("torus__subcmd__life", "torus__life");
+    to_stdout(|stdout| stdout.write_all(script.as_bytes()).map_err(Error::writing))
 }

@@ -102,9 +102,9 @@ fn share_out(args: &Args, soups: u64) -> Result<(WorldBuilder, usize)> {
     let bytes = u128::from(trial.engine.memory()).max(cells / 4).max(1) * copies;
 
     let options = &mut template.engine;
-    let threads = options.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from));
+    let threads = options.threads.unwrap_or_else(crate::engine::cores);
     // The memory of a card is not known, so only small grids share one.
-    let on_a_card = trial.engine.adapter().map_or(u64::MAX, |_| 1 << 30);
+    let on_a_card = trial.adapter().map_or(u64::MAX, |_| 1 << 30);
     let room = u128::from(options.memory.bytes().min(on_a_card)) / bytes;
     let workers = room.min(soups.into()).clamp(1, threads as u128) as usize;
     if workers > 1 {

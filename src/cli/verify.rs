@@ -69,6 +69,9 @@ struct Case {
 /// Returns whether the engines agree.
 pub(super) fn run(args: Args) -> Result<bool> {
     let kind = args.world.engine.unwrap_or(EngineKind::Gpu);
+    if kind == args.against {
+        warn(format_args!("{kind} is being compared with itself: --against names another engine"));
+    }
     let engine = EngineOptions { kind, small_cuts: args.small_tiles, ..args.world.options() };
     let cases = if args.world.names_a_world() {
         vec![given_case(&args, engine)?]

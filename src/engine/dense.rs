@@ -54,7 +54,7 @@ fn repays_a_gpu(options: &EngineOptions, bounds: Bounds) -> bool {
     const GENERATIONS_IF_UNKNOWN: u64 = 10_000;
     let updates =
         bounds.area.cells() as f64 * options.expected_generations.unwrap_or(GENERATIONS_IF_UNKNOWN) as f64;
-    let cores = || options.threads.unwrap_or_else(rayon::current_num_threads) as f64;
+    let cores = || options.threads.unwrap_or_else(cpu::cores) as f64;
     bounds.area.cells() >= FEWEST_CELLS && updates > UPDATES_A_SECOND_A_CORE * cores()
 }
 

@@ -19,6 +19,7 @@ use crate::geometry::{Rect, Space};
 use crate::grid::Grid;
 use crate::hash::{Digest, Soup};
 use crate::rule::Rule;
+pub(crate) use cpu::cores;
 pub(crate) use options::EngineOptions;
 pub(crate) use simd::InstructionSet;
 use std::fmt;
@@ -43,7 +44,8 @@ pub enum EngineKind {
     /// Whichever is expected to be fastest. The choice may change between releases.
     #[default]
     Auto,
-    /// Compute shaders.
+    /// Compute shaders. wgpu reports a device that is lost during a wait by panicking, so this engine adds
+    /// a panic hook that keeps quiet about that one panic and passes on every other.
     Gpu,
     /// SIMD on every core.
     Cpu,

@@ -81,7 +81,7 @@ impl CellSource for Reference {
 
     fn read(&self, area: Rect) -> Result<Grid> {
         let mut grid = Grid::new(area)?;
-        self.cells_in(area).for_each(|(index, x, y)| grid.set(x, y, self.cells[index]));
+        self.cells_in(area).for_each(|(index, x, y)| grid.put(x, y, self.cells[index]));
         Ok(grid)
     }
 

@@ -49,7 +49,7 @@ pub(crate) fn replace<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Resul
 }
 
 /// Whether `path` is a pipe, a device or an open descriptor.
-pub(super) fn is_stream(path: &Path) -> bool {
+pub(crate) fn is_stream(path: &Path) -> bool {
     matches!(target(path), Ok(Target::Stream))
 }
 

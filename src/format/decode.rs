@@ -9,7 +9,7 @@ use std::io::{self, Read, Take};
 /// A compressed file may unpack to this much whatever its size.
 const UNPACKED_ALLOWANCE: u64 = 256 << 20;
 /// More for a PBM, since a large and nearly empty grid packs a thousandfold and is quick to read.
-const UNPACKED_PBM_ALLOWANCE: u64 = 4 << 30;
+const UNPACKED_PBM_ALLOWANCE: u64 = 2 << 30;
 /// It may unpack to this much more for each of its bytes.
 const UNPACKED_RATIO: u64 = 100;
 

@@ -65,6 +65,9 @@ pub(super) fn read(input: &mut Input, mut metadata: Metadata) -> Result<Pattern>
             let (x, y) = position(line)?;
             cells.add(x, y)?;
         } else {
+            if line.contains(is_blank) {
+                metadata.warn_of_spaces();
+            }
             for (x, cell) in (left..).zip(line.chars().filter(|&character| !is_blank(character))) {
                 match cell {
                     '.' => {}

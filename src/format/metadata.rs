@@ -83,6 +83,18 @@ impl Metadata {
         }
     }
 
+    /// As `add_comment`, but `#R` with a valid rule is obeyed.
+    pub fn add_rule_or_comment(&mut self, line: &str) -> Result<()> {
+        match split_tag(line) {
+            Some(('R', rule)) if rule.parse::<RuleSpec>().is_ok() => self.set_rule(rule),
+            _ => self.add_comment(line),
+        }
+    }
+
+    pub fn warn_of_spaces(&mut self) {
+        self.warn("spaces in the rows were skipped: if they stand for dead cells, write those as '.'");
+    }
+
     /// A second name or author is kept as a comment.
     pub fn add_note(&mut self, kind: Note, text: &str) -> Result<()> {
         self.note_bytes += text.len();

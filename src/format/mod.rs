@@ -16,6 +16,7 @@ mod plaintext;
 mod rle;
 mod rows;
 mod save;
+mod titles;
 
 use crate::error::{Error, Result, printable};
 use crate::pattern::Pattern;
@@ -28,6 +29,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
+use titles::Titles;
 
 /// The formats that can be both read and written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,11 +71,16 @@ fn read_content(input: &mut Input) -> Result<Pattern> {
     let mut metadata = Metadata::default();
     // RLE has its comments above its header, and some of them have a meaning.
     if !matches!(content, Ok(Content::File(Format::Rle))) {
+        let mut titles = Titles::default();
         for _ in 0..lines_above {
-            input.with_line(|line| {
-                trimmed(line).strip_prefix('#').map_or(Ok(()), |text| metadata.add_comment(text))
+            input.with_line(|line| match trimmed(line).strip_prefix('#') {
+                Some(comment) => metadata.add_rule_or_comment(comment),
+                None if content.is_ok() => titles.add(line),
+                None => Ok(()),
             })?;
         }
+        let has_header = input.peek_line_start()?.trim_start().starts_with(['#', '!', '[', 'P']);
+        titles.warn(has_header, &mut metadata);
     }
     match content? {
         Content::File(Format::Rle) => rle::read(input, lines_above),

@@ -32,7 +32,7 @@ pub(super) fn read(input: &mut Input, mut metadata: Metadata) -> Result<Pattern>
             Some(blank) if is_blank(blank) => blanks += 1,
             Some(mark @ ('!' | '#')) if x == 0 => {
                 input.with_line(|comment| match labelled(comment) {
-                    _ if mark == '#' => metadata.add_comment(comment),
+                    _ if mark == '#' => metadata.add_rule_or_comment(comment),
                     Some((kind, text)) => metadata.add_note(kind, text),
                     None => metadata.add_note(Note::Comment, comment.strip_prefix(' ').unwrap_or(comment)),
                 })?;
@@ -49,6 +49,9 @@ pub(super) fn read(input: &mut Input, mut metadata: Metadata) -> Result<Pattern>
             }
             Some(character) => return Err(stray(character, "a plaintext row, whose cells are '.' and 'O'")),
         }
+    }
+    if spacing.uneven {
+        metadata.warn_of_spaces();
     }
     match spacing {
         Spacing { indent: None, .. } => Err(Error::input("the file has comments but no pattern")),

@@ -4,6 +4,7 @@ use super::input::{Input, after, decoded, is_blank, quoted, stray, trimmed};
 use super::metadata::{Metadata, split_tag, tagged_notes};
 use super::output::Output;
 use super::rows::Rows;
+use super::titles::Titles;
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::grid::Run;
@@ -30,18 +31,19 @@ pub(super) fn is_data(character: char) -> bool {
 /// Of the first `titles` lines, those that are not comments are skipped.
 pub(super) fn read(input: &mut Input, titles: usize) -> Result<Pattern> {
     let mut metadata = Metadata::default();
-    let (mut opening, mut size) = (true, None);
+    let (mut opening, mut size, mut titles_seen) = (true, None, Titles::default());
     while let Some(first) = input.skip_blanks()?.filter(|_| size.is_none()) {
         if first == '#' {
             input.with_line(|line| read_comment(&line[1..], &mut opening, &mut metadata))?;
         } else if input.line_number().is_some_and(|line| line <= titles as u64) {
-            input.skip_line()?;
+            input.with_line(|title| titles_seen.add(title))?;
         } else if is_header(&input.peek_line_start()?) {
             size = Some(read_header(input, &mut metadata)?);
         } else {
             break;
         }
     }
+    titles_seen.warn(size.is_some(), &mut metadata);
     let rows = Decoder::new(&metadata).read(input, &mut metadata)?;
     let anchor = match (metadata.position, size) {
         (Some(_), _) => Anchor::Absolute,
@@ -58,7 +60,7 @@ fn read_comment(comment: &str, opening: &mut bool, metadata: &mut Metadata) -> R
     }
     *opening = false;
     match split_tag(comment) {
-        Some((_, rule)) if comment.starts_with('r') && rule.contains('/') => metadata.set_rule(rule),
+        Some((_, rule)) if comment.starts_with('r') && !rule.is_empty() => metadata.set_rule(rule),
         _ => metadata.add_comment(comment),
     }
 }
@@ -78,7 +80,11 @@ fn read_header(input: &mut Input, metadata: &mut Metadata) -> Result<(u64, u64)>
         let digits = &text[..text.len() - rest.len()];
         (!digits.is_empty()).then(|| (digits.parse().unwrap_or(u64::MAX), rest))
     }
-    let header = line.split('#').next().unwrap_or_default();
+    let (header, remark) = line.split_once('#').unwrap_or((&line, ""));
+    // Golly finds a rule even there.
+    if remark.split(',').any(|field| value(field, "rule").is_some()) {
+        return Err(malformed());
+    }
     let (width, rest) = side(header, "x").ok_or_else(malformed)?;
     let (height, mut rest) = side(rest, "y").ok_or_else(malformed)?;
     let has_cells = rest.contains(['$', '!']);
@@ -157,7 +163,9 @@ impl Decoder {
             match input.next_char()? {
                 Some('\n') => line_start = true,
                 Some('!') => break skip_trailer(input, metadata)?,
-                Some('#') if line_start => _ = input.with_line(|comment| metadata.add_comment(comment))?,
+                Some('#') if line_start => {
+                    _ = input.with_line(|comment| read_comment(comment, &mut false, metadata))?
+                }
                 Some(blank) if is_blank(blank) => {}
                 Some(character) => {
                     line_start = false;
@@ -236,9 +244,9 @@ fn skip_trailer(input: &mut Input, metadata: &mut Metadata) -> Result<()> {
         while same_pattern && input.peek(3)?.starts_with(b"#C ") {
             input.with_line(|line| metadata.add_comment(&line[1..]))?;
         }
-        let start = input.peek(4)?;
-        same_pattern &= !start.starts_with(b"#N ") && !start.starts_with(b"#CXR");
-        if start.starts_with(b"x = ") {
+        let start = input.peek_line_start()?;
+        same_pattern &= !start.starts_with("#N ") && !start.starts_with("#CXR");
+        if is_header(trimmed(&start)) {
             same_pattern = false;
             metadata.warn("another pattern follows the first, and was not read");
         }

@@ -9,7 +9,7 @@ use crate::cells::CellSource;
 use crate::error::{Error, Result};
 use crate::geometry::{Rect, Space};
 use crate::grid::Run;
-use crate::memory::{MemoryLimit, push};
+use crate::memory::{insert, push};
 use std::collections::HashMap;
 
 /// The nodes of a root of `TOP_LEVEL`, which comes last.
@@ -174,18 +174,13 @@ impl Builder {
         if node.is_empty() {
             return Ok(EMPTY);
         }
-        let too_large =
-            || Error::memory("out of memory: the pattern has too many distinct squares for a tree");
-        if self.ids.len() == self.ids.capacity() {
-            let table = 3 * self.ids.len() * size_of::<(Node, NodeId)>();
-            MemoryLimit::default().admit("more of the pattern's tree", table as u128)?;
-            self.ids.try_reserve(1).map_err(|_| too_large())?;
+        if let Some(&id) = self.ids.get(&node) {
+            return Ok(id);
         }
-        let unused = NodeId::try_from(self.nodes.len()).map_err(|_| too_large())?;
-        let id = *self.ids.entry(node).or_insert(unused);
-        if id == unused {
-            push(&mut self.nodes, node)?;
-        }
+        let id = NodeId::try_from(self.nodes.len())
+            .map_err(|_| Error::memory("the pattern has too many distinct squares for a tree"))?;
+        insert(&mut self.ids, node, id)?;
+        push(&mut self.nodes, node)?;
         Ok(id)
     }
 }

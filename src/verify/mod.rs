@@ -13,6 +13,9 @@ use std::{fmt, str::FromStr};
 /// to a pass, and odd ones leave every kind of remainder.
 const STRIDES: [u64; 7] = [15, 32, 1, 64, 3, 101, 256];
 
+/// A longer run is not repeated from its start for every generation that might be the first to differ.
+const MOST_TO_REPLAY: u64 = 4096;
+
 /// One cell in one generation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub(crate) struct Event {
@@ -76,7 +79,7 @@ impl Comparison {
         let (mut mismatch, mut last_match) = (None, None);
         for stop in self.stops(start, end) {
             tested.advance(stop - tested.generation())?;
-            trusted.advance_while(stop - trusted.generation(), watch)?;
+            trusted.advance_while(stop - trusted.generation(), &mut *watch)?;
             if let Some(Event { x, y, .. }) = self.fault.filter(|fault| fault.generation == stop) {
                 let alive = tested.read(Rect::new(x, y, 1, 1))?.get(x, y);
                 tested.set(x, y, !alive)?;
@@ -88,7 +91,7 @@ impl Comparison {
             last_match = Some(stop);
         }
 
-        let adapter = tested.engine.adapter().or_else(|| trusted.engine.adapter());
+        let adapter = tested.adapter().or_else(|| trusted.adapter());
         let kernel = tested.engine.kernel();
         drop((tested, trusted));
         if let (Some(found), Some(last_match)) = (mismatch, last_match) {
@@ -123,13 +126,19 @@ impl Comparison {
     /// Looks between two comparisons. Each generation is reached from the first in one call, so that
     /// a fault that only a long pass has is not stepped around.
     fn earlier_difference(&self, last_match: u64, first_mismatch: u64) -> Result<Option<Event>> {
-        let mut base = self.tested.clone().build()?;
-        for stop in self.stops(base.generation(), first_mismatch).take_while(|&stop| stop <= last_match) {
-            base.advance(stop - base.generation())?;
-        }
+        let replay = || -> Result<World> {
+            let mut world = self.tested.clone().build()?;
+            for stop in self.stops(world.generation(), first_mismatch).take_while(|&stop| stop <= last_match)
+            {
+                world.advance(stop - world.generation())?;
+            }
+            Ok(world)
+        };
+        let base = replay()?;
         let mut trusted = base.converted(base.rule(), self.against.clone())?;
         for count in 1..first_mismatch - last_match {
-            let mut tested = base.fork()?;
+            // A fork forgets which tiles are being skipped, and the fault may lie there.
+            let mut tested = if self.generations <= MOST_TO_REPLAY { replay() } else { base.fork() }?;
             tested.advance(count)?;
             trusted.advance(1)?;
             if let Some(found) = difference(&tested, &trusted)? {

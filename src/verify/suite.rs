@@ -31,15 +31,26 @@ impl Case {
 /// The suite for an engine. A kernel or an instruction set that `engine` names is the only one run.
 pub(crate) fn cases(engine: &EngineOptions) -> Vec<Case> {
     let mut cases = match engine.kind {
-        EngineKind::HashLife => unbounded(engine),
-        EngineKind::Cpu if engine.instructions.is_none() => InstructionSet::available()
-            .flat_map(|set| bounded(&EngineOptions { instructions: Some(set), ..engine.clone() }))
-            .chain(unbounded(engine))
-            .collect(),
-        _ => [bounded(engine), gpu_kernels(engine), unbounded(engine)].concat(),
+        EngineKind::HashLife => on_each_instruction_set(engine, unbounded),
+        EngineKind::Cpu => [on_each_instruction_set(engine, bounded), unbounded(engine)].concat(),
+        EngineKind::Gpu if engine.tuning == TuningChoice::Auto => {
+            // Left to itself, a card would run grids this small with fewer stages than real jobs have.
+            let tuning = TuningChoice::Fixed(Tuning { stages: 8, strip_rows: 32, workgroup_size: 64 });
+            [bounded(&EngineOptions { tuning, ..engine.clone() }), gpu_kernels(engine), unbounded(engine)]
+                .concat()
+        }
+        _ => [bounded(engine), unbounded(engine)].concat(),
     };
     (1..).zip(&mut cases).for_each(|(seed, case)| case.seed = seed);
     cases
+}
+
+fn on_each_instruction_set(engine: &EngineOptions, cases: fn(&EngineOptions) -> Vec<Case>) -> Vec<Case> {
+    let sets: Vec<_> =
+        engine.instructions.map_or_else(|| InstructionSet::available().collect(), |set| vec![set]);
+    sets.into_iter()
+        .flat_map(|set| cases(&EngineOptions { instructions: Some(set), ..engine.clone() }))
+        .collect()
 }
 
 fn case(engine: &EngineOptions, size: &'static str, topology: Topology, rule: &'static str) -> Case {
@@ -73,27 +84,30 @@ fn bounded(engine: &EngineOptions) -> Vec<Case> {
     cases
 }
 
-/// Every number of stages with every workgroup size, and every strip height.
+/// Every number of stages with every workgroup size, and every strip height, on a width that is a multiple
+/// of 4 and one that is not.
 fn gpu_kernels(engine: &EngineOptions) -> Vec<Case> {
-    if engine.kind != EngineKind::Gpu || engine.tuning != TuningChoice::Auto {
-        return Vec::new();
-    }
     let kernels =
         Tuning::STAGES.into_iter().flat_map(|stages| Tuning::WORKGROUP_SIZES.map(|size| (stages, size)));
     kernels
         .zip(Tuning::STRIP_ROWS.into_iter().cycle())
-        .map(|((stages, workgroup_size), strip_rows)| {
+        .flat_map(|((stages, workgroup_size), strip_rows)| {
             let tuning = TuningChoice::Fixed(Tuning { stages, strip_rows, workgroup_size });
-            Case {
-                generations: 15,
-                ..case(&EngineOptions { tuning, ..engine.clone() }, "345x601", Torus, LIFE)
-            }
+            let engine = EngineOptions { tuning, ..engine.clone() };
+            ["344x601", "345x601"].map(|size| Case { generations: 15, ..case(&engine, size, Torus, LIFE) })
         })
         .collect()
 }
 
 fn unbounded(engine: &EngineOptions) -> Vec<Case> {
     // B2 grows at the speed of light, which is the most that a growing grid has to allow for.
-    let soups = [("3x3", LIFE), ("40x40", LIFE), ("150x9", LIFE), ("33x31", "B36/S23"), ("8x8", "B2/S")];
+    let soups = [
+        ("3x3", LIFE),
+        ("40x40", LIFE),
+        ("150x9", LIFE),
+        ("33x31", "B36/S23"),
+        ("8x8", "B2/S"),
+        ("20x20", "B03/S23"),
+    ];
     soups.map(|(size, rule)| Case { generations: 112, ..case(engine, size, Unbounded, rule) }).into()
 }

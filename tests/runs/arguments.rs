@@ -40,8 +40,9 @@ fn flags_override_the_file_and_the_suffix() {
 #[test]
 fn runs_chain_through_a_pipe_and_count_from_the_file() {
     let desk = Desk::new();
-    let first = desk.command("run --size 40 -g 30 -o -").spawn().unwrap();
-    let second = desk.command("run - -g 12 -o -").stdin(first.stdout.unwrap()).output().unwrap();
+    let mut first = desk.command("run --size 40 -g 30 -o -").spawn().unwrap();
+    let second = desk.command("run - -g 12 -o -").stdin(first.stdout.take().unwrap()).output().unwrap();
+    assert!(first.wait().unwrap().success());
     assert_eq!(String::from_utf8(second.stdout).unwrap(), desk.run("run --size 40 -g 42 -o -"));
 }
 
@@ -109,6 +110,7 @@ fn what_the_machine_cannot_do_exits_3() {
     desk.fails("run -g 1 --engine cpu --max-memory 8M --until-stable", 3, "looking for a cycle");
     desk.fails("sweep -g 1 --seeds 1..2 --max-memory 1M", 3, "1.0 MiB");
     desk.fails("run -g 1 --size 9 --engine gpu --adapter nonesuch", 3, "nonesuch");
+    desk.fails("run acorn -g 1 --adapter nonesuch", 3, "nonesuch");
     if cfg!(target_os = "linux") {
         desk.fails("run -g 1 --size 9 --stats /dev/full", 3, "cannot write");
     }
@@ -145,6 +147,14 @@ fn every_command_has_examples_and_completions() {
             assert!(desk.run(&format!("{command} --help")).contains("Example"), "{command}");
         }
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn bash_completes_the_flags_of_a_command() {
+    let ask = r#"COMP_WORDS=(torus-life run --unt) COMP_CWORD=2; _torus-life torus-life --unt run; echo "$COMPREPLY""#;
+    let script = Desk::new().run("completions bash") + ask;
+    assert_cmd::Command::new("bash").write_stdin(script).assert().stdout("--until-stable\n");
 }
 
 #[test]

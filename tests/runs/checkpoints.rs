@@ -99,11 +99,24 @@ fn a_signal_saves_the_run_and_leaves_the_output_alone() {
         assert_ends(&output, code, &format!("--resume {saved}"));
         assert_eq!((&output.stdout[..], &*desk.text("a.rle")), (&b""[..], "old"));
 
+        desk.fails(&format!("{line} --checkpoint {saved}"), 2, "holds an unfinished run");
         let reached = desk.result(&format!("run {saved} -g 0"));
         assert_eq!(reached, desk.result(&format!("run --size 200 -g {}", reached["generation"])));
         let resumed = (desk.result(&format!("run --resume {saved}")), desk.read("s.csv"), desk.read("a.rle"));
         assert_eq!(resumed, (desk.result(line), desk.read("s.csv"), desk.read("a.rle")));
     }
+}
+
+#[test]
+fn a_signal_ends_the_writing_of_an_endless_result() {
+    let desk = Desk::new();
+    let doubling = (4..=18).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3));
+    desk.write("blocks.mc", "[M2]\n$.**$.**$\n".to_owned() + &doubling.collect::<String>());
+    let child = desk.command("run blocks.mc -g 0 -o a.rle").spawn().unwrap();
+    let has_content = |name: &String| desk.path(name).metadata().is_ok_and(|file| file.len() > 0);
+    let writing = || desk.files_in(".").iter().any(|name| name.ends_with(".tmp") && has_content(name));
+    assert_ends(&stop(child, "TERM", writing), 143, "while writing the result");
+    assert_eq!(desk.files_in("."), ["a.rle.checkpoint", "blocks.mc"]);
 }
 
 #[test]
@@ -118,6 +131,18 @@ fn at_the_memory_limit_an_unbounded_run_is_saved() {
 }
 
 #[test]
+fn hashlife_saves_a_soup_as_a_bitmap_and_a_sparse_pattern_as_a_tree() {
+    let desk = Desk::new();
+    for (world, start) in
+        [("--size 600 --topology unbounded -g 9", "P4"), ("gosper-glider-gun -g 1e9", "[M2]")]
+    {
+        let expected = desk.result(&format!("run {world} --engine hashlife --checkpoint ck"));
+        assert!(desk.read("ck").starts_with(start.as_bytes()), "{world}");
+        assert_eq!(desk.result("run --resume ck --engine hashlife"), expected);
+    }
+}
+
+#[test]
 fn a_full_disk_leaves_the_last_checkpoint() {
     let desk = Desk::new();
     desk.run("run --size 300 -g 5 --checkpoint ck");
@@ -126,6 +151,11 @@ fn a_full_disk_leaves_the_last_checkpoint() {
     let output = Command::new("sh").current_dir(&desk.0).args(["-c", script, PROGRAM]).output().unwrap();
     assert_ends(&output, 3, "ck: cannot write");
     assert_eq!((desk.files_in("."), desk.read("ck")), (vec!["ck".to_owned()], good));
+
+    let script = r#"ulimit -f 8; exec "$0" run --size 300 -g 5 --checkpoint ck -o a.png --image-size 8"#;
+    let output = Command::new("sh").current_dir(&desk.0).args(["-c", script, PROGRAM]).output().unwrap();
+    assert_ends(&output, 3, "ck: cannot write");
+    assert_eq!(desk.files_in("."), ["a.png", "ck"]);
 }
 
 #[test]

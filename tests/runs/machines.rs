@@ -20,6 +20,7 @@ fn an_injected_fault_is_found_at_its_generation_and_cell_and_can_be_replayed() {
         ("--size 200x90 -g 100", 37, -100, 44),
         ("--size 30 --soup 0 --engine cpu", 0, 3, -4),
         ("acorn --engine hashlife --against cpu -g 500", 499, 1000, -1000),
+        ("acorn --engine hashlife -g 20", 10, 1_000_000_000_000i64, 0),
         ("--engine cpu", 10, 20, 20),
     ] {
         let line = format!("verify {world} --inject-fault {generation}:{x},{y} --json");

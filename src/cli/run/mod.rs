@@ -16,15 +16,16 @@ use super::output::{note, print_json, print_line, shell_word, to_stdout, warn};
 use crate::analysis::{Halt, Search};
 use crate::checkpoint::{self, Checkpoint};
 use crate::engine::EngineOptions;
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::format::{self, Format, atomic};
+use crate::pattern::Document;
 use crate::units::with_commas;
 use crate::world::WorldBuilder;
 use job::Job;
 use picture::Painter;
 use plan::{Output, Plan, Position, Saved};
 use report::Report;
-use signals::Signals;
+use signals::{Interruptible, Signals};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
@@ -39,13 +40,17 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     };
     let (outcome, resumable) = match job.complete(&signals) {
         Ok(()) => {
-            job.save()?;
-            let outcome = deliver(&job, args.json);
+            // Each is worth having without the other.
+            let (saved, outcome) = (job.save(), deliver(&job, args.json, &signals));
+            if outcome.is_err() && signals.received() {
+                return keep(&mut job, "interrupted while writing the result")
+                    .map(|()| signals.exit_code().into());
+            }
             let lost = outcome.as_ref().is_err_and(|error| error.kind() != ErrorKind::ClosedPipe);
             if lost && job.stepping > WORTH_KEEPING {
                 keep(&mut job, "could not deliver the result")?;
             }
-            (outcome.map(|()| ExitCode::SUCCESS), false)
+            (outcome.and(saved).map(|()| ExitCode::SUCCESS), false)
         }
         Err(Halt::Cancelled) => (keep(&mut job, "interrupted").map(|()| signals.exit_code().into()), true),
         Err(Halt::Failed(error)) if error.kind() == ErrorKind::Memory => {
@@ -64,6 +69,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
 fn begin(args: &Args) -> Result<(Job, Signals)> {
     let plan = Plan::new(args)?;
     plan.check(args, args.checkpoint.as_deref())?;
+    args.checkpoint.as_deref().map_or(Ok(()), refuse_to_replace_unfinished)?;
     let mut builder = args.world.builder(1)?;
     // Until now there was nothing to save, and reading the pattern might have waited on a terminal.
     let signals = Signals::catch()?;
@@ -76,10 +82,21 @@ fn begin(args: &Args) -> Result<(Job, Signals)> {
     Ok((Job::new(Saved { plan, position }, world, search, args.checkpoint.clone())?, signals))
 }
 
+/// A batch job that is queued again repeats its command, and would otherwise lose all it had done.
+fn refuse_to_replace_unfinished(path: &Path) -> Result<()> {
+    match Checkpoint::is_at(path).then(|| Checkpoint::open(path)?.state()) {
+        Some(Ok(Saved { position, .. })) if !position.finished => Err(Error::input(format_args!(
+            "{0} holds an unfinished run: finish it with `torus-life run --resume {0}`, or delete it",
+            shell_word(&path.to_string_lossy())
+        ))),
+        _ => Ok(()),
+    }
+}
+
 fn resume(path: &Path, args: &Args) -> Result<(Job, Signals)> {
     let file = Checkpoint::open(path)?;
     let Saved { plan, mut position } = file.state()?;
-    let plan = plan.as_read_from(path).amended(args)?;
+    let plan = plan.read_from(path).amended(args)?;
     let checkpoint = args.checkpoint.as_deref().unwrap_or(path);
     plan.check(args, Some(checkpoint))?;
 
@@ -109,12 +126,13 @@ pub(super) fn expected_generations(generations: u64, until_stable: bool) -> u64 
 }
 
 /// Writes the result and says what it is.
-fn deliver(job: &Job, json: bool) -> Result<()> {
+fn deliver(job: &Job, json: bool, signals: &Signals) -> Result<()> {
     let Job { plan, position, world, .. } = job;
+    let document = Document { cells: &Interruptible { cells: world.cells(), signals }, ..world.document() };
     let warnings = match plan.output() {
         Output::Nothing | Output::Gif(_) => Vec::new(),
-        Output::Stdout => to_stdout(|stdout| format::write(world.document(), Format::Rle, stdout))?,
-        Output::Pattern(path) => format::save(world.document(), path)?,
+        Output::Stdout => to_stdout(|stdout| format::write(document, Format::Rle, stdout))?,
+        Output::Pattern(path) => format::save(document, path)?,
         Output::Png(path) => {
             let painter = Painter::of(&plan.style, world)?;
             painter.save_png(&painter.draw(world)?, path).map(|()| Vec::new())?
@@ -140,8 +158,15 @@ fn deliver(job: &Job, json: bool) -> Result<()> {
 fn keep(job: &mut Job, why: &str) -> Result<()> {
     let (now, last) = (with_commas(job.world.generation()), with_commas(job.position.last));
     note(format_args!("{why} at generation {now} of {last}"));
-    let path = job.checkpoint.clone().unwrap_or_else(|| spare_checkpoint(job));
-    job.save_to(&path)?;
+    let own =
+        job.checkpoint.clone().filter(|path| job.save_to(path).inspect_err(|error| warn(error)).is_ok());
+    let path = match own {
+        Some(path) => path,
+        None => {
+            let spare = spare_checkpoint(job);
+            job.save_to(&spare).map(|()| spare)?
+        }
+    };
     note(format_args!("the unfinished run is saved in {}", path.display()));
     note(format_args!("finish it with: torus-life run --resume {}", shell_word(&path.to_string_lossy())));
     Ok(())
@@ -150,7 +175,9 @@ fn keep(job: &mut Job, why: &str) -> Result<()> {
 /// An unused name beside the output, or else in the current or the temporary directory.
 fn spare_checkpoint(job: &Job) -> PathBuf {
     let beside = job.plan.output.as_ref().filter(|place| !place.is_stdout()).map(|place| place.0.clone());
-    let usable = |stem: &PathBuf| atomic::check(&stem.with_added_extension("checkpoint")).is_ok();
+    let usable = |stem: &PathBuf| {
+        !atomic::is_stream(stem) && atomic::check(&stem.with_added_extension("checkpoint")).is_ok()
+    };
     let stem = beside.into_iter().chain(["torus-life".into()]).find(usable);
     let stem = stem.unwrap_or_else(|| std::env::temp_dir().join("torus-life"));
     let (mut path, mut copies) = (stem.with_added_extension("checkpoint"), 1);

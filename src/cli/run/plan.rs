@@ -33,6 +33,9 @@ pub(super) struct Position {
     /// The generation of the result: where the cycle starts, once that is known.
     pub last: u64,
     pub period: Option<u64>,
+    /// Whether the cells are the result, so that another run may take over the file.
+    #[serde(default)]
+    pub finished: bool,
     /// Those of a search for a cycle that is still going on.
     pub probes: Vec<Probe>,
     /// Rows of statistics written, and the file up to the end of them.
@@ -184,7 +187,7 @@ impl Plan {
 
     /// The plan as a checkpoint keeps it. Files beside or below the checkpoint go by relative paths, so
     /// that their directory can be moved.
-    pub fn as_kept_in(&self, checkpoint: &Path) -> Self {
+    pub fn kept_in(&self, checkpoint: &Path) -> Self {
         let home = resolved(checkpoint).with_file_name("");
         self.clone().with_paths(|path| {
             let path = resolved(path);
@@ -192,8 +195,8 @@ impl Plan {
         })
     }
 
-    /// The inverse of `as_kept_in`.
-    pub fn as_read_from(self, checkpoint: &Path) -> Self {
+    /// The inverse of `kept_in`.
+    pub fn read_from(self, checkpoint: &Path) -> Self {
         let home = resolved(checkpoint).with_file_name("");
         self.with_paths(|path| home.join(path).components().collect())
     }

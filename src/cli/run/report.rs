@@ -51,7 +51,7 @@ impl Report {
             }),
             digest: world.digest()?.map(|digest| format!("{digest:016x}")),
             engine: world.engine().to_string(),
-            adapter: world.engine.adapter(),
+            adapter: world.adapter(),
             seconds: stepping.as_secs_f64(),
             period,
             stable_since: period.map(|_| world.generation()),

@@ -1,6 +1,6 @@
 //! `--print`: the grid as text, animated in place on a terminal and as plaintext patterns in a pipe.
 
-use crate::cli::output::to_stdout;
+use crate::cli::output::{to_stdout, warn};
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::grid::Grid;
@@ -47,8 +47,13 @@ impl Printer {
         let cells = world.read(window)?;
 
         let terminal = Term::stdout();
-        let size = terminal.features().colors_supported().then(|| terminal.size_checked()).flatten();
+        let moves_its_cursor =
+            terminal.is_term() && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
+        let size = terminal.size_checked().filter(|_| moves_its_cursor);
         let in_place = size.and_then(|(rows, columns)| fitted(&title, &cells, rows.into(), columns.into()));
+        if size.is_some() && in_place.is_none() && self.shown.is_none() {
+            warn("the terminal is too small to animate this many cells: --region picks fewer");
+        }
         let height = in_place.as_ref().map_or(0, Vec::len);
         let text = match (in_place, self.shown) {
             (Some(lines), Some((then, height @ 1..))) => {

@@ -24,6 +24,7 @@ use std::borrow::Borrow;
 use std::time::{Duration, Instant};
 use tiling::Tiling;
 use workers::Workers;
+pub(crate) use workers::cores;
 
 /// Cells in one job of counting or filling. A grid of no more is not worth a second thread at all.
 const CELLS_IN_A_JOB: u64 = 1 << 19;

@@ -139,11 +139,11 @@ fn step<V: Lanes, const PARTS: usize>(logic: impl Logic, lines: &mut [Line<V, PA
     let count = lines.len() - 2;
     // Below the last line come the first ones again, an eighth of the tile further down.
     for extra in 0..2 {
-        for part in 0..PARTS {
-            for plane in 0..8 {
-                lines[count + extra][part][plane] = lines[extra][part][plane] >> 1;
-            }
+        let mut line = lines[extra];
+        for plane in line.as_flattened_mut() {
+            *plane = *plane >> 1;
         }
+        lines[count + extra] = line;
     }
     let mut rest = lines;
     while let Some(three) = rest.first_chunk_mut() {

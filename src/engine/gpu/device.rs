@@ -2,7 +2,8 @@
 
 use super::adapters;
 use super::kernel::Kernel;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
+use crate::units::format_bytes;
 use std::cell::Cell;
 use std::collections::HashMap;
 use std::panic::{self, AssertUnwindSafe};
@@ -83,6 +84,19 @@ impl Gpu {
             scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
         self.check()?;
         causes.into_iter().next().map_or(result, |cause| Err(translate(cause)))
+    }
+
+    /// Runs `create`, and adds its `bytes` to those `held`. A card does not say how much memory it has, so
+    /// what was held when it refused is the best figure there is.
+    pub(super) fn allocate<T>(&self, held: &mut u64, bytes: u64, create: impl FnOnce() -> T) -> Result<T> {
+        let created = self.guarded(|| Ok(create())).map_err(|error| match error.kind() {
+            ErrorKind::Memory => {
+                Error::memory(format_args!("{} ran out after {}", self.name(), format_bytes((*held).into())))
+            }
+            _ => error,
+        });
+        *held += bytes;
+        created
     }
 
     /// Blocks until a submission has finished, or else all of them.

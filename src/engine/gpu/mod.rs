@@ -18,7 +18,7 @@ mod tuning;
 use super::schedule::Schedule;
 use super::{Engine, EngineKind, Watch, edges::Bounds};
 use crate::cells::{CellSource, Census, densities_by_bands};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{ErrorKind, Result};
 use crate::geometry::Rect;
 use crate::grid::Grid;
 use crate::hash::{Digest, Soup};
@@ -97,9 +97,9 @@ impl GpuEngine {
         let bytes = 2 * shapes.iter().map(Shape::bytes).sum::<u64>();
         let (textures, stepper) = allocate(&gpu, bounds, settings.memory, bytes, || {
             let shapes = shapes.iter().map(|&shape| Shape { strip_rows: tuning.strip_rows, ..shape });
-            let textures = Textures::new(gpu.clone(), bounds, shapes);
-            let stepper = Stepper::new(&textures);
-            (textures, Some(stepper))
+            let textures = Textures::new(gpu.clone(), bounds, shapes)?;
+            let stepper = Stepper::new(&textures)?;
+            Ok((textures, Some(stepper)))
         })?;
         let (schedule, guessed_for) = (Schedule::new(rule, horizon), known.is_none().then(Default::default));
         Ok(Self { textures, stepper, settings, rule, generation, schedule, tuning, guessed_for, batch: 1 })
@@ -117,7 +117,7 @@ impl GpuEngine {
         result
     }
 
-    fn allocate_as_much_again<T>(&self, create: impl FnOnce(&Textures) -> T) -> Result<T> {
+    fn allocate_as_much_again<T>(&self, create: impl FnOnce(&Textures) -> Result<T>) -> Result<T> {
         let textures = &self.textures;
         allocate(&textures.gpu, textures.bounds, self.settings.memory, textures.bytes(), || create(textures))
     }
@@ -199,7 +199,7 @@ fn allocate<T>(
     bounds: Bounds,
     limit: MemoryLimit,
     bytes: u64,
-    create: impl FnOnce() -> T,
+    create: impl FnOnce() -> Result<T>,
 ) -> Result<T> {
     let what = format!("a {}x{} grid on the gpu engine", bounds.area.width, bounds.area.height);
     if gpu.info.device_type == wgpu::DeviceType::DiscreteGpu {
@@ -207,12 +207,8 @@ fn allocate<T>(
     } else {
         limit.admit(&what, bytes.into())?;
     }
-    gpu.guarded(|| Ok(create())).map_err(|error| match error.kind() {
-        ErrorKind::Memory => Error::memory(format_args!(
-            "{what} needs {} of memory, which is more than {} can give",
-            format_bytes(bytes.into()),
-            gpu.name()
-        )),
+    gpu.guarded(create).map_err(|error| match error.kind() {
+        ErrorKind::Memory => error.at(format_args!("{what} needs {} of memory", format_bytes(bytes.into()))),
         _ => error,
     })
 }

@@ -21,12 +21,14 @@ pub(super) struct Stepper {
 }
 
 impl Stepper {
-    pub fn new(textures: &Textures) -> Self {
+    pub fn new(textures: &Textures) -> Result<Self> {
         let (gpu, shape) = (&textures.gpu, textures.slabs[0].shape);
         let bytes = 4 * (1 + u64::from(shape.tiles_across) * u64::from(shape.tiles_down));
         let (activity, findings) = (gpu.storage(bytes), gpu.storage(bytes));
-        let spares = textures.slabs.iter().map(|slab| slab.spare(gpu, &activity)).collect();
-        Self { spares, activity, findings, skipping: false }
+        let mut held = textures.bytes();
+        let spare = |slab: &Slab| gpu.allocate(&mut held, slab.shape.bytes(), || slab.spare(gpu, &activity));
+        let spares = textures.slabs.iter().map(spare).collect::<Result<_>>()?;
+        Ok(Self { spares, activity, findings, skipping: false })
     }
 
     /// Records a pass, whose even and odd stages apply `circuits`.

@@ -63,7 +63,13 @@ fn every_kernel_needs_no_optional_feature_and_translates_for_metal_and_dx12() {
 
 fn torus(gpu: Arc<Gpu>, side: u64) -> Result<GpuEngine> {
     let bounds = Bounds::of(Space::Torus(Size::new(side, side)?)).unwrap();
-    GpuEngine::new(gpu, bounds, Rule::LIFE, 0, Settings::default())
+    GpuEngine::new(
+        gpu,
+        bounds,
+        Rule::LIFE,
+        0,
+        Settings { memory: MemoryLimit(Some(1 << 30)), ..Settings::default() },
+    )
 }
 
 #[test]

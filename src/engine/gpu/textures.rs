@@ -65,24 +65,25 @@ pub(super) enum Source<'a> {
 }
 
 impl Textures {
-    pub fn new(gpu: Arc<Gpu>, bounds: Bounds, shapes: impl Iterator<Item = Shape>) -> Self {
-        let slabs = shapes.map(|shape| Slab::new(&gpu, shape)).collect();
-        Self { gpu, bounds, slabs }
+    pub fn new(gpu: Arc<Gpu>, bounds: Bounds, shapes: impl Iterator<Item = Shape>) -> Result<Self> {
+        let mut held = 0;
+        let slabs = shapes.map(|shape| gpu.allocate(&mut held, shape.bytes(), || Slab::new(&gpu, shape)));
+        Ok(Self { slabs: slabs.collect::<Result<_>>()?, gpu, bounds })
     }
 
     pub fn bytes(&self) -> u64 {
         self.slabs.iter().map(|slab| slab.shape.bytes()).sum()
     }
 
-    pub fn duplicate(&self) -> Self {
-        let copy = Self::new(self.gpu.clone(), self.bounds, self.slabs.iter().map(|slab| slab.shape));
+    pub fn duplicate(&self) -> Result<Self> {
+        let copy = Self::new(self.gpu.clone(), self.bounds, self.slabs.iter().map(|slab| slab.shape))?;
         let mut encoder = self.gpu.encoder();
         for (from, to) in self.slabs.iter().zip(&copy.slabs) {
             let [source, target] = [from, to].map(|slab| slab.cells.texture().as_image_copy());
             encoder.copy_texture_to_texture(source, target, from.shape.extent());
         }
         self.gpu.queue.submit([encoder.finish()]);
-        copy
+        Ok(copy)
     }
 
     /// Gives each slab the rows just above and below it.

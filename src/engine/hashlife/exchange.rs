@@ -1,7 +1,7 @@
 //! Cells into and out of a store: from a grid, and to and from a [`Quadtree`], whose leaves are 8x8.
 
 use super::node::{Id, LEAF_LEVEL, Leaf};
-use super::store::{BASE_LEVEL, Root, Store, Work};
+use super::store::{BASE_LEVEL, Halt, Root, Store, Work};
 use super::survey::Square;
 use crate::error::Result;
 use crate::grid::{Grid, bits_at, low_bits};
@@ -43,7 +43,7 @@ impl Store {
 
     /// The pattern of a tree whose root is of `BASE_LEVEL` or more.
     pub fn imported(&mut self, tree: &Quadtree) -> Work<Root> {
-        let mut ids = vec![Id::EMPTY; tree.nodes().len()];
+        let mut ids: Vec<Id> = memory::zeroed(tree.nodes().len() as u128).map_err(|_| Halt::Full)?;
         let mut root = Root::EMPTY;
         for (number, &node) in tree.nodes().iter().enumerate() {
             let Node::Branch { level, children } = node else { continue };
@@ -112,7 +112,7 @@ impl Export<'_> {
             }
             self.push(Node::Branch { level: level as u8, children })?
         };
-        self.squares.insert(id, node);
+        memory::insert(&mut self.squares, id, node)?;
         Ok(node)
     }
 
@@ -134,7 +134,7 @@ impl Export<'_> {
             return Ok(known);
         }
         let id = self.push(node)?;
-        self.parts.insert(node, id);
+        memory::insert(&mut self.parts, node, id)?;
         Ok(id)
     }
 

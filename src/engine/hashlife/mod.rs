@@ -22,7 +22,7 @@ mod table;
 mod tests;
 
 use super::{Engine, EngineKind, EngineOptions, Watch};
-use crate::cells::{CellSource, Census};
+use crate::cells::{CellSource, Census, random_area};
 use crate::error::{Error, Result};
 use crate::geometry::{Rect, Space};
 use crate::grid::{Grid, Run};
@@ -236,6 +236,9 @@ impl Engine for HashLife {
     }
 
     fn load(&mut self, cells: &dyn CellSource) -> Result<()> {
+        if let Some(live) = random_area(cells)? {
+            return live.bands().try_for_each(|band| self.write(&cells.read(band)?));
+        }
         let tree = cells.to_tree()?;
         if u32::from(tree.nodes()[tree.root() as usize].level()) < BASE_LEVEL {
             return self.write(&tree.read(Square::of(Root::EMPTY).area())?);

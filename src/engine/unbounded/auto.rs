@@ -2,8 +2,8 @@
 
 use super::growing::{Growing, grid_cells};
 use super::referee::{Job, Referee};
-use crate::cells::{CellSource, Census};
-use crate::engine::gpu::Resident;
+use crate::cells::{CellSource, Census, random_area};
+use crate::engine::gpu::{Gpu, Resident};
 use crate::engine::hashlife::HashLife;
 use crate::engine::{Engine, EngineKind, EngineOptions, Watch};
 use crate::error::{ErrorKind, Result};
@@ -13,11 +13,10 @@ use crate::hash::Soup;
 use crate::quadtree::Quadtree;
 use crate::rule::Rule;
 use std::borrow::Cow;
-use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-/// The side of the sample that tells a soup from a construction. A smaller soup starts on HashLife.
-const SAMPLE_SIDE: u64 = 256;
+/// A smaller soup starts on HashLife, and so does one that is to run this many times its side.
+const LARGE_SOUP: u64 = 256;
 
 enum Running {
     Tree(HashLife),
@@ -35,6 +34,10 @@ pub(super) struct Auto {
 
 impl Auto {
     pub fn new(options: &EngineOptions, rule: Rule, generation: u64) -> Result<Self> {
+        if options.adapter.is_some() && options.gpu.is_none() {
+            // A wrong name must not come to light only when the job first moves to a grid.
+            Gpu::shared(options.adapter.as_deref())?;
+        }
         Ok(Self {
             running: Running::Tree(HashLife::new(options, rule, generation)?),
             referee: Referee::new(),
@@ -95,8 +98,9 @@ impl Auto {
     /// Puts a soup that is about to cover `area` on a grid, unless that would be mostly empty.
     fn expect_soup(&mut self, area: Rect) -> Result<()> {
         let all = self.census()?.bounding_box.map_or(area, |live| live.union(area));
-        let is_large = area.width.min(area.height) >= SAMPLE_SIDE && all.cells() <= 4 * area.cells();
-        if is_large && matches!(self.running, Running::Tree(_)) {
+        let is_large = area.width.min(area.height) >= LARGE_SOUP && all.cells() <= 4 * area.cells();
+        let is_brief = self.remaining().is_none_or(|count| count / LARGE_SOUP < area.width.max(area.height));
+        if is_large && is_brief && matches!(self.running, Running::Tree(_)) {
             self.switch(Some(area))?;
         }
         Ok(())
@@ -174,16 +178,6 @@ impl Auto {
     }
 }
 
-/// Whether a sample from the middle of `live` hardly repeats itself.
-fn looks_random(cells: &dyn CellSource, census: Census) -> Result<bool> {
-    let is_crowded = |live: &Rect| census.population >= live.cells() / 32;
-    let Some(live) = census.bounding_box.filter(is_crowded) else { return Ok(false) };
-    let middle = (live.x + (live.width / 2) as i64, live.y + (live.height / 2) as i64);
-    let sample = cells.read(Rect::centred(SAMPLE_SIDE, SAMPLE_SIDE).moved(middle.0, middle.1))?;
-    let distinct: HashSet<_> = sample.words().iter().collect();
-    Ok(distinct.len() > sample.words().len() / 4 * 3)
-}
-
 impl CellSource for Auto {
     fn census(&self) -> Result<Census> {
         self.engine().census()
@@ -254,8 +248,7 @@ impl Engine for Auto {
     }
 
     fn load(&mut self, cells: &dyn CellSource) -> Result<()> {
-        let census = cells.census()?;
-        if let (true, Some(live)) = (looks_random(cells, census)?, census.bounding_box) {
+        if let Some(live) = random_area(cells)? {
             self.expect_soup(live)?;
         }
         self.on_either(|engine| engine.load(cells))

@@ -56,7 +56,7 @@ fn every_pattern_of_gollys_has_its_population_or_is_refused() {
         }
         let rule = stated_rule(&file);
         if !is_supported(&rule) {
-            let message = Pattern::open(&file).err().expect(name).to_string();
+            let message = Pattern::open(&file).expect_err(name).to_string();
             assert!(message.contains(&format!("the rule '{rule}' is not supported")), "{message}");
             refused += 1;
             continue;

@@ -20,7 +20,7 @@ fn parsed(bytes: impl AsRef<[u8]>) -> Pattern {
 
 #[track_caller]
 fn refusal(source: impl Read) -> String {
-    let error = read(source, "file").err().expect("a refusal");
+    let error = read(source, "file").expect_err("a refusal");
     assert_eq!(error.kind(), crate::ErrorKind::Input);
     error.to_string()
 }

@@ -45,7 +45,7 @@ fn ordinary_resavings_give_the_clean_cells() {
         for bytes in resavings {
             let pattern = parsed(&bytes);
             assert_eq!(placed_cells(&pattern), GLIDER, "{:?}", String::from_utf8_lossy(&bytes));
-            assert_eq!(pattern.warnings, [""; 0]);
+            assert!(pattern.warnings.iter().all(|warning| warning.ends_with("skipped as a title")));
         }
     }
 }
@@ -171,4 +171,40 @@ fn refusals_name_the_file_the_line_and_the_cause() {
         let message = refusal(bytes);
         assert!(message.starts_with(start), "{message}\nshould start\n{start}");
     }
+}
+
+#[test]
+fn a_rule_is_obeyed_or_refused_wherever_it_stands() {
+    let highlife = [
+        "#r HighLife\nx = 1, y = 1\no!",
+        "x = 1, y = 1\n#r 23/36\no!",
+        "#R 23/36\n#Life 1.05\n*",
+        "#R 23/36\n.*",
+    ];
+    for text in highlife {
+        assert_eq!(parsed(text).rule.to_string(), "B36/S23", "{text}");
+    }
+    for (text, cause) in [
+        ("#r WireWorld\nx = 1, y = 1\no!", "1: the rule 'WireWorld'"),
+        ("x = 1, y = 1 # c, rule = B36/S23\no!", "is not an RLE header"),
+        ("rule = HighLife\nbo$o!", "1: 'rule = HighLife' belongs in"),
+        ("rule = B36/S23\nx = 1, y = 1\no!", "1: 'rule = B36/S23' belongs in"),
+    ] {
+        assert!(refusal(text.as_bytes()).contains(cause), "{text}");
+    }
+}
+
+#[test]
+fn whatever_may_have_been_cells_is_skipped_with_a_warning() {
+    for (text, warning) in [
+        ("OOqq\n..O\nOOO", "'OOqq' was skipped"),
+        ("My glider\nbo$2bo$3o!", "'My glider' was skipped"),
+        ("!Name: a\n.O.\nOOO\n\nx = 1, y = 1\no!", "'.O.' was skipped"),
+        (".O.\n  O\nOOO", "spaces in the rows"),
+        ("#Life 1.05\n* *", "spaces in the rows"),
+        ("x=1,y=1\no!\nx=3,y=1\n3o!", "another pattern follows"),
+    ] {
+        assert!(parsed(text).warnings.concat().contains(warning), "{text}");
+    }
+    assert_eq!(parsed("My glider\nx = 3, y = 3\nbo$2bo$3o!").warnings, [""; 0]);
 }

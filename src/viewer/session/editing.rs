@@ -59,7 +59,7 @@ impl Session {
             |piece| {
                 let [first, last] = [piece[0], piece[piece.len() - 1]].map(|(x, y)| Rect::new(x, y, 1, 1));
                 self.modify(first.union(last), &mut pen.undo, |cells| {
-                    piece.iter().for_each(|&(x, y)| cells.set(x, y, pen.alive));
+                    piece.iter().for_each(|&(x, y)| cells.put(x, y, pen.alive));
                 })
             },
         )

@@ -110,7 +110,7 @@ impl Turn {
                 Self::LeftRight => (right, top),
                 Self::TopBottom => (left, bottom),
             };
-            turned.set(to.x + column, to.y + row, true);
+            turned.put(to.x + column, to.y + row, true);
         }
         Ok(turned)
     }

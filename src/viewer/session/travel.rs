@@ -30,7 +30,7 @@ impl Session {
         self.prepare_to_return();
         let started = Instant::now();
         // HashLife shows nothing until a step is done, so time alone never cuts one short.
-        let outcome = self.state.world.advance_while(count, &mut |reached| {
+        let outcome = self.state.world.advance_while(count, |reached| {
             !interrupted() && (reached == from || started.elapsed() < slice * 5 / 4)
         });
         self.history.worked(started.elapsed());
@@ -201,7 +201,7 @@ impl Session {
             snapshot.ok_or_else(|| Error::memory("the snapshot to go back to was not kept"))?.fork()?;
         let (from, started) = (world.generation(), Instant::now());
         let count = target - from;
-        world.advance_while(count, &mut |reached| progress((reached - from) as f32 / count as f32))?;
+        world.advance_while(count, |reached| progress((reached - from) as f32 / count as f32))?;
         if world.generation() < target {
             return Ok(false);
         }
