@@ -162,7 +162,7 @@ impl Exposure {
     /// For a picture at `scale` pixels a cell.
     pub fn at(scale: f64) -> Self {
         let strength = (-scale.log2() / 3.0).clamp(0.0, 1.0) as f32;
-        Self { cells_in_pixel: scale.powi(-2) as f32, strength, floor: 0.26, knee: 0.05 }
+        Self { cells_in_pixel: scale.powi(-2) as f32, strength, floor: 0.4, knee: 0.05 }
     }
 
     /// The palette entry for a pixel with this share of its cells alive.

@@ -20,6 +20,7 @@ use winit::window::Window;
 
 /// How often to look at a command that is taking long.
 const TASK_POLL: Duration = Duration::from_millis(200);
+const DOUBLE_CLICK: Duration = Duration::from_millis(500);
 /// A trackpad's travel, in points, for one doubling of the zoom.
 const POINTS_TO_DOUBLE: f32 = 160.0;
 
@@ -36,6 +37,8 @@ pub(super) struct App {
     /// Input that must wait for a dialog to open or close, or for the worker to answer.
     backlog: VecDeque<egui::Event>,
     awaits_answer: bool,
+    /// The second half of a double click that closed a dialog is not meant for the cells under it.
+    press_in_dialog: Option<(Instant, egui::Pos2)>,
     view: Option<View>,
     field: Option<Field>,
     overview: Option<Field>,
@@ -87,6 +90,7 @@ impl App {
             gpu,
             backlog: VecDeque::new(),
             awaits_answer: false,
+            press_in_dialog: None,
             view: None,
             field: None,
             overview: None,
@@ -221,6 +225,13 @@ impl App {
 
     /// Acts on input in the order that it came, however slow the frames, and returns what is egui's.
     fn route_input(&mut self) -> Vec<egui::Event> {
+        let is_escape =
+            |event: &egui::Event| matches!(event, egui::Event::Key { key: Key::Escape, pressed: true, .. });
+        if let Some(escape) = self.backlog.iter().position(is_escape).filter(|_| self.awaits_answer) {
+            // It must get through to cancel whatever the answer is waiting behind.
+            self.backlog.drain(..escape);
+            self.awaits_answer = false;
+        }
         let mut for_egui = Vec::new();
         while !self.awaits_answer
             && !self.interface.is_opening_dialog()
@@ -229,6 +240,9 @@ impl App {
             let key = if let egui::Event::Key { key, pressed: true, .. } = event { Some(key) } else { None };
             let in_menu = key == Some(Key::Escape) && self.input.egui_ctx().any_popup_open();
             if self.interface.has_dialog() || in_menu {
+                if let egui::Event::PointerButton { pos, pressed: true, .. } = event {
+                    self.press_in_dialog = Some((Instant::now(), pos));
+                }
                 for_egui.push(event);
                 // These may move the focus or close the dialog, which changes whom the rest is for.
                 if matches!(key, Some(Key::Enter | Key::Escape | Key::Tab)) {
@@ -280,9 +294,12 @@ impl App {
             }
             egui::Event::PointerButton { pos, button, pressed, modifiers } => {
                 let button = if button == PointerButton::Primary { Button::Left } else { Button::Other };
+                let repeats = |(then, at): (Instant, egui::Pos2)| {
+                    then.elapsed() < DOUBLE_CLICK && at.distance(pos) < 6.0
+                };
                 if !pressed {
                     controller.release(button);
-                } else if canvas.is_under(context, pos) {
+                } else if canvas.is_under(context, pos) && !self.press_in_dialog.is_some_and(repeats) {
                     controller.press(button, canvas.pixel(pos), modifiers.shift);
                 }
             }

@@ -14,6 +14,7 @@ use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
+use winit::keyboard::{Key, NamedKey};
 use winit::window::{Fullscreen, Icon, Window, WindowId};
 
 const SIZE: LogicalSize<f64> = LogicalSize::new(1280.0, 800.0);
@@ -82,7 +83,14 @@ impl ApplicationHandler for Handler {
         match event {
             WindowEvent::RedrawRequested => return self.with_window(event_loop, Open::draw),
             WindowEvent::Destroyed => return event_loop.exit(),
-            WindowEvent::CloseRequested => open.app.controller.perform(Action::Quit),
+            WindowEvent::CloseRequested => {
+                // There may be a question to answer.
+                open.window.set_minimized(false);
+                open.app.controller.perform(Action::Quit);
+            }
+            WindowEvent::KeyboardInput { event, .. } if event.repeat && acts_once(&event.logical_key) => {
+                return;
+            }
             WindowEvent::Occluded(occluded) => open.occluded = occluded,
             _ if open.app.input.on_window_event(&open.window, &event).repaint => {}
             _ => return,
@@ -216,6 +224,11 @@ impl Open {
             self.title = title;
         }
     }
+}
+
+/// Held down, these would answer one question after another, or switch something on and off.
+fn acts_once(key: &Key) -> bool {
+    matches!(key, Key::Named(NamedKey::Enter | NamedKey::Escape | NamedKey::F11))
 }
 
 fn icon() -> Option<Icon> {

@@ -118,7 +118,7 @@ impl Sampler {
         let covers = |field: &Field| (0..2).all(|axis| field.spans[axis].covers(&footprints[axis]));
         let gpu = self.gpu.clone();
         let field = match (&damage, earlier) {
-            (Damage::Edited(areas), Some(field)) if covers(&field) => {
+            (Damage::Edited(areas), Some(field)) if covers(&field) && (areas.is_empty() || !heat) => {
                 if areas.is_empty() {
                     lens.field = Some(field);
                     return Ok(None);

@@ -143,7 +143,9 @@ impl Painter {
                     u32::from(footprint.mark) | if look.seams { seam_flags(footprint) } else { 0 };
             }
         }
-        for (channel, colours) in look.theme.palettes_by_heat().iter().enumerate() {
+        let palettes =
+            if field.heat.is_some() { look.theme.palettes_by_heat() } else { [look.theme.palette(); 3] };
+        for (channel, colours) in palettes.iter().enumerate() {
             palette
                 .iter_mut()
                 .zip(colours)

@@ -136,4 +136,11 @@ fn still_cells_cool_and_changing_ones_stay_hot() {
         studio.picture(camera, look)
     });
     assert!(last[5] == first[5] && last[0][0] < first[0][0] - 50, "{first:?} {last:?}");
+
+    studio.world.set(3, 0, true).unwrap();
+    studio.note(Damage::Edited(vec![Rect::new(3, 0, 1, 1)]));
+    assert_eq!(studio.picture(camera, look)[3], first[5]);
+    // The minimap has no heat, whatever the theme.
+    let field = studio.sampler.sample(&studio.world, &mut Lens::default(), &camera, false).unwrap().unwrap();
+    assert_eq!(Painter::capture(&studio.gpu, &field, camera, look).unwrap()[2], look.theme.background());
 }

@@ -94,6 +94,12 @@ impl Controller {
                 self.navigator.arrive(space, census);
             }
             Event::Fit(live) => self.navigator.fit(live.or(grid).unwrap_or(Rect::centred(1, 1))),
+            Event::Moved(live) => {
+                let wraps = matches!(self.navigator.space, Space::Torus(_));
+                if !wraps && self.navigator.camera.view().intersection(live).is_none() {
+                    self.navigator.fit(live);
+                }
+            }
             Event::Selected(area) => self.selection = area.or(grid),
             other => return Some(other),
         }

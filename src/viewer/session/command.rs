@@ -79,6 +79,8 @@ pub(crate) enum Event {
     /// Another world has taken the place of the last.
     Arrived(Space, Census),
     Fit(Option<Rect>),
+    /// The live cells are here now, which may be far from where they were.
+    Moved(Rect),
     Selected(Option<Rect>),
     Copied(String),
     /// Leaving would lose edits.
@@ -117,6 +119,8 @@ pub(crate) struct Status {
     pub can_undo: bool,
     pub can_redo: bool,
     pub unsaved: bool,
+    /// The name of the file that the world was read from.
+    pub file_name: Option<String>,
     /// Where saving goes, and where to look for files.
     pub path: Option<PathBuf>,
     pub directory: Option<PathBuf>,

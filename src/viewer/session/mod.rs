@@ -26,7 +26,7 @@ use crate::world::{World, WorldBuilder};
 use editing::Pen;
 use history::{Change, Epoch, History};
 use pace::Pace;
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::fmt::Display;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -54,8 +54,8 @@ struct Origin {
     generation: u64,
     /// The world as it last left that generation, if it had been edited by then.
     edited_start: Option<(Epoch, Rc<World>)>,
-    saved_epoch: Epoch,
-    saved_to: Option<PathBuf>,
+    /// The name of the file that it was read from.
+    file_name: Option<String>,
 }
 
 pub(super) struct Session {
@@ -63,8 +63,12 @@ pub(super) struct Session {
     history: History,
     last_epoch: Epoch,
     options: EngineOptions,
-    /// Where saving goes until another path is chosen.
+    /// Where the first world to be saved goes, unless another path is chosen.
     output: Option<PathBuf>,
+    /// What each file that has been saved holds now. Undo changes no file, so this is outside the state.
+    saved: HashMap<PathBuf, Epoch>,
+    /// Where the world of each origin was last saved.
+    homes: HashMap<Epoch, PathBuf>,
     /// Where a file was last opened or saved.
     directory: Option<PathBuf>,
     /// That of the last soup made, which serves for the next and for random fills.
@@ -95,6 +99,8 @@ impl Session {
             options,
             directory: None,
             output: output.clone(),
+            saved: HashMap::new(),
+            homes: HashMap::new(),
             running: false,
             journey: None,
             run_is_open: false,
@@ -192,6 +198,7 @@ impl Session {
             can_redo: !self.history.future.is_empty(),
             unsaved: self.is_unsaved(),
             path: self.path(),
+            file_name: self.state.origin.file_name.clone(),
             directory: self.directory.clone(),
             populations: self.populations.iter().map(|&(at, count)| [at as f64, count as f64]).collect(),
         })
@@ -223,11 +230,11 @@ impl Session {
     }
 
     fn is_unsaved(&self) -> bool {
-        self.state.epoch != self.state.origin.saved_epoch
+        self.state.epoch != self.state.origin.epoch && !self.saved.values().any(|&it| it == self.state.epoch)
     }
 
     fn path(&self) -> Option<PathBuf> {
-        self.state.origin.saved_to.clone().or_else(|| self.output.clone())
+        self.homes.get(&self.state.origin.epoch).or(self.output.as_ref()).cloned()
     }
 
     fn new_epoch(&mut self) -> Epoch {

@@ -139,6 +139,7 @@ fn any_generation_can_be_gone_back_to_and_a_cancelled_replay_changes_nothing() {
     let before = session.moment();
     session.obey(Command::GoTo(30));
     assert_eq!((session.world().generation(), session.live_cells()), (30, after(30)));
+    assert!(session.complaints().contains("has undone later edits"));
     (0..3).for_each(|_| session.obey(Command::Redo));
     assert_eq!(session.moment(), before);
 
@@ -195,6 +196,26 @@ fn edits_are_not_left_without_asking_and_a_bad_file_changes_nothing() {
     session.obey(Command::Leave(Departure::Quit));
     assert!(matches!(session.take_events().pop(), Some(Event::Quit)));
     assert_eq!(Session::paused(World::builder().pattern(Pattern::open(saved).unwrap())).moment(), edited);
+}
+
+#[test]
+fn a_world_counts_as_saved_only_while_a_file_holds_it_and_no_other_world_takes_that_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut session = Session::paused(soup());
+    session.output = Some(folder.path().join("out.rle"));
+    session.click((0, 0));
+    session.obey(Command::Save(None, None));
+    session.obey(Command::SetRule("HighLife".parse().unwrap()));
+    session.obey(Command::Save(None, None));
+    assert!(!session.is_unsaved());
+    session.obey(Command::Undo);
+    assert!(session.is_unsaved());
+
+    session.obey(Command::Save(Some(folder.path().join("lossy.cells")), Some(Departure::Quit)));
+    assert!(!session.take_events().iter().any(|event| matches!(event, Event::Quit)));
+    session.obey(Command::Leave(Departure::Reseed));
+    session.obey(Command::Save(None, None));
+    assert!(matches!(session.take_events().pop(), Some(Event::NeedsPath(None))));
 }
 
 #[test]

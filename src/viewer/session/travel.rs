@@ -125,6 +125,7 @@ impl Session {
             let earliest = with_commas(earliest);
             return Err(Error::input(format_args!("the history goes back only to generation {earliest}")));
         }
+        let epoch = self.state.epoch;
         while self.world().generation() > target && !self.history.past.is_empty() {
             let runs = self.history.past.iter().rev().map_while(Change::run);
             match runs.last() {
@@ -132,6 +133,9 @@ impl Session {
                 Some(_) => {}
                 None => self.undo(progress)?,
             }
+        }
+        if self.state.epoch != epoch {
+            self.notify(Severity::Warning, "going back has undone later edits: Redo restores them");
         }
         Ok(())
     }

@@ -35,15 +35,7 @@ impl State {
             (None, _) => "untitled".to_owned(),
         };
         let generation = world.generation();
-        let origin = Origin {
-            name,
-            recipe,
-            epoch,
-            generation,
-            edited_start: None,
-            saved_epoch: epoch,
-            saved_to: None,
-        };
+        let origin = Origin { name, recipe, epoch, generation, edited_start: None, file_name: None };
         Ok(Self { world, epoch, origin })
     }
 }
@@ -52,8 +44,11 @@ impl Session {
     /// Notes the file that the world came from, and names it after that if it has no name inside.
     pub(super) fn came_from(&mut self, path: &Path) {
         self.remember_directory(path);
-        if let (None, Some(name)) = (&self.state.world.notes.name, path.file_name()) {
-            self.state.origin.name = printable(&name.to_string_lossy());
+        let (origin, is_named) = (&mut self.state.origin, self.state.world.notes.name.is_some());
+        origin.file_name =
+            path.file_name().filter(|_| path.is_file()).map(|it| printable(&it.to_string_lossy()));
+        if let Some(name) = origin.file_name.as_ref().filter(|_| !is_named) {
+            origin.name.clone_from(name);
         }
     }
 
@@ -121,7 +116,10 @@ impl Session {
             Some((epoch, world)) => (world.fork()?, *epoch),
             None => (State::start(origin.recipe.clone(), origin.epoch, &mut Vec::new())?.world, origin.epoch),
         };
-        self.replace(State { world, epoch, origin })
+        self.replace(State { world, epoch, origin })?;
+        let live = self.census()?.bounding_box;
+        self.events.extend(live.map(Event::Moved));
+        Ok(())
     }
 
     pub(super) fn set_rule(&mut self, rule: Rule) -> Result<()> {
@@ -184,12 +182,14 @@ impl Session {
             self.events.push(Event::NeedsPath(then));
             return Ok(());
         };
-        for warning in format::save(self.world().document(), &path)? {
-            self.notify(Severity::Warning, warning);
-        }
+        let losses = format::save(self.world().document(), &path)?;
+        losses.iter().for_each(|loss| self.notify(Severity::Warning, loss));
         self.notify(Severity::Info, format_args!("saved {}", printable(&path.to_string_lossy())));
         self.remember_directory(&path);
-        (self.state.origin.saved_epoch, self.state.origin.saved_to) = (self.state.epoch, Some(path));
-        then.map_or(Ok(()), |departure| self.leave(departure))
+        self.output = None;
+        self.saved.insert(path.clone(), self.state.epoch);
+        self.homes.insert(self.state.origin.epoch, path);
+        // Leaving now would take the warning off the screen while there is still time to heed it.
+        then.filter(|_| losses.is_empty()).map_or(Ok(()), |departure| self.leave(departure))
     }
 }

@@ -193,7 +193,15 @@ pub(super) fn status(ui: &mut Ui, controller: &mut Controller, adapter: &Adapter
         ),
         (10, item("", status.rule.to_string(), 0.0, Some(Action::Rule))),
         (11, item("", status.space.to_string().replacen('x', " × ", 1), 0.0, Some(Action::New))),
-        (2, item("", status.rate.map_or("paused".to_owned(), rate), 76.0, None)),
+        (
+            2,
+            item(
+                "",
+                status.rate.map_or(if status.running { "running" } else { "paused" }.to_owned(), rate),
+                76.0,
+                None,
+            ),
+        ),
         (3, item("Cell", place, 104.0, None)),
         (12, item("", engine, 0.0, Some(Action::Engine))),
     ];

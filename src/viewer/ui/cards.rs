@@ -9,7 +9,6 @@ use crate::viewer::controller::Controller;
 use crate::viewer::session::{Command, Severity};
 use crate::viewer::worker::Task;
 use egui::{Align, Align2, Area, Context, Id, Layout, RichText, Sense, StrokeKind, Ui, Vec2, vec2};
-use egui_plot::{Line, Plot};
 use std::time::{Duration, Instant};
 
 const INSET: f32 = 12.0;
@@ -107,30 +106,18 @@ pub(super) fn plot(context: &Context, canvas: &Canvas, controller: &Controller, 
             ui.set_width(PLOT_SIZE.x);
             ui.spacing_mut().interact_size.y = 14.0;
             let caption = ui.label(RichText::new("Population").small().weak()).rect;
-            let line = Line::new("population", points.clone()).color(colours.accent).width(1.5_f32);
-            let floor = least - 0.1 * (most - least).max(1.0);
-            let plot = Plot::new("populations")
-                .width(PLOT_SIZE.x)
-                .height(PLOT_SIZE.y)
-                .min_size(PLOT_SIZE)
-                .show_axes(false)
-                .show_grid(false)
-                .show_background(false)
-                .show_x(false)
-                .show_y(false)
-                .sense(Sense::hover())
-                .allow_zoom(false)
-                .allow_scroll(false)
-                .set_margin_fraction(vec2(0.0, 0.05))
-                .include_y(floor)
-                .include_y(most + 1.0)
-                .show(ui, |plot| {
-                    plot.line(line.fill(floor as f32).fill_alpha(0.12_f32).allow_hover(false));
-                    plot.pointer_coordinate()
-                });
-            let pointed = plot.inner.filter(|_| plot.response.hovered());
-            let text = match pointed.and_then(|at| points.iter().find(|[generation, _]| *generation >= at.x))
-            {
+            let (rect, response) = ui.allocate_exact_size(PLOT_SIZE, Sense::hover());
+            let (generations, counts) =
+                (points[0][0]..=points[points.len() - 1][0], least..=most.max(least + 1.0));
+            let place = |&[generation, count]: &[f64; 2]| {
+                let x = egui::emath::inverse_lerp(generations.clone(), generation).unwrap_or(0.0);
+                let y = egui::emath::inverse_lerp(counts.clone(), count).unwrap_or(0.0);
+                rect.lerp_inside(vec2(x as f32, 0.9 - 0.85 * y as f32))
+            };
+            curve(ui, points.iter().map(place).collect(), rect.bottom(), colours.accent);
+            let pointed =
+                response.hover_pos().and_then(|at| points.iter().find(|point| place(point).x >= at.x));
+            let text = match pointed {
                 Some(&[generation, it]) => format!("{} at {}", count(it as u128), count(generation as u128)),
                 None => format!("{} – {}", short(least), short(most)),
             };
@@ -138,6 +125,19 @@ pub(super) fn plot(context: &Context, canvas: &Canvas, controller: &Controller, 
             ui.painter().text(end, Align2::RIGHT_TOP, text, font, colours.text);
         });
     });
+}
+
+/// A line, shaded down to `floor`.
+fn curve(ui: &Ui, mut points: Vec<egui::Pos2>, floor: f32, colour: egui::Color32) {
+    // Corners between points that all but coincide would be drawn as spikes.
+    points.dedup_by(|next, last| next.distance(*last) < 0.75);
+    let mut shade = egui::Mesh::default();
+    for point in points.iter().flat_map(|&point| [point, egui::pos2(point.x, floor)]) {
+        shade.colored_vertex(point, colour.gamma_multiply(0.12));
+    }
+    (2..shade.vertices.len() as u32).for_each(|last| shade.add_triangle(last - 2, last - 1, last));
+    ui.painter().add(shade);
+    ui.painter().line(points, (1.5, colour));
 }
 
 fn short(number: f64) -> String {

@@ -41,7 +41,9 @@ impl Browser {
         let name = match (&purpose, status.path.as_deref().and_then(Path::file_name)) {
             (Purpose::Open, _) => String::new(),
             (Purpose::Save(_), Some(name)) => name.to_string_lossy().into_owned(),
-            (Purpose::Save(_), None) => format!("generation-{}.rle", status.generation),
+            (Purpose::Save(_), None) => {
+                status.file_name.clone().unwrap_or_else(|| format!("generation-{}.rle", status.generation))
+            }
             (Purpose::Screenshot(..), _) => format!("generation-{}.png", status.generation),
         };
         let (directory, entries) = Default::default();
@@ -79,7 +81,11 @@ impl Browser {
             egui::Label::new(RichText::new(printable(&self.directory.to_string_lossy())).weak()).truncate(),
         );
         let mut chosen = self.listing(ui, form);
-        if form.field(ui, &mut self.name, "A name or a path", true).changed() {
+        let field = form.field(ui, &mut self.name, "A name or a path", true);
+        if chosen.is_some() || ui.memory(|memory| memory.focused().is_none()) {
+            field.request_focus();
+        }
+        if field.changed() {
             (self.error, self.replacing) = (None, None);
         }
         match (&self.error, &self.replacing, &self.purpose) {
@@ -140,6 +146,10 @@ impl Browser {
                     };
                     let row = Button::selectable(*name == *self.name, label).right_text("").truncate();
                     let row = ui.add(row.min_size(vec2(ui.available_width(), ROW_HEIGHT)));
+                    // The first click of the two opened a folder, and this row has only just appeared.
+                    if row.double_clicked() && *name != *self.name {
+                        continue;
+                    }
                     if row.clicked() && *is_file && *name != *self.name {
                         (self.name, self.replacing) = (name.to_string_lossy().into_owned(), None);
                     } else if row.clicked() {
