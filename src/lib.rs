@@ -56,3 +56,7 @@ pub use pattern::Pattern;
 pub use rows::advance_rows;
 pub use rule::Rule;
 pub use world::{World, WorldBuilder};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

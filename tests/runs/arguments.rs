@@ -152,7 +152,7 @@ fn every_command_has_examples_and_completions() {
 #[cfg(target_os = "linux")]
 #[test]
 fn bash_completes_the_flags_of_a_command() {
-    let ask = r#"COMP_WORDS=(torus-life run --unt) COMP_CWORD=2; _torus-life torus-life --unt run; echo "$COMPREPLY""#;
+    let ask = r#"COMP_WORDS=(torus-life run --unt) COMP_CWORD=2; _torus__life torus-life --unt run; echo "$COMPREPLY""#;
     let script = Desk::new().run("completions bash") + ask;
     assert_cmd::Command::new("bash").write_stdin(script).assert().stdout("--until-stable\n");
 }
