@@ -17,7 +17,7 @@ pub(super) struct Sum<V: Lanes> {
 /// A cell with the sum of its 3x3 block, in two parts: two columns that it shares with a neighbour,
 /// and the third.
 #[derive(Clone, Copy)]
-pub(super) struct Block<V: Lanes> {
+struct Block<V: Lanes> {
     centre: V,
     ones: V,
     twos: V,
@@ -26,8 +26,9 @@ pub(super) struct Block<V: Lanes> {
 }
 
 pub(super) trait Logic: Copy {
-    /// Works on four planes at once, so that a rule known only at run time branches once for all.
-    fn next<V: Lanes>(self, blocks: [Block<V>; 4]) -> [V; 4];
+    /// Steps four planes, given their columns and one more on each side. With four at once, a rule known
+    /// only at run time branches once for all.
+    fn next<V: Lanes>(self, centres: &[V], columns: [Sum<V>; 6]) -> [V; 4];
 }
 
 /// Steps `lines[1]`, and writes the result over `lines[0]`.
@@ -45,10 +46,10 @@ pub(super) fn step_line<V: Lanes, const PARTS: usize>(logic: impl Logic, lines: 
 
         let (third, fourth) = (column(lines, part, 3), column(lines, part, 4));
         let left = [before, first, column(lines, part, 1), column(lines, part, 2), third, fourth];
-        let left = logic.next(blocks(&lines[1][part][..4], left));
+        let left = logic.next(&lines[1][part][..4], left);
         lines[0][part][..4].copy_from_slice(&left);
         let right = [third, fourth, column(lines, part, 5), column(lines, part, 6), last, after];
-        let right = logic.next(blocks(&lines[1][part][4..], right));
+        let right = logic.next(&lines[1][part][4..], right);
         lines[0][part][4..].copy_from_slice(&right);
         first = next;
     }
@@ -64,10 +65,9 @@ fn column<V: Lanes, const PARTS: usize>(lines: &[Line<V, PARTS>; 3], part: usize
 fn add_bits<V: Lanes>(a: V, b: V, c: V) -> Sum<V> {
     let ones = ternary!(a, b, c => a ^ b ^ c);
     // The instruction overwrites an input. Going by way of `ones` lets the compiler reuse one more.
-    Sum { ones, twos: ternary!(a, b, ones => (a & b) | ((a ^ b) & !ones)) }
+    Sum { ones, twos: ternary!(a, b, ones => ones ^ ((a ^ b) | (a ^ ones))) }
 }
 
-/// The blocks of four planes, from their columns and one more on each side.
 #[inline(always)]
 fn blocks<V: Lanes>(centres: &[V], columns: [Sum<V>; 6]) -> [Block<V>; 4] {
     let (left, right) = (pair(columns[1], columns[2]), pair(columns[3], columns[4]));
@@ -97,18 +97,39 @@ macro_rules! each {
 pub(super) struct Life;
 
 impl Logic for Life {
-    /// Four gates that were found by search, and mean nothing by themselves. With the sums that makes
-    /// eight operations for a plane.
     #[inline(always)]
-    fn next<V: Lanes>(self, blocks: [Block<V>; 4]) -> [V; 4] {
-        each!(plane => {
-            let Block { centre, ones, twos, fours, third: Sum { ones: more_ones, twos: more_twos } } = blocks[plane];
-            let a = ternary!(more_twos, twos, fours => (twos ^ more_twos) | (fours & twos));
-            let b = ternary!(centre, a, ones => (a ^ ones) | centre);
-            let c = ternary!(b, ones, more_ones => (b ^ ones) & (b ^ more_ones));
-            ternary!(c, a, fours => (c ^ a) & !(a & fours))
-        })
+    fn next<V: Lanes>(self, centres: &[V], columns: [Sum<V>; 6]) -> [V; 4] {
+        if V::HAS_TERNARY {
+            let blocks = blocks(centres, columns);
+            return each!(plane => life_by_ternary_gates(blocks[plane]));
+        }
+        let [a, b, c, d, e, f] = columns;
+        let around = [[b, c, a], [c, b, d], [d, e, c], [e, d, f]];
+        each!(plane => life_by_binary_gates(centres[plane], around[plane]))
     }
+}
+
+/// Four gates that were found by search, and mean nothing by themselves. With the sums that makes
+/// eight operations for a plane.
+#[inline(always)]
+fn life_by_ternary_gates<V: Lanes>(block: Block<V>) -> V {
+    let Block { centre, ones, twos, fours, third: Sum { ones: more_ones, twos: more_twos } } = block;
+    let a = ternary!(more_twos, twos, fours => (twos ^ more_twos) | (fours & twos));
+    let b = ternary!(centre, a, ones => (a ^ ones) | centre);
+    let c = ternary!(b, ones, more_ones => (b ^ ones) & (b ^ more_ones));
+    ternary!(c, a, fours => (c ^ a) & !(a & fours))
+}
+
+/// Sixteen operations for a plane, sums included: a term in two columns serves the cells of both.
+#[inline(always)]
+fn life_by_binary_gates<V: Lanes>(centre: V, [own, partner, third]: [Sum<V>; 3]) -> V {
+    let odd = own.ones ^ partner.ones ^ third.ones;
+    let ones_differ = (own.ones ^ partner.ones) | (own.ones ^ third.ones);
+    // A block of 3 or 4 has one two if its ones differ, and otherwise none or two.
+    let wrong_parity = own.twos ^ partner.twos ^ third.twos ^ ones_differ;
+    // Of the sums that pass that test, this rejects 0, 7 and 8.
+    let in_range = (own.twos & partner.twos) ^ ((third.ones ^ third.twos) | ones_differ);
+    (centre | odd) & in_range & !wrong_parity
 }
 
 /// Any rule, as `Circuit::Gates`.
@@ -117,8 +138,8 @@ pub(super) struct Gates(pub [Gate; 5]);
 
 impl Logic for Gates {
     #[inline(always)]
-    fn next<V: Lanes>(self, blocks: [Block<V>; 4]) -> [V; 4] {
-        let Self(gates) = self;
+    fn next<V: Lanes>(self, centres: &[V], columns: [Sum<V>; 6]) -> [V; 4] {
+        let (Self(gates), blocks) = (self, blocks(centres, columns));
         let centre = each!(plane => blocks[plane].centre);
         let odd = each!(plane => blocks[plane].ones ^ blocks[plane].third.ones);
         let pairs = each!(plane => {

@@ -15,6 +15,8 @@ pub(crate) trait Lanes:
 {
     /// Proof that the machine has the instructions.
     type Token: Copy;
+    /// Whether any function of three registers is one instruction.
+    const HAS_TERNARY: bool = false;
 
     fn token(self) -> Self::Token;
     fn of_byte(token: Self::Token, byte: u8) -> Self;
@@ -92,6 +94,7 @@ lanes!(Avx2, u64x4, u8x32);
 #[cfg(target_arch = "x86_64")]
 lanes! {
     Avx512, u64x8, u8x64,
+    const HAS_TERNARY: bool = true;
     #[inline(always)]
     fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Option<Self> {
         Some(super::x86::ternary::<TABLE>(a.simd, a.into(), b.into(), c.into()).simd_into(a.simd))
