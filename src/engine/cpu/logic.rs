@@ -34,25 +34,45 @@ pub(super) trait Logic: Copy {
 /// Steps `lines[1]`, and writes the result over `lines[0]`.
 #[inline(always)]
 pub(super) fn step_line<V: Lanes, const PARTS: usize>(logic: impl Logic, lines: &mut [Line<V, PARTS>; 3]) {
-    let (mut first, mut previous) = (column(lines, 0, 0), None);
-    for part in 0..PARTS {
-        // The neighbours of the outer planes are the opposite ones, a byte along. At the ends of the line
-        // anything will do.
-        let last = column(lines, part, 7);
-        let next = if part + 1 < PARTS { column(lines, part + 1, 0) } else { first };
-        let Sum { ones, twos } = previous.replace(last).unwrap_or(last);
-        let before = Sum { ones: last.ones.bytes_before(ones), twos: last.twos.bytes_before(twos) };
-        let after = Sum { ones: first.ones.bytes_after(next.ones), twos: first.twos.bytes_after(next.twos) };
+    const { assert!(PARTS <= 4) };
+    let mut carried = Carried { first: column(lines, 0, 0), previous: None };
+    // The compiler would not unroll a loop here, which costs up to a tenth of the speed.
+    seq_macro::seq!(PART in 0..4 {
+        if PART < PARTS {
+            step_part(logic, lines, PART, &mut carried);
+        }
+    });
+}
 
-        let (third, fourth) = (column(lines, part, 3), column(lines, part, 4));
-        let left = [before, first, column(lines, part, 1), column(lines, part, 2), third, fourth];
-        let left = logic.next(&lines[1][part][..4], left);
-        lines[0][part][..4].copy_from_slice(&left);
-        let right = [third, fourth, column(lines, part, 5), column(lines, part, 6), last, after];
-        let right = logic.next(&lines[1][part][4..], right);
-        lines[0][part][4..].copy_from_slice(&right);
-        first = next;
-    }
+/// The columns that were summed before a part's turn: its own first, and the last of the part before.
+struct Carried<V: Lanes> {
+    first: Sum<V>,
+    previous: Option<Sum<V>>,
+}
+
+#[inline(always)]
+fn step_part<V: Lanes, const PARTS: usize>(
+    logic: impl Logic,
+    lines: &mut [Line<V, PARTS>; 3],
+    part: usize,
+    carried: &mut Carried<V>,
+) {
+    // The neighbours of the outer planes are the opposite ones, a byte along. At the ends of the line
+    // anything will do.
+    let (first, last) = (carried.first, column(lines, part, 7));
+    let next = if part + 1 < PARTS { column(lines, part + 1, 0) } else { first };
+    let Sum { ones, twos } = carried.previous.unwrap_or(last);
+    let before = Sum { ones: last.ones.bytes_before(ones), twos: last.twos.bytes_before(twos) };
+    let after = Sum { ones: first.ones.bytes_after(next.ones), twos: first.twos.bytes_after(next.twos) };
+    *carried = Carried { first: next, previous: Some(last) };
+
+    let (third, fourth) = (column(lines, part, 3), column(lines, part, 4));
+    let left = [before, first, column(lines, part, 1), column(lines, part, 2), third, fourth];
+    let left = logic.next(&lines[1][part][..4], left);
+    lines[0][part][..4].copy_from_slice(&left);
+    let right = [third, fourth, column(lines, part, 5), column(lines, part, 6), last, after];
+    let right = logic.next(&lines[1][part][4..], right);
+    lines[0][part][4..].copy_from_slice(&right);
 }
 
 /// Each cell of a plane plus those above and below it.
@@ -190,5 +210,26 @@ fn gate<V: Lanes>(table: Gate, centre: [V; 4], odd: [V; 4]) -> [V; 4] {
         0b1101 => each!(i => centre[i] | !odd[i]),
         0b1110 => each!(i => centre[i] | odd[i]),
         _ => [!none; 4],
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use fearless_simd::{Fallback, u64x2};
+
+    /// The engine runs only one of them on a given instruction set.
+    #[test]
+    fn both_circuits_for_life_are_right_on_every_block() {
+        for block in 0..512_u32 {
+            let cell = |bit: u32| u64x2::of_byte(Fallback::new(), (block >> bit & 1) as u8);
+            let [own, partner, third] =
+                [0, 3, 6].map(|top| add_bits(cell(top), cell(top + 1), cell(top + 2)));
+            let centre = cell(1);
+            let alive = block.count_ones() == 3 || block.count_ones() == 4 && centre[0] != 0;
+            let by_ternary = life_by_ternary_gates(Block { centre, third, ..pair(own, partner) });
+            let by_binary = life_by_binary_gates(centre, [own, partner, third]);
+            assert_eq!([by_ternary[0] != 0, by_binary[0] != 0], [alive; 2], "{block:09b}");
+        }
     }
 }
