@@ -48,6 +48,7 @@ impl Grid {
     }
 
     /// The smallest grid that holds these live cells.
+    #[cfg(any(test, feature = "viewer"))]
     pub(crate) fn from_cells(cells: &[(i64, i64)]) -> Result<Self> {
         let area = cells.iter().map(|&(x, y)| Rect::new(x, y, 1, 1)).reduce(Rect::union);
         let mut grid = Self::new(area.unwrap_or(Rect::new(0, 0, 0, 0)))?;

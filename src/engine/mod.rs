@@ -89,6 +89,7 @@ pub(crate) trait Engine: CellSource + Send {
     }
 
     /// The textures that hold the cells, if they are on a device. They stand until the next change.
+    #[cfg_attr(not(feature = "viewer"), allow(dead_code, reason = "only a window reads it"))]
     fn resident(&self) -> Option<gpu::Resident> {
         None
     }

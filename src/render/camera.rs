@@ -39,6 +39,7 @@ impl Camera {
     }
 
     /// Pixels across one cell.
+    #[cfg(any(test, feature = "viewer"))]
     pub fn scale(&self) -> f64 {
         self.scale
     }

@@ -12,6 +12,7 @@ use wgpu::{BufferUsages, ErrorFilter};
 
 #[derive(Debug)]
 pub(crate) struct Gpu {
+    #[cfg_attr(not(feature = "viewer"), allow(dead_code, reason = "only a window reads it"))]
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,

@@ -28,6 +28,7 @@ use crate::units::format_bytes;
 pub(crate) use adapters::instance;
 use calibration::Remembered;
 pub(crate) use device::Gpu;
+#[cfg(feature = "viewer")]
 pub(crate) use kernel::LAYOUT_WGSL;
 use pacing::Submissions;
 pub(crate) use shape::Cuts;
@@ -49,6 +50,7 @@ pub(crate) struct Settings {
 }
 
 /// The current cells where they lie on the device, for a window to draw from.
+#[cfg_attr(not(feature = "viewer"), allow(dead_code, reason = "only a window reads it"))]
 pub(crate) struct Resident {
     /// Where the grid lies in the world.
     pub area: Rect,
@@ -56,6 +58,7 @@ pub(crate) struct Resident {
 }
 
 /// What `layout.wgsl` binds, and the rows of the grid that it holds.
+#[cfg_attr(not(feature = "viewer"), allow(dead_code, reason = "only a window reads it"))]
 pub(crate) struct ResidentSlab {
     pub uniform: wgpu::Buffer,
     pub cells: wgpu::TextureView,
