@@ -25,6 +25,10 @@ pub(crate) fn is_apgcode(text: &str) -> bool {
 }
 
 pub(crate) fn parse(code: &str) -> Result<Pattern> {
+    decode(code, Metadata::default())
+}
+
+fn decode(code: &str, mut metadata: Metadata) -> Result<Pattern> {
     let Some((kind, number, strips)) = parts(code).filter(|(kind, ..)| kind.starts_with(['x', 'X'])) else {
         return Err(Error::input("only apgcodes that start with xs, xp or xq spell out their cells"));
     };
@@ -53,7 +57,7 @@ pub(crate) fn parse(code: &str) -> Result<Pattern> {
             }
         }
     }
-    let (rows, mut metadata) = (cells.into_rows()?, Metadata::default());
+    let rows = cells.into_rows()?;
     let population = rows.census()?.population;
     if kind.eq_ignore_ascii_case("xs") && number.parse() != Ok(population) {
         metadata.warn(&format!(
@@ -65,9 +69,10 @@ pub(crate) fn parse(code: &str) -> Result<Pattern> {
 }
 
 /// Reads text that is one apgcode.
-pub(super) fn read(input: &mut Input) -> Result<Pattern> {
+pub(super) fn read(input: &mut Input, metadata: Metadata) -> Result<Pattern> {
     input.skip_blanks()?;
-    let pattern = input.with_line(parse)?.ok_or_else(|| Error::input("the file is empty"))?;
+    let pattern =
+        input.with_line(|code| decode(code, metadata))?.ok_or_else(|| Error::input("the file is empty"))?;
     input.for_each_line(|line| Err(Error::input(format_args!("{} follows the apgcode", quoted(line)))))?;
     Ok(pattern)
 }

@@ -1,6 +1,7 @@
 //! Tells a file's format from its first lines, and finds where a title or forum text ends.
 
 use super::input::{after, decoded, is_blank, quoted, trimmed};
+use super::metadata::coordinates;
 use super::{Format, apgcode, life, pbm, rle};
 use crate::error::{Error, Result};
 
@@ -90,7 +91,7 @@ fn by_cells(window: &[u8]) -> Finding {
         } else if is_title(line) {
             first_title.get_or_insert_with(|| (above, Err(not_a_pattern(line))));
             return None;
-        } else if life::coordinates(line).is_some() {
+        } else if coordinates(line).is_some() {
             Format::Life106
         } else if line.starts_with(['.', '*', 'O', 'o', 'X']) && !line.contains(['$', '!', 'b']) {
             Format::Plaintext

@@ -2,7 +2,7 @@
 //! As in Golly, one reader takes both.
 
 use super::input::{Input, after, is_blank, quoted, stray, trimmed};
-use super::metadata::{Metadata, Note, coordinate, note_lines, split_tag};
+use super::metadata::{Metadata, Note, coordinate, coordinates, note_lines, split_tag};
 use super::output::Output;
 use super::rows::Scattered;
 use crate::error::{Error, Result};
@@ -19,17 +19,6 @@ pub(super) fn is_header(line: &str) -> bool {
 /// Whether a line is `#P x y`.
 pub(super) fn is_block_start(line: &str) -> bool {
     after(line, "#P").and_then(coordinates).is_some()
-}
-
-/// The two numbers of `x y`, if that is all there is.
-pub(super) fn coordinates(text: &str) -> Option<(&str, &str)> {
-    let is_number = |word: &&str| {
-        let digits = word.strip_prefix(['-', '+']).unwrap_or(word);
-        !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
-    };
-    let mut words = text.split(|c| is_blank(c) || c == ',').filter(|word| !word.is_empty());
-    let pair = (words.next().filter(is_number)?, words.next().filter(is_number)?);
-    words.next().is_none().then_some(pair)
 }
 
 fn position(text: &str) -> Result<(i64, i64)> {

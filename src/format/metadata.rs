@@ -83,10 +83,12 @@ impl Metadata {
         }
     }
 
-    /// As `add_comment`, but `#R` with a valid rule is obeyed.
+    /// As `add_comment`, but `#R` names the rule, unless it is RLE's old way to give a position.
     pub fn add_rule_or_comment(&mut self, line: &str) -> Result<()> {
         match split_tag(line) {
-            Some(('R', rule)) if rule.parse::<RuleSpec>().is_ok() => self.set_rule(rule),
+            Some(('R', rule)) if !trimmed(rule).is_empty() && coordinates(rule).is_none() => {
+                self.set_rule(rule)
+            }
             _ => self.add_comment(line),
         }
     }
@@ -137,6 +139,17 @@ pub(super) fn split_tag(comment: &str) -> Option<(char, &str)> {
     let mut characters = comment.chars();
     let tag = characters.next().filter(char::is_ascii_alphabetic)?;
     characters.next().is_none_or(is_blank).then(|| (tag.to_ascii_uppercase(), characters.as_str()))
+}
+
+/// The two numbers of `x y`, if that is all there is.
+pub(super) fn coordinates(text: &str) -> Option<(&str, &str)> {
+    let is_number = |word: &&str| {
+        let digits = word.strip_prefix(['-', '+']).unwrap_or(word);
+        !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    let mut words = text.split(|c| is_blank(c) || c == ',').filter(|word| !word.is_empty());
+    let pair = (words.next().filter(is_number)?, words.next().filter(is_number)?);
+    words.next().is_none().then_some(pair)
 }
 
 pub(super) fn coordinate(text: &str) -> Result<i64> {

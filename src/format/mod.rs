@@ -88,7 +88,7 @@ fn read_content(input: &mut Input) -> Result<Pattern> {
         Content::File(Format::Life105 | Format::Life106) => life::read(input, metadata),
         Content::File(Format::Macrocell) => macrocell::read(input, metadata),
         Content::File(Format::Pbm) => pbm::read(input, metadata),
-        Content::Apgcode => apgcode::read(input),
+        Content::Apgcode => apgcode::read(input, metadata),
     }
 }
 
