@@ -55,6 +55,11 @@ pub(crate) trait CellSource {
         Ok(())
     }
 
+    /// Whether the cells are held as a tree, so that `to_tree` costs by its nodes and not by its cells.
+    fn is_tree(&self) -> bool {
+        false
+    }
+
     fn to_tree(&self) -> Result<Cow<'_, Quadtree>> {
         Quadtree::build(self).map(Cow::Owned)
     }
@@ -124,8 +129,11 @@ impl CellSource for Grid {
 }
 
 /// The bounding box of cells that fill it like a soup, judged by a sample from the middle. A tree gains
-/// nothing on those.
+/// nothing on those. One that is a tree already may repeat the sample without end, so it never counts.
 pub(crate) fn random_area(cells: &dyn CellSource) -> Result<Option<Rect>> {
+    if cells.is_tree() {
+        return Ok(None);
+    }
     let census = cells.census()?;
     let is_crowded = |live: &Rect| live.cells() <= 1 << 40 && census.population >= live.cells() / 32;
     let Some(live) = census.bounding_box.filter(is_crowded) else { return Ok(None) };

@@ -118,11 +118,11 @@ impl CellSource for Moved<'_> {
         self.cells.for_each_run(&mut |run| visit(Run { x: run.x + self.dx, y: run.y + self.dy, ..run }))
     }
 
+    fn is_tree(&self) -> bool {
+        (self.dx, self.dy) == (0, 0) && self.cells.is_tree()
+    }
+
     fn to_tree(&self) -> Result<Cow<'_, Quadtree>> {
-        if (self.dx, self.dy) == (0, 0) {
-            self.cells.to_tree()
-        } else {
-            Quadtree::build(self).map(Cow::Owned)
-        }
+        if self.is_tree() { self.cells.to_tree() } else { Quadtree::build(self).map(Cow::Owned) }
     }
 }

@@ -116,6 +116,10 @@ impl CellSource for Quadtree {
         self.strip_runs(&[(self.area().x, self.root())], self.area().y, visit)
     }
 
+    fn is_tree(&self) -> bool {
+        true
+    }
+
     fn to_tree(&self) -> Result<Cow<'_, Quadtree>> {
         Ok(Cow::Borrowed(self))
     }

@@ -78,7 +78,11 @@ impl CellSource for Interruptible<'_> {
         self.cells.for_each_run(&mut |run| self.check().and_then(|()| visit(run)))
     }
 
+    fn is_tree(&self) -> bool {
+        self.cells.is_tree()
+    }
+
     fn to_tree(&self) -> Result<Cow<'_, Quadtree>> {
-        self.cells.to_tree()
+        if self.is_tree() { self.cells.to_tree() } else { Quadtree::build(self).map(Cow::Owned) }
     }
 }

@@ -177,6 +177,10 @@ impl CellSource for HashLife {
         self.to_tree()?.for_each_run(visit)
     }
 
+    fn is_tree(&self) -> bool {
+        true
+    }
+
     fn to_tree(&self) -> Result<Cow<'_, Quadtree>> {
         let (store, root) = self.open();
         store.exported(root).map(Cow::Owned)

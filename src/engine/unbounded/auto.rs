@@ -191,6 +191,10 @@ impl CellSource for Auto {
         self.engine().for_each_run(visit)
     }
 
+    fn is_tree(&self) -> bool {
+        self.engine().is_tree()
+    }
+
     fn to_tree(&self) -> Result<Cow<'_, Quadtree>> {
         self.engine().to_tree()
     }

@@ -1,7 +1,7 @@
 //! Every engine on the unbounded plane, against the reference on a plane too large to be felt.
 
 use super::*;
-use crate::cells::{CellSource, densities_by_bands};
+use crate::cells::{CellSource, Census, densities_by_bands};
 use crate::engine::edges::Bounds;
 use crate::engine::reference::Reference;
 use crate::error::ErrorKind;
@@ -9,8 +9,11 @@ use crate::geometry::{MAX_COORDINATE, Rect};
 use crate::grid::{Grid, Run};
 use crate::hash::Soup;
 use crate::memory::MemoryLimit;
+use crate::pattern::Moved;
+use crate::quadtree::{Node, Quadtree};
 use crate::testing::{GLIDER, any_rule, run, seeded};
 use proptest::prelude::*;
+use std::borrow::Cow;
 
 const KINDS: [EngineKind; 5] =
     [EngineKind::Gpu, EngineKind::Cpu, EngineKind::HashLife, EngineKind::Auto, EngineKind::Reference];
@@ -181,5 +184,37 @@ fn auto_puts_a_soup_on_a_grid_and_leaves_it_for_a_distant_edit() {
         assert_eq!(engine.kind(), EngineKind::HashLife);
         assert_eq!(engine.population().unwrap(), cells.census().unwrap().population + 5);
         assert!(engine.read(cells.area()).unwrap() == cells);
+    }
+}
+
+#[test]
+fn a_tree_that_looks_like_a_soup_is_loaded_without_being_expanded() {
+    /// Fails the test at the first attempt to go through its cells.
+    struct Unexpandable(Quadtree);
+    impl CellSource for Unexpandable {
+        fn census(&self) -> Result<Census> {
+            self.0.census()
+        }
+        fn read(&self, area: Rect) -> Result<Grid> {
+            assert!(area.cells() <= 1 << 16, "{area} was read");
+            self.0.read(area)
+        }
+        fn is_tree(&self) -> bool {
+            self.0.is_tree()
+        }
+        fn to_tree(&self) -> Result<Cow<'_, Quadtree>> {
+            self.0.to_tree()
+        }
+    }
+    let tile = soup(Rect::new(-128, -127, 256, 256), 1);
+    let mut nodes = tile.to_tree().unwrap().nodes().to_vec();
+    for level in 9..=19 {
+        nodes.push(Node::Branch { level, children: [nodes.len() as u32 - 1; 4] });
+    }
+    let tiled = Unexpandable(Quadtree::from_nodes(nodes).unwrap());
+    for kind in [EngineKind::HashLife, EngineKind::Auto] {
+        let mut engine = started(kind, Rule::LIFE, 0, None);
+        engine.load(&Moved { cells: &tiled, dx: 0, dy: 0 }).unwrap();
+        assert_eq!(engine.population().unwrap(), tile.census().unwrap().population << 22);
     }
 }
