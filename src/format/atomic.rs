@@ -53,6 +53,18 @@ pub(crate) fn is_stream(path: &Path) -> bool {
     matches!(target(path), Ok(Target::Stream))
 }
 
+/// A path that is the same for all the ways to name a file, which need not exist.
+pub(crate) fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| resolved(path))
+}
+
+/// The absolute path of a file that need not exist, with the links to its directory followed.
+pub(crate) fn resolved(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let directory = path.parent().and_then(|directory| directory.canonicalize().ok());
+    directory.zip(path.file_name()).map_or_else(|| path.clone(), |(directory, name)| directory.join(name))
+}
+
 fn buffered<T>(file: &File, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     let mut writer = BufWriter::with_capacity(64 << 10, file);
     let result = fill(&mut writer)?;

@@ -117,6 +117,18 @@ fn a_signal_ends_the_writing_of_an_endless_result() {
     let writing = || desk.files_in(".").iter().any(|name| name.ends_with(".tmp") && has_content(name));
     assert_ends(&stop(child, "TERM", writing), 143, "while writing the result");
     assert_eq!(desk.files_in("."), ["a.rle.checkpoint", "blocks.mc"]);
+    desk.fails("run glider -g 1 --checkpoint a.rle.checkpoint", 2, "holds an unfinished run");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_run_is_unfinished_until_its_result_is_written_and_no_other_may_take_its_checkpoint() {
+    let desk = Desk::new();
+    desk.fails("run glider -g 4 --checkpoint undelivered -o /dev/full", 3, "cannot write");
+    desk.run("run blinker -g 1 --checkpoint done");
+    desk.fails("run --resume done --checkpoint undelivered", 2, "holds an unfinished run");
+    desk.run("run --resume undelivered --checkpoint ./undelivered -o a.rle");
+    desk.run("run --resume done --checkpoint undelivered");
 }
 
 #[test]

@@ -116,8 +116,7 @@ impl Job {
             film.mark(&mut self.position)?;
         }
         let probes = self.search.as_ref().map_or_else(Vec::new, |search| search.probes().to_vec());
-        let finished = self.search.is_none() && self.world.generation() == self.position.last;
-        let position = Position { probes, finished, ..self.position.clone() };
+        let position = Position { probes, ..self.position.clone() };
         let saved = Saved { plan: self.plan.kept_in(path), position };
         checkpoint::save(path, &self.world, self.search.as_ref().map(Search::start), &saved)
     }

@@ -40,16 +40,19 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     };
     let (outcome, resumable) = match job.complete(&signals) {
         Ok(()) => {
-            // Each is worth having without the other.
-            let (saved, outcome) = (job.save(), deliver(&job, args.json, &signals));
+            let outcome = deliver(&job, args.json, &signals);
             if outcome.is_err() && signals.received() {
                 return keep(&mut job, "interrupted while writing the result")
                     .map(|()| signals.exit_code().into());
             }
             let lost = outcome.as_ref().is_err_and(|error| error.kind() != ErrorKind::ClosedPipe);
-            if lost && job.stepping > WORTH_KEEPING {
+            job.position.finished = !lost;
+            let saved = if lost && job.stepping > WORTH_KEEPING {
                 keep(&mut job, "could not deliver the result")?;
-            }
+                Ok(())
+            } else {
+                job.save()
+            };
             (outcome.and(saved).map(|()| ExitCode::SUCCESS), false)
         }
         Err(Halt::Cancelled) => (keep(&mut job, "interrupted").map(|()| signals.exit_code().into()), true),
@@ -99,6 +102,9 @@ fn resume(path: &Path, args: &Args) -> Result<(Job, Signals)> {
     let plan = plan.read_from(path).amended(args)?;
     let checkpoint = args.checkpoint.as_deref().unwrap_or(path);
     plan.check(args, Some(checkpoint))?;
+    if atomic::identity(checkpoint) != atomic::identity(path) {
+        refuse_to_replace_unfinished(checkpoint)?;
+    }
 
     let cells = file.cells()?;
     if !position.is_at(cells.generation, &plan) {

@@ -33,7 +33,7 @@ pub(super) struct Position {
     /// The generation of the result: where the cycle starts, once that is known.
     pub last: u64,
     pub period: Option<u64>,
-    /// Whether the cells are the result, so that another run may take over the file.
+    /// Whether the result has been delivered, so that another run may take over the file.
     #[serde(default)]
     pub finished: bool,
     /// Those of a search for a cycle that is still going on.
@@ -176,9 +176,10 @@ impl Plan {
             ("the pattern and --stats", pattern, stats),
             ("the pattern and the checkpoint", pattern, checkpoint),
         ];
-        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| resolved(path));
         for (names, one, other) in pairs {
-            if let Some((path, _)) = one.zip(other).filter(|(one, other)| real(one) == real(other)) {
+            if let Some((path, _)) =
+                one.zip(other).filter(|(one, other)| atomic::identity(one) == atomic::identity(other))
+            {
                 return Err(Error::input(format_args!("{names} are the same file, {}", path.display())));
             }
         }
@@ -188,16 +189,16 @@ impl Plan {
     /// The plan as a checkpoint keeps it. Files beside or below the checkpoint go by relative paths, so
     /// that their directory can be moved.
     pub fn kept_in(&self, checkpoint: &Path) -> Self {
-        let home = resolved(checkpoint).with_file_name("");
+        let home = atomic::resolved(checkpoint).with_file_name("");
         self.clone().with_paths(|path| {
-            let path = resolved(path);
+            let path = atomic::resolved(path);
             path.strip_prefix(&home).map_or_else(|_| path.clone(), |below| Path::new(".").join(below))
         })
     }
 
     /// The inverse of `kept_in`.
     pub fn read_from(self, checkpoint: &Path) -> Self {
-        let home = resolved(checkpoint).with_file_name("");
+        let home = atomic::resolved(checkpoint).with_file_name("");
         self.with_paths(|path| home.join(path).components().collect())
     }
 
@@ -209,13 +210,6 @@ impl Plan {
         }
         self
     }
-}
-
-/// The absolute path of a file that need not exist, with the links to its directory followed.
-fn resolved(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let directory = path.parent().and_then(|directory| directory.canonicalize().ok());
-    directory.zip(path.file_name()).map_or_else(|| path.clone(), |(directory, name)| directory.join(name))
 }
 
 /// A path that JSON can hold even if it is not Unicode.
