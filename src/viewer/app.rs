@@ -229,7 +229,14 @@ impl App {
             |event: &egui::Event| matches!(event, egui::Event::Key { key: Key::Escape, pressed: true, .. });
         if let Some(escape) = self.backlog.iter().position(is_escape).filter(|_| self.awaits_answer) {
             // It must get through to cancel whatever the answer is waiting behind.
-            self.backlog.drain(..escape);
+            let is_press = |event: &egui::Event| {
+                use egui::Event::{Key, PointerButton};
+                matches!(event, Key { pressed: true, .. } | PointerButton { pressed: true, .. })
+            };
+            if self.backlog.drain(..escape).any(|event| is_press(&event)) {
+                let text = "Escape cancelled the keys and clicks that were waiting for the engine";
+                self.interface.notify(Severity::Warning, text);
+            }
             self.awaits_answer = false;
         }
         let mut for_egui = Vec::new();

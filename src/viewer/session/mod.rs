@@ -63,9 +63,9 @@ pub(super) struct Session {
     history: History,
     last_epoch: Epoch,
     options: EngineOptions,
-    /// Where the first world to be saved goes, unless another path is chosen.
+    /// Where a world with no file of its own is saved, until one has been.
     output: Option<PathBuf>,
-    /// What each file that has been saved holds now. Undo changes no file, so this is outside the state.
+    /// What each file that has been opened or saved holds now. Undo changes no file, so this is outside the state.
     saved: HashMap<PathBuf, Epoch>,
     /// Where the world of each origin was last saved.
     homes: HashMap<Epoch, PathBuf>,
@@ -230,7 +230,10 @@ impl Session {
     }
 
     fn is_unsaved(&self) -> bool {
-        self.state.epoch != self.state.origin.epoch && !self.saved.values().any(|&it| it == self.state.epoch)
+        let State { epoch, origin, .. } = &self.state;
+        // A recipe can be followed again, but a file may have been saved over.
+        let is_as_made = *epoch == origin.epoch && origin.file_name.is_none();
+        !is_as_made && !self.saved.values().any(|held| held == epoch)
     }
 
     fn path(&self) -> Option<PathBuf> {

@@ -219,6 +219,25 @@ fn a_world_counts_as_saved_only_while_a_file_holds_it_and_no_other_world_takes_t
 }
 
 #[test]
+fn a_world_as_it_was_opened_is_unsaved_once_its_file_has_been_saved_over() {
+    let folder = tempfile::tempdir().unwrap();
+    let [file, output] = ["a.rle", "out.rle"].map(|name| folder.path().join(name));
+    std::fs::write(&file, "x = 3, y = 1\n3o!").unwrap();
+    let mut session = Session::paused(soup());
+    session.output = Some(output.clone());
+    session.obey(Command::Leave(Departure::Open(file)));
+    assert!(!session.is_unsaved());
+    session.click((5, 5));
+    let same_file = folder.path().join("..").join(folder.path().file_name().unwrap()).join("a.rle");
+    session.obey(Command::Save(Some(same_file), None));
+    session.obey(Command::Undo);
+    assert!(session.is_unsaved());
+
+    session.obey(Command::Discard(Departure::Reseed));
+    assert_eq!(session.path(), Some(output));
+}
+
+#[test]
 fn the_cells_stay_when_the_engine_changes_or_cannot() {
     let mut session = Session::paused(soup());
     for kind in [EngineKind::Gpu, EngineKind::Reference, EngineKind::Cpu] {

@@ -4,7 +4,7 @@ use super::history::{Change, Epoch};
 use super::{Departure, Event, Origin, Session, Severity, Speed, State};
 use crate::engine::{EngineKind, EngineOptions};
 use crate::error::{Result, printable};
-use crate::format;
+use crate::format::{self, atomic};
 use crate::geometry::Space;
 use crate::hash::Soup;
 use crate::pattern::Pattern;
@@ -44,6 +44,7 @@ impl Session {
     /// Notes the file that the world came from, and names it after that if it has no name inside.
     pub(super) fn came_from(&mut self, path: &Path) {
         self.remember_directory(path);
+        self.saved.insert(atomic::identity(path), self.state.epoch);
         let (origin, is_named) = (&mut self.state.origin, self.state.world.notes.name.is_some());
         origin.file_name =
             path.file_name().filter(|_| path.is_file()).map(|it| printable(&it.to_string_lossy()));
@@ -186,10 +187,16 @@ impl Session {
         losses.iter().for_each(|loss| self.notify(Severity::Warning, loss));
         self.notify(Severity::Info, format_args!("saved {}", printable(&path.to_string_lossy())));
         self.remember_directory(&path);
-        self.output = None;
-        self.saved.insert(path.clone(), self.state.epoch);
+        let file = atomic::identity(&path);
+        self.output.take_if(|output| atomic::identity(output) == file);
+        self.saved.insert(file, self.state.epoch);
         self.homes.insert(self.state.origin.epoch, path);
-        // Leaving now would take the warning off the screen while there is still time to heed it.
-        then.filter(|_| losses.is_empty()).map_or(Ok(()), |departure| self.leave(departure))
+        match then {
+            Some(departure) if losses.is_empty() => self.leave(departure)?,
+            // Leaving now would take the warning off the screen while there is still time to heed it.
+            Some(_) => self.notify(Severity::Info, "this world stays open, to be saved whole if you wish"),
+            None => {}
+        }
+        Ok(())
     }
 }
