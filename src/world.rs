@@ -118,6 +118,7 @@ impl WorldBuilder {
 /// Cells under a rule, on a grid or the unbounded plane.
 ///
 /// `x` grows right and `y` grows down, and a grid is centred on the origin: see [`Size::area`].
+/// For what a live cell means under B0, see [`Rule`].
 pub struct World {
     pub(crate) engine: Box<dyn Engine>,
     pub(crate) options: EngineOptions,

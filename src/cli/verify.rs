@@ -13,8 +13,8 @@ use crate::world::WorldBuilder;
 use std::fmt::Write;
 
 const EXAMPLES: &str = "\
-The engine under test is --engine, which here is gpu by default. With no world, a built-in suite runs
-awkward sizes, seams, rules and step counts on every kernel that the engine can pick.
+The engine under test is --engine, which here is gpu by default. With no world, a built-in suite
+runs awkward sizes, seams, rules and step counts on every kernel that the engine can pick.
 
 Examples:
   torus-life verify                             Check the GPU

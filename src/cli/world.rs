@@ -151,7 +151,7 @@ pub(super) struct MachineArgs {
     #[arg(long, value_name = "TEXT")]
     adapter: Option<String>,
 
-    /// CPU threads [default: one for each core]
+    /// The most CPU threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = parse_threads, allow_hyphen_values = true)]
     threads: Option<usize>,
 

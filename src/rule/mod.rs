@@ -10,6 +10,9 @@ const ALL_COUNTS: u16 = 0b1_1111_1111;
 
 /// A two-state rule on the eight nearest neighbours, such as `B3/S23`.
 ///
+/// Under B0 empty space comes alive. So, as in Golly, the cells that are read, written and counted are
+/// the complement of the true state: always if the rule has S8, and on odd generations if not.
+///
 /// ```
 /// let rule: torus_life::Rule = "HighLife".parse()?;
 /// assert_eq!(rule.to_string(), "B36/S23");
