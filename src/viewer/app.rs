@@ -25,7 +25,7 @@ const DOUBLE_CLICK: Duration = Duration::from_millis(500);
 const POINTS_TO_DOUBLE: f32 = 160.0;
 
 pub(super) struct App {
-    pub worker: Worker,
+    worker: Worker,
     pub controller: Controller,
     pub input: egui_winit::State,
     pub has_quit: bool,

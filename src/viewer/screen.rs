@@ -34,6 +34,16 @@ pub(super) struct Scene<'a> {
     pub pixels_per_point: f32,
 }
 
+/// What became of a frame. One that was not shown must be drawn again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Frame {
+    Shown,
+    /// The surface was busy, out of date or lost.
+    Missed,
+    /// The window cannot be seen. On macOS that is so for a moment after it opens.
+    Covered,
+}
+
 impl Screen {
     pub fn new(
         window: Arc<Window>,
@@ -67,7 +77,7 @@ impl Screen {
         self.configured == Some(size)
     }
 
-    /// Readies the surface for a size. That fails while another thread is submitting work, so it is
+    /// Readies the surface for a size. That can fail while the window is changing under it, so it is
     /// an error only if it keeps failing.
     pub fn configure(&mut self, size @ [width, height]: [u32; 2]) -> Result<()> {
         let gpu = &*self.gpu;
@@ -82,7 +92,8 @@ impl Screen {
                 desired_maximum_frame_latency: 1,
                 ..defaults
             };
-            self.surface.insert(surface).configure(&gpu.device, &config);
+            let surface = self.surface.insert(surface);
+            gpu.queue.while_closed(|| surface.configure(&gpu.device, &config));
             Ok(())
         });
         self.configured = outcome.is_ok().then_some(size);
@@ -90,37 +101,38 @@ impl Screen {
         if self.failing_since.is_some_and(|since| since.elapsed() > PATIENCE) { outcome } else { gpu.check() }
     }
 
-    /// Draws a frame. Returns false if it must be tried again.
-    pub fn draw(&mut self, size: [u32; 2], scene: &Scene, textures: &mut TexturesDelta) -> Result<bool> {
+    pub fn draw(&mut self, size: [u32; 2], scene: &Scene, textures: &mut TexturesDelta) -> Result<Frame> {
         let (gpu, changed, freed) =
             (self.gpu.clone(), std::mem::take(&mut textures.set), std::mem::take(&mut textures.free));
         gpu.guarded(|| {
             for (id, deltas) in changed {
                 deltas.iter().for_each(|delta| self.egui.update_texture(&gpu.device, &gpu.queue, id, delta));
             }
-            let done = self.present(size, scene);
+            let frame = self.present(size, scene);
             freed.iter().for_each(|id| self.egui.free_texture(id));
-            Ok(done)
+            Ok(frame)
         })
     }
 
-    fn present(&mut self, size: [u32; 2], scene: &Scene) -> bool {
-        let Some(surface) = self.surface.as_ref().filter(|_| self.is_ready(size)) else { return false };
+    fn present(&mut self, size: [u32; 2], scene: &Scene) -> Frame {
+        let Some(surface) = self.surface.as_ref().filter(|_| self.is_ready(size)) else {
+            return Frame::Missed;
+        };
         let frame = match surface.get_current_texture() {
             CurrentSurfaceTexture::Success(frame) => frame,
             CurrentSurfaceTexture::Suboptimal(frame) => {
                 self.configured = None;
                 frame
             }
-            CurrentSurfaceTexture::Occluded => return true,
-            CurrentSurfaceTexture::Timeout => return false,
+            CurrentSurfaceTexture::Occluded => return Frame::Covered,
+            CurrentSurfaceTexture::Timeout => return Frame::Missed,
             CurrentSurfaceTexture::Outdated => {
                 self.configured = None;
-                return false;
+                return Frame::Missed;
             }
             CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
                 (self.surface, self.configured) = (None, None);
-                return false;
+                return Frame::Missed;
             }
         };
         let (gpu, mut encoder) = (&*self.gpu, self.gpu.encoder());
@@ -132,13 +144,13 @@ impl Screen {
         let inside = |picture: &&Picture| {
             (0..2).all(|axis| picture.corner[axis] + picture.camera.size()[axis] <= size[axis])
         };
-        scene.pictures.iter().filter(inside).for_each(|picture| self.painter.draw(&mut pass, picture));
+        self.painter.draw(&mut pass, scene.pictures.iter().filter(inside));
         self.egui.render(&mut pass, &scene.shapes, &screen);
         drop(pass);
         gpu.queue.submit(uploads.into_iter().chain([encoder.finish()]));
         self.window.pre_present_notify();
         gpu.queue.present(frame);
-        true
+        Frame::Shown
     }
 }
 

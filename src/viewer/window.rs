@@ -4,7 +4,7 @@
 use super::Launch;
 use super::actions::Action;
 use super::app::App;
-use super::screen::Screen;
+use super::screen::{Frame, Screen};
 use crate::error::{Error, Result};
 use crate::render::raster;
 use crate::render::{Camera, Theme};
@@ -22,6 +22,7 @@ const LEAST_SIZE: LogicalSize<f64> = LogicalSize::new(480.0, 320.0);
 /// Keeps the loop from spinning while the system holds a redraw back.
 const WHILE_A_REDRAW_WAITS: Duration = Duration::from_millis(4);
 const RETRY_AFTER: Duration = Duration::from_millis(10);
+const RETRY_WHILE_COVERED: Duration = Duration::from_millis(100);
 
 /// Shows the window until it is closed.
 pub(crate) fn open(launch: Launch) -> Result<()> {
@@ -91,7 +92,10 @@ impl ApplicationHandler for Handler {
             WindowEvent::KeyboardInput { event, .. } if event.repeat && acts_once(&event.logical_key) => {
                 return;
             }
-            WindowEvent::Occluded(occluded) => open.occluded = occluded,
+            WindowEvent::Occluded(occluded) => {
+                open.occluded = occluded;
+                open.app.needs_drawing = true;
+            }
             _ if open.app.input.on_window_event(&open.window, &event).repaint => {}
             _ => return,
         }
@@ -185,13 +189,11 @@ impl Open {
         if !self.update()? {
             return Ok(());
         }
-        if self.is_hidden() {
-            self.app.worker.hold(false);
-        } else if self.app.needs_drawing || !self.screen.is_ready(self.size()) {
+        if !self.is_hidden() && (self.app.needs_drawing || !self.screen.is_ready(self.size())) {
             self.window.request_redraw();
-            return Ok(());
+        } else {
+            self.show_title();
         }
-        self.show_title();
         Ok(())
     }
 
@@ -203,14 +205,15 @@ impl Open {
         }
         let size = self.size();
         if !self.screen.is_ready(size) {
-            self.app.worker.hold(true);
             self.screen.configure(size)?;
         }
-        self.app.worker.hold(!self.screen.is_ready(size));
         let (scene, textures) = self.app.scene();
-        self.app.needs_drawing = !self.screen.draw(size, &scene, textures)?;
-        if self.app.needs_drawing {
-            self.update_within(RETRY_AFTER);
+        let frame = self.screen.draw(size, &scene, textures)?;
+        self.app.needs_drawing = frame != Frame::Shown;
+        match frame {
+            Frame::Shown => {}
+            Frame::Missed => self.update_within(RETRY_AFTER),
+            Frame::Covered => self.update_within(RETRY_WHILE_COVERED),
         }
         self.show_title();
         Ok(())

@@ -56,7 +56,6 @@ pub(super) struct Task {
 enum Message {
     Command(Command),
     View(View),
-    Wake,
     Quit,
 }
 
@@ -68,7 +67,6 @@ struct Shared {
     /// Commands up to this number give up if they can.
     cancelled: AtomicU64,
     view_changed: AtomicBool,
-    held: AtomicBool,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -116,13 +114,6 @@ impl Worker {
     pub fn look(&self, view: View) {
         self.shared.view_changed.store(true, Relaxed);
         _ = self.sender.send(Message::View(view));
-    }
-
-    /// Keeps the simulation off the device, which must fall idle before a surface can be resized.
-    pub fn hold(&self, held: bool) {
-        if self.shared.held.swap(held, Relaxed) && !held {
-            _ = self.sender.send(Message::Wake);
-        }
     }
 
     pub fn news(&mut self) -> Result<News> {
@@ -193,10 +184,9 @@ impl Simulation {
 
     fn run(mut self, inbox: &Receiver<Message>, wake: &dyn Fn()) {
         loop {
-            let held = self.shared.held.load(Relaxed);
             let due =
                 self.session.due().into_iter().chain(self.overview_is_stale.then_some(self.overview_due));
-            let wait = due.min().filter(|_| !held).map(|due| due.saturating_duration_since(Instant::now()));
+            let wait = due.min().map(|due| due.saturating_duration_since(Instant::now()));
             let first = match inbox.recv_timeout(wait.unwrap_or(Duration::MAX)) {
                 Err(RecvTimeoutError::Disconnected) => return,
                 message => message.ok(),
@@ -207,14 +197,10 @@ impl Simulation {
                 match message {
                     Message::Command(command) => self.apply(command),
                     Message::View(view) => self.view = Some(view),
-                    Message::Wake => {}
                     Message::Quit => return,
                 }
             }
             let commanded = self.commands_done > commands_before;
-            if self.shared.held.load(Relaxed) && !commanded {
-                continue;
-            }
             if !commanded && self.session.due().is_some_and(|due| due <= Instant::now()) {
                 self.tick();
             }
@@ -254,7 +240,6 @@ impl Simulation {
         let (shared, done, started) = (&*self.shared, self.commands_done, Instant::now());
         self.session.tick(slice, &|| {
             shared.commands_sent.load(Relaxed) > done
-                || shared.held.load(Relaxed)
                 || shared.view_changed.load(Relaxed) && started.elapsed() > PROMPTLY.min(slice / 2)
         });
     }

@@ -149,6 +149,36 @@ fn a_running_world_can_be_edited_and_quitting_asks_about_the_edits() {
     assert_eq!(saved_cells(&mut viewer, "saved.rle"), [(0, 0), (-3, 2)]);
 }
 
+/// The status bar is another colour than the cells above it and the screen below.
+fn resize(viewer: &mut Viewer, width: usize, height: usize) {
+    viewer.input(&format!("windowsize --sync WINDOW {width} {height}"));
+    viewer.wait_until("the new size", |viewer| {
+        let screen = viewer.screen();
+        let toolbar = screen.colour((3, 3));
+        let is_panel = |y| screen.colour((width - 3, y)) == toolbar;
+        toolbar != [0; 3] && is_panel(height - 3) && !is_panel(height / 2)
+    });
+}
+
+#[test]
+fn the_window_can_be_resized_while_the_device_runs_and_replays() {
+    // The history has room for one snapshot, so a step back repeats the whole run.
+    let arguments = "--size 1024 --rule B2/S --engine gpu --flat-out --max-memory 500K --theme classic";
+    let mut viewer = Viewer::open(arguments, &[]);
+    for height in [400, 500, 450, 550] {
+        resize(&mut viewer, 700, height);
+    }
+    viewer.input("key Return");
+    viewer.expect_title("paused");
+    let title = viewer.title();
+    let reached: u64 =
+        title.split(' ').skip_while(|&word| word != "generation").nth(1).unwrap().parse().unwrap();
+
+    viewer.input("key b");
+    resize(&mut viewer, 800, 600);
+    viewer.expect_title(&format!("generation {} ", reached - 1));
+}
+
 #[test]
 fn a_gun_goes_a_billion_generations_ahead_and_back() {
     let mut viewer = Viewer::open("gosper-glider-gun --paused", &[]);

@@ -2,6 +2,7 @@
 
 use super::adapters;
 use super::kernel::Kernel;
+use super::queue::Queue;
 use crate::error::{Error, ErrorKind, Result};
 use crate::units::format_bytes;
 use std::cell::Cell;
@@ -15,7 +16,7 @@ pub(crate) struct Gpu {
     #[cfg_attr(not(feature = "viewer"), allow(dead_code, reason = "only a window reads it"))]
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
-    pub queue: wgpu::Queue,
+    pub queue: Queue,
     pub info: wgpu::AdapterInfo,
     /// The loss of the device, or the first error that no scope caught. Nothing is trusted after it.
     failure: Arc<OnceLock<Error>>,
@@ -39,6 +40,7 @@ impl Gpu {
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(|cause| {
             Error::machine(format_args!("cannot open {}: {cause}", adapters::describe(&info)))
         })?;
+        let queue = Queue::new(queue);
 
         let failure = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (failure.clone(), failure.clone());

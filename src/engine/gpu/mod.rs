@@ -7,6 +7,7 @@ mod calibration;
 mod device;
 mod kernel;
 mod pacing;
+mod queue;
 mod shape;
 mod slab;
 mod stepper;
