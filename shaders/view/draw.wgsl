@@ -53,7 +53,7 @@ struct Taps {
 }
 
 fn rest(taps: Taps) -> Taps {
-    let indices = vec2(taps.indices.x >> 16u | taps.indices.y << 16u, taps.indices.y >> 16u);
+    let indices = vec2((taps.indices.x >> 16u) | (taps.indices.y << 16u), taps.indices.y >> 16u);
     return Taps(indices, taps.weights.yzwx);
 }
 

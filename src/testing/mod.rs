@@ -1,5 +1,7 @@
 //! What the unit tests share.
 
+pub(crate) mod shaders;
+
 use crate::engine::Engine;
 use crate::engine::gpu::{self, Gpu, adapters};
 use crate::rule::Rule;
