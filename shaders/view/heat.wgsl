@@ -2,6 +2,9 @@
 // dead ones their trails. Every texture holds the bits of an f32.
 
 struct Job {
+    // The blocks in use, in the present textures and in the earlier ones.
+    size: vec2u,
+    earlier_size: vec2u,
     // What to add to a block's index to find it in the earlier textures, and where that wraps.
     shift: vec2i,
     period: vec2i,
@@ -18,7 +21,7 @@ struct Job {
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    if any(id.xy >= textureDimensions(densities)) {
+    if any(id.xy >= job.size) {
         return;
     }
     let now = bitcast<f32>(textureLoad(densities, id.xy, 0).x);
@@ -27,7 +30,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
     // Cells that have only now come into view count as new.
     var warmth = f32(now > 0.0);
-    if all(vec2u(earlier) < textureDimensions(earlier_heat)) {
+    if all(vec2u(earlier) < job.earlier_size) {
         let before = bitcast<f32>(textureLoad(earlier_densities, earlier, 0).x);
         let change = select(abs(now - before) / max(now, before), 0.0, now == before);
         warmth = max(sqrt(change), job.cooling * bitcast<f32>(textureLoad(earlier_heat, earlier, 0).x));

@@ -151,11 +151,11 @@ impl FromStr for Theme {
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(super) struct Exposure {
-    cells_in_pixel: f32,
-    strength: f32,
-    floor: f32,
+    pub cells_in_pixel: f32,
+    pub strength: f32,
+    pub floor: f32,
     /// The density at which the steep part of the curve is half done.
-    knee: f32,
+    pub knee: f32,
 }
 
 impl Exposure {

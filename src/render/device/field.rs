@@ -1,13 +1,15 @@
 //! The densities of the blocks in view, kept up to date with as little work as will do.
 
+use super::pool::Pool;
 use super::pyramid::Pyramid;
-use super::{Kernel, at, block_texture, uniform, upload};
+use super::{Kernel, at, uniform, upload};
 use crate::engine::gpu::Gpu;
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::render::Camera;
 use crate::render::sampling::{Lattice, Span, pieces};
 use crate::world::World;
+use bytemuck::{Pod, Zeroable};
 use std::sync::Arc;
 use wgpu::BindingResource::TextureView as View;
 use wgpu::TextureView;
@@ -56,14 +58,14 @@ impl Damage {
     }
 }
 
-/// The densities of a rectangle of blocks, on the device.
+/// The densities of a rectangle of blocks, on the device. Its textures may be larger than it is.
 #[derive(Clone)]
 pub(crate) struct Field {
     pub(super) lattice: Lattice,
     pub(super) spans: [Span; 2],
-    pub(super) densities: TextureView,
+    pub(super) densities: Arc<TextureView>,
     /// How lately each block has changed, for a theme that shows it.
-    pub(super) heat: Option<TextureView>,
+    pub(super) heat: Option<Arc<TextureView>>,
 }
 
 impl Field {
@@ -76,7 +78,25 @@ impl Field {
 #[derive(Default)]
 pub(crate) struct Lens {
     field: Option<Field>,
+    pool: Pool,
     pub damage: Damage,
+}
+
+/// `Job` in `heat.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct HeatJob {
+    size: [u32; 2],
+    earlier_size: [u32; 2],
+    shift: [i32; 2],
+    period: [i32; 2],
+    cooling: f32,
+    padding: f32,
+    more_padding: [f32; 2],
+}
+
+fn heat_kernel() -> Kernel {
+    Kernel::new("heat", &[include_str!("../../../shaders/view/heat.wgsl")], [16, 16])
 }
 
 pub(crate) struct Sampler {
@@ -87,8 +107,7 @@ pub(crate) struct Sampler {
 
 impl Sampler {
     pub fn new(gpu: Arc<Gpu>) -> Self {
-        let heat = Kernel::new("heat", &[include_str!("../../../shaders/view/heat.wgsl")], [16, 16]);
-        Self { gpu, pyramid: Pyramid::new(), heat }
+        Self { gpu, pyramid: Pyramid::new(), heat: heat_kernel() }
     }
 
     /// Must be told of every change to the cells, as must each lens.
@@ -130,11 +149,14 @@ impl Sampler {
                 let advanced = damage == Damage::Advanced;
                 let margin = if advanced { MARGIN_WHEN_RUNNING } else { MARGIN_WHEN_STILL };
                 let spans = [0, 1].map(|axis| Span::around(&lattice, axis, &footprints[axis], margin));
-                let densities = block_texture(&gpu, spans.each_ref().map(|span| span.len() as u32));
+                let densities = lens.pool.take(&gpu, spans.each_ref().map(|span| span.len() as u32));
                 let mut field = Field { lattice, spans, densities, heat: None };
                 self.fill(world, &field, None)?;
-                field.heat =
-                    heat.then(|| self.warm(&field, earlier.as_ref(), if advanced { COOLING } else { 1.0 }));
+                if heat {
+                    let target = lens.pool.take(&gpu, field.size());
+                    self.warm(&field, earlier.as_ref(), if advanced { COOLING } else { 1.0 }, &target);
+                    field.heat = Some(target);
+                }
                 Ok(field)
             }),
         };
@@ -163,29 +185,43 @@ impl Sampler {
         Ok(())
     }
 
-    /// The heat of a field, carried over from an earlier one on the same lattice.
-    fn warm(&self, field: &Field, earlier: Option<&Field>, cooling: f32) -> TextureView {
-        const NOWHERE: i64 = -(1 << 30);
-        let (gpu, heat) = (&*self.gpu, block_texture(&self.gpu, field.size()));
-        let [[dx, width], [dy, height]] = [0, 1].map(|axis| {
-            let period = field.lattice.period(axis);
-            let shift =
-                earlier.map_or(NOWHERE, |earlier| field.spans[axis].first() - earlier.spans[axis].first());
-            let shift = period.filter(|_| earlier.is_some()).map_or(shift, |period| shift.rem_euclid(period));
-            [shift.clamp(NOWHERE, -NOWHERE) as i32, period.map_or(i32::MAX, |period| period as i32)]
-        });
-        let job = uniform(gpu, &[dx, dy, width, height, cooling.to_bits().cast_signed(), 0, 0, 0]);
+    /// Writes the heat of a field to `target`, carried over from an earlier one on the same lattice.
+    fn warm(&self, field: &Field, earlier: Option<&Field>, cooling: f32, target: &TextureView) {
+        /// Further than any two fields that overlap.
+        const FAR: i64 = 1 << 30;
+        let gpu = &*self.gpu;
+        let earlier_size = earlier.map_or([0; 2], Field::size);
         let earlier = earlier.unwrap_or(field);
+        let shift = [0, 1].map(|axis| {
+            let shift = field.spans[axis].first() - earlier.spans[axis].first();
+            field.lattice.period(axis).map_or(shift, |period| shift.rem_euclid(period)).clamp(-FAR, FAR)
+                as i32
+        });
+        let period = [0, 1].map(|axis| field.lattice.period(axis).map_or(i32::MAX, |period| period as i32));
+        let job = HeatJob { size: field.size(), earlier_size, shift, period, cooling, ..Zeroable::zeroed() };
+        let job = uniform(gpu, &job);
         let resources = [
             job.as_entire_binding(),
             View(&field.densities),
             View(&earlier.densities),
             View(earlier.heat.as_ref().unwrap_or(&earlier.densities)),
-            View(&heat),
+            View(target),
         ];
         let mut encoder = gpu.encoder();
-        self.heat.run(gpu, &mut encoder, &resources, field.size());
+        self.heat.run(gpu, &mut encoder.begin_compute_pass(&Default::default()), &resources, field.size());
         gpu.queue.submit([encoder.finish()]);
-        heat
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::shaders::{assert_layout, assert_portable};
+
+    #[test]
+    fn the_heat_shader_is_portable_and_agrees_on_its_job() {
+        let source = heat_kernel().source();
+        assert_portable("heat", &source, &[]);
+        assert_layout!(source, "Job", HeatJob: size earlier_size shift period cooling padding more_padding);
     }
 }

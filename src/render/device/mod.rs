@@ -7,6 +7,7 @@
 
 mod field;
 mod painter;
+mod pool;
 mod pyramid;
 #[cfg(test)]
 mod tests;
@@ -85,24 +86,21 @@ impl Kernel {
         Self { label, sources, workgroup, pipeline: Default::default() }
     }
 
-    fn run(
-        &self,
-        gpu: &Gpu,
-        encoder: &mut wgpu::CommandEncoder,
-        resources: &[BindingResource],
-        size: [u32; 2],
-    ) {
+    fn source(&self) -> String {
+        self.sources.concat()
+    }
+
+    fn run(&self, gpu: &Gpu, pass: &mut wgpu::ComputePass, resources: &[BindingResource], size: [u32; 2]) {
         let pipeline = self.pipeline.get_or_init(|| {
             gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(self.label),
                 layout: None,
-                module: &shader(gpu, self.label, &self.sources.concat()),
+                module: &shader(gpu, self.label, &self.source()),
                 entry_point: None,
                 compilation_options: Default::default(),
                 cache: None,
             })
         });
-        let mut pass = encoder.begin_compute_pass(&Default::default());
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &bind(gpu, &pipeline.get_bind_group_layout(0), resources), &[]);
         pass.dispatch_workgroups(size[0].div_ceil(self.workgroup[0]), size[1].div_ceil(self.workgroup[1]), 1);

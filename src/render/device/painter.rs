@@ -1,6 +1,6 @@
 //! The view pass: a field, through a camera, to pixels.
 
-use super::{Field, at, bind, extent, shader, texture, uniform, upload};
+use super::{Field, at, bind, extent, shader, texture, upload};
 use crate::engine::gpu::Gpu;
 use crate::error::Result;
 use crate::render::sampling::Footprint;
@@ -9,8 +9,10 @@ use crate::render::{Camera, Theme};
 use std::cell::OnceCell;
 use std::sync::Arc;
 use wgpu::BindingResource::TextureView as View;
-use wgpu::{TextureFormat, TextureUsages};
+use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
+const DRAW_WGSL: &str = include_str!("../../../shaders/view/draw.wgsl");
+const TABLE_ROWS: u32 = 5;
 const SEAM: u32 = 0x100;
 const REPEAT: u32 = 0x200;
 const SEAM_OPACITY: u8 = 150;
@@ -43,33 +45,70 @@ pub(crate) struct Picture<'a> {
     pub corner: [u32; 2],
 }
 
+/// What the shader reads about a picture besides its field. Each frame writes over the last one's.
+struct Inputs {
+    uniform: wgpu::Buffer,
+    table: wgpu::TextureView,
+}
+
+impl Inputs {
+    fn new(gpu: &Gpu) -> Self {
+        // No picture is larger than a texture.
+        let table_size = [gpu.device.limits().max_texture_dimension_2d, TABLE_ROWS];
+        Self {
+            uniform: gpu.buffer(size_of::<Uniform>() as u64, BufferUsages::UNIFORM | BufferUsages::COPY_DST),
+            table: texture(gpu, TextureFormat::Rgba32Uint, table_size, TextureUsages::empty()),
+        }
+    }
+}
+
 pub(crate) struct Painter {
     gpu: Arc<Gpu>,
     format: TextureFormat,
     /// Without heat and with it.
     pipelines: [OnceCell<wgpu::RenderPipeline>; 2],
+    /// One for each picture of a frame.
+    inputs: Vec<Inputs>,
 }
 
 impl Painter {
     /// Colours are written as they are, so `format` is not one that converts to sRGB.
     pub fn new(gpu: Arc<Gpu>, format: TextureFormat) -> Self {
-        Self { gpu, format, pipelines: Default::default() }
+        Self { gpu, format, pipelines: Default::default(), inputs: Vec::new() }
     }
 
-    /// Draws a picture that lies wholly inside the pass's target.
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, picture: &Picture) {
-        let (gpu, Picture { field, camera, look, corner }) = (&*self.gpu, picture);
+    /// Draws a frame's pictures, which lie wholly inside the pass's target. The pass must be submitted
+    /// before the next frame is drawn.
+    pub fn draw<'a>(
+        &mut self,
+        pass: &mut wgpu::RenderPass,
+        pictures: impl IntoIterator<Item = &'a Picture<'a>>,
+    ) {
+        for (index, picture) in pictures.into_iter().enumerate() {
+            if index == self.inputs.len() {
+                self.inputs.push(Inputs::new(&self.gpu));
+            }
+            self.draw_one(pass, picture, &self.inputs[index]);
+        }
+    }
+
+    fn draw_one(&self, pass: &mut wgpu::RenderPass, picture: &Picture, inputs: &Inputs) {
+        let gpu = &*self.gpu;
+        let Picture { field, camera, look, corner } = picture;
         let heat = field.heat.as_ref().filter(|_| look.theme.shows_heat());
         let pipeline =
             self.pipelines[usize::from(heat.is_some())].get_or_init(|| self.compile(heat.is_some()));
-        let (seam, veil) =
-            (pack(look.theme.accent(), SEAM_OPACITY), pack(look.theme.background(), VEIL_OPACITY));
-        let uniform =
-            uniform(gpu, &Uniform { exposure: Exposure::at(camera.scale()), corner: *corner, seam, veil });
-        let table = self.table(picture);
+        let uniform = Uniform {
+            exposure: Exposure::at(camera.scale()),
+            corner: *corner,
+            seam: pack(look.theme.accent(), SEAM_OPACITY),
+            veil: pack(look.theme.background(), VEIL_OPACITY),
+        };
+        gpu.queue.write_buffer(&inputs.uniform, 0, bytemuck::bytes_of(&uniform));
+        self.write_table(&inputs.table, picture);
         let resources = [
-            uniform.as_entire_binding(),
-            View(&table),
+            inputs.uniform.as_entire_binding(),
+            View(&inputs.table),
             View(&field.densities),
             View(heat.unwrap_or(&field.densities)),
         ];
@@ -88,15 +127,14 @@ impl Painter {
         let stride = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let mut bytes = vec![0; stride as usize * height as usize];
         gpu.guarded(|| {
-            let painter = Self::new(gpu.clone(), TextureFormat::Rgba8Unorm);
+            let mut painter = Self::new(gpu.clone(), TextureFormat::Rgba8Unorm);
             let target = texture(gpu, painter.format, size, TextureUsages::RENDER_ATTACHMENT);
             let mut encoder = gpu.encoder();
             painter.draw(
                 &mut Self::begin(&mut encoder, &target, [0; 3]),
-                &Picture { field, camera, look, corner: [0; 2] },
+                [&Picture { field, camera, look, corner: [0; 2] }],
             );
-            let buffer =
-                gpu.buffer(bytes.len() as u64, wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST);
+            let buffer = gpu.buffer(bytes.len() as u64, BufferUsages::COPY_SRC | BufferUsages::COPY_DST);
             let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
             let rows = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
             encoder.copy_texture_to_buffer(at(&target, [0, 0]), rows, extent(size));
@@ -124,10 +162,10 @@ impl Painter {
         encoder.begin_render_pass(&descriptor).forget_lifetime()
     }
 
-    /// The texture that the top of `draw.wgsl` describes.
-    fn table(&self, Picture { field, camera, look, .. }: &Picture) -> wgpu::TextureView {
+    /// Fills the texture that the top of `draw.wgsl` describes.
+    fn write_table(&self, table: &wgpu::TextureView, Picture { field, camera, look, .. }: &Picture) {
         let width = camera.size().into_iter().fold(256, u32::max);
-        let mut texels = vec![[0u32; 4]; 5 * width as usize];
+        let mut texels = vec![[0u32; 4]; (TABLE_ROWS * width) as usize];
         let (axes, palette) = texels.split_at_mut(4 * width as usize);
         for (axis, rows) in axes.chunks_mut(2 * width as usize).enumerate() {
             let (blocks, weights) = rows.split_at_mut(width as usize);
@@ -151,13 +189,11 @@ impl Painter {
                 .zip(colours)
                 .for_each(|(texel, &colour)| texel[channel] = pack(colour, u8::MAX));
         }
-        let table = texture(&self.gpu, TextureFormat::Rgba32Uint, [width, 5], TextureUsages::empty());
-        upload(&self.gpu, at(&table, [0, 0]), [width, 5], &texels);
-        table
+        upload(&self.gpu, at(table, [0, 0]), [width, TABLE_ROWS], &texels);
     }
 
     fn compile(&self, heat: bool) -> wgpu::RenderPipeline {
-        let module = &shader(&self.gpu, "draw", include_str!("../../../shaders/view/draw.wgsl"));
+        let module = &shader(&self.gpu, "draw", DRAW_WGSL);
         let constants = &[("HEAT", heat.into())];
         let compilation_options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -190,4 +226,18 @@ fn seam_flags(footprint: &Footprint) -> u32 {
 
 fn pack([red, green, blue]: Colour, opacity: u8) -> u32 {
     u32::from_le_bytes([red, green, blue, opacity])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::shaders::{assert_layout, assert_portable};
+
+    #[test]
+    fn the_shader_is_portable_and_agrees_on_its_structs() {
+        assert_portable("draw", DRAW_WGSL, &[("HEAT", 0.0)]);
+        assert_portable("draw with heat", DRAW_WGSL, &[("HEAT", 1.0)]);
+        assert_layout!(DRAW_WGSL, "Picture", Uniform: exposure corner seam veil);
+        assert_layout!(DRAW_WGSL, "Exposure", Exposure: cells_in_pixel strength floor knee);
+    }
 }

@@ -8,11 +8,30 @@ use crate::engine::gpu::{Gpu, LAYOUT_WGSL, Resident};
 use crate::geometry::Rect;
 use crate::render::sampling::Lattice;
 use wgpu::BindingResource::TextureView as View;
-use wgpu::{CommandEncoder, TextureView};
+use wgpu::{ComputePass, TextureView};
 
 const FIRST_KEPT_LEVEL: u32 = 4;
 /// `OWN_CELLS` in `layout.wgsl`.
 const CELLS_IN_TEXEL: u32 = 112;
+
+/// `Job` in `count.wgsl`.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct CountJob {
+    first: [u32; 2],
+    size: [u32; 2],
+    corner: [u32; 2],
+    level: u32,
+    padding: u32,
+}
+
+/// `Job` in `halve.wgsl`.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct HalveJob {
+    first: [u32; 2],
+    size: [u32; 2],
+}
 
 pub(super) struct Pyramid {
     count: Kernel,
@@ -62,7 +81,7 @@ impl Pyramid {
     ) {
         let mut encoder = gpu.encoder();
         if let Some(index) = lattice.level.checked_sub(FIRST_KEPT_LEVEL) {
-            self.repair(gpu, &mut encoder, resident, *lattice);
+            self.repair(gpu, &mut encoder.begin_compute_pass(&Default::default()), resident, *lattice);
             let [first, size] = corner_and_size(blocks);
             encoder.copy_texture_to_texture(
                 at(&self.levels[index as usize], first),
@@ -70,12 +89,13 @@ impl Pyramid {
                 extent(size),
             );
         } else {
-            self.count(gpu, &mut encoder, resident, lattice.level, blocks, (target, corner));
+            let pass = &mut encoder.begin_compute_pass(&Default::default());
+            self.count(gpu, pass, resident, lattice.level, blocks, (target, corner));
         }
         gpu.queue.submit([encoder.finish()]);
     }
 
-    fn repair(&mut self, gpu: &Gpu, encoder: &mut CommandEncoder, resident: &Resident, lattice: Lattice) {
+    fn repair(&mut self, gpu: &Gpu, pass: &mut ComputePass, resident: &Resident, lattice: Lattice) {
         let lattices =
             (FIRST_KEPT_LEVEL..=Lattice::top_level(lattice.space)).map(|level| Lattice { level, ..lattice });
         if self.levels.is_empty() {
@@ -89,13 +109,14 @@ impl Pyramid {
         for area in areas {
             for (index, lattice) in lattices.clone().enumerate() {
                 let blocks = lattice.blocks_over(area);
-                let job @ [first, size] = corner_and_size(blocks);
+                let [first, size] = corner_and_size(blocks);
                 if index == 0 {
-                    self.count(gpu, encoder, resident, lattice.level, blocks, (&self.levels[0], first));
+                    self.count(gpu, pass, resident, lattice.level, blocks, (&self.levels[0], first));
                 } else {
-                    let (job, levels) = (uniform(gpu, &job), &self.levels[index - 1..]);
+                    let job = uniform(gpu, &HalveJob { first, size });
+                    let levels = &self.levels[index - 1..];
                     let resources = [job.as_entire_binding(), View(&levels[0]), View(&levels[1])];
-                    self.halve.run(gpu, encoder, &resources, size);
+                    self.halve.run(gpu, pass, &resources, size);
                 }
             }
         }
@@ -104,25 +125,40 @@ impl Pyramid {
     fn count(
         &self,
         gpu: &Gpu,
-        encoder: &mut CommandEncoder,
+        pass: &mut ComputePass,
         resident: &Resident,
         level: u32,
         blocks: Rect,
         (target, corner): (&TextureView, [u32; 2]),
     ) {
         let [first, size] = corner_and_size(blocks);
-        let job = uniform(gpu, &[first, size, corner, [level, 0]]);
+        let job = uniform(gpu, &CountJob { first, size, corner, level, padding: 0 });
         let blocks_in_texel = CELLS_IN_TEXEL >> level;
         let columns = (first[0] + size[0]).div_ceil(blocks_in_texel) - first[0] / blocks_in_texel;
         let (top, bottom) = (first[1] << level, (first[1] + size[1]) << level);
         for slab in resident.slabs.iter().filter(|slab| slab.rows.start < bottom && top < slab.rows.end) {
             let resources =
                 [slab.uniform.as_entire_binding(), View(&slab.cells), job.as_entire_binding(), View(target)];
-            self.count.run(gpu, encoder, &resources, [columns, size[1]]);
+            self.count.run(gpu, pass, &resources, [columns, size[1]]);
         }
     }
 }
 
 fn corner_and_size(blocks: Rect) -> [[u32; 2]; 2] {
     [[blocks.x as u32, blocks.y as u32], [blocks.width as u32, blocks.height as u32]]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::shaders::{assert_layout, assert_portable};
+
+    #[test]
+    fn the_shaders_are_portable_and_agree_on_their_jobs() {
+        let Pyramid { count, halve, .. } = Pyramid::new();
+        assert_portable("count", &count.source(), &[]);
+        assert_layout!(count.source(), "Job", CountJob: first size corner level padding);
+        assert_portable("halve", &halve.source(), &[]);
+        assert_layout!(halve.source(), "Job", HalveJob: first size);
+    }
 }

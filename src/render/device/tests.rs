@@ -144,3 +144,28 @@ fn still_cells_cool_and_changing_ones_stay_hot() {
     let field = studio.sampler.sample(&studio.world, &mut Lens::default(), &camera, false).unwrap().unwrap();
     assert_eq!(Painter::capture(&studio.gpu, &field, camera, look).unwrap()[2], look.theme.background());
 }
+
+#[test]
+fn a_running_world_takes_turns_with_a_few_textures_and_leaves_a_shown_one_alone() {
+    for kind in [EngineKind::Gpu, EngineKind::Cpu] {
+        let mut studio = Studio::new(&back_ends()[0], kind, soup("900x700", Topology::Torus));
+        let camera = Camera::centred(Rect::new(0, 0, 1, 1), 1.0, SIZE);
+        let look = Look { theme: Theme::Ember, ..LOOK };
+        let first_picture = studio.picture(camera, look);
+        let first_field = studio.field.clone().unwrap();
+
+        let mut textures = Vec::new();
+        for frame in 0..12 {
+            studio.world.advance(1).unwrap();
+            studio.note(Damage::Advanced);
+            studio.picture(camera.panned([f64::from(frame) * 9.0, 0.0]), look);
+            let field = studio.field.as_ref().unwrap();
+            textures.extend([&field.densities, field.heat.as_ref().unwrap()].map(|it| it.texture().clone()));
+        }
+        textures.sort();
+        textures.dedup();
+        assert_eq!(textures.len(), 4, "densities and heat, for the field on show and the one being made");
+        assert!(Painter::capture(&studio.gpu, &first_field, camera, look).unwrap() == first_picture);
+        studio.assert_true_to_the_cells(camera);
+    }
+}
