@@ -6,7 +6,7 @@
     reason = "the modules are the library's, and only their parsers are used"
 )]
 
-#[path = "../../src/cells.rs"]
+#[path = "../../src/cells/mod.rs"]
 mod cells;
 #[path = "../../src/error.rs"]
 mod error;

@@ -12,11 +12,16 @@ use crate::error::Result;
 use crate::geometry::{Rect, Space};
 use crate::memory;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 /// From this many pixels a cell, each pixel shows the one cell at its centre, so edges are crisp.
 const CRISP_SCALE: f64 = 2.5;
 const GRID_LINE_SCALE: f64 = 6.0;
 const BOLD_LINE_EVERY: Fixed = 10;
+
+/// The densities of the eight cells that a byte holds.
+static CELLS_OF_BYTE: LazyLock<[[f32; 8]; 256]> =
+    LazyLock::new(|| std::array::from_fn(|byte| std::array::from_fn(|bit| (byte >> bit & 1) as f32)));
 
 /// A world cut into blocks, as `CellSource::densities` cuts it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,9 +68,13 @@ impl Lattice {
         }
         let area = blocks.moved(self.origin[0], self.origin[1]);
         let mut densities = memory::zeroed(area.cells())?;
-        for run in cells.read(area)?.runs() {
-            let start = run.y.abs_diff(area.y) * area.width + run.x.abs_diff(area.x);
-            densities[start as usize..][..run.length as usize].fill(1.0);
+        for (densities, (_, words)) in
+            densities.chunks_mut(area.width.max(1) as usize).zip(cells.read(area)?.rows())
+        {
+            let bytes = words.iter().flat_map(|word| word.to_le_bytes());
+            for (eight, byte) in densities.chunks_mut(8).zip(bytes) {
+                eight.copy_from_slice(&CELLS_OF_BYTE[usize::from(byte)][..eight.len()]);
+            }
         }
         Ok(densities)
     }

@@ -20,6 +20,8 @@ const MARGIN_WHEN_STILL: i64 = 192;
 const MARGIN_WHEN_RUNNING: i64 = 32;
 /// The share of a block's heat that is left after one more picture without a change.
 const COOLING: f32 = 0.93;
+/// Densities counted on the CPU go to the device in parts, which stay in the cache and need no fresh pages.
+const BLOCKS_IN_UPLOAD: u64 = 1 << 18;
 
 /// What has happened to the cells since they were last looked at.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -176,8 +178,11 @@ impl Sampler {
             if let Some(resident) = &resident {
                 self.pyramid.copy(gpu, resident, lattice, blocks, (&field.densities, corner));
             } else {
-                let size = [blocks.width as u32, blocks.height as u32];
-                upload(gpu, at(&field.densities, corner), size, &lattice.densities(world.cells(), blocks)?);
+                for part in blocks.slices(BLOCKS_IN_UPLOAD.div_ceil(blocks.width)) {
+                    let corner = [corner[0], corner[1] + (part.y - blocks.y) as u32];
+                    let size = [part.width as u32, part.height as u32];
+                    upload(gpu, at(&field.densities, corner), size, &lattice.densities(world.cells(), part)?);
+                }
             }
         }
         // Uploads hold their memory until something is submitted, and a hidden window submits nothing.

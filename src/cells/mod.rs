@@ -1,8 +1,12 @@
 //! The one way to read cells, wherever they are kept: in a grid, a file's runs, a tree or an engine.
 
+mod densities;
+
+pub(crate) use densities::densities_by_bands;
+
 use crate::error::Result;
 use crate::geometry::Rect;
-use crate::grid::{Grid, Run, bits_at, low_bits};
+use crate::grid::{Grid, Run};
 use crate::memory;
 use crate::quadtree::Quadtree;
 use std::borrow::Cow;
@@ -77,44 +81,6 @@ pub(crate) trait CellSource {
     }
 }
 
-/// `CellSource::densities` for a source with no live cell outside `extent`.
-#[inline(always)] // So that a caller with a better instruction for counting bits gets to use it.
-pub(crate) fn densities_by_bands(
-    source: &(impl CellSource + ?Sized),
-    extent: Option<Rect>,
-    level: u32,
-    blocks: Rect,
-) -> Result<Vec<f32>> {
-    let (origin_x, origin_y) = source.block_origin();
-    // Blocks reach past the range of an `i64` when the whole plane is in view.
-    let edge = |origin: i64, block: i64| i128::from(origin) + (i128::from(block) << level);
-    let clamped = |edge: i128| edge.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
-    let (left, top) = (edge(origin_x, blocks.x), edge(origin_y, blocks.y));
-    let (right, bottom) = (edge(origin_x, blocks.right()), edge(origin_y, blocks.bottom()));
-    let covered = Rect::between(clamped(left), clamped(top), clamped(right), clamped(bottom));
-
-    let mut counts: Vec<u64> = memory::zeroed(blocks.cells())?;
-    for band in extent.and_then(|extent| extent.intersection(covered)).into_iter().flat_map(Rect::bands) {
-        // Counting goes a word at a time, in words that start on the edge of a block.
-        let offset = i128::from(band.x) - left;
-        let (first_word, lead) = (offset >> 6, (offset & 63) as i64);
-        let piece = 1 << level.min(6);
-        for (y, row) in source.read(band)?.rows() {
-            let counts = &mut counts[((i128::from(y) - top) >> level) as usize * blocks.width as usize..];
-            for word in 0..(band.width + lead as u64).div_ceil(64) {
-                let mut bits = bits_at(row, word as i64 * 64 - lead);
-                let mut block = ((first_word + i128::from(word)) << 6 >> level) as usize;
-                while bits != 0 {
-                    counts[block] += u64::from((bits & low_bits(piece)).count_ones());
-                    (bits, block) = (bits.unbounded_shr(piece as u32), block + 1);
-                }
-            }
-        }
-    }
-    let share = 0.25f64.powi(level as i32);
-    Ok(counts.into_iter().map(|count| (count as f64 * share) as f32).collect())
-}
-
 impl CellSource for Grid {
     fn census(&self) -> Result<Census> {
         let rows = self.rows().map(|(y, row)| Census::of_row(self.area().x, y, row));
@@ -181,18 +147,4 @@ pub(crate) fn first_difference_in(
         }
     }
     Ok(None)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn densities_count_each_cell_in_its_block() {
-        let cells = [(-65, -1), (-1, -1), (0, 0), (1, 1), (3, 0), (200, 0)];
-        let grid = Grid::from_cells(&cells).unwrap();
-        assert_eq!(grid.densities(1, Rect::new(-1, -1, 3, 2)).unwrap(), [0.25, 0.0, 0.0, 0.0, 0.5, 0.25]);
-        let counts = grid.densities(7, Rect::new(-1, -1, 3, 2)).unwrap();
-        assert!(counts.iter().map(|share| share * 16384.0).eq([2.0, 0.0, 0.0, 0.0, 3.0, 1.0]));
-    }
 }

@@ -1,0 +1,160 @@
+//! Counts packed cells in square blocks, for a picture of many cells a pixel.
+
+use super::CellSource;
+use crate::error::Result;
+use crate::geometry::Rect;
+use crate::grid::low_bits;
+use crate::memory;
+
+/// `CellSource::densities` for a source with no live cell outside `extent`.
+#[inline(always)] // So that a caller with a better instruction for counting bits gets to use it.
+pub(crate) fn densities_by_bands(
+    source: &(impl CellSource + ?Sized),
+    extent: Option<Rect>,
+    level: u32,
+    blocks: Rect,
+) -> Result<Vec<f32>> {
+    let (origin_x, origin_y) = source.block_origin();
+    // Blocks reach past the range of an `i64` when the whole plane is in view.
+    let edge = |origin: i64, block: i64| i128::from(origin) + (i128::from(block) << level);
+    let clamped = |edge: i128| edge.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+    let (left, top) = (edge(origin_x, blocks.x), edge(origin_y, blocks.y));
+    let (right, bottom) = (edge(origin_x, blocks.right()), edge(origin_y, blocks.bottom()));
+    let covered = Rect::between(clamped(left), clamped(top), clamped(right), clamped(bottom));
+
+    let bands = extent.and_then(|extent| extent.intersection(covered)).into_iter().flat_map(Rect::bands);
+    let block_row = |y: i64| ((i128::from(y) - top) >> level) as usize;
+    // Counting goes a word at a time, in words that start a multiple of 64 cells from the left edge.
+    let first_word = |band: Rect| (i128::from(band.x) - left) >> 6;
+    let read_in_words = |band: Rect| {
+        let start = clamped(left + (first_word(band) << 6));
+        source.read(Rect::between(start, band.y, band.right(), band.bottom()))
+    };
+    let width = blocks.width as usize;
+
+    if level <= Tally::TOP_LEVEL {
+        let mut densities: Vec<f32> = memory::zeroed(blocks.cells())?;
+        for band in bands {
+            let cells = read_in_words(band)?;
+            let first_block = (first_word(band) << 6 >> level) as usize;
+            let mut tally = Tally::new(level, cells.stride());
+            for (y, row) in cells.rows() {
+                tally.add(row);
+                if y + 1 == band.bottom() || block_row(y + 1) != block_row(y) {
+                    tally.move_to(&mut densities[block_row(y) * width..][first_block..width]);
+                }
+            }
+        }
+        return Ok(densities);
+    }
+
+    let mut counts: Vec<u64> = memory::zeroed(blocks.cells())?;
+    for band in bands {
+        for (y, row) in read_in_words(band)?.rows() {
+            let counts = &mut counts[block_row(y) * width..];
+            for (word, bits) in (first_word(band)..).zip(row) {
+                counts[(word >> (level - 6)) as usize] += u64::from(bits.count_ones());
+            }
+        }
+    }
+    let share = 0.25f64.powi(level as i32);
+    Ok(counts.into_iter().map(|count| (count as f64 * share) as f32).collect())
+}
+
+/// The live cells so far in a row of blocks that are narrower than a word. All of a word's blocks are
+/// counted at once, in fields of its bits.
+struct Tally {
+    level: u32,
+    /// The counts of each word's even blocks, and of its odd ones. Apart, they have twice the bits, which
+    /// is room for a whole block.
+    even: Vec<u64>,
+    odd: Vec<u64>,
+    scratch: Vec<u64>,
+}
+
+impl Tally {
+    const TOP_LEVEL: u32 = 5;
+    /// For each level, the bits of a word that are in its even blocks.
+    const EVEN_BLOCKS: [u64; 6] = [
+        0x5555_5555_5555_5555,
+        0x3333_3333_3333_3333,
+        0x0f0f_0f0f_0f0f_0f0f,
+        0x00ff_00ff_00ff_00ff,
+        0x0000_ffff_0000_ffff,
+        0x0000_0000_ffff_ffff,
+    ];
+
+    fn new(level: u32, words: usize) -> Self {
+        Self { level, even: vec![0; words], odd: vec![0; words], scratch: vec![0; words] }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, row: &[u64]) {
+        self.scratch.copy_from_slice(row);
+        for level in 0..self.level {
+            let mask = Self::EVEN_BLOCKS[level as usize];
+            for counts in &mut self.scratch {
+                *counts = (*counts & mask) + ((*counts >> (1 << level)) & mask);
+            }
+        }
+        let mask = Self::EVEN_BLOCKS[self.level as usize];
+        for ((even, odd), counts) in self.even.iter_mut().zip(&mut self.odd).zip(&self.scratch) {
+            *even += counts & mask;
+            *odd += (counts >> (1 << self.level)) & mask;
+        }
+    }
+
+    /// Adds the counts to a row of densities, and starts again from zero.
+    #[inline(always)]
+    fn move_to(&mut self, densities: &mut [f32]) {
+        let share = 0.25f32.powi(self.level as i32);
+        let field_bits = 2 << self.level;
+        let field = low_bits(field_bits.into());
+        let words = densities.chunks_mut(64 >> self.level).zip(self.even.iter_mut().zip(&mut self.odd));
+        for (densities, (even, odd)) in words {
+            let mut counts = [std::mem::take(even), std::mem::take(odd)];
+            if counts == [0; 2] {
+                continue;
+            }
+            for pair in densities.chunks_mut(2) {
+                for (density, count) in pair.iter_mut().zip(counts) {
+                    *density += (count & field) as i32 as f32 * share;
+                }
+                counts = counts.map(|count| count.unbounded_shr(field_bits));
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::Grid;
+    use crate::hash::Soup;
+
+    #[test]
+    fn densities_count_each_cell_in_its_block() {
+        let cells = [(-65, -1), (-1, -1), (0, 0), (1, 1), (3, 0), (200, 0)];
+        let grid = Grid::from_cells(&cells).unwrap();
+        assert_eq!(grid.densities(1, Rect::new(-1, -1, 3, 2)).unwrap(), [0.25, 0.0, 0.0, 0.0, 0.5, 0.25]);
+        let counts = grid.densities(7, Rect::new(-1, -1, 3, 2)).unwrap();
+        assert!(counts.iter().map(|share| share * 16384.0).eq([2.0, 0.0, 0.0, 0.0, 3.0, 1.0]));
+    }
+
+    #[test]
+    fn densities_agree_with_a_count_cell_by_cell_at_every_size_of_block() {
+        for (density, level) in [0.4, 1.0].into_iter().flat_map(|it| (0..9).map(move |level| (it, level))) {
+            let grid = Soup { density, seed: 1 }.grid(Rect::new(-101, -75, 333, 150)).unwrap();
+            // They start well before the cells, and end among them.
+            let blocks = Rect::between(-300 >> level, -90 >> level, (170 >> level) + 1, (40 >> level) + 1);
+            let mut expected = vec![0.0; blocks.cells() as usize];
+            for (x, y) in grid.live_cells().map(|(x, y)| (x >> level, y >> level)) {
+                if blocks.contains(x, y) {
+                    let index = y.abs_diff(blocks.y) * blocks.width + x.abs_diff(blocks.x);
+                    expected[index as usize] += 0.25f32.powi(level);
+                }
+            }
+            assert!(grid.densities(level as u32, blocks).unwrap() == expected, "level {level}");
+        }
+    }
+}
