@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 use crate::units::format_bytes;
 use std::collections::HashMap;
 use std::hash::Hash;
-use sysinfo::{MemoryRefreshKind, System};
+use sysinfo::{MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// The memory that an engine may use: what the user allowed, and never more than is free.
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,12 +45,24 @@ fn shortage(what: impl std::fmt::Display, needed: u128, there: u64, why: &str) -
 fn free() -> u64 {
     let Ok(mut system) = System::new() else { return u64::MAX };
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    // A container's own "free" counts file cache as used, though the kernel would give it up.
-    let container = system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
-    match system.available_memory() {
+    // Not `available_memory`, which on macOS includes the pages that other programs are using.
+    let on_machine = match system.total_memory() {
         0 => u64::MAX, // The platform does not say.
-        available => available.min(container.unwrap_or(u64::MAX)),
-    }
+        total => total.saturating_sub(system.used_memory()),
+    };
+    on_machine.min(free_in_cgroup(&mut system).unwrap_or(u64::MAX))
+}
+
+/// What is left of the lowest limit on this process's cgroup and those above it, which is where Slurm,
+/// systemd and containers put theirs.
+fn free_in_cgroup(system: &mut System) -> Option<u64> {
+    let pid = sysinfo::get_current_pid().ok().filter(|_| cfg!(target_os = "linux"))?;
+    let no_details = ProcessRefreshKind::nothing().without_tasks();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, no_details);
+    // Each counts only its own use, so the root, which in a container is all of it, is asked too.
+    let cgroups = [system.process(pid).and_then(Process::cgroup_limits), system.cgroup_limits()];
+    // Not `free_memory`, which counts file cache as used, though the kernel would give it up.
+    cgroups.into_iter().flatten().map(|limits| limits.total_memory.saturating_sub(limits.rss)).min()
 }
 
 /// `count` zeros, which take up memory only as they are written to.
