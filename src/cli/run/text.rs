@@ -47,9 +47,7 @@ impl Printer {
         let cells = world.read(window)?;
 
         let terminal = Term::stdout();
-        let moves_its_cursor =
-            terminal.is_term() && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
-        let size = terminal.size_checked().filter(|_| moves_its_cursor);
+        let size = terminal.size_checked().filter(|_| obeys_escapes(&terminal));
         let in_place = size.and_then(|(rows, columns)| fitted(&title, &cells, rows.into(), columns.into()));
         if size.is_some() && in_place.is_none() && self.shown.is_none() {
             warn("the terminal is too small to animate this many cells: --region picks fewer");
@@ -69,6 +67,15 @@ impl Printer {
         };
         self.shown = Some((Instant::now(), height));
         to_stdout(|stdout| stdout.write_all(text.as_bytes()).map_err(Error::writing))
+    }
+}
+
+fn obeys_escapes(terminal: &Term) -> bool {
+    if cfg!(windows) {
+        // A Windows console prints escape sequences until it is told to obey them, which asking this does.
+        terminal.features().colors_supported()
+    } else {
+        terminal.is_term() && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
     }
 }
 
