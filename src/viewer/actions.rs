@@ -19,6 +19,7 @@ pub(super) enum Action {
     Patterns,
     Rule,
     Engine,
+    OtherEngine,
     Open,
     Save,
     SaveAs,
@@ -114,7 +115,11 @@ pub(super) const MENUS: [(&str, &[&[Binding]]); 4] = {
             (Action::Patterns, "Patterns…", &[Plain(Key::P)]),
             (Action::Clear, "Clear", &[Command(Key::Delete), Command(Key::Backspace)]),
         ],
-        &[(Action::Rule, "Rule…", &[Plain(Key::U)]), (Action::Engine, "Engine…", &[Plain(Key::E)])],
+        &[
+            (Action::Rule, "Rule…", &[Plain(Key::U)]),
+            (Action::Engine, "Engine…", &[Plain(Key::E)]),
+            (Action::OtherEngine, "Switch gpu and cpu", &[Shift(Key::E)]),
+        ],
         &[
             (Action::Open, "Open…", &[Command(Key::O)]),
             (Action::Save, "Save", &[Command(Key::S)]),
@@ -190,7 +195,7 @@ pub(super) const MENUS: [(&str, &[&[Binding]]); 4] = {
     [("World", world), ("Edit", edit), ("Control", control), ("View", view)]
 };
 
-fn bindings() -> impl Iterator<Item = &'static Binding> {
+pub(super) fn bindings() -> impl Iterator<Item = &'static Binding> {
     MENUS.into_iter().flat_map(|(_, groups)| groups).copied().flatten()
 }
 

@@ -3,6 +3,7 @@
 use super::Launch;
 use super::actions::{Action, Chord};
 use super::controller::{Button, Controller, Request};
+use super::keyboard::Press;
 use super::screen::Scene;
 use super::session::{Command, Departure, Event, Severity};
 use super::ui::{Dialog, Interface, Purpose};
@@ -266,14 +267,17 @@ impl App {
 
     /// Returns whether the event was from the keyboard, which outside dialogs is never egui's.
     fn use_key(&mut self, event: &egui::Event) -> bool {
-        let chord = match event {
-            egui::Event::Key { key, pressed: true, modifiers, .. } => Chord::of(*key, *modifiers),
-            egui::Event::Text(text) => text.chars().next().map(Chord::Typed),
+        let action = match *event {
+            egui::Event::Key { key, physical_key, pressed: true, modifiers, .. } => {
+                // Taken with its key, so that it cannot end up in a dialog that the key opens.
+                let text = self.backlog.pop_front_if(|next| matches!(next, egui::Event::Text(_)));
+                let typed = text.as_ref().and_then(typed_character);
+                Press { label: key, place: physical_key, modifiers, typed }.action()
+            }
+            egui::Event::Text(_) => typed_character(event).map(Chord::Typed).and_then(Chord::action),
             _ => return false,
         };
-        if let Some(action) = chord.and_then(Chord::action) {
-            // The letter that this key types must not end up in a dialog that it opens.
-            self.backlog.pop_front_if(|next| matches!(next, egui::Event::Text(_)));
+        if let Some(action) = action {
             self.controller.perform(action);
         }
         true
@@ -359,4 +363,8 @@ impl App {
         self.controller.let_go();
         self.interface.open(dialog);
     }
+}
+
+fn typed_character(event: &egui::Event) -> Option<char> {
+    if let egui::Event::Text(text) = event { text.chars().next() } else { None }
 }

@@ -13,6 +13,9 @@
 mod actions;
 mod app;
 mod controller;
+mod keyboard;
+#[cfg(target_os = "macos")]
+mod macos;
 mod navigator;
 mod screen;
 mod session;

@@ -15,6 +15,8 @@ use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::keyboard::{Key, NamedKey};
+#[cfg(target_os = "macos")]
+use winit::platform::macos::WindowExtMacOS;
 use winit::window::{Fullscreen, Icon, Window, WindowId};
 
 const SIZE: LogicalSize<f64> = LogicalSize::new(1280.0, 800.0);
@@ -27,6 +29,8 @@ const RETRY_WHILE_COVERED: Duration = Duration::from_millis(100);
 /// Shows the window until it is closed.
 pub(crate) fn open(launch: Launch) -> Result<()> {
     let event_loop = EventLoop::new().map_err(no_display)?;
+    #[cfg(target_os = "macos")]
+    super::macos::ask_before_quitting()?;
     let mut handler =
         Handler { launch: Some(launch), proxy: event_loop.create_proxy(), open: None, failure: None };
     let ended = event_loop.run_app(&mut handler);
@@ -177,6 +181,8 @@ impl Open {
             return Ok(false);
         }
         let wait = self.app.update(&self.window, self.is_hidden())?;
+        #[cfg(target_os = "macos")]
+        self.window.set_document_edited(self.app.controller.status.unsaved);
         self.update_within(if self.app.needs_drawing { wait.max(WHILE_A_REDRAW_WAITS) } else { wait });
         if std::mem::take(&mut self.app.toggles_full_screen) {
             self.window

@@ -293,7 +293,10 @@ impl Simulation {
         if let Some(camera) = view.overview.filter(|_| !self.overview_is_stale) {
             news.overview = self.sampler.sample(world, &mut self.overview, &camera, false)?;
             if news.overview.is_some() {
-                self.sampler.wait()?;
+                // What the device counts is not done yet, and is part of the cost.
+                if world.engine.resident().is_some() {
+                    self.sampler.wait()?;
+                }
                 self.overview_due = started + started.elapsed() * OVERVIEW_SHARE;
             }
         }

@@ -82,6 +82,11 @@ impl Viewer {
         self.xdotool(line);
     }
 
+    pub fn set_layout(&self, layout: &str) {
+        let status = Command::new("setxkbmap").env("DISPLAY", &self.display).arg(layout).status();
+        assert!(status.expect("setxkbmap, which scripts/test installs").success());
+    }
+
     pub fn click(&self, (x, y): Pixel) {
         self.input(&format!("mousemove {x} {y} click 1"));
     }

@@ -54,9 +54,9 @@ fn saved_cells(viewer: &mut Viewer, name: &str) -> Vec<(i64, i64)> {
 }
 
 /// An empty torus in a window of 700x500 points, with cell (0, 0) just clicked.
-fn first_click(scale: usize, back_end: &str) -> (Viewer, Board) {
+fn first_click(engine: &str, scale: usize, back_end: &str) -> (Viewer, Board) {
     let environment = [("WINIT_X11_SCALE_FACTOR", &*scale.to_string()), ("WGPU_BACKEND", back_end)];
-    let arguments = format!("--size {GRID} --soup 0 --paused --theme classic -o saved.rle");
+    let arguments = format!("--size {GRID} --soup 0 --engine {engine} --paused --theme classic -o saved.rle");
     let mut viewer = Viewer::open(&arguments, &environment);
     assert!(
         viewer.title().starts_with("torus-life") && viewer.title().contains("generation 0 - population 0")
@@ -75,8 +75,8 @@ fn first_click(scale: usize, back_end: &str) -> (Viewer, Board) {
     (viewer, board)
 }
 
-fn draw_step_undo_paste_resize_and_save(scale: usize, back_end: &str) {
-    let (mut viewer, board) = first_click(scale, back_end);
+fn draw_step_undo_paste_resize_and_save(engine: &str, scale: usize, back_end: &str) {
+    let (mut viewer, board) = first_click(engine, scale, back_end);
     viewer.drag(1, board.at(1, 0), board.at(2, 0));
     let (row, column) = ([(0, 0), (1, 0), (2, 0)], [(1, -1), (1, 0), (1, 1)]);
     board.expect(&mut viewer, &row);
@@ -104,24 +104,8 @@ fn draw_step_undo_paste_resize_and_save(scale: usize, back_end: &str) {
     assert_eq!(viewer.wait_for("the end", Viewer::exit_code), 0);
 }
 
-#[test]
-fn a_session_at_scale_factor_1() {
-    draw_step_undo_paste_resize_and_save(1, "vulkan");
-}
-
-#[test]
-fn a_session_at_scale_factor_2() {
-    draw_step_undo_paste_resize_and_save(2, "vulkan");
-}
-
-#[test]
-fn a_session_on_gl() {
-    draw_step_undo_paste_resize_and_save(1, "gl");
-}
-
-#[test]
-fn a_running_world_can_be_edited_and_quitting_asks_about_the_edits() {
-    let (mut viewer, board) = first_click(1, "vulkan");
+fn edit_while_running_and_quit(engine: &str) {
+    let (mut viewer, board) = first_click(engine, 1, "vulkan");
     // Under this rule nothing changes, however long it runs.
     viewer.input("key u type B/S012345678");
     viewer.input("key Return Return");
@@ -147,6 +131,84 @@ fn a_running_world_can_be_edited_and_quitting_asks_about_the_edits() {
     viewer.input("key Return");
     assert_eq!(viewer.wait_for("the end", Viewer::exit_code), 0);
     assert_eq!(saved_cells(&mut viewer, "saved.rle"), [(0, 0), (-3, 2)]);
+}
+
+macro_rules! on_each_engine {
+    ($($engine:ident)*) => {$(
+        mod $engine {
+            use super::*;
+
+            const ENGINE: &str = stringify!($engine);
+
+            #[test]
+            fn a_session_at_scale_factor_2() {
+                draw_step_undo_paste_resize_and_save(ENGINE, 2, "vulkan");
+            }
+
+            #[test]
+            fn a_session_on_gl() {
+                draw_step_undo_paste_resize_and_save(ENGINE, 1, "gl");
+            }
+
+            #[test]
+            fn a_running_world_can_be_edited_and_quitting_asks_about_the_edits() {
+                edit_while_running_and_quit(ENGINE);
+            }
+        }
+    )*};
+}
+
+on_each_engine!(gpu cpu);
+
+#[test]
+fn one_click_in_the_status_bar_switches_to_the_other_engine() {
+    let (mut viewer, board) = first_click("gpu", 1, "vulkan");
+    viewer.drag(1, board.at(1, 0), board.at(2, 0));
+    viewer.input("key space");
+    let (row, column) = ([(0, 0), (1, 0), (2, 0)], [(1, -1), (1, 0), (1, 1)]);
+    board.expect(&mut viewer, &column);
+    // A narrow window has no room for the offer.
+    resize(&mut viewer, 1000, 500);
+    let board = Board { origin: (board.origin.0 + 150, board.origin.1), ..board };
+    board.expect(&mut viewer, &column);
+
+    // The end of the status bar says `switch to cpu` or `switch to gpu`.
+    let offer = |viewer: &Viewer| -> Vec<_> {
+        let screen = viewer.screen();
+        (950..1000).flat_map(|x| (476..496).map(move |y| (x, y))).map(|pixel| screen.colour(pixel)).collect()
+    };
+    let of_cpu = offer(&viewer);
+    viewer.click((970, 486));
+    viewer.input("mousemove 5 250");
+    viewer.wait_until("the offer of gpu", |viewer| offer(viewer) != of_cpu);
+    board.expect(&mut viewer, &column);
+
+    viewer.input("key ctrl+z");
+    board.expect(&mut viewer, &row);
+    assert_ne!(offer(&viewer), of_cpu);
+    viewer.input("key shift+e");
+    viewer.wait_until("the offer of cpu", |viewer| offer(viewer) == of_cpu);
+    board.expect(&mut viewer, &row);
+}
+
+#[test]
+fn shortcuts_work_on_a_russian_keyboard() {
+    let (mut viewer, board) = first_click("cpu", 1, "vulkan");
+    viewer.drag(1, board.at(1, 0), board.at(2, 0));
+    let row = [(0, 0), (1, 0), (2, 0)];
+    board.expect(&mut viewer, &row);
+    viewer.set_layout("ru");
+
+    // The keys of Ctrl+A and `>`.
+    viewer.input("key ctrl+Cyrillic_ef shift+Cyrillic_yu");
+    viewer.wait_until("a column", |viewer| viewer.screen().colour(board.at(1, 1))[0] > 128);
+    // Those of `<`, `]` and `[`.
+    viewer.input("key shift+Cyrillic_be Escape");
+    board.expect(&mut viewer, &row);
+    viewer.input("key Cyrillic_hardsign");
+    viewer.wait_until("larger cells", |viewer| viewer.screen().colour(board.at(4, 0)) == WHITE);
+    viewer.input("key Cyrillic_ha");
+    board.expect(&mut viewer, &row);
 }
 
 /// The status bar is another colour than the cells above it and the screen below.

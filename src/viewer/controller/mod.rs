@@ -113,6 +113,7 @@ impl Controller {
             Action::Cut | Action::Copy | Action::Erase | Action::Fill => self.selection.is_some(),
             Action::Turn(_) => self.selection.is_some() || self.in_hand.is_some(),
             Action::FitGrid => self.status.space != Space::Unbounded,
+            Action::OtherEngine => self.status.other_engine().is_some(),
             _ => true,
         }
     }
@@ -135,6 +136,10 @@ impl Controller {
             Action::Reseed => self.send(Command::Leave(Departure::Reseed)),
             Action::Quit => self.send(Command::Leave(Departure::Quit)),
             Action::Clear => self.send(Command::Clear),
+            Action::OtherEngine => match self.status.other_engine() {
+                Some(other) => self.send(Command::SetEngine(other)),
+                None => self.perform(Action::Engine),
+            },
             Action::Save if self.status.path.is_some() => self.send(Command::Save(None, None)),
             Action::Undo => self.send(Command::Undo),
             Action::Redo => self.send(Command::Redo),

@@ -1,6 +1,7 @@
 //! Keys and the pointer, driving a real session with no window.
 
 use super::*;
+use crate::engine::EngineKind;
 use crate::viewer::navigator::follow;
 use crate::viewer::session::Session;
 use crate::world::{World, WorldBuilder};
@@ -140,4 +141,29 @@ fn following_keeps_a_spreading_pattern_in_view_until_the_user_steers() {
     assert!(rig.controller.follows);
     rig.perform(Action::ZoomIn);
     assert!(!rig.controller.follows);
+}
+
+#[test]
+fn the_other_engine_takes_over_the_cells_the_history_and_the_view() {
+    let soup = World::builder().size("60x40".parse().unwrap()).soup(0.4, 1);
+    let mut rig = Rig::new(soup.engine(EngineKind::Cpu));
+    let start = rig.session.live_cells();
+    for other in [EngineKind::Gpu, EngineKind::Cpu] {
+        rig.perform(Action::NextGeneration);
+        rig.drag(Button::Left, [200.0, 150.0], [230.0, 150.0], false);
+        rig.perform(Action::ZoomIn);
+        let cells = rig.session.live_cells();
+        let generation = rig.controller.status.generation;
+        let camera = rig.controller.navigator.camera;
+
+        rig.perform(Action::OtherEngine);
+        assert_eq!(rig.session.live_cells(), cells);
+        assert_eq!(rig.controller.status.generation, generation);
+        assert_eq!(rig.controller.navigator.camera, camera);
+
+        rig.perform(Action::Undo);
+        rig.perform(Action::Undo);
+        assert_eq!(rig.session.live_cells(), start);
+        assert_eq!(rig.controller.status.engine, other);
+    }
 }

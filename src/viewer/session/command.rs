@@ -69,6 +69,7 @@ impl Command {
             Self::Save(..) => "Saving",
             Self::Leave(_) | Self::Discard(_) | Self::Reset => "Loading",
             Self::StepBack | Self::GoTo(_) | Self::Undo | Self::Redo => "Replaying",
+            Self::SetEngine(_) => "Changing engine",
             _ => "Working",
         }
     }
@@ -126,4 +127,17 @@ pub(crate) struct Status {
     pub directory: Option<PathBuf>,
     /// Generation and population, for the last pictures shown.
     pub populations: Vec<[f64; 2]>,
+}
+
+impl Status {
+    /// `cpu` for a world on `gpu`, and the reverse. On the unbounded plane `auto` moves between engines by
+    /// itself, so there is no one other.
+    pub fn other_engine(&self) -> Option<EngineKind> {
+        match self.engine {
+            _ if self.space == Space::Unbounded && self.chosen_engine == EngineKind::Auto => None,
+            EngineKind::Gpu => Some(EngineKind::Cpu),
+            EngineKind::Cpu => Some(EngineKind::Gpu),
+            _ => None,
+        }
+    }
 }

@@ -131,6 +131,12 @@ impl History {
         self.credit = self.credit.saturating_sub(time);
     }
 
+    /// A snapshot is replayed on its own engine, so one from before a change of engine may be far slower
+    /// to catch up than the stepping since has been.
+    pub fn make_snapshot_due(&mut self) {
+        self.credit = Duration::ZERO;
+    }
+
     /// Takes a snapshot if the epoch has none to come back to or one is due, and if there is room.
     pub fn snapshot_if_due(&mut self, now: &State) -> Result<()> {
         let generation = now.world.generation();

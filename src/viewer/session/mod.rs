@@ -164,7 +164,11 @@ impl Session {
             Command::Clear => self.clear()?,
             Command::Reset => self.reset()?,
             Command::SetRule(rule) => self.set_rule(rule)?,
-            Command::SetEngine(kind) => self.set_engine(kind)?,
+            Command::SetEngine(kind) => {
+                let present = self.world().engine();
+                self.set_engine(kind)
+                    .map_err(|error| error.at(format_args!("the world stays on {present}")))?;
+            }
             Command::Leave(departure) if self.is_unsaved() => self.events.push(Event::Unsaved(departure)),
             Command::Leave(departure) | Command::Discard(departure) => self.leave(departure)?,
             Command::Save(path, then) => self.save(path, then)?,

@@ -252,6 +252,27 @@ fn the_cells_stay_when_the_engine_changes_or_cannot() {
 }
 
 #[test]
+fn an_engine_that_has_no_room_for_the_world_is_refused_with_the_reason() {
+    let mut session = Session::paused(soup().engine(EngineKind::Cpu));
+    session.obey(Command::GoTo(5));
+    session.options.memory = crate::memory::MemoryLimit(Some(100));
+    session.obey(Command::SetEngine(EngineKind::Gpu));
+    let complaint = session.complaints();
+    assert!(complaint.starts_with("the world stays on cpu: ") && complaint.contains("limit"), "{complaint}");
+    assert_eq!(session.status().unwrap().chosen_engine, EngineKind::Cpu);
+    assert_eq!(session.live_cells(), after(5));
+}
+
+#[test]
+fn generations_after_a_change_of_engine_are_replayed_on_the_new_one() {
+    let mut session = Session::paused(soup().engine(EngineKind::Reference));
+    session.obey(Command::GoTo(2));
+    session.obey(Command::SetEngine(EngineKind::Cpu));
+    session.obey(Command::GoTo(9));
+    assert_eq!(session.history.latest(session.state.epoch, 8).unwrap().engine(), EngineKind::Cpu);
+}
+
+#[test]
 fn steps_grow_exponentially_on_the_unbounded_plane() {
     let mut session = Session::paused(World::builder().pattern(Pattern::named("glider").unwrap()));
     session.obey(Command::ChangeSpeed(32));

@@ -137,6 +137,7 @@ impl Session {
         let world = self.world();
         self.state.world = world.converted(world.rule(), options.clone())?;
         self.options = options;
+        self.history.make_snapshot_due();
         self.pace.restart();
         self.forget_cells();
         Ok(())

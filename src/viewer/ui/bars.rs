@@ -1,6 +1,5 @@
 //! The toolbar with its menus, and the status bar.
 
-use super::Adapter;
 use super::icons::{self, Emphasis, Icon};
 use super::style::Colours;
 use crate::engine::EngineKind;
@@ -148,7 +147,7 @@ struct Item {
     least_width: f32,
 }
 
-pub(super) fn status(ui: &mut Ui, controller: &mut Controller, adapter: &Adapter, colours: &Colours) {
+pub(super) fn status(ui: &mut Ui, controller: &mut Controller, adapter: &str, colours: &Colours) {
     let status = &controller.status;
     let item = |caption, value, least_width, action| Item {
         caption,
@@ -165,16 +164,15 @@ pub(super) fn status(ui: &mut Ui, controller: &mut Controller, adapter: &Adapter
         (Some((x, y)), None) => format!("{x}, {y}"),
         (None, _) => "–".to_owned(),
     };
-    let on_software = adapter.is_software && status.engine == EngineKind::Gpu;
-    let adapter_name = adapter.name.split(" (").next().unwrap_or_default();
+    let adapter_name = adapter.split(" (").next().unwrap_or_default();
     let engine = match status.engine {
         EngineKind::Gpu => format!("gpu on {adapter_name}"),
         engine => engine.to_string(),
     };
-    let advice = Item {
-        colour: colours.warning,
-        ..item("", "cpu is faster here".to_owned(), 0.0, Some(Action::Engine))
-    };
+    let offer = status.other_engine().map(|other| Item {
+        colour: colours.accent,
+        ..item("", format!("switch to {other}"), 0.0, Some(Action::OtherEngine))
+    });
     // In order of importance, each with its place in the bar. Those from 10 up are on the right.
     let mut items = vec![
         (
@@ -205,7 +203,7 @@ pub(super) fn status(ui: &mut Ui, controller: &mut Controller, adapter: &Adapter
         (3, item("Cell", place, 104.0, None)),
         (12, item("", engine, 0.0, Some(Action::Engine))),
     ];
-    items.extend(on_software.then_some((13, advice)));
+    items.extend(offer.map(|offer| (13, offer)));
     items.push((4, item("Scale", scale(controller.navigator.camera.scale()), 76.0, None)));
     items.push((9, Item { colour: colours.faint, ..item("", status.name.clone(), 0.0, None) }));
 

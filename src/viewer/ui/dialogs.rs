@@ -1,6 +1,5 @@
 //! The dialogs, and the parts that they share. Enter confirms any of them and Escape closes it.
 
-use super::Adapter;
 use super::files::{Browser, Purpose};
 use super::forms::{self, NewWorld};
 use super::library::Library;
@@ -58,7 +57,7 @@ impl Dialog {
         &mut self,
         context: &Context,
         controller: &mut Controller,
-        adapter: &Adapter,
+        adapter: &str,
         opening: bool,
         colours: &Colours,
     ) -> bool {

@@ -1,6 +1,5 @@
 //! The dialogs that ask for a few values.
 
-use super::Adapter;
 use super::dialogs::Form;
 use crate::engine::EngineKind;
 use crate::error::Result;
@@ -105,11 +104,11 @@ pub(super) fn go_to(ui: &mut Ui, form: &mut Form, text: &mut String) {
     form.submit(ui, "Go", target.map(Command::GoTo));
 }
 
-pub(super) fn engine(ui: &mut Ui, form: &mut Form, adapter: &Adapter) {
+pub(super) fn engine(ui: &mut Ui, form: &mut Form, adapter: &str) {
     let (chosen, space) = (form.controller.status.chosen_engine, form.controller.status.space);
     let engines = [
-        (EngineKind::Auto, egui::Key::A, "The GPU on a grid; whichever is fastest when unbounded"),
-        (EngineKind::Gpu, egui::Key::G, &*adapter.name),
+        (EngineKind::Auto, egui::Key::A, "Whichever is fastest for this world"),
+        (EngineKind::Gpu, egui::Key::G, adapter),
         (EngineKind::Cpu, egui::Key::C, "SIMD on every core"),
         (EngineKind::HashLife, egui::Key::H, "For regular patterns on the unbounded plane"),
         (EngineKind::Reference, egui::Key::R, "One cell at a time: slow, and there to check the others"),
@@ -126,13 +125,6 @@ pub(super) fn engine(ui: &mut Ui, form: &mut Form, adapter: &Adapter) {
         if ui.add_enabled(usable, button).clicked() || usable && ui.input(|input| input.key_pressed(key)) {
             form.finish(Command::SetEngine(kind));
         }
-    }
-    if adapter.is_software {
-        ui.add_space(4.0);
-        ui.colored_label(
-            form.colours.warning,
-            "This adapter is a program that imitates a GPU, so cpu is faster.",
-        );
     }
 }
 

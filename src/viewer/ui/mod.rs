@@ -25,17 +25,12 @@ use style::Colours;
 /// egui spends a dialog's first frames measuring it, and would drop any typing sent to it then.
 const FRAMES_TO_OPEN: u8 = 2;
 
-/// The device that the window draws with.
-struct Adapter {
-    name: String,
-    is_software: bool,
-}
-
 pub(super) struct Interface {
     pub canvas: Canvas,
     /// The minimap's camera and the pixel of its corner, while it is showing.
     pub minimap: Option<(Camera, [u32; 2])>,
-    adapter: Adapter,
+    /// The name of the adapter that the window draws with.
+    adapter: String,
     styled_for: Option<Theme>,
     notices: Notices,
     dialog: Option<Dialog>,
@@ -47,7 +42,7 @@ impl Interface {
         Self {
             canvas: Canvas::new(),
             minimap: None,
-            adapter: Adapter { name: gpu.name(), is_software: gpu.is_software() },
+            adapter: gpu.name(),
             styled_for: None,
             notices: Notices::default(),
             dialog: None,
