@@ -222,7 +222,7 @@ mod tests {
     #[test]
     fn both_circuits_for_life_are_right_on_every_block() {
         for block in 0..512_u32 {
-            let cell = |bit: u32| u64x2::of_byte(Fallback::new(), (block >> bit & 1) as u8);
+            let cell = |bit: u32| u64x2::<Fallback>::of_byte(Fallback::new(), (block >> bit & 1) as u8);
             let [own, partner, third] =
                 [0, 3, 6].map(|top| add_bits(cell(top), cell(top + 1), cell(top + 2)));
             let centre = cell(1);
