@@ -15,8 +15,8 @@ struct Totals {
 @group(0) @binding(2) var<storage, read_write> totals: Totals;
 
 @compute @workgroup_size(64)
-fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let index = invocation_index(id, groups, 64u);
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let index = invocation_index(id, 64u);
     let column = index % slab.columns;
     let first = index / slab.columns * STRIP_ROWS;
     let origin = texel_address(column, 0u);

@@ -5,8 +5,8 @@ const STRIP_ROWS = 128u;
 @group(0) @binding(3) var<storage, read_write> digest: array<atomic<u32>, 2>;
 
 @compute @workgroup_size(64)
-fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let index = invocation_index(id, groups, 64u);
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let index = invocation_index(id, 64u);
     let word = index % region.words;
     let first = index / region.words * STRIP_ROWS;
 

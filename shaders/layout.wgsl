@@ -33,8 +33,8 @@ struct Slab {
     // Texels across the grid, and across the texture.
     columns: u32,
     fold: u32,
-    // Rows that one invocation of the step kernel walks down.
-    strip_rows: u32,
+    // The height of a job (jobs.wgsl).
+    job_rows: u32,
     // Tiles, by which settled regions are skipped: their size, their number, and this slab's share.
     tile_columns: u32,
     tile_rows: u32,
@@ -43,7 +43,8 @@ struct Slab {
     first_tile_row: u32,
     last_tile_row: u32,
     wraps: u32,
-    padding: u32,
+    // Always 0, which the compiler cannot know (rule.wgsl).
+    zero: u32,
 }
 
 @group(0) @binding(0) var<uniform> slab: Slab;
@@ -143,9 +144,4 @@ fn word_at(x: i32, row: u32) -> u32 {
 fn tile_of(column: u32, row: u32) -> vec2u {
     let tile = vec2(column / slab.tile_columns, slab.first_tile_row + row / slab.tile_rows);
     return min(tile, vec2(slab.tiles_across - 1u, slab.last_tile_row));
-}
-
-// A dispatch is one long list of invocations, wrapped because one dimension holds too few.
-fn invocation_index(id: vec3u, groups: vec3u, workgroup_size: u32) -> u32 {
-    return id.y * groups.x * workgroup_size + id.x;
 }

@@ -18,8 +18,8 @@ fn source_word(word: i32, row: u32) -> u32 {
 }
 
 @compute @workgroup_size(64)
-fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let index = invocation_index(id, groups, 64u);
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let index = invocation_index(id, 64u);
     let first_column = column_of(region.left);
     let columns = column_of(region.right - 1u) + 1u - first_column;
     let column = first_column + index % columns;

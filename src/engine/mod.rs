@@ -6,9 +6,12 @@ mod edges;
 pub(crate) mod gpu;
 mod hashlife;
 mod options;
+mod race;
 mod reference;
+mod remembered;
 mod schedule;
 mod simd;
+mod switching;
 #[cfg(test)]
 mod tests;
 mod unbounded;
@@ -41,7 +44,7 @@ pub(crate) fn start(
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum EngineKind {
-    /// Whichever is expected to be fastest. The choice may change between releases.
+    /// Whichever is expected to be fastest. The choice may change during a run, and between releases.
     #[default]
     Auto,
     /// Compute shaders. wgpu reports a device that is lost during a wait by panicking, so this engine adds

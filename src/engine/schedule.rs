@@ -50,6 +50,11 @@ impl Schedule {
         self.last_survey = None;
     }
 
+    /// Whether the last survey still says which tiles are active.
+    pub fn has_surveyed(&self) -> bool {
+        self.last_survey.is_some()
+    }
+
     /// The next pass, when `remaining` generations are wanted and the engine would do `preferred`.
     pub fn next(&mut self, remaining: u64, preferred: u32) -> Pass {
         let plain = Pass { generations: preferred, skips: false, surveys: false };

@@ -1,6 +1,6 @@
 //! The dense engines on bounded grids, against the reference.
 
-use super::gpu::{Tuning, TuningChoice};
+use super::gpu::{Method, Tuning, TuningChoice};
 use super::*;
 use crate::cells::first_difference_in;
 use crate::geometry::Size;
@@ -13,11 +13,26 @@ fn on_each_instruction_set() -> Vec<EngineOptions> {
     InstructionSet::available().map(options).collect()
 }
 
-/// The tuning is fixed, so that no earlier calibration on this machine changes what is tested.
+/// Both step kernels, each with one circuit on one back end and the other on the next. The tuning is fixed,
+/// so that no earlier calibration on this machine changes what is tested.
 fn on_each_back_end(stages: u32, strip_rows: u32) -> Vec<EngineOptions> {
-    let tuning = TuningChoice::Fixed(Tuning { stages, strip_rows, workgroup_size: 32 });
-    let options = |gpu| EngineOptions { kind: EngineKind::Gpu, gpu: Some(gpu), tuning, ..Default::default() };
-    back_ends().iter().cloned().map(options).collect()
+    let mut all = Vec::new();
+    for (gpu, strips_are_ternary) in back_ends().iter().zip([true, false].into_iter().cycle()) {
+        let strips = Tuning {
+            stages,
+            method: Method::Strips(strip_rows),
+            workgroup_size: 32,
+            ternary: strips_are_ternary,
+        };
+        let blocks = Tuning { method: Method::Blocks, ternary: !strips_are_ternary, ..strips };
+        all.extend([strips, blocks].map(|tuning| EngineOptions {
+            kind: EngineKind::Gpu,
+            gpu: Some(gpu.clone()),
+            tuning: TuningChoice::Fixed(tuning),
+            ..Default::default()
+        }));
+    }
+    all
 }
 
 fn everywhere(stages: u32, strip_rows: u32) -> Vec<EngineOptions> {

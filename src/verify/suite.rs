@@ -1,6 +1,6 @@
 //! The cases that `verify` runs when it is given no world: whatever is most likely to go wrong.
 
-use crate::engine::gpu::{Tuning, TuningChoice};
+use crate::engine::gpu::{Method, Tuning, TuningChoice};
 use crate::engine::{EngineKind, EngineOptions, InstructionSet};
 use crate::error::Result;
 use crate::geometry::Topology::{self, Plane, Torus, Unbounded};
@@ -34,10 +34,11 @@ pub(crate) fn cases(engine: &EngineOptions) -> Vec<Case> {
         EngineKind::HashLife => on_each_instruction_set(engine, unbounded),
         EngineKind::Cpu => [on_each_instruction_set(engine, bounded), unbounded(engine)].concat(),
         EngineKind::Gpu if engine.tuning == TuningChoice::Auto => {
-            // Left to itself, a card would run grids this small with fewer stages than real jobs have.
-            let tuning = TuningChoice::Fixed(Tuning { stages: 8, strip_rows: 32, workgroup_size: 64 });
-            [bounded(&EngineOptions { tuning, ..engine.clone() }), gpu_kernels(engine), unbounded(engine)]
-                .concat()
+            // Left to itself, a card would run grids this small with only one of its two kernels.
+            let strips = Tuning { stages: 8, method: Method::Strips(32), workgroup_size: 64, ternary: false };
+            let blocks = Tuning { method: Method::Blocks, ternary: true, ..strips };
+            let [strips, blocks] = [strips, blocks].map(|tuning| bounded(&tuned(engine, tuning)));
+            [strips, blocks, gpu_kernels(engine), unbounded(engine)].concat()
         }
         _ => [bounded(engine), unbounded(engine)].concat(),
     };
@@ -84,19 +85,27 @@ fn bounded(engine: &EngineOptions) -> Vec<Case> {
     cases
 }
 
-/// Every number of stages with every workgroup size, and every strip height, on a width that is a multiple
-/// of 4 and one that is not.
+fn tuned(engine: &EngineOptions, tuning: Tuning) -> EngineOptions {
+    EngineOptions { tuning: TuningChoice::Fixed(tuning), ..engine.clone() }
+}
+
+/// Both kernels with both circuits and every workgroup size, and every strip height. Each pair of kernel and
+/// circuit meets a torus and a plane, of a width that is a multiple of 4 and one that is not.
 fn gpu_kernels(engine: &EngineOptions) -> Vec<Case> {
-    let kernels =
-        Tuning::STAGES.into_iter().flat_map(|stages| Tuning::WORKGROUP_SIZES.map(|size| (stages, size)));
-    kernels
-        .zip(Tuning::STRIP_ROWS.into_iter().cycle())
-        .flat_map(|((stages, workgroup_size), strip_rows)| {
-            let tuning = TuningChoice::Fixed(Tuning { stages, strip_rows, workgroup_size });
-            let engine = EngineOptions { tuning, ..engine.clone() };
-            ["344x601", "345x601"].map(|size| Case { generations: 15, ..case(&engine, size, Torus, LIFE) })
-        })
-        .collect()
+    // One pass with each number of stages.
+    const GENERATIONS: u64 = 1 + 8 + 4 + 2;
+    let grids = [("344x1101", Torus), ("345x1101", Plane), ("345x1101", Torus), ("344x1101", Plane)];
+    let mut strips = Tuning::STRIP_ROWS.map(Method::Strips).into_iter().cycle();
+    let mut cases = Vec::new();
+    for ternary in [false, true] {
+        for (workgroup_size, (size, topology)) in Tuning::WORKGROUP_SIZES.into_iter().zip(grids) {
+            for method in strips.next().into_iter().chain([Method::Blocks]) {
+                let engine = tuned(engine, Tuning { stages: 8, method, workgroup_size, ternary });
+                cases.push(Case { generations: GENERATIONS, ..case(&engine, size, topology, LIFE) });
+            }
+        }
+    }
+    cases
 }
 
 fn unbounded(engine: &EngineOptions) -> Vec<Case> {

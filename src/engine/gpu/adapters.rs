@@ -6,13 +6,23 @@ use wgpu::{Adapter, AdapterInfo, Backend, DeviceType, Instance, InstanceDescript
 const WHAT_TO_INSTALL: &str = "install your graphics card's Vulkan driver, or a software one \
     (on Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1)";
 
+/// The share of a card's memory budget past which an allocation is refused. With no such limit the
+/// driver would page textures out to main memory, and the run would go on at a crawl.
+const FULL_AT_PERCENT: u8 = 97;
+
 /// The back ends that `WGPU_BACKEND` allows. A window passes its display, which GL needs.
 pub(crate) fn instance(display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>) -> Instance {
+    Instance::new(InstanceDescriptor { display, ..descriptor() })
+}
+
+fn descriptor() -> InstanceDescriptor {
     // Drivers' debug layers are wanted only when asked for: they slow every shader down.
     let flags = wgpu::InstanceFlags::empty();
-    Instance::new(
-        InstanceDescriptor { display, flags, ..InstanceDescriptor::new_without_display_handle() }.with_env(),
-    )
+    let mut descriptor =
+        InstanceDescriptor { flags, ..InstanceDescriptor::new_without_display_handle() }.with_env();
+    // This comes last because `with_env` resets it.
+    descriptor.memory_budget_thresholds.for_resource_creation = Some(FULL_AT_PERCENT);
+    descriptor
 }
 
 /// Every adapter that can run the kernels, best first.
@@ -20,7 +30,8 @@ pub(crate) fn usable(instance: &Instance) -> Result<Vec<Adapter>> {
     let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
     adapters.retain(|adapter| {
         let format = adapter.get_texture_format_features(super::kernel::FORMAT);
-        adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
+        let needed = wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::INDIRECT_EXECUTION;
+        adapter.get_downlevel_capabilities().flags.contains(needed)
             && format.allowed_usages.contains(wgpu::TextureUsages::STORAGE_BINDING)
     });
     adapters.sort_by_cached_key(|adapter| {
@@ -47,12 +58,8 @@ pub(crate) fn wanted(name: Option<&str>) -> Option<String> {
         .filter(|name| !name.is_empty())
 }
 
-/// The best adapter that has the name and can draw on the surface.
-pub(crate) fn choose(
-    instance: &Instance,
-    name: Option<&str>,
-    surface: Option<&wgpu::Surface>,
-) -> Result<Adapter> {
+/// Every usable adapter that has the name, best first.
+pub(crate) fn named(instance: &Instance, name: Option<&str>) -> Result<Vec<Adapter>> {
     let mut adapters = usable(instance)?;
     if let Some(name) = wanted(name) {
         let all: Vec<_> = adapters.iter().map(|adapter| describe(&adapter.get_info())).collect();
@@ -65,8 +72,17 @@ pub(crate) fn choose(
             )));
         }
     }
+    Ok(adapters)
+}
+
+/// The best adapter that has the name and can draw on the surface.
+pub(crate) fn choose(
+    instance: &Instance,
+    name: Option<&str>,
+    surface: Option<&wgpu::Surface>,
+) -> Result<Adapter> {
     let can_draw = |adapter: &Adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface));
-    let found = adapters.into_iter().find(can_draw);
+    let found = named(instance, name)?.into_iter().find(can_draw);
     found.ok_or_else(|| Error::machine(format_args!("no adapter can draw in this window: {WHAT_TO_INSTALL}")))
 }
 

@@ -1,93 +1,151 @@
-//! Finds the fastest tuning for an adapter and a grid, and remembers it between runs.
+//! Finds the fastest tuning for an adapter and a grid, one trial at a time, and decides when that is
+//! worth the time.
 
 use super::device::Gpu;
 use super::shape::Shape;
-use super::tuning::Tuning;
-use crate::error::Result;
+use super::tuning::{Method, Tuning};
+use crate::engine::remembered::Remembered;
 use crate::rule::Rule;
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::time::Duration;
 
-/// Tries one setting at a time from `start`, keeping each that is clearly faster. `seconds` times one
-/// generation.
-pub(super) fn search(start: Tuning, mut seconds: impl FnMut(Tuning) -> Result<f64>) -> Result<Tuning> {
-    const NOISE: f64 = 0.02;
-    type Setting = fn(&mut Tuning) -> &mut u32;
-    let settings: [(Setting, &[u32]); 3] = [
-        (|tuning| &mut tuning.stages, &Tuning::STAGES[1..]),
-        (|tuning| &mut tuning.strip_rows, &Tuning::STRIP_ROWS),
-        (|tuning| &mut tuning.workgroup_size, &Tuning::WORKGROUP_SIZES),
-    ];
-    let (mut best, mut least) = (start, seconds(start)?);
-    for (setting, values) in settings {
-        let before = best;
-        for &value in values {
-            let mut candidate = before;
-            *setting(&mut candidate) = value;
-            if candidate == before {
-                continue;
-            }
-            let taken = seconds(candidate)?;
-            if taken < least * (1.0 - NOISE) {
-                (best, least) = (candidate, taken);
-            }
+/// Grids within a factor of two in texels share an entry, and so do all rules other than Life.
+pub(super) fn remembered(gpu: &Gpu, shape: &Shape, rule: Rule) -> Remembered {
+    let texels = (shape.columns * shape.rows).ilog2();
+    let rule = if rule == Rule::LIFE { "Life" } else { "other rules" };
+    Remembered::new("kernels.json", format_args!("{}; 2^{texels} texels; {rule}", gpu.identity()))
+}
+
+/// Changes one setting at a time and keeps each change that is clearly faster, until none is.
+#[derive(Clone, Debug)]
+pub(super) struct Search {
+    pub best: Tuning,
+    /// For one generation with `best`.
+    least_seconds: f64,
+    tried: Vec<Tuning>,
+}
+
+impl Search {
+    pub fn new(start: Tuning) -> Self {
+        Self { best: start, least_seconds: f64::INFINITY, tried: Vec::new() }
+    }
+
+    /// The tuning to time next, or `None` once the search is over.
+    pub fn candidate(&self) -> Option<Tuning> {
+        let best = self.best;
+        let logics = [best.ternary, !best.ternary].map(|ternary| Tuning { ternary, ..best });
+        let methods = Tuning::STRIP_ROWS.map(Method::Strips).into_iter().rev().chain([Method::Blocks]);
+        let methods = methods.map(|method| Tuning { method, ..best });
+        let stages = Tuning::STAGES[1..].iter().map(|&stages| Tuning { stages, ..best });
+        let sizes = Tuning::WORKGROUP_SIZES.map(|workgroup_size| Tuning { workgroup_size, ..best });
+        logics
+            .into_iter()
+            .chain(methods)
+            .chain(stages)
+            .chain(sizes)
+            .find(|tuning| !self.tried.contains(tuning))
+    }
+
+    pub fn record(&mut self, candidate: Tuning, seconds: f64) {
+        const NOISE: f64 = 0.03;
+        self.tried.push(candidate);
+        if seconds < self.least_seconds * (1.0 - NOISE) {
+            self.best = candidate;
+            self.least_seconds = seconds;
         }
     }
-    Ok(best)
 }
 
-/// One entry of the cache. Losing the cache costs only time, so its failures are not reported.
-#[derive(Clone)]
-pub(super) struct Remembered {
-    key: String,
+/// How long the job is that an engine has been started for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum JobLength {
+    #[default]
+    Unknown,
+    /// It ends at this generation.
+    Until(u64),
+    /// Somebody is watching it in a window.
+    OpenEnded,
 }
 
-impl Remembered {
-    /// Grids within a factor of two in texels share an entry, and so do all rules other than Life.
-    pub fn new(gpu: &Gpu, shape: &Shape, rule: Rule) -> Self {
-        let (version, texels) = (env!("CARGO_PKG_VERSION"), (shape.columns * shape.rows).ilog2());
-        let rule = if rule == Rule::LIFE { "Life" } else { "other rules" };
-        Self {
-            key: format!("{version}; {}; {}; 2^{texels} texels; {rule}", gpu.name(), gpu.info.driver_info),
-        }
+/// Spreads trials among the steps of a long job, so that they never hold it up for long.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Allowance {
+    pub generations: u64,
+    stepping: Duration,
+    trials: Duration,
+}
+
+impl Allowance {
+    pub fn stepped(&mut self, time: Duration) {
+        self.stepping += time;
     }
 
-    pub fn recall(&self) -> Option<Tuning> {
-        entries()?.remove(&self.key)
+    pub fn tried(&mut self, time: Duration) {
+        self.trials += time;
     }
 
-    pub fn store(&self, tuning: Tuning) -> Option<()> {
-        let (path, mut entries) = (path()?, entries().unwrap_or_default());
-        entries.insert(self.key.clone(), tuning);
-        std::fs::create_dir_all(path.parent()?).ok()?;
-        let file = tempfile::NamedTempFile::new_in(path.parent()?).ok()?;
-        serde_json::to_writer_pretty(&file, &entries).ok()?;
-        file.persist(path).ok().map(drop)
+    /// Trials begin once a job has shown that it is long, and then get a fifth of its time.
+    pub fn allows_a_trial(&self, length: JobLength, generation: u64) -> bool {
+        const EVIDENCE: Duration = Duration::from_secs(3);
+        const SECONDS_TO_GO: f64 = 60.0;
+        const GENERATIONS_TO_GO: u64 = 10_000;
+        let is_long = match length {
+            JobLength::Unknown => false,
+            JobLength::OpenEnded => true,
+            JobLength::Until(last) => {
+                let to_go = last.saturating_sub(generation);
+                let seconds_to_go = self.stepping.as_secs_f64() * to_go as f64 / self.generations as f64;
+                !self.trials.is_zero() || to_go > GENERATIONS_TO_GO && seconds_to_go > SECONDS_TO_GO
+            }
+        };
+        is_long && self.stepping > EVIDENCE + 4 * self.trials
     }
-}
-
-fn path() -> Option<PathBuf> {
-    Some(dirs::cache_dir()?.join("torus-life").join("kernels.json"))
-}
-
-fn entries() -> Option<BTreeMap<String, Tuning>> {
-    serde_json::from_slice(&std::fs::read(path()?).ok()?).ok()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn best_of(start: &str, seconds: impl Fn(Tuning) -> f64) -> String {
+        let mut search = Search::new(start.parse().unwrap());
+        while let Some(candidate) = search.candidate() {
+            search.record(candidate, seconds(candidate));
+        }
+        search.best.to_string()
+    }
+
     #[test]
     fn the_search_finds_the_best_of_each_setting_and_ignores_noise() {
-        let start = Tuning { stages: 4, strip_rows: 16, workgroup_size: 64 };
         let seconds = |tuning: Tuning| {
             let noise = if tuning.workgroup_size == 256 { 0.99 } else { 1.0 };
-            Ok(f64::from(100 + tuning.strip_rows.abs_diff(128)) / f64::from(tuning.stages) * noise)
+            let logic = if tuning.ternary { 0.8 } else { 1.0 };
+            f64::from(100 + tuning.job_rows().abs_diff(128)) / f64::from(tuning.stages) * noise * logic
         };
-        assert_eq!(
-            search(start, seconds).unwrap(),
-            Tuning { stages: 8, strip_rows: 128, workgroup_size: 64 }
-        );
+        assert_eq!(best_of("4,16,64", seconds), "8,128,64,ternary");
+    }
+
+    #[test]
+    fn the_search_goes_back_to_a_setting_once_another_has_changed() {
+        let seconds = |tuning: Tuning| match tuning.to_string().as_str() {
+            "4,16,64" => 5.0,
+            "4,64,64" => 4.0,
+            "8,64,64" => 3.0,
+            "8,blocks,64" => 2.0,
+            _ => 9.0,
+        };
+        assert_eq!(best_of("4,16,64", seconds), "8,blocks,64");
+    }
+
+    #[test]
+    fn a_window_or_a_long_job_gives_trials_a_share_of_its_time() {
+        let mut allowance = Allowance { generations: 4000, ..Allowance::default() };
+        let lengths =
+            [JobLength::Unknown, JobLength::Until(20_000), JobLength::Until(1 << 20), JobLength::OpenEnded];
+        let allowed = |allowance: &Allowance| lengths.map(|length| allowance.allows_a_trial(length, 4000));
+        allowance.stepped(Duration::from_secs(2));
+        assert_eq!(allowed(&allowance), [false; 4]);
+        allowance.stepped(Duration::from_secs(2));
+        assert_eq!(allowed(&allowance), [false, false, true, true]);
+        allowance.tried(Duration::from_secs(1));
+        assert_eq!(allowed(&allowance), [false; 4]);
     }
 }

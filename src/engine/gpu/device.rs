@@ -9,7 +9,12 @@ use std::cell::Cell;
 use std::collections::HashMap;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex, MutexGuard, Once, OnceLock, PoisonError, mpsc};
+use std::time::{Duration, Instant};
 use wgpu::{BufferUsages, ErrorFilter};
+
+pub(super) const TALLY_BYTES: u64 = 4;
+const STORAGE: BufferUsages =
+    BufferUsages::STORAGE.union(BufferUsages::COPY_SRC).union(BufferUsages::COPY_DST);
 
 #[derive(Debug)]
 pub(crate) struct Gpu {
@@ -18,6 +23,12 @@ pub(crate) struct Gpu {
     pub device: wgpu::Device,
     pub queue: Queue,
     pub info: wgpu::AdapterInfo,
+    /// Whether another thread presents frames with this device.
+    pub has_window: bool,
+    /// The passes completed in the current submission. `commands.rs` checks it.
+    pub(super) tally: wgpu::Buffer,
+    #[cfg(test)]
+    pub(super) faults: super::faults::Faults,
     /// The loss of the device, or the first error that no scope caught. Nothing is trusted after it.
     failure: Arc<OnceLock<Error>>,
     pipelines: Mutex<HashMap<Kernel, wgpu::ComputePipeline>>,
@@ -30,7 +41,10 @@ impl Gpu {
         name: Option<&str>,
         surface: Option<&wgpu::Surface>,
     ) -> Result<Arc<Self>> {
-        let adapter = adapters::choose(instance, name, surface)?;
+        Self::on_adapter(adapters::choose(instance, name, surface)?, surface.is_some())
+    }
+
+    pub fn on_adapter(adapter: wgpu::Adapter, has_window: bool) -> Result<Arc<Self>> {
         let info = adapter.get_info();
         let descriptor = wgpu::DeviceDescriptor {
             required_limits: adapter.limits(),
@@ -46,7 +60,21 @@ impl Gpu {
         let (on_error, on_loss) = (failure.clone(), failure.clone());
         device.on_uncaptured_error(Arc::new(move |cause| _ = on_error.set(translate(cause))));
         device.set_device_lost_callback(move |_, cause| _ = on_loss.set(lost(&cause)));
-        Ok(Arc::new(Self { adapter, device, queue, info, failure, pipelines: Mutex::default() }))
+        let tally = create_buffer(&device, TALLY_BYTES, STORAGE);
+        let gpu = Self {
+            adapter,
+            device,
+            queue,
+            info,
+            has_window,
+            tally,
+            #[cfg(test)]
+            faults: Default::default(),
+            failure,
+            pipelines: Mutex::default(),
+        };
+        gpu.check()?;
+        Ok(Arc::new(gpu))
     }
 
     /// The device that this process uses when it has no window. Opening one is slow, so it is kept.
@@ -64,6 +92,11 @@ impl Gpu {
 
     pub fn name(&self) -> String {
         adapters::describe(&self.info)
+    }
+
+    /// The adapter and its driver: what a measurement of speed holds for.
+    pub fn identity(&self) -> String {
+        format!("{}; {}", self.name(), self.info.driver_info)
     }
 
     /// Whether the adapter is a program running on the CPU.
@@ -92,6 +125,10 @@ impl Gpu {
     /// Runs `create`, and adds its `bytes` to those `held`. A card does not say how much memory it has, so
     /// what was held when it refused is the best figure there is.
     pub(super) fn allocate<T>(&self, held: &mut u64, bytes: u64, create: impl FnOnce() -> T) -> Result<T> {
+        #[cfg(test)]
+        if self.faults.is_full.load(std::sync::atomic::Ordering::Relaxed) {
+            return Err(Error::memory("the card is pretending to be full"));
+        }
         let created = self.guarded(|| Ok(create())).map_err(|error| match error.kind() {
             ErrorKind::Memory => {
                 Error::memory(format_args!("{} ran out after {}", self.name(), format_bytes((*held).into())))
@@ -102,14 +139,59 @@ impl Gpu {
         created
     }
 
-    /// Blocks until a submission has finished, or else all of them.
-    pub fn wait(&self, submission: Option<wgpu::SubmissionIndex>) -> Result<()> {
+    #[cfg(test)]
+    pub fn pretend_to_be_full(&self) {
+        self.faults.is_full.store(true, std::sync::atomic::Ordering::Relaxed);
+    }
+
+    /// Gives up on the device, and returns the first reason that there has been to do so.
+    pub(super) fn fail(&self, cause: Error) -> Error {
+        self.failure.get_or_init(|| cause).clone()
+    }
+
+    /// Blocks until all that has been submitted is done.
+    #[cfg(feature = "viewer")]
+    pub fn wait(&self) -> Result<()> {
+        let (sender, done) = mpsc::channel();
+        self.queue.on_submitted_work_done(move || _ = sender.send(()));
+        self.wait_for(None, &done)
+    }
+
+    /// Blocks until a callback has sent its message, which it does when `submission` is done.
+    pub(super) fn wait_for<T>(
+        &self,
+        mut submission: Option<wgpu::SubmissionIndex>,
+        message: &mpsc::Receiver<T>,
+    ) -> Result<T> {
+        const SHORTEST_NAP: Duration = Duration::from_micros(50);
+        const LONGEST_NAP: Duration = Duration::from_millis(1);
+        let started = Instant::now();
+        loop {
+            // wgpu's own wait holds a lock that presenting a frame needs, so beside a window this only looks.
+            // Another thread's submission can hold the callback back, so a second wait is for all of them.
+            self.poll(if self.has_window {
+                wgpu::PollType::Poll
+            } else {
+                wgpu::PollType::Wait { submission_index: submission.take(), timeout: None }
+            })?;
+            match message.try_recv() {
+                Ok(message) => return Ok(message),
+                Err(mpsc::TryRecvError::Disconnected) => return Err(self.fail(lost("it stopped answering"))),
+                Err(mpsc::TryRecvError::Empty) => {
+                    std::thread::sleep((started.elapsed() / 8).clamp(SHORTEST_NAP, LONGEST_NAP));
+                }
+            }
+        }
+    }
+
+    fn poll(&self, how: wgpu::PollType) -> Result<()> {
         self.check()?;
-        let wait = wgpu::PollType::Wait { submission_index: submission, timeout: None };
-        match without_panic(|| self.device.poll(wait)) {
+        match without_panic(|| self.device.poll(how)) {
             Some(Ok(_)) => self.check(),
-            Some(Err(cause)) => Err(Error::machine(format_args!("the GPU did not finish its work: {cause}"))),
-            None => Err(self.failure.get_or_init(|| lost("it stopped answering")).clone()),
+            Some(Err(cause)) => {
+                Err(self.fail(Error::machine(format_args!("the GPU did not finish its work: {cause}"))))
+            }
+            None => Err(self.fail(lost("it stopped answering"))),
         }
     }
 
@@ -119,17 +201,12 @@ impl Gpu {
 
     /// A buffer of zeros.
     pub fn buffer(&self, size: u64, usage: BufferUsages) -> wgpu::Buffer {
-        self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: None,
-            size,
-            usage,
-            mapped_at_creation: false,
-        })
+        create_buffer(&self.device, size, usage)
     }
 
     /// A buffer of zeros that kernels can write and that can be copied either way.
     pub(super) fn storage(&self, size: u64) -> wgpu::Buffer {
-        self.buffer(size, BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST)
+        self.buffer(size, STORAGE)
     }
 
     /// A buffer with contents. wgpu's own helper panics when memory runs out.
@@ -137,34 +214,6 @@ impl Gpu {
         let buffer = self.buffer(contents.len() as u64, usage | BufferUsages::COPY_DST);
         self.queue.write_buffer(&buffer, 0, contents);
         buffer
-    }
-
-    /// Submits `encoder`, waits, and fills `contents` from the start of `source`.
-    pub fn download(
-        &self,
-        mut encoder: wgpu::CommandEncoder,
-        source: &wgpu::Buffer,
-        contents: &mut [u8],
-    ) -> Result<()> {
-        let size = contents.len() as u64;
-        let staging = self.buffer(size, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
-        encoder.copy_buffer_to_buffer(source, 0, &staging, 0, size);
-        let submission = self.queue.submit([encoder.finish()]);
-        let (sender, mapped) = mpsc::channel();
-        staging.map_async(wgpu::MapMode::Read, .., move |outcome| _ = sender.send(outcome));
-        self.wait(Some(submission))?;
-        let outcome = loop {
-            // Another thread's submission can hold the mapping back, or its wait can run the callback.
-            match mapped.try_recv() {
-                Err(mpsc::TryRecvError::Empty) => self.wait(None)?,
-                outcome => break outcome,
-            }
-        };
-        let view =
-            outcome.ok().and_then(|mapped| mapped.ok()).and_then(|()| staging.get_mapped_range(..).ok());
-        contents
-            .copy_from_slice(&view.ok_or_else(|| Error::machine("cannot read results back from the GPU"))?);
-        Ok(())
     }
 
     /// Compiles a kernel the first time that it is asked for.
@@ -177,6 +226,10 @@ impl Gpu {
         pipelines.insert(kernel, pipeline.clone());
         Ok(pipeline)
     }
+}
+
+fn create_buffer(device: &wgpu::Device, size: u64, usage: BufferUsages) -> wgpu::Buffer {
+    device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
 }
 
 /// What these locks guard is whole at every moment, so a panic elsewhere does not spoil it.

@@ -3,38 +3,56 @@
 use crate::rule::circuit::Circuit;
 use wgpu::BindingResource;
 
+macro_rules! shaders {
+    ($($name:literal),*) => {
+        concat!($(include_str!(concat!("../../../shaders/", $name, ".wgsl"))),*)
+    };
+}
+
 /// The start of every shader that touches cells.
-pub(crate) const LAYOUT_WGSL: &str = include_str!("../../../shaders/layout.wgsl");
-const HASH_WGSL: &str = include_str!("../../../shaders/hash.wgsl");
-const REGION_WGSL: &str = include_str!("../../../shaders/region.wgsl");
+#[cfg(feature = "viewer")]
+pub(crate) const LAYOUT_WGSL: &str = shaders!("layout");
 
 pub(super) const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
 
 /// Rows that one invocation of the census and digest kernels walks down.
 pub(super) const COUNTING_ROWS: u32 = 128;
+/// `RUN` in `plan.wgsl`.
+pub(super) const JOBS_PLANNED_TOGETHER: u32 = 32;
+/// As in `dispatch.wgsl`.
+pub(super) const GROUPS_ACROSS: u32 = 4096;
 
+/// Each is the shader of that name, which says what it does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Kernel {
     Step(StepConstants),
+    Halo { downwards: bool },
     Survey,
+    Plan { jobs_a_group: u32 },
+    Recount,
+    Sample,
     Read,
     Write { soup: bool },
     Census,
     Digest,
+    Clear,
+    Seal,
 }
 
-/// The overrides of `step.wgsl`, which says what they mean.
+/// The overrides of `rule.wgsl` and `step.wgsl`, which say what they mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct StepConstants {
+    /// `blocks.wgsl`, or else `strips.wgsl`.
+    pub in_blocks: bool,
     pub stages: u32,
     pub workgroup_size: u32,
+    pub ternary: bool,
     pub wraps: bool,
     pub aligned: bool,
     pub laps: u32,
     pub circuits: [Circuit; 2],
 }
 
-/// What follows the slab's uniform and its cells in a bind group.
 #[derive(Clone, Copy)]
 pub(super) enum Binding {
     Uniform,
@@ -44,19 +62,28 @@ pub(super) enum Binding {
     Output,
 }
 
-pub(super) const STEP_BINDINGS: &[Binding] = &[Binding::OutputTexture, Binding::Input];
+pub(super) const STEP_BINDINGS: &[Binding] =
+    &[Binding::Uniform, Binding::Texture, Binding::Input, Binding::OutputTexture, Binding::Output];
 
 impl Kernel {
-    pub fn source(self) -> String {
-        let own: &[&str] = match self {
-            Self::Step(_) => &[include_str!("../../../shaders/step.wgsl")],
-            Self::Survey => &[include_str!("../../../shaders/survey.wgsl")],
-            Self::Read => &[REGION_WGSL, include_str!("../../../shaders/read.wgsl")],
-            Self::Write { .. } => &[REGION_WGSL, HASH_WGSL, include_str!("../../../shaders/write.wgsl")],
-            Self::Census => &[include_str!("../../../shaders/census.wgsl")],
-            Self::Digest => &[REGION_WGSL, HASH_WGSL, include_str!("../../../shaders/digest.wgsl")],
-        };
-        LAYOUT_WGSL.to_owned() + &own.concat()
+    pub fn source(self) -> &'static str {
+        match self {
+            Self::Step(step) if step.in_blocks => {
+                shaders!("dispatch", "layout", "jobs", "rule", "step", "blocks")
+            }
+            Self::Step(_) => shaders!("dispatch", "layout", "jobs", "rule", "step", "strips"),
+            Self::Halo { .. } => shaders!("dispatch", "layout", "halo"),
+            Self::Survey => shaders!("dispatch", "layout", "jobs", "survey"),
+            Self::Plan { .. } => shaders!("dispatch", "layout", "jobs", "plan"),
+            Self::Recount => shaders!("dispatch", "layout", "jobs", "recount"),
+            Self::Sample => shaders!("sample"),
+            Self::Read => shaders!("dispatch", "layout", "region", "read"),
+            Self::Write { .. } => shaders!("dispatch", "layout", "region", "hash", "write"),
+            Self::Census => shaders!("dispatch", "layout", "census"),
+            Self::Digest => shaders!("dispatch", "layout", "region", "hash", "digest"),
+            Self::Clear => shaders!("dispatch", "clear"),
+            Self::Seal => shaders!("seal"),
+        }
     }
 
     pub fn constants(self) -> Vec<(&'static str, f64)> {
@@ -68,37 +95,54 @@ impl Kernel {
             Self::Step(step) => vec![
                 ("STAGES", step.stages.into()),
                 ("WORKGROUP_SIZE", step.workgroup_size.into()),
+                ("TERNARY", step.ternary.into()),
                 ("WRAPS", step.wraps.into()),
                 ("ALIGNED", step.aligned.into()),
                 ("LAPS", step.laps.into()),
                 ("EVEN_RULE", rule(step.circuits[0]).into()),
                 ("ODD_RULE", rule(step.circuits[1]).into()),
             ],
+            Self::Halo { downwards } => vec![("DOWNWARDS", downwards.into())],
+            Self::Plan { jobs_a_group } => vec![("JOBS_A_GROUP", jobs_a_group.into())],
             Self::Write { soup } => vec![("SOUP", soup.into())],
             _ => Vec::new(),
         }
     }
 
+    /// Those that work on a slab begin with its uniform and its cells.
     pub fn bindings(self) -> &'static [Binding] {
         use Binding::*;
         match self {
             Self::Step(_) => STEP_BINDINGS,
-            Self::Survey => &[Texture, Input, Output],
-            Self::Read | Self::Digest => &[Uniform, Output],
-            Self::Write { .. } => &[Uniform, Input, OutputTexture],
-            Self::Census => &[Output],
+            Self::Halo { .. } => &[Uniform, Texture, Uniform, OutputTexture],
+            Self::Survey => &[Uniform, Texture, Input, Texture, Output],
+            Self::Plan { .. } => &[Uniform, Texture, Input, Input, Output],
+            Self::Recount => &[Uniform, Texture, Input, Output, Output],
+            Self::Sample => &[Input, Output],
+            Self::Read | Self::Digest => &[Uniform, Texture, Uniform, Output],
+            Self::Write { .. } => &[Uniform, Texture, Uniform, Input, OutputTexture],
+            Self::Census => &[Uniform, Texture, Output],
+            Self::Clear | Self::Seal => &[Output],
         }
     }
 
-    pub fn workgroup_size(self) -> u32 {
-        if let Self::Step(step) = self { step.workgroup_size } else { 64 }
+    /// How many of the things that it works on one workgroup takes: jobs, texels or words.
+    pub fn items_a_group(self) -> u32 {
+        match self {
+            Self::Step(step) if step.in_blocks => 1,
+            Self::Step(step) => step.workgroup_size,
+            Self::Sample | Self::Seal => 1,
+            _ => 64,
+        }
+    }
+
+    /// Whether each dispatch adds one to the device's tally.
+    pub fn is_tallied(self) -> bool {
+        matches!(self, Self::Step(_) | Self::Seal)
     }
 
     pub fn compile(self, device: &wgpu::Device) -> wgpu::ComputePipeline {
         let label = format!("{self:?}");
-        let source = wgpu::ShaderSource::Wgsl(self.source().into());
-        let module =
-            device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(&label), source });
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             bind_group_layouts: &[Some(&group_layout(device, self.bindings()))],
             ..Default::default()
@@ -106,18 +150,33 @@ impl Kernel {
         device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(&label),
             layout: Some(&layout),
-            module: &module,
+            module: &self.module(device, &label),
             entry_point: Some("main"),
             compilation_options: wgpu::PipelineCompilationOptions {
                 constants: &self.constants(),
-                ..Default::default()
+                // `blocks.wgsl` writes every word that it reads.
+                zero_initialize_workgroup_memory: false,
             },
             cache: None,
         })
     }
+
+    /// wgpu's checks would put a counter in the step kernel's loop, and on Metal a clamp on every load.
+    fn module(self, device: &wgpu::Device, label: &str) -> wgpu::ShaderModule {
+        let source = wgpu::ShaderSource::Wgsl(self.source().into());
+        let descriptor = wgpu::ShaderModuleDescriptor { label: Some(label), source };
+        if !matches!(self, Self::Step(_)) {
+            return device.create_shader_module(descriptor);
+        }
+        // SAFETY: `planned_job` reads inside the plan, which has room for every job, and gives only jobs
+        // that lie inside the slab, whatever the plan holds. Rows are loaded modulo the slab's height and
+        // stored only inside the job. Lanes are clamped to the workgroup. Every loop counts up to a job's
+        // height or a constant, and `Shape` has no zero to divide by.
+        unsafe { device.create_shader_module_trusted(descriptor, wgpu::ShaderRuntimeChecks::unchecked()) }
+    }
 }
 
-/// `resources` are the slab's uniform, its cells, and then one for each of `bindings`.
+/// There is one of `resources` for each of `bindings`.
 pub(super) fn bind(
     device: &wgpu::Device,
     bindings: &[Binding],
@@ -154,14 +213,6 @@ fn group_layout(device: &wgpu::Device, bindings: &[Binding]) -> wgpu::BindGroupL
             },
         },
     };
-    let entries: Vec<_> =
-        (0..).zip([Binding::Uniform, Binding::Texture].iter().chain(bindings)).map(entry).collect();
+    let entries: Vec<_> = (0..).zip(bindings).map(entry).collect();
     device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
-}
-
-/// Launches at least `invocations`, to be numbered by `invocation_index` in `layout.wgsl`.
-pub(super) fn launch(pass: &mut wgpu::ComputePass, kernel: Kernel, invocations: u32) {
-    let groups = invocations.div_ceil(kernel.workgroup_size());
-    let rows = groups.div_ceil(u16::MAX.into());
-    pass.dispatch_workgroups(groups.div_ceil(rows), rows, 1);
 }

@@ -1,13 +1,18 @@
 //! The GPU engine: bit-packed cells in two textures, advanced several generations a dispatch.
 //!
-//! `shaders/layout.wgsl` describes the packing and `shaders/step.wgsl` the kernel.
+//! `shaders/layout.wgsl` describes the packing and `shaders/strips.wgsl` and `blocks.wgsl` the kernels.
 
 pub(crate) mod adapters;
 mod calibration;
+mod commands;
 mod device;
+#[cfg(test)]
+mod faults;
+mod jobs;
 mod kernel;
 mod pacing;
 mod queue;
+mod series;
 mod shape;
 mod slab;
 mod stepper;
@@ -19,7 +24,7 @@ mod tuning;
 use super::schedule::Schedule;
 use super::{Engine, EngineKind, Watch, edges::Bounds};
 use crate::cells::{CellSource, Census, densities_by_bands};
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Rect;
 use crate::grid::Grid;
 use crate::hash::{Digest, Soup};
@@ -27,18 +32,19 @@ use crate::memory::MemoryLimit;
 use crate::rule::{Rule, circuit::Circuit};
 use crate::units::format_bytes;
 pub(crate) use adapters::instance;
-use calibration::Remembered;
+pub(crate) use calibration::JobLength;
+use calibration::{Allowance, Search};
 pub(crate) use device::Gpu;
 #[cfg(feature = "viewer")]
 pub(crate) use kernel::LAYOUT_WGSL;
 use pacing::Submissions;
+use series::Series;
 pub(crate) use shape::Cuts;
 use shape::Shape;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 use stepper::Stepper;
-use textures::{Source, Textures, Totals};
-pub(crate) use tuning::{Tuning, TuningChoice};
+use textures::{Source, Textures};
+pub(crate) use tuning::{Method, Tuning, TuningChoice};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Settings {
@@ -46,8 +52,7 @@ pub(crate) struct Settings {
     pub cuts: Cuts,
     pub skips_settled: bool,
     pub memory: MemoryLimit,
-    /// The generation at which the job ends, if that is known.
-    pub last_generation: Option<u64>,
+    pub job: JobLength,
 }
 
 /// The current cells where they lie on the device, for a window to draw from.
@@ -75,8 +80,9 @@ pub(crate) struct GpuEngine {
     generation: u64,
     schedule: Schedule,
     tuning: Tuning,
-    /// Present while the tuning is only a guess: the time and the generations stepped with it.
-    guessed_for: Option<(Duration, u64)>,
+    /// Present until the best tuning is known.
+    search: Option<Search>,
+    allowance: Allowance,
     /// Passes in one submission, as last found.
     batch: u32,
 }
@@ -93,20 +99,44 @@ impl GpuEngine {
         let shapes = Shape::cut(bounds, Cuts { texture_side, ..settings.cuts })?;
         let known = match settings.tuning {
             TuningChoice::Fixed(tuning) => Some(tuning),
-            TuningChoice::Auto => Remembered::new(&gpu, &shapes[0], rule).recall(),
+            TuningChoice::Auto => calibration::remembered(&gpu, &shapes[0], rule).recall(),
             TuningChoice::Calibrate => None,
         };
-        let tuning = known.unwrap_or_else(|| Tuning::guess(&gpu, &shapes[0]));
+        let tuning = known.unwrap_or_else(|| Tuning::guess(&gpu.info, &shapes[0]));
         let horizon = shapes.iter().map(Shape::horizon).min().filter(|_| settings.skips_settled);
         let bytes = 2 * shapes.iter().map(Shape::bytes).sum::<u64>();
         let (textures, stepper) = allocate(&gpu, bounds, settings.memory, bytes, || {
-            let shapes = shapes.iter().map(|&shape| Shape { strip_rows: tuning.strip_rows, ..shape });
+            let shapes = shapes.iter().map(|&shape| Shape { job_rows: tuning.job_rows(), ..shape });
             let textures = Textures::new(gpu.clone(), bounds, shapes)?;
             let stepper = Stepper::new(&textures)?;
             Ok((textures, Some(stepper)))
         })?;
-        let (schedule, guessed_for) = (Schedule::new(rule, horizon), known.is_none().then(Default::default));
-        Ok(Self { textures, stepper, settings, rule, generation, schedule, tuning, guessed_for, batch: 1 })
+        Ok(Self {
+            textures,
+            stepper,
+            settings,
+            rule,
+            generation,
+            schedule: Schedule::new(rule, horizon),
+            tuning,
+            search: known.is_none().then(|| Search::new(tuning)),
+            allowance: Allowance::default(),
+            batch: 1,
+        })
+    }
+
+    /// As `Engine::fork`.
+    pub fn copy(&self) -> Result<Self> {
+        let textures = self.allocate_as_much_again(Textures::duplicate)?;
+        let mut copy = Self { textures, stepper: None, search: self.search.clone(), batch: 1, ..*self };
+        copy.schedule.forget();
+        Ok(copy)
+    }
+
+    /// The share of the grid that is being computed, because it has not been found to have settled.
+    pub fn active_share(&self) -> Result<f64> {
+        let stepper = self.stepper.as_ref().filter(|_| self.schedule.has_surveyed());
+        stepper.map_or(Ok(1.0), |stepper| self.textures.gpu.guarded(|| stepper.active_share(&self.textures)))
     }
 
     /// Runs work that changes the cells, for which the spare textures must be there.
@@ -129,71 +159,98 @@ impl GpuEngine {
     fn replace(&mut self, area: Rect, source: Source) -> Result<()> {
         self.schedule.forget();
         self.batch = 1;
-        self.changing(|engine, stepper, _| engine.textures.replace(&stepper.spares, area, source))
+        self.changing(|engine, stepper, _| engine.textures.replace(&stepper.spares(), area, source))
+    }
+
+    /// Runs work that records passes, and waits for them.
+    fn stepping(
+        &mut self,
+        work: impl FnOnce(&mut Self, &mut Stepper, &mut Submissions) -> Result<()>,
+    ) -> Result<()> {
+        let first = self.generation;
+        let outcome = self.changing(|engine, stepper, gpu| {
+            let mut submissions = Submissions::new(gpu, engine.batch);
+            work(engine, stepper, &mut submissions)?;
+            submissions.drain()?;
+            engine.batch = submissions.batch;
+            engine.allowance.stepped(submissions.take_time());
+            Ok(())
+        });
+        // Nobody knows how many of the recorded passes were done, so the cells must never be read.
+        outcome.map_err(|error| {
+            if self.generation == first { error } else { self.textures.gpu.fail(Error::machine(error)) }
+        })
     }
 
     /// Records and submits up to `count` generations. Returns whether `watch` let it finish.
     fn enqueue(
         &mut self,
         stepper: &mut Stepper,
-        commands: &mut Submissions,
+        submissions: &mut Submissions,
         count: u64,
         watch: Watch,
     ) -> Result<bool> {
-        let (end, mut since) = (self.generation + count, (Instant::now(), self.generation));
+        let end = self.generation + count;
         while self.generation < end {
-            if self.is_worth_calibrating() {
-                self.textures.gpu.wait(Some(commands.submit()))?;
-                self.calibrate(stepper)?;
+            if let Some(candidate) = self.due_for_trial() {
+                submissions.drain()?;
+                self.allowance.stepped(submissions.take_time());
+                self.try_out(stepper, candidate)?;
+                self.allowance.tried(submissions.take_time());
+                if !watch(self.generation) {
+                    return Ok(false);
+                }
+                continue;
             }
             let remaining = end - self.generation;
             // Only powers of two, so that no more than four kernels are ever compiled.
             let pass = self.schedule.next(remaining, 1 << remaining.min(self.tuning.stages.into()).ilog2());
             let circuits = Circuit::starting_at(self.rule, self.generation);
-            stepper.record(&mut self.textures, commands, pass, self.tuning, circuits)?;
             self.generation += u64::from(pass.generations);
-            if let Some((time, generations)) = &mut self.guessed_for {
-                (*time, *generations) = (*time + since.0.elapsed(), *generations + self.generation - since.1);
-                since = (Instant::now(), self.generation);
-            }
-            if commands.pass_recorded()? && !watch(self.generation) {
-                return Ok(false);
+            self.allowance.generations += u64::from(pass.generations);
+            stepper.record(&mut self.textures, submissions, pass, self.tuning, circuits)?;
+            if submissions.pass_recorded()? {
+                self.allowance.stepped(submissions.take_time());
+                if !watch(self.generation) {
+                    return Ok(false);
+                }
             }
         }
         Ok(true)
     }
 
-    /// A calibration takes a few seconds at most, which only a job with far longer to go can repay.
-    fn is_worth_calibrating(&self) -> bool {
-        const EVIDENCE: Duration = Duration::from_secs(3);
-        const SECONDS_TO_GO: f64 = 60.0;
-        const GENERATIONS_TO_GO: u64 = 10_000;
-        let Some((time, generations)) = self.guessed_for else { return false };
-        let to_go = self.settings.last_generation.map_or(0, |last| last.saturating_sub(self.generation));
-        self.settings.tuning == TuningChoice::Calibrate
-            || time > EVIDENCE
-                && to_go > GENERATIONS_TO_GO
-                && time.as_secs_f64() * to_go as f64 > SECONDS_TO_GO * generations as f64
+    fn due_for_trial(&self) -> Option<Tuning> {
+        let search = self.search.as_ref()?;
+        let is_due = self.settings.tuning == TuningChoice::Calibrate
+            || self.allowance.allows_a_trial(self.settings.job, self.generation);
+        is_due.then(|| search.candidate()).flatten()
     }
 
-    fn calibrate(&mut self, stepper: &mut Stepper) -> Result<()> {
-        self.schedule.forget();
-        let best = calibration::search(self.tuning, |tuning| {
-            self.retune(tuning);
-            stepper.time(&self.textures, tuning, Circuit::starting_at(self.rule, self.generation))
-        })?;
-        self.retune(best);
-        Remembered::new(&self.textures.gpu, &self.textures.slabs[0].shape, self.rule).store(best);
-        self.guessed_for = None;
+    /// Times one candidate on the spare textures, and goes on with the best tuning so far.
+    fn try_out(&mut self, stepper: &mut Stepper, candidate: Tuning) -> Result<()> {
+        self.retune(stepper, candidate);
+        let seconds =
+            stepper.time(&self.textures, candidate, Circuit::starting_at(self.rule, self.generation))?;
+        let Some(mut search) = self.search.take() else { return Ok(()) };
+        search.record(candidate, seconds);
+        self.retune(stepper, search.best);
+        if search.candidate().is_some() {
+            self.search = Some(search);
+        } else {
+            calibration::remembered(&self.textures.gpu, &self.textures.slabs[0].shape, self.rule)
+                .store(search.best);
+        }
         Ok(())
     }
 
-    fn retune(&mut self, tuning: Tuning) {
+    fn retune(&mut self, stepper: &mut Stepper, tuning: Tuning) {
         self.tuning = tuning;
+        self.schedule.forget();
         for slab in &mut self.textures.slabs {
-            slab.shape.strip_rows = tuning.strip_rows;
+            slab.shape.job_rows = tuning.job_rows();
             self.textures.gpu.queue.write_buffer(&slab.uniform, 0, bytemuck::bytes_of(&slab.shape));
         }
+        *stepper = stepper.recut(&self.textures);
     }
 }
 
@@ -262,41 +319,30 @@ impl Engine for GpuEngine {
     }
 
     fn advance(&mut self, count: u64, watch: Watch) -> Result<()> {
-        self.changing(|engine, stepper, gpu| {
-            let mut commands = Submissions::new(gpu, engine.batch);
-            let outcome = engine.enqueue(stepper, &mut commands, count, watch);
-            engine.batch = commands.batch;
-            outcome.and(gpu.wait(Some(commands.submit())))
+        self.stepping(|engine, stepper, submissions| {
+            stepper.stop_counting();
+            engine.enqueue(stepper, submissions, count, watch).map(drop)
         })
     }
 
-    /// The counts queue up between the passes, and are read back once.
+    /// The counts queue up between the passes, and are read back together.
     fn sample(&mut self, every: u64, samples: u64, populations: &mut Vec<u128>, watch: Watch) -> Result<()> {
         const AT_ONCE: u64 = 4096;
-        self.changing(|engine, stepper, gpu| {
-            let (totals, queued) = (gpu.storage(Totals::BYTES), gpu.storage(AT_ONCE * Totals::BYTES));
-            let (mut left, mut going) = (samples, true);
+        self.stepping(|engine, stepper, submissions| {
+            let mut left = samples;
+            let mut going = true;
             while left > 0 && going {
-                let (mut commands, mut taken) = (Submissions::new(gpu, engine.batch), 0);
-                while taken < left.min(AT_ONCE) && going {
+                let mut series = Series::new(&engine.textures.gpu, left.min(AT_ONCE));
+                while !series.is_full() && going {
                     let due = engine.generation + every;
-                    going = engine.enqueue(stepper, &mut commands, every, watch)?;
+                    going = engine.enqueue(stepper, submissions, every, watch)?;
                     if engine.generation == due {
-                        engine.textures.count(&mut commands.encoder, &totals)?;
-                        commands.encoder.copy_buffer_to_buffer(
-                            &totals,
-                            0,
-                            &queued,
-                            taken * Totals::BYTES,
-                            None,
-                        );
-                        taken += 1;
+                        let population = stepper.count(&engine.textures, &mut submissions.commands)?;
+                        series.push(&mut submissions.commands, population)?;
+                        left -= 1;
                     }
                 }
-                (engine.batch, left) = (commands.batch, left - taken);
-                let mut counts = vec![Totals::default(); taken.max(1) as usize];
-                gpu.download(commands.encoder, &queued, bytemuck::cast_slice_mut(&mut counts))?;
-                populations.extend(counts[..taken as usize].iter().map(|totals| totals.population()));
+                populations.extend(series.read(submissions)?);
             }
             Ok(())
         })
@@ -315,10 +361,7 @@ impl Engine for GpuEngine {
     }
 
     fn fork(&self) -> Result<Box<dyn Engine>> {
-        let textures = self.allocate_as_much_again(Textures::duplicate)?;
-        let mut fork = Self { textures, stepper: None, batch: 1, ..*self };
-        fork.schedule.forget();
-        Ok(Box::new(fork))
+        Ok(Box::new(self.copy()?))
     }
 
     fn memory(&self) -> u64 {

@@ -1,28 +1,39 @@
 //! Groups passes into submissions that keep the device busy, but never for long: a driver resets a
 //! device that does not answer for two seconds, and a window has to draw in between.
 
+use super::commands::{Commands, Receipt};
 use super::device::Gpu;
 use crate::error::Result;
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 const TARGET: Duration = Duration::from_millis(25);
+/// A frame joins the card's queue behind two submissions, and all three should fit one refresh.
+const TARGET_IN_A_WINDOW: Duration = Duration::from_millis(5);
 /// Bounds the harm when passes suddenly get slower, as when settled tiles wake up.
 const MOST_PASSES: u32 = 128;
 
 /// Commands on their way to the device.
 pub(super) struct Submissions<'a> {
-    gpu: &'a Gpu,
-    pub encoder: wgpu::CommandEncoder,
+    pub commands: Commands<'a>,
     /// Passes in one submission, which follows how long the earlier ones took.
     pub batch: u32,
     recorded: u32,
-    in_flight: Option<wgpu::SubmissionIndex>,
+    in_flight: VecDeque<Receipt>,
     last_finish: Instant,
+    last_taken: Instant,
 }
 
 impl<'a> Submissions<'a> {
     pub fn new(gpu: &'a Gpu, batch: u32) -> Self {
-        Self { gpu, encoder: gpu.encoder(), batch, recorded: 0, in_flight: None, last_finish: Instant::now() }
+        Self {
+            commands: Commands::new(gpu),
+            batch,
+            recorded: 0,
+            in_flight: VecDeque::new(),
+            last_finish: Instant::now(),
+            last_taken: Instant::now(),
+        }
     }
 
     /// Whether one pass is long enough to be worth submitting in pieces.
@@ -30,8 +41,9 @@ impl<'a> Submissions<'a> {
         self.batch == 1
     }
 
-    pub fn submit(&mut self) -> wgpu::SubmissionIndex {
-        self.gpu.queue.submit([std::mem::replace(&mut self.encoder, self.gpu.encoder()).finish()])
+    pub fn submit(&mut self) -> Result<()> {
+        self.in_flight.push_back(self.commands.submit()?);
+        Ok(())
     }
 
     /// Counts a recorded pass. Returns whether that completed a batch, which has then been submitted.
@@ -41,16 +53,36 @@ impl<'a> Submissions<'a> {
             return Ok(false);
         }
         self.recorded = 0;
-        let submission = self.submit();
-        // Two are kept in flight, unless they are so long that the gap between them does not matter.
-        let awaited =
-            if self.passes_are_slow() { Some(submission) } else { self.in_flight.replace(submission) };
-        if awaited.is_some() {
-            self.gpu.wait(awaited)?;
+        self.submit()?;
+        // One is left running, unless they are so long that the gap between them does not matter.
+        let left_running = usize::from(!self.passes_are_slow());
+        if self.in_flight.len() > left_running {
+            self.wait(left_running)?;
+            let gpu = self.commands.gpu;
+            let target = if gpu.has_window && !gpu.is_software() { TARGET_IN_A_WINDOW } else { TARGET };
             let took = std::mem::replace(&mut self.last_finish, Instant::now()).elapsed();
-            let fitting = f64::from(self.batch) * TARGET.div_duration_f64(took);
+            let fitting = f64::from(self.batch) * target.div_duration_f64(took);
             self.batch = (fitting as u32).clamp(1, MOST_PASSES.min(2 * self.batch));
         }
         Ok(true)
+    }
+
+    /// Returns once everything recorded has been done.
+    pub fn drain(&mut self) -> Result<()> {
+        if !self.commands.is_empty() {
+            self.submit()?;
+        }
+        self.recorded = 0;
+        self.wait(0)
+    }
+
+    /// The time since this was last called.
+    pub fn take_time(&mut self) -> Duration {
+        std::mem::replace(&mut self.last_taken, Instant::now()).elapsed()
+    }
+
+    fn wait(&mut self, left_running: usize) -> Result<()> {
+        let finished = self.in_flight.len().saturating_sub(left_running);
+        self.in_flight.drain(..finished).try_for_each(|receipt| receipt.redeem(self.commands.gpu))
     }
 }

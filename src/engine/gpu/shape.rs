@@ -41,7 +41,7 @@ pub(super) struct Shape {
     pub halo: u32,
     pub columns: u32,
     pub fold: u32,
-    pub strip_rows: u32,
+    pub job_rows: u32,
     pub tile_columns: u32,
     pub tile_rows: u32,
     pub tiles_across: u32,
@@ -49,11 +49,11 @@ pub(super) struct Shape {
     pub first_tile_row: u32,
     pub last_tile_row: u32,
     pub wraps: u32,
-    pub padding: u32,
+    pub zero: u32,
 }
 
 impl Shape {
-    /// The slabs of a grid, from the top. Their `strip_rows` are left for the tuning to set.
+    /// The slabs of a grid, from the top. Their `job_rows` are left for the tuning to set.
     pub fn cut(bounds: Bounds, cuts: Cuts) -> Result<Vec<Self>> {
         let (width, height) = (bounds.area.width as u32, bounds.area.height as u32);
         let columns = width.div_ceil(OWN_CELLS);
@@ -112,6 +112,11 @@ impl Shape {
     /// Of one texture.
     pub fn bytes(&self) -> u64 {
         u64::from(self.fold) * u64::from(self.extent().height) * TEXEL_BYTES
+    }
+
+    /// `jobs.wgsl` says what a job is.
+    pub fn jobs(&self) -> u32 {
+        self.columns * self.rows.div_ceil(self.job_rows)
     }
 
     pub fn stored_rows(&self) -> u32 {

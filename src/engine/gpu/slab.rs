@@ -1,7 +1,8 @@
-//! A band of whole rows on the device: its two textures, and what binds them.
+//! A band of whole rows on the device.
 
+use super::commands::{Commands, Extent};
 use super::device::Gpu;
-use super::kernel::{self, FORMAT, Kernel, STEP_BINDINGS};
+use super::kernel::{FORMAT, Kernel};
 use super::shape::Shape;
 use crate::error::Result;
 use crate::geometry::Rect;
@@ -14,35 +15,15 @@ pub(super) struct Slab {
     pub cells: TextureView,
 }
 
-/// What a slab needs in order to change, and a snapshot can do without.
-pub(super) struct Spare {
-    pub cells: TextureView,
-    /// Steps from the slab's cells into the spare ones.
-    pub forward: wgpu::BindGroup,
-    back: wgpu::BindGroup,
-}
-
 impl Slab {
     pub fn new(gpu: &Gpu, shape: Shape) -> Self {
         let uniform = gpu.upload(bytemuck::bytes_of(&shape), wgpu::BufferUsages::UNIFORM);
         Self { shape, uniform, cells: texture(gpu, &shape) }
     }
 
-    pub fn spare(&self, gpu: &Gpu, activity: &wgpu::Buffer) -> Spare {
-        let cells = texture(gpu, &self.shape);
-        let bind = |from, to| {
-            let [from, to] = [from, to].map(BindingResource::TextureView);
-            let resources = [self.uniform.as_entire_binding(), from, to, activity.as_entire_binding()];
-            kernel::bind(&gpu.device, STEP_BINDINGS, &resources)
-        };
-        let (forward, back) = (bind(&self.cells, &cells), bind(&cells, &self.cells));
-        Spare { cells, forward, back }
-    }
-
-    /// Makes the spare cells the current ones.
-    pub fn swap(&mut self, spare: &mut Spare) {
-        std::mem::swap(&mut self.cells, &mut spare.cells);
-        std::mem::swap(&mut spare.forward, &mut spare.back);
+    /// Another texture of the same shape, with no live cells.
+    pub fn spare(&self, gpu: &Gpu) -> TextureView {
+        texture(gpu, &self.shape)
     }
 
     /// The slab's share of a grid that lies at `grid`.
@@ -53,22 +34,13 @@ impl Slab {
     /// Records one run of a kernel on this slab's cells.
     pub fn run(
         &self,
-        gpu: &Gpu,
-        encoder: &mut wgpu::CommandEncoder,
+        commands: &mut Commands,
         kernel: Kernel,
         resources: &[BindingResource],
-        invocations: u32,
+        extent: Extent,
     ) -> Result<()> {
         let own = [self.uniform.as_entire_binding(), BindingResource::TextureView(&self.cells)];
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&gpu.pipeline(kernel)?);
-        pass.set_bind_group(
-            0,
-            &kernel::bind(&gpu.device, kernel.bindings(), &[&own, resources].concat()),
-            &[],
-        );
-        kernel::launch(&mut pass, kernel, invocations);
-        Ok(())
+        commands.run(kernel, &[&own, resources].concat(), extent)
     }
 
     /// The current cells from a row on, counted from the top of the halo.

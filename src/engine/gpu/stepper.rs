@@ -1,72 +1,119 @@
-//! Records the passes that advance a grid.
+//! Records the passes that advance a grid, and the surveys and counts between them.
 
-use super::kernel::{self, Kernel, StepConstants};
+use super::commands::Commands;
+use super::jobs::{Jobs, Scope};
+use super::kernel::{Kernel, StepConstants};
 use super::pacing::Submissions;
 use super::shape::GHOSTS;
-use super::slab::{Slab, Spare};
+use super::slab::Slab;
 use super::textures::Textures;
-use super::tuning::Tuning;
+use super::tuning::{Method, Tuning};
 use crate::engine::schedule::Pass;
 use crate::error::Result;
 use crate::rule::circuit::Circuit;
 use std::time::{Duration, Instant};
 
-/// The second half of the ping-pong, and what the surveys found.
 pub(super) struct Stepper {
-    pub spares: Vec<Spare>,
-    /// `Activity` and `Findings` in `survey.wgsl`.
-    activity: wgpu::Buffer,
-    findings: wgpu::Buffer,
-    skipping: bool,
+    /// For each slab.
+    jobs: Vec<Jobs>,
+    /// A word for each tile, set by the last survey if the tile or one beside it changed.
+    active_tiles: wgpu::Buffer,
+    /// As in `recount.wgsl`.
+    population: wgpu::Buffer,
+    /// The jobs that may have changed since they were counted, if any may have.
+    uncounted: Option<Scope>,
 }
 
 impl Stepper {
     pub fn new(textures: &Textures) -> Result<Self> {
-        let (gpu, shape) = (&textures.gpu, textures.slabs[0].shape);
-        let bytes = 4 * (1 + u64::from(shape.tiles_across) * u64::from(shape.tiles_down));
-        let (activity, findings) = (gpu.storage(bytes), gpu.storage(bytes));
+        let gpu = &textures.gpu;
         let mut held = textures.bytes();
-        let spare = |slab: &Slab| gpu.allocate(&mut held, slab.shape.bytes(), || slab.spare(gpu, &activity));
+        let spare = |slab: &Slab| gpu.allocate(&mut held, slab.shape.bytes(), || slab.spare(gpu));
         let spares = textures.slabs.iter().map(spare).collect::<Result<_>>()?;
-        Ok(Self { spares, activity, findings, skipping: false })
+        Ok(Self::with_spares(textures, spares))
+    }
+
+    /// A stepper with the same spare textures, for slabs whose `job_rows` have changed.
+    pub fn recut(&self, textures: &Textures) -> Self {
+        Self::with_spares(textures, self.spares().into_iter().cloned().collect())
+    }
+
+    fn with_spares(textures: &Textures, spares: Vec<wgpu::TextureView>) -> Self {
+        let gpu = &textures.gpu;
+        let shape = textures.slabs[0].shape;
+        Self {
+            jobs: textures
+                .slabs
+                .iter()
+                .zip(spares)
+                .map(|(slab, spare)| Jobs::new(gpu, slab, spare))
+                .collect(),
+            active_tiles: gpu.storage(4 * u64::from(shape.tiles_across) * u64::from(shape.tiles_down)),
+            population: gpu.storage(8),
+            uncounted: Some(Scope::All),
+        }
+    }
+
+    pub fn spares(&self) -> Vec<&wgpu::TextureView> {
+        self.jobs.iter().map(|jobs| &jobs.spare).collect()
+    }
+
+    /// Stops keeping the population up to date, until the next count starts afresh.
+    pub fn stop_counting(&mut self) {
+        self.uncounted = Some(Scope::All);
     }
 
     /// Records a pass, whose even and odd stages apply `circuits`.
     pub fn record(
         &mut self,
         textures: &mut Textures,
-        commands: &mut Submissions,
+        submissions: &mut Submissions,
         pass: Pass,
         tuning: Tuning,
         circuits: [Circuit; 2],
     ) -> Result<()> {
         let kernel = step_kernel(textures, Tuning { stages: pass.generations, ..tuning }, circuits);
-        let pipeline = textures.gpu.pipeline(kernel)?;
-        if !pass.skips {
-            self.wake_all(&mut commands.encoder);
-        }
-        textures.exchange_halos(&mut commands.encoder);
-        for (index, (slab, spare)) in textures.slabs.iter_mut().zip(&mut self.spares).enumerate() {
-            if index > 0 && commands.passes_are_slow() {
-                commands.submit();
+        let scope = if pass.skips { Scope::Listed } else { Scope::All };
+        textures.exchange_halos(&mut submissions.commands)?;
+        for (index, (slab, jobs)) in textures.slabs.iter_mut().zip(&mut self.jobs).enumerate() {
+            if index > 0 && submissions.passes_are_slow() {
+                submissions.submit()?;
             }
-            step(&mut commands.encoder, &pipeline, kernel, slab, spare);
-            slab.swap(spare);
+            jobs.step(&mut submissions.commands, slab, kernel, scope)?;
+            jobs.swap(slab);
         }
-        if pass.surveys { self.survey(textures, &mut commands.encoder) } else { Ok(()) }
+        self.uncounted = self.uncounted.max(Some(scope));
+        if pass.surveys { self.survey(textures, &mut submissions.commands, scope, tuning) } else { Ok(()) }
+    }
+
+    /// Records a count of whatever has changed since the last. Returns the buffer that the population is in.
+    pub fn count(&mut self, textures: &Textures, commands: &mut Commands) -> Result<&wgpu::Buffer> {
+        if let Some(scope) = self.uncounted.take() {
+            for (slab, jobs) in textures.slabs.iter().zip(&self.jobs) {
+                jobs.recount(commands, slab, scope, &self.population)?;
+            }
+        }
+        Ok(&self.population)
+    }
+
+    /// The share of the grid that the last survey left to be computed.
+    pub fn active_share(&self, textures: &Textures) -> Result<f64> {
+        let listed = self.jobs.iter().map(|jobs| jobs.listed(&textures.gpu).map(f64::from));
+        let all: f64 = textures.slabs.iter().map(|slab| f64::from(slab.shape.jobs())).sum();
+        Ok(listed.sum::<Result<f64>>()? / all)
     }
 
     /// Seconds for one generation of the first slab. Only the spare cells are written.
-    pub fn time(&mut self, textures: &Textures, tuning: Tuning, circuits: [Circuit; 2]) -> Result<f64> {
+    pub fn time(&self, textures: &Textures, tuning: Tuning, circuits: [Circuit; 2]) -> Result<f64> {
         const LONG_ENOUGH: Duration = Duration::from_millis(5);
-        let (gpu, kernel) = (&textures.gpu, step_kernel(textures, tuning, circuits));
-        let pipeline = gpu.pipeline(kernel)?;
-        let mut run = |passes: u32| -> Result<Duration> {
-            let (start, mut encoder) = (Instant::now(), gpu.encoder());
-            self.wake_all(&mut encoder);
-            (0..passes)
-                .for_each(|_| step(&mut encoder, &pipeline, kernel, &textures.slabs[0], &self.spares[0]));
-            gpu.wait(Some(gpu.queue.submit([encoder.finish()])))?;
+        let kernel = step_kernel(textures, tuning, circuits);
+        let run = |passes: u32| -> Result<Duration> {
+            let start = Instant::now();
+            let mut commands = Commands::new(&textures.gpu);
+            for _ in 0..passes {
+                self.jobs[0].step(&mut commands, &textures.slabs[0], kernel, Scope::All)?;
+            }
+            commands.finish()?;
             Ok(start.elapsed())
         };
         // Some drivers compile on first use.
@@ -81,47 +128,39 @@ impl Stepper {
         }
     }
 
-    fn wake_all(&mut self, encoder: &mut wgpu::CommandEncoder) {
-        if std::mem::take(&mut self.skipping) {
-            encoder.clear_buffer(&self.activity, 0, Some(4));
+    fn survey(
+        &mut self,
+        textures: &Textures,
+        commands: &mut Commands,
+        scope: Scope,
+        tuning: Tuning,
+    ) -> Result<()> {
+        // Jobs that are about to leave the list have to be counted first.
+        if self.uncounted == Some(Scope::Listed) {
+            self.count(textures, commands)?;
         }
-    }
-
-    fn survey(&mut self, textures: &Textures, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        encoder.clear_buffer(&self.findings, 0, None);
-        for (slab, spare) in textures.slabs.iter().zip(&self.spares) {
-            let earlier = wgpu::BindingResource::TextureView(&spare.cells);
-            let resources = [earlier, self.activity.as_entire_binding(), self.findings.as_entire_binding()];
-            let invocations = slab.shape.columns * slab.shape.rows.div_ceil(slab.shape.tile_rows);
-            slab.run(&textures.gpu, encoder, Kernel::Survey, &resources, invocations)?;
+        commands.clear(&self.active_tiles, self.active_tiles.size())?;
+        for (slab, jobs) in textures.slabs.iter().zip(&self.jobs) {
+            jobs.survey(commands, slab, scope, &self.active_tiles)?;
         }
-        encoder.copy_buffer_to_buffer(&self.findings, 0, &self.activity, 0, None);
-        self.skipping = true;
+        for (slab, jobs) in textures.slabs.iter().zip(&self.jobs) {
+            jobs.plan(commands, slab, tuning.jobs_a_group(), &self.active_tiles)?;
+        }
         Ok(())
     }
 }
 
 fn step_kernel(textures: &Textures, tuning: Tuning, circuits: [Circuit; 2]) -> Kernel {
-    let (width, wraps) = (textures.slabs[0].shape.width, textures.bounds.wraps);
+    let width = textures.slabs[0].shape.width;
+    let wraps = textures.bounds.wraps;
     Kernel::Step(StepConstants {
+        in_blocks: tuning.method == Method::Blocks,
         stages: tuning.stages,
         workgroup_size: tuning.workgroup_size,
+        ternary: tuning.ternary,
         wraps,
         aligned: width.is_multiple_of(4),
         laps: if wraps && width < GHOSTS { GHOSTS } else { 1 },
         circuits,
     })
-}
-
-fn step(
-    encoder: &mut wgpu::CommandEncoder,
-    pipeline: &wgpu::ComputePipeline,
-    kernel: Kernel,
-    slab: &Slab,
-    spare: &Spare,
-) {
-    let mut pass = encoder.begin_compute_pass(&Default::default());
-    pass.set_pipeline(pipeline);
-    pass.set_bind_group(0, &spare.forward, &[]);
-    kernel::launch(&mut pass, kernel, slab.shape.columns * slab.shape.rows.div_ceil(slab.shape.strip_rows));
 }

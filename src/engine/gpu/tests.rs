@@ -1,63 +1,61 @@
 //! What the shaders and the device must do besides giving the right cells.
 
+use super::jobs::Plan;
 use super::kernel::{Kernel, StepConstants};
-use super::textures::Region;
+use super::textures::{Region, Totals};
 use super::*;
 use crate::geometry::{Size, Space};
-use crate::testing::run;
-use naga::back::{hlsl, msl, pipeline_constants::process_overrides};
-use naga::valid::{Capabilities, ValidationFlags, Validator};
-use std::mem::offset_of;
-
-fn parsed(kernel: Kernel) -> naga::Module {
-    naga::front::wgsl::parse_str(&kernel.source()).unwrap()
-}
-
-fn layout_in_shader(kernel: Kernel, name: &str) -> (usize, Vec<(String, usize)>) {
-    let module = parsed(kernel);
-    let (_, found) = module.types.iter().find(|(_, it)| it.name.as_deref() == Some(name)).unwrap();
-    let naga::TypeInner::Struct { members, span } = &found.inner else { panic!("{name} is no struct") };
-    (*span as usize, members.iter().map(|it| (it.name.clone().unwrap(), it.offset as usize)).collect())
-}
-
-macro_rules! layout {
-    ($type:ty: $($field:ident)*) => {
-        (size_of::<$type>(), vec![$((stringify!($field).to_owned(), offset_of!($type, $field))),*])
-    };
-}
+use crate::testing::shaders::{Layout, assert_layout, assert_portable};
+use crate::testing::{GLIDER, run};
 
 #[test]
 fn structs_are_laid_out_as_the_shaders_have_them() {
-    let shape = layout!(Shape: width height top rows halo columns fold strip_rows tile_columns tile_rows
-        tiles_across tiles_down first_tile_row last_tile_row wraps padding);
-    let region =
-        layout!(Region: left right first_row rows word_start words world_word world_y key threshold padding);
-    let totals = layout!(Totals: population_low population_high not_left not_top right bottom);
-    assert_eq!(layout_in_shader(Kernel::Read, "Slab"), shape);
-    assert_eq!(layout_in_shader(Kernel::Read, "Region"), region);
-    assert_eq!(layout_in_shader(Kernel::Census, "Totals"), totals);
+    assert_layout!(Kernel::Read.source(), "Slab", Shape: width height top rows halo columns fold job_rows
+        tile_columns tile_rows tiles_across tiles_down first_tile_row last_tile_row wraps zero);
+    assert_layout!(Kernel::Read.source(), "Region", Region: left right first_row rows word_start words
+        world_word world_y key threshold padding);
+    assert_layout!(Kernel::Census.source(), "Totals", Totals: population_low population_high not_left
+        not_top right bottom);
+    for name in ["Plan", "NewPlan"] {
+        assert_layout!(Kernel::Plan { jobs_a_group: 1 }.source(), name, Plan: step_groups job_groups is_list
+            count jobs);
+    }
+    let series = Layout::in_shader(Kernel::Sample.source(), "Series");
+    assert_eq!((series.fields[1].1, series.size), (8, 16));
 }
 
 #[test]
 fn every_kernel_needs_no_optional_feature_and_translates_for_metal_and_dx12() {
     let circuits = Circuit::phases("B03/S23".parse().unwrap());
-    let step =
-        StepConstants { stages: 8, workgroup_size: 256, wraps: false, aligned: false, laps: 8, circuits };
-    let writes = [true, false].map(|soup| Kernel::Write { soup });
-    let others = [Kernel::Step(step), Kernel::Survey, Kernel::Read, Kernel::Census, Kernel::Digest];
-    for kernel in writes.into_iter().chain(others) {
-        let module = parsed(kernel);
-        let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();
-        let constants =
-            kernel.constants().into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
-        let (module, info) = process_overrides(&module, &info, None, &constants).unwrap();
-
-        let options = msl::Options { lang_version: (2, 0), ..Default::default() };
-        let (_, metal) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
-        assert!(metal.entry_point_names[0].is_ok(), "{kernel:?}");
-        let (mut text, options, pipeline) = (String::new(), Default::default(), Default::default());
-        let dx12 = hlsl::Writer::new(&mut text, &options, &pipeline).write(&module, &info, None).unwrap();
-        assert!(dx12.entry_point_names[0].is_ok(), "{kernel:?}");
+    let strips = StepConstants {
+        in_blocks: false,
+        stages: 8,
+        workgroup_size: 256,
+        ternary: false,
+        wraps: false,
+        aligned: false,
+        laps: 8,
+        circuits,
+    };
+    let blocks = StepConstants { in_blocks: true, ternary: true, ..strips };
+    let kernels = [
+        Kernel::Step(strips),
+        Kernel::Step(blocks),
+        Kernel::Halo { downwards: false },
+        Kernel::Survey,
+        Kernel::Plan { jobs_a_group: 1 },
+        Kernel::Recount,
+        Kernel::Sample,
+        Kernel::Read,
+        Kernel::Write { soup: true },
+        Kernel::Write { soup: false },
+        Kernel::Census,
+        Kernel::Digest,
+        Kernel::Clear,
+        Kernel::Seal,
+    ];
+    for kernel in kernels {
+        assert_portable(&format!("{kernel:?}"), kernel.source(), &kernel.constants());
     }
 }
 
@@ -103,4 +101,116 @@ fn a_grid_that_cannot_fit_is_refused_and_the_device_goes_on_working() {
     assert_eq!(error.kind(), ErrorKind::Memory, "{error}");
     assert!(error.to_string().contains("4194304x4194304 grid on the gpu engine needs 4.7 TiB"), "{error}");
     assert_eq!(torus(gpu, 9).unwrap().population().unwrap(), 0);
+}
+
+/// A soup in three slabs, on a device of its own.
+fn seamed_soup(tuning: &str, density: f64) -> (GpuEngine, Arc<Gpu>) {
+    let gpu = Gpu::open(&instance(None), None, None).unwrap();
+    let bounds = Bounds::of(Space::Torus(Size::new(1000, 160).unwrap())).unwrap();
+    let settings = Settings {
+        tuning: tuning.parse().unwrap(),
+        cuts: Cuts::SMALL,
+        skips_settled: true,
+        ..Settings::default()
+    };
+    let mut engine = GpuEngine::new(gpu.clone(), bounds, Rule::LIFE, 0, settings).unwrap();
+    engine.fill(Soup { density, seed: 1 }, bounds.area).unwrap();
+    (engine, gpu)
+}
+
+#[test]
+fn a_dropped_pass_is_an_error_and_the_cells_are_never_read() {
+    for spared_first in [0, 7, 40] {
+        let (mut engine, gpu) = seamed_soup("8,16,32", 0.4);
+        gpu.faults.drop_one(|kernel| matches!(kernel, Kernel::Step(_)), spared_first);
+        let error = engine.advance(200, &mut |_| true).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Machine);
+        assert!(error.to_string().contains("passes that it was given"), "{error}");
+        assert_eq!(engine.digest().unwrap_err().to_string(), error.to_string());
+    }
+}
+
+#[test]
+fn any_work_that_the_device_leaves_unfinished_is_an_error() {
+    const CELL: Rect = Rect { x: 0, y: 0, width: 1, height: 1 };
+    let works: [fn(&mut GpuEngine) -> Result<()>; 7] = [
+        |engine| engine.advance(1, &mut |_| true),
+        |engine| engine.sample(1, 1, &mut Vec::new(), &mut |_| true),
+        |engine| engine.fill(Soup { density: 0.5, seed: 2 }, CELL),
+        |engine| engine.read(CELL).map(drop),
+        |engine| engine.census().map(drop),
+        |engine| engine.digest().map(drop),
+        |engine| engine.fork().map(drop),
+    ];
+    for work in works {
+        let (mut engine, gpu) = seamed_soup("8,16,32", 0.4);
+        gpu.faults.drop_one(|kernel| kernel == Kernel::Seal, 0);
+        assert_eq!(work(&mut engine).unwrap_err().kind(), ErrorKind::Machine);
+    }
+}
+
+#[test]
+fn a_batch_is_one_compute_pass_with_its_halos_surveys_and_counts() {
+    let (mut engine, gpu) = seamed_soup("8,16,32", 0.4);
+    let before = gpu.faults.compute_passes();
+    engine.batch = 100;
+    engine.sample(10, 12, &mut Vec::new(), &mut |_| true).unwrap();
+    assert_eq!(gpu.faults.compute_passes() - before, 1);
+}
+
+#[test]
+fn only_the_jobs_around_a_glider_are_dispatched() {
+    for (tuning, jobs_down) in [("8,10,32", 18.0), ("8,blocks,32", 3.0)] {
+        let (mut engine, _) = seamed_soup(tuning, 0.0);
+        run(&mut engine, 4);
+        assert_eq!(engine.active_share().unwrap(), 0.0);
+        engine.write(&Grid::from_cells(&GLIDER).unwrap()).unwrap();
+        run(&mut engine, 4);
+        let jobs = engine.active_share().unwrap() * 9.0 * jobs_down;
+        assert!((3.0..=3.0 * jobs_down * 2.0 / 3.0).contains(&jobs.round()), "{tuning}: {jobs}");
+    }
+}
+
+#[test]
+fn populations_are_right_while_tiles_settle_and_wake() {
+    for (tuning, every) in [("8,16,32", 1), ("8,7,32", 6), ("8,blocks,32", 50)] {
+        let (mut engine, _) = seamed_soup(tuning, 0.05);
+        let mut counted_afresh = engine.copy().unwrap();
+        for seed in 0..3 {
+            let mut populations = Vec::new();
+            for _ in 0..2 {
+                engine.sample(every, 30, &mut populations, &mut |_| true).unwrap();
+            }
+            for population in populations {
+                run(&mut counted_afresh, every);
+                assert_eq!(population, counted_afresh.population().unwrap(), "{tuning}");
+            }
+            for engine in [&mut engine, &mut counted_afresh] {
+                engine
+                    .fill(Soup { density: 0.4, seed }, Rect::new(300 * seed as i64 - 400, -9, 30, 30))
+                    .unwrap();
+            }
+        }
+    }
+}
+
+#[test]
+fn trials_between_the_steps_of_a_window_change_no_cell() {
+    let (mut engine, _) = seamed_soup("8,16,32", 0.1);
+    let mut plain = engine.copy().unwrap();
+    engine.settings.job = JobLength::OpenEnded;
+    engine.search = Some(Search::new(engine.tuning));
+    for _ in 0..4 {
+        let waiting = engine.search.as_ref().unwrap().candidate();
+        engine.allowance = Allowance::default();
+        engine.allowance.stepped(std::time::Duration::from_secs(3600));
+        engine.advance(30, &mut |_| false).unwrap();
+        assert_ne!(engine.search.as_ref().unwrap().candidate(), waiting);
+
+        engine.allowance = Allowance::default();
+        engine.allowance.tried(std::time::Duration::from_secs(3600));
+        run(&mut engine, 30);
+    }
+    run(&mut plain, 120);
+    assert_eq!(engine.digest().unwrap(), plain.digest().unwrap());
 }

@@ -1,9 +1,10 @@
 //! A whole grid on the device, and everything done to it other than stepping.
 
+use super::commands::{Commands, Extent};
 use super::device::Gpu;
 use super::kernel::{COUNTING_ROWS, Kernel};
 use super::shape::Shape;
-use super::slab::{Rows, Slab, Spare};
+use super::slab::{Rows, Slab};
 use crate::cells::Census;
 use crate::engine::edges::Bounds;
 use crate::error::Result;
@@ -50,9 +51,7 @@ pub(super) struct Totals {
 }
 
 impl Totals {
-    pub const BYTES: u64 = size_of::<Self>() as u64;
-
-    pub fn population(self) -> u128 {
+    fn population(self) -> u128 {
         u128::from(self.population_high) << 32 | u128::from(self.population_low)
     }
 }
@@ -77,29 +76,29 @@ impl Textures {
 
     pub fn duplicate(&self) -> Result<Self> {
         let copy = Self::new(self.gpu.clone(), self.bounds, self.slabs.iter().map(|slab| slab.shape))?;
-        let mut encoder = self.gpu.encoder();
+        let mut commands = Commands::new(&self.gpu);
         for (from, to) in self.slabs.iter().zip(&copy.slabs) {
             let [source, target] = [from, to].map(|slab| slab.cells.texture().as_image_copy());
-            encoder.copy_texture_to_texture(source, target, from.shape.extent());
+            commands.encoder()?.copy_texture_to_texture(source, target, from.shape.extent());
         }
-        self.gpu.queue.submit([encoder.finish()]);
+        commands.finish()?;
         Ok(copy)
     }
 
-    /// Gives each slab the rows just above and below it.
-    pub fn exchange_halos(&self, encoder: &mut wgpu::CommandEncoder) {
-        for slab in self.slabs.iter().filter(|slab| slab.shape.halo > 0) {
-            let Shape { top, rows, halo, columns, .. } = slab.shape;
-            for stored_row in [0, halo + rows] {
-                for span in self.bounds.rows(i64::from(top + stored_row) - i64::from(halo), halo.into()) {
-                    let row = span.source as u32;
-                    let owner = &self.slabs[self.slabs.partition_point(|other| other.shape.top <= row) - 1];
-                    let target = slab.at_stored_row(stored_row + span.offset as u32);
-                    let source = owner.at_stored_row(halo + row - owner.shape.top);
-                    source.copy_to(target, encoder, 0..columns, span.length as u32);
-                }
+    /// Gives each slab the rows just above and below it. The first and the last are neighbours on a plane
+    /// too, where the step kernel ignores what they give each other.
+    pub fn exchange_halos(&self, commands: &mut Commands) -> Result<()> {
+        let count = self.slabs.len();
+        for (index, slab) in self.slabs.iter().enumerate().filter(|(_, slab)| slab.shape.halo > 0) {
+            for (downwards, neighbour) in [(true, index + 1), (false, index + count - 1)] {
+                let receiver = &self.slabs[neighbour % count];
+                let resources =
+                    [receiver.uniform.as_entire_binding(), BindingResource::TextureView(&receiver.cells)];
+                let texels = Extent::Items(slab.shape.columns * slab.shape.halo);
+                slab.run(commands, Kernel::Halo { downwards }, &resources, texels)?;
             }
         }
+        Ok(())
     }
 
     pub fn read(&self, area: Rect) -> Result<Grid> {
@@ -108,26 +107,21 @@ impl Textures {
             let mut part = Grid::new(band)?;
             let region = Region { words: 2 * part.stride() as u32, ..self.region(index, band) };
             let (uniform, words) = (self.uniform(region), self.gpu.storage(size_of_val(part.words()) as u64));
-            let mut encoder = self.gpu.encoder();
+            let mut commands = Commands::new(&self.gpu);
             let resources = [uniform.as_entire_binding(), words.as_entire_binding()];
-            self.slabs[index].run(
-                &self.gpu,
-                &mut encoder,
-                Kernel::Read,
-                &resources,
-                region.words * region.rows,
-            )?;
-            self.gpu.download(encoder, &words, bytemuck::cast_slice_mut(part.words_mut()))?;
+            let extent = Extent::Items(region.words * region.rows);
+            self.slabs[index].run(&mut commands, Kernel::Read, &resources, extent)?;
+            commands.download(&words, bytemuck::cast_slice_mut(part.words_mut()))?;
             grid.paste(&part);
         }
         Ok(grid)
     }
 
     /// Replaces the cells of `area`, by way of the spare textures.
-    pub fn replace(&self, spares: &[Spare], area: Rect, source: Source) -> Result<()> {
+    pub fn replace(&self, spares: &[&wgpu::TextureView], area: Rect, source: Source) -> Result<()> {
         let mut in_flight = None;
         for (index, band) in self.bands(area) {
-            let (slab, spare) = (&self.slabs[index], &spares[index]);
+            let (slab, spare) = (&self.slabs[index], spares[index]);
             let (region, words) = match source {
                 Source::Cells(cells) => {
                     let words = &cells.words()[(band.y - area.y) as usize * cells.stride()..];
@@ -141,40 +135,32 @@ impl Textures {
             };
             let uniform = self.uniform(region);
             let words = self.gpu.upload(bytemuck::cast_slice(words), BufferUsages::STORAGE);
-            let resources = [
-                uniform.as_entire_binding(),
-                words.as_entire_binding(),
-                BindingResource::TextureView(&spare.cells),
-            ];
+            let resources =
+                [uniform.as_entire_binding(), words.as_entire_binding(), BindingResource::TextureView(spare)];
             let kernel = Kernel::Write { soup: matches!(source, Source::Soup(_)) };
             let columns = slab.shape.columns_of(region.left..region.right);
 
-            let mut encoder = self.gpu.encoder();
-            slab.run(&self.gpu, &mut encoder, kernel, &resources, columns.len() as u32 * region.rows)?;
+            let mut commands = Commands::new(&self.gpu);
+            slab.run(&mut commands, kernel, &resources, Extent::Items(columns.len() as u32 * region.rows))?;
             let target = slab.at_stored_row(slab.shape.halo + region.first_row);
-            Rows { cells: &spare.cells, ..target }.copy_to(target, &mut encoder, columns, region.rows);
+            Rows { cells: spare, ..target }.copy_to(target, commands.encoder()?, columns, region.rows);
             // Waiting keeps the uploads from piling up in memory.
-            if let Some(earlier) = in_flight.replace(self.gpu.queue.submit([encoder.finish()])) {
-                self.gpu.wait(Some(earlier))?;
+            if let Some(earlier) = in_flight.replace(commands.submit()?) {
+                earlier.redeem(&self.gpu)?;
             }
         }
-        self.gpu.wait(in_flight)
-    }
-
-    /// Records a count of the cells into `totals`.
-    pub fn count(&self, encoder: &mut wgpu::CommandEncoder, totals: &wgpu::Buffer) -> Result<()> {
-        encoder.clear_buffer(totals, 0, None);
-        self.slabs.iter().try_for_each(|slab| {
-            let invocations = slab.shape.columns * slab.shape.rows.div_ceil(COUNTING_ROWS);
-            slab.run(&self.gpu, encoder, Kernel::Census, &[totals.as_entire_binding()], invocations)
-        })
+        in_flight.map_or(Ok(()), |last| last.redeem(&self.gpu))
     }
 
     pub fn census(&self) -> Result<Census> {
-        let (mut encoder, buffer, mut totals) =
-            (self.gpu.encoder(), self.gpu.storage(Totals::BYTES), Totals::default());
-        self.count(&mut encoder, &buffer)?;
-        self.gpu.download(encoder, &buffer, bytemuck::bytes_of_mut(&mut totals))?;
+        let mut commands = Commands::new(&self.gpu);
+        let buffer = self.gpu.storage(size_of::<Totals>() as u64);
+        for slab in &self.slabs {
+            let strips = Extent::Items(slab.shape.columns * slab.shape.rows.div_ceil(COUNTING_ROWS));
+            slab.run(&mut commands, Kernel::Census, &[buffer.as_entire_binding()], strips)?;
+        }
+        let mut totals = Totals::default();
+        commands.download(&buffer, bytemuck::bytes_of_mut(&mut totals))?;
         let [left, top, right, bottom] =
             [!totals.not_left, !totals.not_top, totals.right, totals.bottom].map(i64::from);
         let live = Rect::between(left, top, right, bottom).moved(self.bounds.area.x, self.bounds.area.y);
@@ -185,15 +171,17 @@ impl Textures {
     }
 
     pub fn digest(&self) -> Result<Digest> {
-        let (mut encoder, sums, mut digest) = (self.gpu.encoder(), self.gpu.storage(8), Digest::default());
+        let mut commands = Commands::new(&self.gpu);
+        let sums = self.gpu.storage(8);
         for (index, slab) in self.slabs.iter().enumerate() {
             let region = self.hashed_region(index, slab.area(self.bounds.area), Digest::KEY);
             let uniform = self.uniform(region);
             let resources = [uniform.as_entire_binding(), sums.as_entire_binding()];
-            let invocations = region.words * region.rows.div_ceil(COUNTING_ROWS);
-            slab.run(&self.gpu, &mut encoder, Kernel::Digest, &resources, invocations)?;
+            let strips = Extent::Items(region.words * region.rows.div_ceil(COUNTING_ROWS));
+            slab.run(&mut commands, Kernel::Digest, &resources, strips)?;
         }
-        self.gpu.download(encoder, &sums, bytemuck::cast_slice_mut(&mut digest.0))?;
+        let mut digest = Digest::default();
+        commands.download(&sums, bytemuck::cast_slice_mut(&mut digest.0))?;
         Ok(digest)
     }
 

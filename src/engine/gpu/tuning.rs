@@ -1,7 +1,6 @@
 //! The settings of the step kernel. They change its speed and never its results.
 
-use super::device::Gpu;
-use super::shape::Shape;
+use super::shape::{GHOSTS, Shape};
 use crate::error::{Error, Result};
 use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr};
@@ -11,9 +10,19 @@ use std::{fmt, str::FromStr};
 pub(crate) struct Tuning {
     /// Generations in one pass.
     pub stages: u32,
-    /// Rows that one invocation walks down. Each strip computes `2 * stages` more than it keeps.
-    pub strip_rows: u32,
+    pub method: Method,
     pub workgroup_size: u32,
+    /// Uses the circuit that is shortest where any function of three inputs is one instruction.
+    pub ternary: bool,
+}
+
+/// How the rows of a slab are shared out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Method {
+    /// `strips.wgsl`: each invocation walks down this many rows, and computes `2 * stages` more.
+    Strips(u32),
+    /// `blocks.wgsl`: each workgroup holds four rows for each of its invocations.
+    Blocks,
 }
 
 /// How an engine comes by its tuning.
@@ -34,19 +43,73 @@ impl Tuning {
     /// Well inside the 65,535 turns after which llvmpipe silently ends a shader's loops.
     const MOST_STRIP_ROWS: u32 = 4096;
 
-    pub(super) fn guess(gpu: &Gpu, shape: &Shape) -> Self {
-        // Hardware needs many invocations to fill it, and so short strips on a small grid. Those spend
-        // too much of their time filling eight stages.
-        let (workgroup_size, invocations, shortest) =
-            if gpu.is_software() { (32, 512, 64) } else { (64, 1 << 16, 16) };
-        let strip_rows = (shape.columns * shape.rows / invocations).next_power_of_two().clamp(shortest, 256);
-        Self { stages: if strip_rows < 64 { 4 } else { 8 }, strip_rows, workgroup_size }
+    pub(super) fn guess(adapter: &wgpu::AdapterInfo, shape: &Shape) -> Self {
+        const NVIDIA: u32 = 0x10de;
+        let ternary = adapter.vendor == NVIDIA;
+        let rows_for =
+            |invocations: u32| (shape.columns * shape.rows / invocations).next_power_of_two().min(256);
+        if adapter.device_type == wgpu::DeviceType::Cpu {
+            return Self {
+                stages: 8,
+                method: Method::Strips(rows_for(512).max(64)),
+                workgroup_size: 32,
+                ternary,
+            };
+        }
+        // A large card wants about this many invocations. Strips that are short enough to give it them
+        // on a small grid would spend most of their time filling their stages.
+        let strip_rows = rows_for(1 << 16);
+        let blocks = Self { stages: 8, method: Method::Blocks, workgroup_size: 64, ternary };
+        if strip_rows < 128 && shape.rows >= blocks.job_rows() / 2 {
+            blocks
+        } else {
+            Self { method: Method::Strips(strip_rows.max(128)), ..blocks }
+        }
+    }
+
+    /// The rows of a slab that one job produces.
+    pub(super) fn job_rows(self) -> u32 {
+        match self.method {
+            Method::Strips(rows) => rows,
+            Method::Blocks => 4 * self.workgroup_size - 2 * GHOSTS,
+        }
+    }
+
+    pub(super) fn jobs_a_group(self) -> u32 {
+        match self.method {
+            Method::Strips(_) => self.workgroup_size,
+            Method::Blocks => 1,
+        }
+    }
+
+    fn parse(text: &str) -> Option<Self> {
+        let fields: Vec<_> = text.split(',').map(str::trim).collect();
+        let ([stages, rows, workgroup_size], logic) = fields.split_first_chunk()?;
+        let strips = || rows.parse().ok().filter(|rows| (1..=Self::MOST_STRIP_ROWS).contains(rows));
+        Some(Self {
+            stages: stages.parse().ok().filter(|stages| Self::STAGES.contains(stages))?,
+            method: if *rows == "blocks" { Method::Blocks } else { Method::Strips(strips()?) },
+            workgroup_size: workgroup_size
+                .parse()
+                .ok()
+                .filter(|size| Self::WORKGROUP_SIZES.contains(size))?,
+            ternary: match logic {
+                [] => false,
+                ["ternary"] => true,
+                _ => return None,
+            },
+        })
     }
 }
 
 impl fmt::Display for Tuning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{},{},{}", self.stages, self.strip_rows, self.workgroup_size))
+        let rows = match self.method {
+            Method::Strips(rows) => rows.to_string(),
+            Method::Blocks => "blocks".to_owned(),
+        };
+        let logic = if self.ternary { ",ternary" } else { "" };
+        f.pad(&format!("{},{rows},{}{logic}", self.stages, self.workgroup_size))
     }
 }
 
@@ -54,23 +117,15 @@ impl FromStr for Tuning {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        match text.split(',').map(|number| number.trim().parse().ok()).collect::<Option<Vec<_>>>().as_deref()
-        {
-            Some(&[stages, strip_rows, workgroup_size])
-                if Self::STAGES.contains(&stages)
-                    && (1..=Self::MOST_STRIP_ROWS).contains(&strip_rows)
-                    && Self::WORKGROUP_SIZES.contains(&workgroup_size) =>
-            {
-                Ok(Self { stages, strip_rows, workgroup_size })
-            }
-            _ => Err(Error::input(format_args!(
-                "'{text}' is not auto, calibrate or STAGES,ROWS,WORKGROUP with stages one of {:?}, rows from 1 \
-                 to {} and workgroup one of {:?}",
+        Self::parse(text).ok_or_else(|| {
+            Error::input(format_args!(
+                "'{text}' is not auto, calibrate or STAGES,ROWS,WORKGROUP[,ternary] with stages one of {:?}, \
+                 rows from 1 to {} or 'blocks', and workgroup one of {:?}",
                 Self::STAGES,
                 Self::MOST_STRIP_ROWS,
                 Self::WORKGROUP_SIZES
-            ))),
-        }
+            ))
+        })
     }
 }
 
@@ -96,6 +151,40 @@ impl FromStr for TuningChoice {
             "auto" => Ok(Self::Auto),
             "calibrate" => Ok(Self::Calibrate),
             _ => text.parse().map(Self::Fixed),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::edges::Bounds;
+    use crate::engine::gpu::Cuts;
+    use crate::geometry::{Size, Space};
+
+    #[test]
+    fn a_tuning_is_read_as_it_is_written() {
+        for text in ["4,16,64", "8,blocks,32", "8,256,64,ternary", "1,blocks,256,ternary"] {
+            assert_eq!(text.parse::<Tuning>().unwrap().to_string(), text);
+        }
+        for text in
+            ["", "8,16", "3,16,64", "8,0,64", "8,block,64", "8,16,65", "8,16,64,", "8,16,64,ternary,1"]
+        {
+            assert!(text.parse::<Tuning>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn the_guess_fills_a_card_of_132_multiprocessors_and_repeats_few_rows() {
+        let card = wgpu::AdapterInfo::new(wgpu::DeviceType::DiscreteGpu, wgpu::Backend::Vulkan);
+        for side in [4096, 8192, 16384, 32768, 65536] {
+            let bounds = Bounds::of(Space::Torus(Size::new(side, side).unwrap())).unwrap();
+            let slab = Shape::cut(bounds, Cuts { texture_side: 32768, ..Cuts::default() }).unwrap()[0];
+            let tuning = Tuning::guess(&card, &slab);
+            let slab = Shape { job_rows: tuning.job_rows(), ..slab };
+            let warps = slab.jobs().div_ceil(tuning.jobs_a_group()) * tuning.workgroup_size / 32;
+            assert!(warps >= 8 * 132, "{side}: {warps} warps");
+            assert!(2 * tuning.stages <= slab.job_rows / 8, "{side}: {tuning}");
         }
     }
 }

@@ -119,7 +119,7 @@ impl Sampler {
 
     /// Blocks until the device has made the fields asked for.
     pub fn wait(&self) -> Result<()> {
-        self.gpu.wait(None)
+        self.gpu.wait()
     }
 
     /// A field that covers what the camera sees, or `None` if the lens's last one still does.

@@ -1,0 +1,43 @@
+//! Lets a test fill the card, lose a dispatch as a failing driver would, and count compute passes.
+
+use super::kernel::Kernel;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+
+#[derive(Debug, Default)]
+pub(super) struct Faults {
+    doomed: Mutex<Option<Doomed>>,
+    compute_passes: AtomicU32,
+    pub is_full: AtomicBool,
+}
+
+#[derive(Debug)]
+struct Doomed {
+    is_of_the_kind: fn(Kernel) -> bool,
+    spared_first: u32,
+}
+
+impl Faults {
+    /// Loses one dispatch of some kind, after letting others of that kind through.
+    pub fn drop_one(&self, is_of_the_kind: fn(Kernel) -> bool, spared_first: u32) {
+        *self.doomed.lock().unwrap() = Some(Doomed { is_of_the_kind, spared_first });
+    }
+
+    pub fn drops(&self, kernel: Kernel) -> bool {
+        let is_due = |doomed: &mut Doomed| {
+            let is_of_the_kind = (doomed.is_of_the_kind)(kernel);
+            let is_due = is_of_the_kind && doomed.spared_first == 0;
+            doomed.spared_first = doomed.spared_first.saturating_sub(is_of_the_kind.into());
+            is_due
+        };
+        self.doomed.lock().unwrap().take_if(is_due).is_some()
+    }
+
+    pub fn pass_begun(&self) {
+        self.compute_passes.fetch_add(1, Relaxed);
+    }
+
+    pub fn compute_passes(&self) -> u32 {
+        self.compute_passes.load(Relaxed)
+    }
+}

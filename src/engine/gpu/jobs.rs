@@ -1,0 +1,157 @@
+//! What a slab needs in order to be stepped, and a snapshot can do without. `shaders/jobs.wgsl` says what
+//! jobs and plans are.
+
+use super::commands::{Commands, Extent};
+use super::device::Gpu;
+use super::kernel::{self, JOBS_PLANNED_TOGETHER, Kernel, STEP_BINDINGS};
+use super::slab::Slab;
+use crate::error::Result;
+use std::mem::offset_of;
+use wgpu::{BindingResource, BufferUsages, TextureView};
+
+/// As in `jobs.wgsl`. Only the device fills one in.
+#[repr(C)]
+pub(super) struct Plan {
+    pub step_groups: [u32; 3],
+    pub job_groups: [u32; 3],
+    pub is_list: u32,
+    pub count: u32,
+    pub jobs: [u32; 1],
+}
+
+const HEAD_BYTES: u64 = offset_of!(Plan, jobs) as u64;
+
+/// Which of a slab's jobs a dispatch does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Scope {
+    /// Those that the last survey found active.
+    Listed,
+    All,
+}
+
+pub(super) struct Jobs {
+    /// The other half of the ping-pong.
+    pub spare: TextureView,
+    plans: ByScope<wgpu::Buffer>,
+    /// As last counted, for each job.
+    populations: wgpu::Buffer,
+    /// These step from the slab's cells into the spare ones, and the other way.
+    forward: ByScope<wgpu::BindGroup>,
+    back: ByScope<wgpu::BindGroup>,
+}
+
+struct ByScope<T> {
+    listed: T,
+    all: T,
+}
+
+impl<T> ByScope<T> {
+    fn get(&self, scope: Scope) -> &T {
+        match scope {
+            Scope::Listed => &self.listed,
+            Scope::All => &self.all,
+        }
+    }
+}
+
+impl Jobs {
+    /// Sized for the slab's present `job_rows`.
+    pub fn new(gpu: &Gpu, slab: &Slab, spare: TextureView) -> Self {
+        let list_bytes = 4 * u64::from(slab.shape.jobs());
+        let usage = BufferUsages::STORAGE | BufferUsages::INDIRECT | BufferUsages::COPY_SRC;
+        let plans = ByScope {
+            listed: gpu.buffer(HEAD_BYTES + list_bytes, usage),
+            all: gpu.buffer(size_of::<Plan>() as u64, usage),
+        };
+        let bind = |from, to, plan: &wgpu::Buffer| {
+            let resources = [
+                slab.uniform.as_entire_binding(),
+                BindingResource::TextureView(from),
+                plan.as_entire_binding(),
+                BindingResource::TextureView(to),
+                gpu.tally.as_entire_binding(),
+            ];
+            kernel::bind(&gpu.device, STEP_BINDINGS, &resources)
+        };
+        let bind_both =
+            |from, to| ByScope { listed: bind(from, to, &plans.listed), all: bind(from, to, &plans.all) };
+        let forward = bind_both(&slab.cells, &spare);
+        let back = bind_both(&spare, &slab.cells);
+        Self { spare, plans, populations: gpu.storage(list_bytes), forward, back }
+    }
+
+    /// Records a step from the slab's cells into the spare ones.
+    pub fn step(&self, commands: &mut Commands, slab: &Slab, kernel: Kernel, scope: Scope) -> Result<()> {
+        let extent = self.extent(slab, scope, offset_of!(Plan, step_groups));
+        commands.run_bound(kernel, self.forward.get(scope), extent)
+    }
+
+    /// Makes the spare cells the current ones.
+    pub fn swap(&mut self, slab: &mut Slab) {
+        std::mem::swap(&mut slab.cells, &mut self.spare);
+        std::mem::swap(&mut self.forward, &mut self.back);
+    }
+
+    /// Records a comparison of the slab's cells with the spare ones.
+    pub fn survey(
+        &self,
+        commands: &mut Commands,
+        slab: &Slab,
+        scope: Scope,
+        active_tiles: &wgpu::Buffer,
+    ) -> Result<()> {
+        let resources = [
+            self.plans.get(scope).as_entire_binding(),
+            BindingResource::TextureView(&self.spare),
+            active_tiles.as_entire_binding(),
+        ];
+        slab.run(commands, Kernel::Survey, &resources, self.extent(slab, scope, offset_of!(Plan, job_groups)))
+    }
+
+    /// Records the making of a new list, for a step kernel whose workgroups each do `jobs_a_group`.
+    pub fn plan(
+        &self,
+        commands: &mut Commands,
+        slab: &Slab,
+        jobs_a_group: u32,
+        active_tiles: &wgpu::Buffer,
+    ) -> Result<()> {
+        commands.clear(&self.plans.listed, HEAD_BYTES)?;
+        let resources =
+            [&self.plans.all, active_tiles, &self.plans.listed].map(wgpu::Buffer::as_entire_binding);
+        let runs = Extent::Items(slab.shape.jobs().div_ceil(JOBS_PLANNED_TOGETHER));
+        slab.run(commands, Kernel::Plan { jobs_a_group }, &resources, runs)
+    }
+
+    /// Records a count of some jobs' cells, which moves `population` by as much as they have changed.
+    pub fn recount(
+        &self,
+        commands: &mut Commands,
+        slab: &Slab,
+        scope: Scope,
+        population: &wgpu::Buffer,
+    ) -> Result<()> {
+        let resources =
+            [self.plans.get(scope), &self.populations, population].map(wgpu::Buffer::as_entire_binding);
+        slab.run(
+            commands,
+            Kernel::Recount,
+            &resources,
+            self.extent(slab, scope, offset_of!(Plan, job_groups)),
+        )
+    }
+
+    /// Reads back how many jobs are on the list.
+    pub fn listed(&self, gpu: &Gpu) -> Result<u32> {
+        let mut head = [0u32; HEAD_BYTES as usize / 4];
+        Commands::new(gpu).download(&self.plans.listed, bytemuck::cast_slice_mut(&mut head))?;
+        Ok(head[offset_of!(Plan, count) / 4])
+    }
+
+    fn extent(&self, slab: &Slab, scope: Scope, groups_at: usize) -> Extent<'_> {
+        match scope {
+            Scope::Listed => Extent::Indirect(&self.plans.listed, groups_at as u64),
+            Scope::All => Extent::Items(slab.shape.jobs()),
+        }
+    }
+}

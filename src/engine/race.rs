@@ -1,0 +1,117 @@
+//! Times the gpu and cpu engines against each other, briefly, and remembers the result for each adapter.
+
+use super::cpu::{self, CpuEngine};
+use super::gpu::{Gpu, GpuEngine};
+use super::remembered::Remembered;
+use super::{Engine, EngineOptions, edges::Bounds};
+use crate::error::Result;
+use crate::geometry::Rect;
+use crate::hash::Soup;
+use crate::rule::Rule;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+/// Both engines are near their top speed on a square this large, which takes 20 MB.
+const LONGEST_SIDE: u64 = 8192;
+
+/// Cell updates a second on a soup.
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+pub(super) struct Rates {
+    pub gpu: f64,
+    pub cpu: f64,
+}
+
+/// An adapter that has beaten the cpu engine.
+#[derive(Clone, Debug)]
+pub(super) struct Winner {
+    pub gpu: Arc<Gpu>,
+    pub rates: Rates,
+}
+
+/// The adapter that steps a grid of about this many cells faster than the CPU does, if there is one.
+pub(super) fn winner(options: &EngineOptions, cells: u128) -> Option<Winner> {
+    let gpu = options.gpu.clone().or_else(default_adapter)?;
+    // A software adapter would race on the cpu engine's own cores, and take a second to lose.
+    if gpu.is_software() {
+        return None;
+    }
+    let side = LONGEST_SIDE.min(1 << (cells.ilog2() / 2));
+    let rates = rates(options, &gpu, side, &remembered(options, &gpu, side)).ok()?;
+    (rates.gpu > rates.cpu).then_some(Winner { gpu, rates })
+}
+
+/// Looking for an adapter is slow even when there is none.
+fn default_adapter() -> Option<Arc<Gpu>> {
+    static IS_THERE: OnceLock<bool> = OnceLock::new();
+    IS_THERE.get_or_init(|| Gpu::shared(None).is_ok()).then(|| Gpu::shared(None).ok()).flatten()
+}
+
+fn remembered(options: &EngineOptions, gpu: &Gpu, side: u64) -> Remembered {
+    let threads = options.threads.unwrap_or_else(cpu::cores);
+    let instructions = options.instruction_set().name();
+    let conditions = format!("{}; {side}x{side}; {threads} threads of {instructions}", gpu.identity());
+    Remembered::new("engines.json", conditions)
+}
+
+fn rates(options: &EngineOptions, gpu: &Arc<Gpu>, side: u64, remembered: &Remembered) -> Result<Rates> {
+    if let Some(rates) = remembered.recall() {
+        return Ok(rates);
+    }
+    let rates = measure(options, gpu, side)?;
+    remembered.store(rates);
+    Ok(rates)
+}
+
+fn measure(options: &EngineOptions, gpu: &Arc<Gpu>, side: u64) -> Result<Rates> {
+    let options = EngineOptions { never_skip: true, expected_generations: Some(0), ..options.clone() };
+    let bounds = Bounds { area: Rect::new(0, 0, side, side), wraps: true };
+    let mut on_gpu = GpuEngine::new(gpu.clone(), bounds, Rule::LIFE, 0, options.gpu_settings(0))?;
+    let gpu = rate(&mut on_gpu, bounds.area)?;
+    drop(on_gpu);
+    let cpu = rate(&mut CpuEngine::new(bounds, Rule::LIFE, 0, options.cpu_settings())?, bounds.area)?;
+    Ok(Rates { gpu, cpu })
+}
+
+fn rate(engine: &mut dyn Engine, area: Rect) -> Result<f64> {
+    const LONG_ENOUGH: Duration = Duration::from_millis(20);
+    engine.fill(Soup { density: 0.5, seed: 1 }, area)?;
+    let mut time = |generations: u64| -> Result<Duration> {
+        let start = Instant::now();
+        engine.advance(generations, &mut |_| true)?;
+        Ok(start.elapsed())
+    };
+    // A whole number of passes for both engines. The first run compiles, and starts the threads.
+    let mut generations = 24;
+    time(generations)?;
+    loop {
+        let taken = time(generations)?;
+        if taken >= LONG_ENOUGH {
+            let least = taken.min(time(generations)?);
+            return Ok(area.cells() as f64 * generations as f64 / least.as_secs_f64());
+        }
+        generations *= 2;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_engines_are_measured_once_for_each_size_and_number_of_threads() {
+        let gpu = Gpu::shared(None).unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        let race = |side, threads| {
+            let options = EngineOptions { threads: Some(threads), ..EngineOptions::default() };
+            let mut remembered = remembered(&options, &gpu, side);
+            remembered.path = Some(folder.path().join("engines.json"));
+            let rates = rates(&options, &gpu, side, &remembered).unwrap();
+            assert!(rates.gpu.is_normal() && rates.cpu.is_normal(), "{rates:?}");
+            format!("{:.9e} {:.9e}", rates.gpu, rates.cpu)
+        };
+        let first = race(64, 1);
+        assert_ne!(race(128, 1), first);
+        assert_ne!(race(64, 2), first);
+        assert_eq!(race(64, 1), first);
+    }
+}

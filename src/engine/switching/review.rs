@@ -1,0 +1,60 @@
+//! Judges, from how fast one engine has lately been, whether the other would be faster.
+
+use crate::engine::race::Rates;
+use std::time::Duration;
+
+/// The other engine must promise to be this many times as fast, so that the cells do not go to and fro.
+const MARGIN: f64 = 2.0;
+/// About what a card takes for a generation in which one strip changes, which it walks down alone.
+const LEAST_GPU_SECONDS: f64 = 10e-6;
+/// Cells that go from one engine to the other in a second, on a slow machine.
+const CELLS_MOVED_A_SECOND: f64 = 4e9;
+const SHORTEST_STINT_SECONDS: f64 = 0.5;
+
+/// The stepping since the last review.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Stint {
+    generations: u64,
+    time: Duration,
+}
+
+impl Stint {
+    pub fn add(&mut self, generations: u64, time: Duration) {
+        self.generations += generations;
+        self.time += time;
+    }
+
+    /// A stint lasts at least as long as a move would, so moves can never take most of the time.
+    pub fn time_left(&self, cells: f64) -> Duration {
+        Duration::from_secs_f64(stint_seconds(cells)).saturating_sub(self.time)
+    }
+
+    /// Whether the rest of the job, if its length is known, would take clearly longer than a move.
+    pub fn has_time_to_gain(&self, cells: f64, generations_left: Option<u64>) -> bool {
+        generations_left.is_none_or(|left| self.pace() * left as f64 > MARGIN * stint_seconds(cells))
+    }
+
+    pub fn could_be_beaten_by_a_card(&self) -> bool {
+        self.pace() > MARGIN * LEAST_GPU_SECONDS
+    }
+
+    /// For a stint on the CPU, whose pace shows how many of the grid's cells it is computing.
+    pub fn favours_the_gpu(&self, rates: Rates, cells: f64) -> bool {
+        let active_cells = cells.min(self.pace() * rates.cpu);
+        self.pace() > MARGIN * LEAST_GPU_SECONDS.max(active_cells / rates.gpu)
+    }
+
+    /// For a stint on the GPU.
+    pub fn favours_the_cpu(&self, rates: Rates, active_cells: f64) -> bool {
+        self.pace() > MARGIN * active_cells / rates.cpu
+    }
+
+    /// Seconds for a generation.
+    fn pace(&self) -> f64 {
+        self.time.as_secs_f64() / self.generations.max(1) as f64
+    }
+}
+
+fn stint_seconds(cells: f64) -> f64 {
+    SHORTEST_STINT_SECONDS.max(cells / CELLS_MOVED_A_SECOND)
+}

@@ -1,0 +1,89 @@
+//! The paces and the rates here are made up, so nothing depends on how fast this machine is.
+
+use super::*;
+use crate::engine::gpu::{Gpu, instance};
+use crate::engine::race::Rates;
+use crate::testing::run;
+use std::sync::Arc;
+
+const BOUNDS: Bounds = Bounds { area: Rect { x: -1024, y: -512, width: 2048, height: 1024 }, wraps: true };
+const SOUP: Soup = Soup { density: 0.4, seed: 1 };
+const RATES: Rates = Rates { gpu: 1e13, cpu: 1e11 };
+
+fn job() -> Job {
+    Job { options: EngineOptions::default(), bounds: BOUNDS, rule: Rule::LIFE, last_generation: None }
+}
+
+fn on_a_fast_card() -> (Switching, Arc<Gpu>) {
+    let gpu = Gpu::open(&instance(None), None, None).unwrap();
+    let card = Card::Faster(Winner { gpu: gpu.clone(), rates: RATES });
+    (Switching::starting(job(), card, 0).unwrap(), gpu)
+}
+
+fn review_at(engine: &mut Switching, pace: Duration) -> EngineKind {
+    engine.stint = Stint::default();
+    engine.stint.add(1000, 1000 * pace);
+    engine.review().unwrap();
+    engine.kind()
+}
+
+#[test]
+fn the_cells_leave_the_card_when_they_settle_and_return_when_they_wake() {
+    let (mut engine, _) = on_a_fast_card();
+    let mut plain = job().on_cpu(0).unwrap();
+    let mut both = |engine: &mut Switching, soup: Soup| {
+        for engine in [engine.current.engine_mut(), plain.engine_mut()] {
+            engine.fill(soup, BOUNDS.area).unwrap();
+            run(engine, 20);
+        }
+        plain.engine().digest().unwrap()
+    };
+
+    both(&mut engine, SOUP);
+    assert_eq!(review_at(&mut engine, Duration::from_micros(1)), EngineKind::Gpu);
+    let settled = both(&mut engine, Soup { density: 0.001, seed: 2 });
+    run(engine.current.engine_mut(), 600);
+    assert_eq!(review_at(&mut engine, Duration::from_micros(1)), EngineKind::Cpu);
+    assert_eq!((engine.generation(), engine.digest().unwrap()), (640, settled));
+    assert_eq!(review_at(&mut engine, Duration::from_micros(5)), EngineKind::Cpu);
+
+    let awake = both(&mut engine, SOUP);
+    assert_eq!(review_at(&mut engine, Duration::from_micros(50)), EngineKind::Gpu);
+    assert_eq!((engine.generation(), engine.digest().unwrap()), (660, awake));
+}
+
+#[test]
+fn a_job_that_is_nearly_over_stays_where_it_is() {
+    let (mut engine, _) = on_a_fast_card();
+    engine.current = job().on_cpu(0).unwrap();
+    engine.job.last_generation = Some(100);
+    assert_eq!(review_at(&mut engine, Duration::from_millis(1)), EngineKind::Cpu);
+    engine.job.last_generation = Some(100_000);
+    assert_eq!(review_at(&mut engine, Duration::from_millis(1)), EngineKind::Gpu);
+}
+
+#[test]
+fn a_full_card_sends_the_cells_to_the_cpu() {
+    let (mut engine, gpu) = on_a_fast_card();
+    engine.fill(SOUP, BOUNDS.area).unwrap();
+    let mut snapshot = engine.fork().unwrap();
+    assert_eq!(snapshot.kind(), EngineKind::Gpu);
+
+    gpu.pretend_to_be_full();
+    let mut fork = engine.fork().unwrap();
+    for engine in [&mut engine, &mut *snapshot, &mut *fork] {
+        run(engine, 9);
+    }
+    assert_eq!([snapshot.kind(), fork.kind()], [EngineKind::Cpu; 2]);
+    assert_eq!([snapshot.digest().unwrap(), fork.digest().unwrap()], [engine.digest().unwrap(); 2]);
+    let late = Switching::starting(job(), Card::Faster(Winner { gpu, rates: RATES }), 0).unwrap();
+    assert_eq!(late.kind(), EngineKind::Cpu);
+}
+
+#[test]
+fn a_window_on_a_software_adapter_gets_the_cpu_engine() {
+    for gpu in crate::testing::back_ends().iter().filter(|gpu| gpu.is_software()) {
+        let options = EngineOptions { gpu: Some(gpu.clone()), ..EngineOptions::default() };
+        assert_eq!(Switching::new(&options, BOUNDS, Rule::LIFE, 0).unwrap().kind(), EngineKind::Cpu);
+    }
+}
