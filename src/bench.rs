@@ -16,7 +16,7 @@ const WARM_UP_GENERATIONS: u64 = 32;
 const PATIENCE_SECONDS: f64 = 10.0;
 const FEWEST_REPEATS: usize = 3;
 
-#[derive(serde::Serialize)]
+#[derive(Clone, serde::Serialize)]
 pub(crate) struct Measurement {
     pub engine: String,
     pub adapter: Option<String>,

@@ -19,14 +19,14 @@ pub(super) struct Args {
 }
 
 #[derive(serde::Serialize)]
-struct Listed {
-    name: String,
-    kind: &'static str,
-    driver: String,
+pub(super) struct Listed {
+    pub name: String,
+    pub kind: &'static str,
+    pub driver: String,
 }
 
-pub(super) fn run(args: Args) -> Result<()> {
-    let describe = |adapter: wgpu::Adapter| {
+impl Listed {
+    pub fn of(adapter: &wgpu::Adapter) -> Self {
         let info = adapter.get_info();
         let kind = match info.device_type {
             DeviceType::DiscreteGpu => "discrete",
@@ -36,9 +36,12 @@ pub(super) fn run(args: Args) -> Result<()> {
             DeviceType::Other => "other",
         };
         let driver = format!("{} {}", info.driver, info.driver_info).trim().to_owned();
-        Listed { name: adapters::describe(&info), kind, driver }
-    };
-    let listed: Vec<_> = adapters::usable(&gpu::instance(None))?.into_iter().map(describe).collect();
+        Self { name: adapters::describe(&info), kind, driver }
+    }
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    let listed: Vec<_> = adapters::usable(&gpu::instance(None))?.iter().map(Listed::of).collect();
     if args.json {
         return print_json(&listed);
     }

@@ -6,6 +6,7 @@ mod completions;
 mod output;
 mod patterns;
 mod progress;
+mod report;
 mod run;
 mod sweep;
 mod verify;
@@ -53,6 +54,8 @@ enum Command {
     Verify(Box<verify::Args>),
     /// Measure the speed of each engine on this machine
     Bench(Box<bench::Args>),
+    /// Verify and time every GPU, and print the results for posting
+    Report(report::Args),
     /// List the GPUs that can be used
     Adapters(adapters::Args),
     /// Print a script that completes commands in a shell
@@ -93,6 +96,7 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
         Some(Command::Patterns(args)) => patterns::run(args).map(done),
         Some(Command::Verify(args)) => verify::run(*args).map(|agree| ExitCode::from(u8::from(!agree))),
         Some(Command::Bench(args)) => bench::run(*args).map(done),
+        Some(Command::Report(args)) => report::run(args),
         Some(Command::Adapters(args)) => adapters::run(args).map(done),
         Some(Command::Completions(args)) => completions::run(args, command()).map(done),
     }

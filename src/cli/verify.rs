@@ -52,16 +52,19 @@ pub(super) struct Args {
     world: WorldArgs,
 }
 
-#[derive(serde::Serialize)]
-struct Report {
-    ok: bool,
-    adapter: Option<String>,
-    cases: usize,
-    mismatch: Option<Event>,
+#[derive(Default, serde::Serialize)]
+pub(super) struct Verdict {
+    pub ok: bool,
+    pub adapter: Option<String>,
+    pub cases: usize,
+    pub mismatch: Option<Event>,
+    /// Lines that say where the engines differ, and how to see it again.
+    #[serde(skip)]
+    pub explanation: Option<String>,
 }
 
 /// A comparison, and the arguments that name its world.
-struct Case {
+pub(super) struct Case {
     comparison: Comparison,
     world: String,
 }
@@ -76,79 +79,93 @@ pub(super) fn run(args: Args) -> Result<bool> {
     let cases = if args.world.names_a_world() {
         vec![given_case(&args, engine)?]
     } else {
-        suite_cases(&args, &engine)?
+        suite_cases(&engine, args.against, args.generations, args.inject_fault)?
     };
-
-    let total = cases.iter().fold(0, |total, case| case.comparison.generations.saturating_add(total));
-    let progress = Progress::new(total, "generations");
-    let (mut report, mut done) = (Report { ok: true, adapter: None, cases: 0, mismatch: None }, 0);
-    let mut verdict = None;
-    for case in &cases {
-        let outcome = case.comparison.run(&mut |generations| progress.set(done + generations))?;
-        done += case.comparison.generations;
-        report.cases += 1;
-        report.adapter = outcome.adapter.clone().or(report.adapter);
-        if let Some(mismatch @ Event { generation, x, y }) = outcome.mismatch {
-            (report.ok, report.mismatch) = (false, Some(mismatch));
-            verdict = Some(format!(
-                "MISMATCH: {kind} and {} first differ in generation {generation}, at cell ({x}, {y})\nTo replay it: {}",
-                args.against,
-                replay(case, &outcome)
-            ));
-            break;
-        }
-    }
-    drop(progress);
+    let verdict = compare(&cases)?;
 
     if args.json {
-        verdict.iter().flat_map(|verdict| verdict.lines()).for_each(super::output::note);
-        print_json(&report)?;
+        verdict.explanation.iter().flat_map(|text| text.lines()).for_each(super::output::note);
+        print_json(&verdict)?;
+    } else if let Some(explanation) = &verdict.explanation {
+        print_line(explanation)?;
     } else {
-        let adapter = report.adapter.map(|name| format!(", on {name}")).unwrap_or_default();
-        let cases = if report.cases == 1 { String::new() } else { format!(" in {} cases", report.cases) };
-        let generations = with_commas(total);
-        let agreed = || {
-            format!(
-                "ok: {kind} matches {} on every cell for {generations} generations{cases}{adapter}",
-                args.against
-            )
-        };
-        print_line(verdict.unwrap_or_else(agreed))?;
+        let generations = with_commas(total_generations(&cases));
+        let cases = if verdict.cases == 1 { String::new() } else { format!(" in {} cases", verdict.cases) };
+        let adapter = verdict.adapter.map(|name| format!(", on {name}")).unwrap_or_default();
+        print_line(format_args!(
+            "ok: {kind} matches {} on every cell for {generations} generations{cases}{adapter}",
+            args.against
+        ))?;
     }
-    Ok(report.ok)
+    Ok(verdict.ok)
+}
+
+/// Runs the cases until one of them fails, with a progress bar.
+pub(super) fn compare(cases: &[Case]) -> Result<Verdict> {
+    let progress = Progress::new(total_generations(cases), "generations");
+    let mut verdict = Verdict { ok: true, ..Verdict::default() };
+    let mut done = 0;
+    for case in cases {
+        let outcome = case.comparison.run(&mut |generations| progress.set(done + generations))?;
+        done += case.comparison.generations;
+        verdict.cases += 1;
+        verdict.adapter = outcome.adapter.clone().or(verdict.adapter);
+        if let Some(Event { generation, x, y }) = outcome.mismatch {
+            let explanation = format!(
+                "MISMATCH: {} and {} first differ in generation {generation}, at cell ({x}, {y})\nTo replay it: {}",
+                case.comparison.tested.engine.kind,
+                case.comparison.against.kind,
+                replay(case, &outcome)
+            );
+            return Ok(Verdict {
+                ok: false,
+                mismatch: outcome.mismatch,
+                explanation: Some(explanation),
+                ..verdict
+            });
+        }
+    }
+    Ok(verdict)
+}
+
+fn total_generations(cases: &[Case]) -> u64 {
+    cases.iter().fold(0, |total, case| case.comparison.generations.saturating_add(total))
 }
 
 fn given_case(args: &Args, engine: EngineOptions) -> Result<Case> {
+    let against = trusted(args.against, &engine);
     let tested = WorldBuilder { engine, ..args.world.builder(1)? };
     tested.pattern.iter().flat_map(|pattern| &pattern.warnings).for_each(warn);
     let start = tested.pattern.as_ref().map_or(0, |pattern| pattern.generation);
     let to_fault = args.inject_fault.map_or(0, |fault| fault.generation.saturating_sub(start));
     let generations = args.generations.unwrap_or(DEFAULT_GENERATIONS.max(to_fault));
-    let comparison = Comparison { tested, against: against(args), generations, fault: args.inject_fault };
+    let comparison = Comparison { tested, against, generations, fault: args.inject_fault };
     Ok(Case { comparison, world: args.world.replay() })
 }
 
 /// A fault goes into every case that has its cell and its generation.
-fn suite_cases(args: &Args, engine: &EngineOptions) -> Result<Vec<Case>> {
+pub(super) fn suite_cases(
+    engine: &EngineOptions,
+    against: EngineKind,
+    generations: Option<u64>,
+    fault: Option<Event>,
+) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
     for case in suite::cases(engine) {
         let suite::Case { size, topology, rule, density, seed, .. } = case;
-        if args.against == EngineKind::HashLife && topology != Topology::Unbounded {
+        if against == EngineKind::HashLife && topology != Topology::Unbounded {
             continue;
         }
-        let (tested, generations) = (case.builder()?, args.generations.unwrap_or(case.generations));
+        let tested = case.builder()?;
+        let generations = generations.unwrap_or(case.generations);
         let area = tested.space()?.area();
-        let fault = args
-            .inject_fault
-            .filter(|fault| fault.generation <= generations && area.contains(fault.x, fault.y));
+        let fault = fault.filter(|fault| fault.generation <= generations && area.contains(fault.x, fault.y));
         let world =
             format!("--size {size} --topology {topology} --rule {rule} --soup {density} --seed {seed}");
-        cases.push(Case {
-            comparison: Comparison { tested, against: against(args), generations, fault },
-            world,
-        });
+        let against = trusted(against, engine);
+        cases.push(Case { comparison: Comparison { tested, against, generations, fault }, world });
     }
-    match args.inject_fault {
+    match fault {
         Some(fault) if cases.iter().all(|case| case.comparison.fault.is_none()) => {
             Err(Error::input(format_args!("no case in the suite reaches {fault}: give -g, or a world")))
         }
@@ -157,12 +174,13 @@ fn suite_cases(args: &Args, engine: &EngineOptions) -> Result<Vec<Case>> {
 }
 
 /// The trusted engine gets none of the settings that are under test.
-fn against(args: &Args) -> EngineOptions {
+fn trusted(kind: EngineKind, tested: &EngineOptions) -> EngineOptions {
     EngineOptions {
-        kind: args.against,
+        kind,
         tuning: TuningChoice::Auto,
         instructions: None,
-        ..args.world.options()
+        small_cuts: false,
+        ..tested.clone()
     }
 }
 

@@ -159,7 +159,8 @@ pub(super) struct MachineArgs {
     #[arg(long, value_name = "SIZE", value_parser = parse_bytes, allow_hyphen_values = true)]
     max_memory: Option<u64>,
 
-    /// The GPU kernel's settings, which change only its speed: auto, calibrate, or such as 8,256,64
+    /// The GPU kernel's settings, which change only its speed: auto, calibrate, or such as 8,256,64 or
+    /// 8,blocks,64,ternary
     #[arg(long, value_name = "STAGES,ROWS,WORKGROUP")]
     kernel: Option<TuningChoice>,
 

@@ -141,7 +141,9 @@ fn a_closed_pipe_ends_the_program_quietly() {
 fn every_command_has_examples_and_completions() {
     let desk = Desk::new();
     let (help, script) = (desk.run("--help"), desk.run("completions fish"));
-    for command in ["view", "run", "verify", "sweep", "bench", "adapters", "patterns", "completions"] {
+    for command in
+        ["view", "run", "verify", "sweep", "bench", "report", "adapters", "patterns", "completions"]
+    {
         assert!(help.contains(&format!("\n  {command} ")) && script.contains(command), "{command}");
         if command != "view" || cfg!(feature = "viewer") {
             assert!(desk.run(&format!("{command} --help")).contains("Example"), "{command}");

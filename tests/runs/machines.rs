@@ -108,3 +108,39 @@ fn a_calibration_changes_no_cell_is_kept_and_is_skipped_for_a_short_job() {
     std::fs::write(cache, "{ damaged").unwrap();
     calibrating("");
 }
+
+#[test]
+fn a_report_verifies_and_times_every_adapter() {
+    let desk = Desk::new();
+    // One kernel, since the whole suite has a test of its own.
+    let report = desk.report("report --kernel 4,64,32");
+    assert_eq!(json!([report["ok"], report["version"]]), json!([true, env!("CARGO_PKG_VERSION")]));
+    assert!(report["os"].is_string() && report["cpu"].is_string(), "{report}");
+    let listed = desk.report("adapters");
+    let examined = report["adapters"].as_array().unwrap();
+    assert_eq!(examined.len(), listed.as_array().unwrap().len());
+    let digest = desk.report("run --size 1024 -g 1024")["digest"].clone();
+    for (examined, listed) in examined.iter().zip(listed.as_array().unwrap()) {
+        for field in ["name", "driver", "kind"] {
+            assert_eq!(examined[field], listed[field]);
+        }
+        assert_eq!(
+            json!([examined["verify"]["ok"], examined["verify"]["adapter"]]),
+            json!([true, listed["name"]])
+        );
+        let timing = &examined["bench"][0];
+        assert_eq!(json!([timing["adapter"], timing["digest"]]), json!([listed["name"], digest]));
+    }
+}
+
+#[test]
+fn a_report_of_a_wrong_adapter_says_where_and_exits_with_1() {
+    let output = Desk::new().command("report --inject-fault 3:0,0").output().unwrap();
+    assert_ends(&output, 1, "adapter 1 of");
+    let markdown = String::from_utf8(output.stdout).unwrap();
+    for part in
+        ["SOMETHING IS WRONG", "first differ in generation 3, at cell (0, 0)", "torus-life verify --size"]
+    {
+        assert!(markdown.contains(part), "{markdown}");
+    }
+}

@@ -1,0 +1,90 @@
+//! A report as Markdown, which also reads well as it stands.
+
+use super::{Examined, GENERATIONS, Report};
+use crate::bench::Measurement;
+use crate::error::printable;
+
+pub(super) fn of(report: &Report) -> String {
+    let mut lines = vec![
+        format!(
+            "## torus-life {}: {}",
+            report.version,
+            if report.ok { "all is well" } else { "SOMETHING IS WRONG" }
+        ),
+        String::new(),
+        format!("- OS: {}", escaped(&report.os)),
+        format!("- CPU: {}", escaped(&report.cpu)),
+        format!("- Rates are cell updates a second, on a 50% soup on a torus for {GENERATIONS} generations."),
+    ];
+    for examined in &report.adapters {
+        lines.extend(section(examined));
+    }
+    lines.join("\n")
+}
+
+fn section(examined: &Examined) -> Vec<String> {
+    let adapter = &examined.adapter;
+    let mut lines = vec![
+        String::new(),
+        format!("### {}", escaped(&adapter.name)),
+        String::new(),
+        format!("- Driver: {}", escaped(&adapter.driver)),
+        match adapter.kind {
+            "software" => "- Kind: software, so its rates say nothing about any GPU".to_owned(),
+            kind => format!("- Kind: {kind}"),
+        },
+    ];
+    if examined.verify.ok {
+        lines.push(format!("- Verified: every cell is right in {} cases", examined.verify.cases));
+    }
+    if let Some(timing) = examined.wrong_timing() {
+        lines.push(format!("- **Wrong cells** at {}x{}: the digests differ", timing.width, timing.height));
+    }
+    if let Some(error) = &examined.error {
+        lines.push(format!("- **Could not finish**: {}", escaped(error)));
+    }
+    if let Some(explanation) = &examined.verify.explanation {
+        lines.extend(["- **Wrong cells**".to_owned(), String::new(), "```text".to_owned()]);
+        lines.extend(explanation.lines().map(printable));
+        lines.push("```".to_owned());
+    }
+    if !examined.bench.is_empty() {
+        let head = ["", "| Grid | Engine | Rate | Spread | Kernel | Digest |", "|---|---|---|---|---|---|"];
+        lines.extend(head.map(str::to_owned));
+        lines.extend(examined.bench.iter().map(row));
+    }
+    lines
+}
+
+fn row(timing: &Measurement) -> String {
+    format!(
+        "| {}x{} | {} | {:.2e} | {:.0}% | {} | {} |",
+        timing.width,
+        timing.height,
+        timing.engine,
+        timing.updates_per_second,
+        100.0 * timing.spread,
+        timing.kernel.as_deref().unwrap_or_default(),
+        timing.digest
+    )
+}
+
+/// Text from a driver or the system, which must not turn into markup.
+fn escaped(text: &str) -> String {
+    let mut escaped = String::new();
+    for letter in printable(text).chars() {
+        if r"\`*_[]<>|&~#".contains(letter) {
+            escaped.push('\\');
+        }
+        escaped.push(letter);
+    }
+    escaped
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_name_from_a_driver_stays_text() {
+        assert_eq!(super::escaped("<b>GPU</b> *x86_64* [a](b)"), r"\<b\>GPU\</b\> \*x86\_64\* \[a\](b)");
+    }
+}
