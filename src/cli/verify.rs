@@ -81,7 +81,9 @@ pub(super) fn run(args: Args) -> Result<bool> {
     } else {
         suite_cases(&engine, args.against, args.generations, args.inject_fault)?
     };
-    let verdict = compare(&cases)?;
+    let progress = Progress::new(total_generations(&cases), "generations");
+    let verdict = compare(&cases, &|generations| progress.set(generations))?;
+    drop(progress);
 
     if args.json {
         verdict.explanation.iter().flat_map(|text| text.lines()).for_each(super::output::note);
@@ -100,13 +102,12 @@ pub(super) fn run(args: Args) -> Result<bool> {
     Ok(verdict.ok)
 }
 
-/// Runs the cases until one of them fails, with a progress bar.
-pub(super) fn compare(cases: &[Case]) -> Result<Verdict> {
-    let progress = Progress::new(total_generations(cases), "generations");
+/// Runs the cases until one of them fails. `progress` is told how many generations have been compared.
+pub(super) fn compare(cases: &[Case], progress: &dyn Fn(u64)) -> Result<Verdict> {
     let mut verdict = Verdict { ok: true, ..Verdict::default() };
     let mut done = 0;
     for case in cases {
-        let outcome = case.comparison.run(&mut |generations| progress.set(done + generations))?;
+        let outcome = case.comparison.run(&mut |generations| progress(done + generations))?;
         done += case.comparison.generations;
         verdict.cases += 1;
         verdict.adapter = outcome.adapter.clone().or(verdict.adapter);
@@ -128,7 +129,7 @@ pub(super) fn compare(cases: &[Case]) -> Result<Verdict> {
     Ok(verdict)
 }
 
-fn total_generations(cases: &[Case]) -> u64 {
+pub(super) fn total_generations(cases: &[Case]) -> u64 {
     cases.iter().fold(0, |total, case| case.comparison.generations.saturating_add(total))
 }
 

@@ -136,7 +136,7 @@ fn a_report_verifies_and_times_every_adapter() {
 #[test]
 fn a_report_of_a_wrong_adapter_says_where_and_exits_with_1() {
     let output = Desk::new().command("report --inject-fault 3:0,0").output().unwrap();
-    assert_ends(&output, 1, "adapter 1 of");
+    assert_ends(&output, 1, "Verifying");
     let markdown = String::from_utf8(output.stdout).unwrap();
     for part in
         ["SOMETHING IS WRONG", "first differ in generation 3, at cell (0, 0)", "torus-life verify --size"]

@@ -4,6 +4,7 @@ mod markdown;
 
 use super::adapters::Listed;
 use super::output::{note, print_json, print_line};
+use super::progress::Progress;
 use super::verify::{self, Verdict};
 use super::world::MachineArgs;
 use crate::bench::{Measurement, measure};
@@ -13,7 +14,10 @@ use crate::error::{ErrorKind, Result};
 use crate::geometry::Size;
 use crate::verify::Event;
 use crate::world::WorldBuilder;
+use rayon::prelude::*;
+use std::cell::Cell;
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 const EXAMPLES: &str = "\
@@ -66,6 +70,10 @@ struct Examined {
 }
 
 impl Examined {
+    fn not_yet(adapter: &wgpu::Adapter) -> Self {
+        Self { adapter: Listed::of(adapter), verify: Verdict::default(), bench: Vec::new(), error: None }
+    }
+
     /// The first timing whose cells were not the cpu engine's.
     fn wrong_timing(&self) -> Option<&Measurement> {
         let disagree =
@@ -81,25 +89,28 @@ impl Examined {
 pub(super) fn run(args: Args) -> Result<ExitCode> {
     let options = args.machine.options();
     let adapters = adapters::named(&gpu::instance(None), options.adapter.as_deref())?;
-    let mut on_cpu = Vec::new();
-    note("Timing the cpu engine");
-    time(&EngineOptions { kind: EngineKind::Cpu, ..options.clone() }, |timing| on_cpu.push(timing))?;
+    let mut all: Vec<_> = adapters.iter().map(Examined::not_yet).collect();
+    let opened: Vec<_> = adapters.into_iter().map(|adapter| on_adapter(adapter, &options)).collect();
 
-    let mut all = Vec::new();
-    let count = adapters.len();
-    for (number, adapter) in (1..).zip(adapters) {
-        let mut examined = Examined {
-            adapter: Listed::of(&adapter),
-            verify: Verdict::default(),
-            bench: Vec::new(),
-            error: None,
-        };
-        note(format_args!("Verifying and timing adapter {number} of {count}: {}", examined.adapter.name));
-        match examine(adapter, &args, &on_cpu, &mut examined) {
-            Err(error) if error.kind() == ErrorKind::Input => return Err(error),
-            outcome => examined.error = outcome.err().map(|error| error.to_string()),
+    note(format_args!("Verifying {}", all.iter().map(|it| &*it.adapter.name).collect::<Vec<_>>().join("; ")));
+    for (examined, verdict) in all.iter_mut().zip(verify_all(&opened, args.inject_fault)?) {
+        match verdict {
+            Ok(verdict) => examined.verify = verdict,
+            Err(error) => examined.error = Some(error.to_string()),
         }
-        all.push(examined);
+    }
+
+    note("Timing the cpu engine");
+    let mut on_cpu = Vec::new();
+    time(&EngineOptions { kind: EngineKind::Cpu, ..options }, |timing| on_cpu.push(timing))?;
+    for (examined, options) in all.iter_mut().zip(opened).filter(|(examined, _)| examined.verify.ok) {
+        note(format_args!("Timing {}", examined.adapter.name));
+        let timed = time(&calibrating(options?), |timing| {
+            let beside = on_cpu.iter().find(|other| other.width == timing.width).cloned();
+            examined.bench.push(timing);
+            examined.bench.extend(beside);
+        });
+        examined.error = timed.err().map(|error| error.to_string());
     }
 
     let code = if all.iter().any(Examined::is_wrong) {
@@ -115,30 +126,43 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::from(code))
 }
 
-/// Fills in `examined` as it goes, so that what was found before a failure is kept.
-fn examine(
-    adapter: wgpu::Adapter,
-    args: &Args,
-    on_cpu: &[Measurement],
-    examined: &mut Examined,
-) -> Result<()> {
-    let gpu = Gpu::on_adapter(adapter, false)?;
-    let mut options =
-        EngineOptions { kind: EngineKind::Gpu, gpu: Some(gpu.clone()), ..args.machine.options() };
-    let cases = verify::suite_cases(&options, EngineKind::Reference, None, args.inject_fault)?;
-    examined.verify = verify::compare(&cases)?;
-    if !examined.verify.ok {
-        return Ok(());
+fn on_adapter(adapter: wgpu::Adapter, options: &EngineOptions) -> Result<EngineOptions> {
+    Ok(EngineOptions {
+        kind: EngineKind::Gpu,
+        gpu: Some(Gpu::on_adapter(adapter, false)?),
+        ..options.clone()
+    })
+}
+
+/// Runs the suite on all the adapters at once, since most of its time goes on compiling kernels on one core.
+/// An adapter's own failure is in its entry.
+fn verify_all(opened: &[Result<EngineOptions>], fault: Option<Event>) -> Result<Vec<Result<Verdict>>> {
+    let mut suites = Vec::new();
+    for options in opened {
+        suites.push(match options {
+            Ok(options) => Ok(verify::suite_cases(options, EngineKind::Reference, None, fault)?),
+            Err(error) => Err(error.clone()),
+        });
     }
-    // Calibrating a software adapter would take minutes, to no one's benefit.
-    if options.tuning == TuningChoice::Auto && !gpu.is_software() {
+    let total = suites.iter().flatten().map(|cases| verify::total_generations(cases)).sum();
+    let progress = Progress::new(total, "generations");
+    let done = AtomicU64::new(0);
+    let run = |cases: Result<Vec<verify::Case>>| {
+        let own = Cell::new(0);
+        verify::compare(&cases?, &|generations| {
+            let more = generations - own.replace(generations);
+            progress.set(done.fetch_add(more, Relaxed) + more);
+        })
+    };
+    Ok(suites.into_par_iter().map(run).collect())
+}
+
+/// Calibrating a software adapter would take minutes, to no one's benefit.
+fn calibrating(mut options: EngineOptions) -> EngineOptions {
+    if options.tuning == TuningChoice::Auto && options.gpu.as_ref().is_some_and(|gpu| !gpu.is_software()) {
         options.tuning = TuningChoice::Calibrate;
     }
-    time(&options, |timing| {
-        let beside = on_cpu.iter().find(|other| other.width == timing.width).cloned();
-        examined.bench.push(timing);
-        examined.bench.extend(beside);
-    })
+    options
 }
 
 /// Times ever larger grids, until the next would be too slow or there is no room for it.
