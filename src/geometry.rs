@@ -133,6 +133,11 @@ impl Rect {
         Self::new(self.x.saturating_add(dx), self.y.saturating_add(dy), self.width, self.height)
     }
 
+    /// With `x` and `y` swapped.
+    pub(crate) fn transposed(self) -> Self {
+        Self::new(self.y, self.x, self.height, self.width)
+    }
+
     /// Slices of `rows` rows each, from the top.
     pub(crate) fn slices(self, rows: u64) -> impl Iterator<Item = Self> {
         (0..self.height.div_ceil(rows)).map(move |slice| {

@@ -121,14 +121,7 @@ impl Grid {
 
     /// The runs of live cells, row by row.
     pub(crate) fn runs(&self) -> impl Iterator<Item = Run> {
-        self.rows().flat_map(move |(y, row)| {
-            let mut column = 0;
-            std::iter::from_fn(move || {
-                let start = find_bit(row, column, true)?;
-                column = find_bit(row, start, false).unwrap_or(row.len() * 64);
-                Some(Run { x: self.area.x + start as i64, y, length: (column - start) as u64 })
-            })
-        })
+        self.rows().flat_map(|(y, row)| runs_in(row, self.area.x, y))
     }
 }
 
@@ -138,6 +131,16 @@ pub(crate) struct Run {
     pub x: i64,
     pub y: i64,
     pub length: u64,
+}
+
+/// The runs in a row of packed cells that starts at `(x, y)`.
+pub(crate) fn runs_in(row: &[u64], x: i64, y: i64) -> impl Iterator<Item = Run> {
+    let mut column = 0;
+    std::iter::from_fn(move || {
+        let start = find_bit(row, column, true)?;
+        column = find_bit(row, start, false).unwrap_or(row.len() * 64);
+        Some(Run { x: x + start as i64, y, length: (column - start) as u64 })
+    })
 }
 
 /// A word with its lowest `count` bits set, for `count` up to 64.

@@ -72,6 +72,35 @@ impl Soup {
         grid.clear_padding();
         Ok(grid)
     }
+
+    /// The same word of 32 rows, from `top` down. It is `soup_word` with its loop outside, which vectorises.
+    #[inline(always)]
+    pub fn column(self, word: i64, top: i64) -> [u32; 32] {
+        let threshold = self.threshold();
+        if threshold >> 31 == 1 {
+            return [u32::MAX; 32];
+        }
+        let key = self.key();
+        let mut counters = [0; 32];
+        let mut salts = [0; 32];
+        for row in 0..32 {
+            [counters[row], salts[row]] = place_keys(key, word, top + row as i64);
+        }
+        let mut alive = [0; 32];
+        let mut undecided = [u32::MAX; 32];
+        let mut digits = threshold << 1;
+        while digits != 0 && undecided != [0; 32] {
+            let digit = (digits >> 31).wrapping_neg();
+            for row in 0..32 {
+                let random = mix(mix(counters[row]) ^ salts[row]);
+                alive[row] |= undecided[row] & digit & !random;
+                undecided[row] &= !(digit ^ random);
+                counters[row] = counters[row].wrapping_add(GOLDEN_RATIO);
+            }
+            digits <<= 1;
+        }
+        alive
+    }
 }
 
 /// Compares 32 random numbers with the threshold at once, from their top bits down, and stops when
@@ -110,10 +139,24 @@ impl Digest {
     #[inline(always)]
     pub fn of_row(x: i64, y: i64, row: &[u64]) -> Self {
         debug_assert_eq!(x % 32, 0);
+        Self::of_words(bytemuck::cast_slice(row), |index| ((x >> 5) + index as i64, y))
+    }
+
+    /// Hashes the same word of some rows, from `top` down.
+    #[inline(always)]
+    pub fn of_column(word: i64, top: i64, rows: &[u32]) -> Self {
+        Self::of_words(rows, |index| (word, top + index as i64))
+    }
+
+    /// `place_of` gives the number of the word at an index, and its `y`.
+    #[inline(always)]
+    fn of_words(words: &[u32], place_of: impl Fn(usize) -> (i64, i64)) -> Self {
         // With two plain sums and no branch for a word, this vectorises.
-        let (mut high, mut low) = (0u32, 0u32);
-        for (index, &cells) in bytemuck::cast_slice::<u64, u32>(row).iter().enumerate() {
-            let [first, second] = place_keys(Self::KEY, (x >> 5) + index as i64, y);
+        let mut high = 0u32;
+        let mut low = 0u32;
+        for (index, &cells) in words.iter().enumerate() {
+            let (word, y) = place_of(index);
+            let [first, second] = place_keys(Self::KEY, word, y);
             let kept = u32::from(cells != 0).wrapping_neg();
             high = high.wrapping_add(mix(mix(cells ^ first) ^ second) & kept);
             low = low.wrapping_add(mix(mix(cells ^ second).wrapping_add(first)) & kept);

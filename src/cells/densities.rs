@@ -1,6 +1,6 @@
 //! Counts packed cells in square blocks, for a picture of many cells a pixel.
 
-use super::CellSource;
+use super::{CellSource, THIN};
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::grid::low_bits;
@@ -57,8 +57,41 @@ pub(crate) fn densities_by_bands(
             }
         }
     }
+    Ok(shares(counts, level))
+}
+
+/// As `densities_by_bands`, for a source that may hold few cells in a vast extent.
+#[inline(always)]
+pub(crate) fn densities_by_bands_or_runs(
+    source: &(impl CellSource + ?Sized),
+    extent: Option<Rect>,
+    level: u32,
+    blocks: Rect,
+) -> Result<Vec<f32>> {
+    const SOON_READ: u128 = 1 << 24;
+    let covered = blocks.cells().saturating_mul(4u128.saturating_pow(level));
+    let to_read = extent.map_or(0, Rect::cells).min(covered);
+    if to_read <= SOON_READ || source.census()?.population >= to_read / THIN {
+        return densities_by_bands(source, extent, level, blocks);
+    }
+    let (origin_x, origin_y) = source.block_origin();
+    let block_of = |cell: i64, origin: i64| ((i128::from(cell) - i128::from(origin)) >> level) as i64;
+    let mut counts: Vec<u64> = memory::zeroed(blocks.cells())?;
+    source.for_each_run(&mut |run| {
+        let row = block_of(run.y, origin_y);
+        for column in (run.x..run.x + run.length as i64).map(|x| block_of(x, origin_x)) {
+            if blocks.contains(column, row) {
+                counts[(row.abs_diff(blocks.y) * blocks.width + column.abs_diff(blocks.x)) as usize] += 1;
+            }
+        }
+        Ok(())
+    })?;
+    Ok(shares(counts, level))
+}
+
+fn shares(counts: Vec<u64>, level: u32) -> Vec<f32> {
     let share = 0.25f64.powi(level as i32);
-    Ok(counts.into_iter().map(|count| (count as f64 * share) as f32).collect())
+    counts.into_iter().map(|count| (count as f64 * share) as f32).collect()
 }
 
 /// The live cells so far in a row of blocks that are narrower than a word. All of a word's blocks are

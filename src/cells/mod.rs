@@ -2,7 +2,7 @@
 
 mod densities;
 
-pub(crate) use densities::densities_by_bands;
+pub(crate) use densities::{densities_by_bands, densities_by_bands_or_runs};
 
 use crate::error::Result;
 use crate::geometry::Rect;
@@ -11,6 +11,9 @@ use crate::memory;
 use crate::quadtree::Quadtree;
 use std::borrow::Cow;
 use std::collections::HashSet;
+
+/// Visiting a live cell by itself takes as long as going through about this many that are packed.
+const THIN: u128 = 512;
 
 /// How many cells are alive, and where.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,6 +26,11 @@ impl Census {
     pub fn merge(self, other: Self) -> Self {
         let bounding_box = self.bounding_box.into_iter().chain(other.bounding_box).reduce(Rect::union);
         Self { population: self.population + other.population, bounding_box }
+    }
+
+    /// Whether going through the live cells is quicker than going through their bounding box.
+    pub fn is_thin(self) -> bool {
+        self.bounding_box.is_some_and(|live| self.population < live.cells() / THIN)
     }
 
     /// Counts a row of packed cells that starts at `(x, y)`.

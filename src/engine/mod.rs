@@ -1,5 +1,6 @@
 //! What every engine can do. Files and drawing stay out of it.
 
+mod adaptive;
 mod cpu;
 mod dense;
 mod edges;
@@ -14,6 +15,7 @@ mod simd;
 mod switching;
 #[cfg(test)]
 mod tests;
+mod transposed;
 mod unbounded;
 
 use crate::cells::CellSource;
@@ -35,7 +37,12 @@ pub(crate) fn start(
     generation: u64,
 ) -> Result<Box<dyn Engine>> {
     match edges::Bounds::of(space) {
-        Some(bounds) => dense::start(options, bounds, rule, generation),
+        Some(bounds) if transposed::suits(options, bounds) => {
+            let turned = edges::Bounds { area: bounds.area.transposed(), ..bounds };
+            let inner = adaptive::start(options, turned, rule, generation)?;
+            Ok(Box::new(transposed::Transposed::new(inner, bounds.area, options.instruction_set())))
+        }
+        Some(bounds) => adaptive::start(options, bounds, rule, generation),
         None => unbounded::start(options, rule, generation),
     }
 }
@@ -73,6 +80,14 @@ impl fmt::Display for EngineKind {
 /// Told the generation reached, many times a second where the work can be cut that fine, and
 /// answers whether to go on. It must be cheap.
 pub(crate) type Watch<'a> = &'a mut dyn FnMut(u64) -> bool;
+
+/// A watch that notes in `going` whether `watch` has ever said to stop.
+fn noting(going: &mut bool, watch: Watch) -> impl FnMut(u64) -> bool {
+    move |generation| {
+        *going = *going && watch(generation);
+        *going
+    }
+}
 
 /// Cells that can be changed and advanced. Coordinates are the world's.
 pub(crate) trait Engine: CellSource + Send {

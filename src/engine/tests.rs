@@ -1,9 +1,10 @@
-//! The dense engines on bounded grids, against the reference.
+//! The engines on bounded grids, against the reference.
 
 use super::gpu::{Method, Tuning, TuningChoice};
 use super::*;
-use crate::cells::first_difference_in;
+use crate::cells::{densities_by_bands, first_difference_in};
 use crate::geometry::Size;
+use crate::memory::MemoryLimit;
 use crate::testing::{GLIDER, any_rule, back_ends, run, seeded};
 use proptest::prelude::*;
 
@@ -49,6 +50,21 @@ fn space(width: u64, height: u64, wraps: bool) -> Space {
     if wraps { Space::Torus(size) } else { Space::Plane(size) }
 }
 
+/// The engine that a user gets and, for the cpu, each form that it can take, held to that form.
+fn forms(options: &EngineOptions, space: Space, rule: Rule, generation: u64) -> Vec<Box<dyn Engine>> {
+    let chosen = start(options, space, rule, generation).unwrap();
+    if options.kind != EngineKind::Cpu {
+        return vec![chosen];
+    }
+    let bounds = edges::Bounds::of(space).unwrap();
+    let instructions = options.instruction_set();
+    let dense = dense::start(options, bounds, rule, generation).unwrap();
+    let sparse = |bounds| cpu::SparseEngine::new(bounds, rule, generation, instructions, MemoryLimit(None));
+    let turned = sparse(edges::Bounds { area: bounds.area.transposed(), ..bounds });
+    let transposed = transposed::Transposed::new(Box::new(turned), bounds.area, instructions);
+    vec![chosen, dense, Box::new(sparse(bounds)), Box::new(transposed)]
+}
+
 /// Engines that are all told the same things as the reference, and checked after each.
 struct Team {
     area: Rect,
@@ -58,12 +74,11 @@ struct Team {
 
 impl Team {
     fn new(members: &[EngineOptions], space: Space, rule: Rule, generation: u64) -> Self {
-        let start = |options| start(options, space, rule, generation).unwrap();
         let reference = EngineOptions { kind: EngineKind::Reference, ..Default::default() };
         Self {
             area: space.area(),
-            reference: start(&reference),
-            engines: members.iter().map(start).collect(),
+            reference: start(&reference, space, rule, generation).unwrap(),
+            engines: members.iter().flat_map(|options| forms(options, space, rule, generation)).collect(),
         }
     }
 
@@ -96,14 +111,14 @@ impl Team {
     }
 }
 
-/// Often within a few cells of where a texel or a tile ends.
+/// Often within a few cells of where a patch, a texel or a tile ends.
 fn any_width() -> impl Strategy<Value = u64> {
     let near = |unit: u64| (1..3u64, 0..19u64).prop_map(move |(count, offset)| count * unit + offset - 9);
-    prop_oneof![1..10u64, 10..300u64, near(112), near(464)]
+    prop_oneof![1..10u64, 10..300u64, near(64), near(112), near(464)]
 }
 
 fn any_height() -> impl Strategy<Value = u64> {
-    prop_oneof![1..10u64, 10..90u64]
+    prop_oneof![1..10u64, 10..90u64, 62..67u64, 127..131u64]
 }
 
 /// Thousandths of the way across and down, often just before the seam.
@@ -196,6 +211,112 @@ proptest! {
                 team.all(|engine| *engine = engine.fork().unwrap());
             }
             (0..seed % 4).for_each(|_| team.advance(1));
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    /// Patches are added, settle, are woken and are dropped, and the cells move between the forms.
+    #[test]
+    fn a_quiet_grid_is_exact_under_any_rule_and_edit(
+        rule in any_rule(),
+        width in prop_oneof![1..70u64, 120..400u64],
+        height in prop_oneof![1..70u64, 120..270u64],
+        wraps in any::<bool>(),
+        moves in prop::collection::vec((any_corner(), any::<u64>(), prop_oneof![0..4u64, 4..40u64]), 3..9),
+    ) {
+        let members = with_small_cuts(on_each_instruction_set(), 1);
+        let mut team = Team::new(&members, space(width, height, wraps), rule, width % 2);
+        for (corner, seed, count) in moves {
+            match seed % 4 {
+                0 => team.fill(0.0, seed, team.part(corner, 150, 150)),
+                1 => team.fill(0.9, seed, team.part(corner, 3, 2)),
+                _ => team.fill(0.4, seed, team.part(corner, 9, 9)),
+            }
+            team.advance(count);
+            if seed % 3 == 0 {
+                team.all(|engine| *engine = engine.fork().unwrap());
+            }
+            (0..seed % 7).for_each(|_| team.advance(1));
+        }
+    }
+
+    #[test]
+    fn scattered_cells_are_loaded_listed_and_drawn_as_they_are(
+        width in 1..9000u64,
+        height in 1..9000u64,
+        runs in prop::collection::vec((any_corner(), 1..200u64), 1..30),
+        level in 0..14u32,
+    ) {
+        let space = space(width, height, true);
+        let mut cells = Grid::new(space.area())?;
+        for ([x, y], length) in runs {
+            let corner = cells.area().moved((width * x / 1000) as i64, (height * y / 1000) as i64);
+            cells.add_run(crate::grid::Run { x: corner.x, y: corner.y, length });
+        }
+        let options = EngineOptions { kind: EngineKind::Cpu, ..Default::default() };
+        let mut engines = forms(&options, space, Rule::LIFE, 0);
+        for engine in &mut engines {
+            engine.load(&cells)?;
+        }
+        let blocks = Rect::new(-1, 1, 70, 90).moved(0, -i64::from(level % 3));
+        let densities = densities_by_bands(&*engines[0], Some(space.area()), level, blocks)?;
+        let digest = Digest::of_cells(&cells)?;
+        for engine in engines {
+            let mut listed = Grid::new(space.area())?;
+            let mut last = None;
+            engine.for_each_run(&mut |run| {
+                assert!(last.replace((run.y, run.x)) < Some((run.y, run.x)));
+                listed.add_run(run);
+                Ok(())
+            })?;
+            prop_assert!(listed == cells);
+            prop_assert_eq!(engine.digest()?, digest);
+            prop_assert!(engine.densities(level, blocks)? == densities);
+        }
+    }
+}
+
+#[test]
+fn gliders_that_cross_many_patches_wake_what_they_hit() {
+    let glider = Grid::from_cells(&GLIDER).unwrap();
+    let members = with_small_cuts(on_each_instruction_set(), 1);
+    let mut team = Team::new(&members, space(2100, 70, true), Rule::LIFE, 0);
+    team.fill(0.03, 1, team.area);
+    team.advance(20);
+    for x in (-1000..1000).step_by(170) {
+        team.all(|engine| engine.write(&glider.clone().moved_to(x, x % 30)).unwrap());
+    }
+    [151, 200].into_iter().for_each(|count| team.advance(count));
+}
+
+#[test]
+fn a_tall_grid_on_its_side_has_the_same_soup_cells_and_digest() {
+    for (width, height, wraps) in [(1, 70_001, true), (7, 2100, false), (67, 2049, true)] {
+        let space = space(width, height, wraps);
+        let mut team = Team::new(&everywhere(4, 16), space, "B25/S1".parse().unwrap(), 0);
+        assert!(team.engines.iter().all(|engine| engine.resident().is_none()));
+        team.fill(0.3, 5, team.area);
+        team.advance(5);
+        team.fill(1.0, 5, team.part([400, 990], 40, 100));
+        team.advance(4);
+    }
+}
+
+#[test]
+fn samples_are_in_step_when_the_cells_move_between_them() {
+    let options = EngineOptions { kind: EngineKind::Cpu, small_cuts: true, ..Default::default() };
+    let mut team = Team::new(&[options], space(100, 70, true), Rule::LIFE, 0);
+    team.fill(0.4, 1, team.area);
+    for (every, samples) in [(1, 30), (50, 5), (170, 2)] {
+        let mut expected = Vec::new();
+        team.reference.sample(every, samples, &mut expected, &mut |_| true).unwrap();
+        for engine in &mut team.engines {
+            let mut populations = Vec::new();
+            engine.sample(every, samples, &mut populations, &mut |_| true).unwrap();
+            assert_eq!((engine.generation(), &populations), (team.reference.generation(), &expected));
         }
     }
 }

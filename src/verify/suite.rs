@@ -81,6 +81,22 @@ fn bounded(engine: &EngineOptions) -> Vec<Case> {
     for topology in [Torus, Plane] {
         cases.push(Case { density: 0.06, generations: 216, ..case(&seamed, "950x200", topology, LIFE) });
         cases.push(case(&seamed, "8201x45", topology, LIFE));
+        // A grid this tall and thin is run on its side.
+        cases.push(case(engine, "5x2100", topology, "B34/S234"));
+    }
+
+    // The cpu engine is sparse on so few cells. With small cuts it changes form every few passes as well.
+    if engine.kind != EngineKind::Gpu {
+        for (size, topology, rule) in [
+            ("128x64", Torus, "B2/S"),
+            ("129x65", Torus, "B2/S"),
+            ("191x127", Plane, "B2/S"),
+            ("70x130", Torus, "B0135/S0347"),
+            ("200x131", Torus, LIFE),
+        ] {
+            cases.push(Case { density: 0.06, generations: 112, ..case(engine, size, topology, rule) });
+            cases.push(Case { generations: 472, ..case(&seamed, size, topology, rule) });
+        }
     }
     cases
 }

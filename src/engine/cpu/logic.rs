@@ -10,8 +10,8 @@ pub(super) type Line<V, const PARTS: usize> = [[V; 8]; PARTS];
 /// Numbers are bit-sliced: each field holds one binary digit for a register of cells.
 #[derive(Clone, Copy)]
 pub(super) struct Sum<V: Lanes> {
-    ones: V,
-    twos: V,
+    pub ones: V,
+    pub twos: V,
 }
 
 /// A cell with the sum of its 3x3 block, in two parts: two columns that it shares with a neighbour,
@@ -82,7 +82,7 @@ fn column<V: Lanes, const PARTS: usize>(lines: &[Line<V, PARTS>; 3], part: usize
 }
 
 #[inline(always)]
-fn add_bits<V: Lanes>(a: V, b: V, c: V) -> Sum<V> {
+pub(super) fn add_bits<V: Lanes>(a: V, b: V, c: V) -> Sum<V> {
     let ones = ternary!(a, b, c => a ^ b ^ c);
     // The instruction overwrites an input. Going by way of `ones` lets the compiler reuse one more.
     Sum { ones, twos: ternary!(a, b, ones => ones ^ ((a ^ b) | (a ^ ones))) }

@@ -2,9 +2,12 @@
 //!
 //! The grid is kept as plain packed rows, in two copies. A pass steps one into the other, a tile at a
 //! time and up to 24 generations at once, so that memory is hardly touched. `tile.rs` has the kernel.
+//!
+//! That is the dense form. `sparse` is the form for a quiet grid, and shares the rule's logic with it.
 
 mod logic;
 mod sheet;
+mod sparse;
 mod tile;
 mod tiling;
 mod workers;
@@ -20,6 +23,7 @@ use crate::hash::{Digest, Soup};
 use crate::memory::MemoryLimit;
 use crate::rule::{Rule, circuit::Circuit};
 use sheet::{MARGIN, Sheet};
+pub(crate) use sparse::SparseEngine;
 use std::borrow::Borrow;
 use std::time::{Duration, Instant};
 use tiling::Tiling;
@@ -53,7 +57,7 @@ pub(crate) struct CpuEngine {
 impl CpuEngine {
     pub fn new(bounds: Bounds, rule: Rule, generation: u64, settings: Settings) -> Result<Self> {
         let Settings { threads, instructions, memory, .. } = settings;
-        admit(memory, bounds, 2)?;
+        admit_grid(memory, bounds)?;
         let is_small = bounds.area.cells() <= CELLS_IN_A_JOB.into() && !settings.small_tiles;
         let workers = if is_small { Workers::CallingThread } else { Workers::new(threads)? };
         let most_rows = if settings.small_tiles { 40 } else { tile::MOST_OWN_ROWS };
@@ -122,6 +126,16 @@ impl CpuEngine {
 
 fn jobs(area: Rect) -> impl Iterator<Item = Rect> {
     area.slices(CELLS_IN_A_JOB.div_ceil(area.width.max(1)))
+}
+
+/// What the dense engine holds for a grid.
+pub(crate) fn grid_bytes(bounds: Bounds) -> u128 {
+    2 * Sheet::bytes(bounds)
+}
+
+/// Refuses a grid that the dense engine has no room for.
+pub(crate) fn admit_grid(limit: MemoryLimit, bounds: Bounds) -> Result<()> {
+    admit(limit, bounds, 2)
 }
 
 fn admit(limit: MemoryLimit, bounds: Bounds, sheets: u128) -> Result<()> {

@@ -20,6 +20,7 @@ pub(crate) trait Lanes:
 
     fn token(self) -> Self::Token;
     fn of_byte(token: Self::Token, byte: u8) -> Self;
+    fn of_word(token: Self::Token, word: u64) -> Self;
     /// From the start of `bytes`.
     fn load(token: Self::Token, bytes: &[u8]) -> Self;
     /// To the start of `bytes`.
@@ -28,6 +29,10 @@ pub(crate) trait Lanes:
     fn bytes_before(self, previous: Self) -> Self;
     /// Gives each byte the value of the one after it; the last gets the first of `next`.
     fn bytes_after(self, next: Self) -> Self;
+    /// As `bytes_before`, for words of 64 bits.
+    fn words_before(self, previous: Self) -> Self;
+    /// As `bytes_after`, for words of 64 bits.
+    fn words_after(self, next: Self) -> Self;
 
     /// Bit `4a + 2b + c` of `TABLE`, where one instruction gives it.
     #[inline(always)]
@@ -58,6 +63,11 @@ macro_rules! lanes {
             }
 
             #[inline(always)]
+            fn of_word(token: Self::Token, word: u64) -> Self {
+                Self::splat(token, word)
+            }
+
+            #[inline(always)]
             fn load(token: Self::Token, bytes: &[u8]) -> Self {
                 fearless_simd::$bytes::from_slice(token, &bytes[..size_of::<Self>()]).bitcast()
             }
@@ -79,6 +89,16 @@ macro_rules! lanes {
                 let (own, next): (fearless_simd::$bytes<_>, fearless_simd::$bytes<_>) =
                     (self.bitcast(), next.bitcast());
                 own.slide::<1>(next).bitcast()
+            }
+
+            #[inline(always)]
+            fn words_before(self, previous: Self) -> Self {
+                previous.slide::<{ size_of::<Self>() / 8 - 1 }>(self)
+            }
+
+            #[inline(always)]
+            fn words_after(self, next: Self) -> Self {
+                self.slide::<1>(next)
             }
 
             $($($more)+)?

@@ -4,15 +4,15 @@
 //! advanced m generations as if the grid had no edges. Then it is measured again, and if it has come
 //! near an edge, or shrunk far from them, it moves to a new grid.
 
-use crate::cells::{CellSource, Census, densities_by_bands};
+use crate::cells::{CellSource, Census, densities_by_bands_or_runs};
 use crate::engine::edges::Bounds;
 use crate::engine::gpu::Resident;
 use crate::engine::hashlife::past_the_limit;
 use crate::engine::simd::with_simd;
-use crate::engine::{Engine, EngineKind, EngineOptions, Watch, dense};
+use crate::engine::{Engine, EngineKind, EngineOptions, Watch, adaptive, cpu};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Rect, Size, Space};
-use crate::grid::Grid;
+use crate::grid::{Grid, Run};
 use crate::hash::Soup;
 use crate::quadtree;
 use crate::rule::Rule;
@@ -142,8 +142,11 @@ fn start_around(
     let start = |area: Rect| {
         Size::new(area.width, area.height).map_err(Error::memory)?;
         // No cell comes near enough to the seam to cross it, and a torus is the faster to step.
-        let engine = dense::start(options, Bounds { area, wraps: true }, rule, generation)?;
-        options.memory.admit_on_device("moving to a larger grid", u128::from(held + engine.memory()))?;
+        let bounds = Bounds { area, wraps: true };
+        let engine = adaptive::start(options, bounds, rule, generation)?;
+        // An engine that starts sparse must have room to become dense.
+        let needed = cpu::grid_bytes(bounds).max(engine.memory().into());
+        options.memory.admit_on_device("moving to a larger grid", u128::from(held) + needed)?;
         Ok((engine, area))
     };
     let mut margins = margins(options.kind, live);
@@ -173,13 +176,17 @@ impl CellSource for Growing {
         self.inner.read(area)
     }
 
+    fn for_each_run(&self, visit: &mut dyn FnMut(Run) -> Result<()>) -> Result<()> {
+        self.inner.for_each_run(visit)
+    }
+
     /// HashLife's, so that a picture depends on neither the engine nor where its grid happens to lie.
     fn block_origin(&self) -> (i64, i64) {
         quadtree::ORIGIN
     }
 
     fn densities(&self, level: u32, blocks: Rect) -> Result<Vec<f32>> {
-        with_simd!(self.options.instruction_set(), simd => densities_by_bands(self, Some(self.area), level, blocks))
+        with_simd!(self.options.instruction_set(), simd => densities_by_bands_or_runs(self, Some(self.area), level, blocks))
     }
 }
 

@@ -1,0 +1,133 @@
+//! Estimates of what a generation takes on the sparse engine and on a dense one.
+//!
+//! The unit is the time in which the sparse engine steps one patch. Ratios to that vary little between
+//! machines, and a wrong estimate costs time and never a cell.
+
+use crate::cells::CellSource;
+use crate::engine::Engine;
+use crate::engine::cpu::SparseEngine;
+use crate::engine::edges::Bounds;
+use crate::engine::simd::InstructionSet;
+use crate::error::Result;
+use crate::geometry::Rect;
+use crate::memory::MemoryLimit;
+use crate::rule::Rule;
+
+pub(super) const SECONDS_A_PATCH: f64 = 5e-8;
+/// For the cells of one patch, on one core of the dense engine: a generation, loading and storing them once
+/// in a pass, and counting them.
+const DENSE_STEP: f64 = 0.3;
+const DENSE_PASS: f64 = 4.0;
+const DENSE_COUNT: f64 = 1.0;
+/// Starting a dense pass, however small.
+const DENSE_START: f64 = 20.0;
+/// Moving the cells of one patch to the other engine.
+const MOVE: f64 = 16.0;
+/// The dense engine computes or skips tiles of about this side, and those around a changing one too.
+const TILE_SIDE: u64 = 448;
+
+/// What an engine has been asked to do since the last review.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Work {
+    pub generations: u64,
+    /// The trips over the grid that a dense engine makes for that.
+    pub passes: u64,
+    /// The times that the population was taken.
+    pub samples: u64,
+    pub seconds: f64,
+}
+
+/// The patches that it takes to cover an area.
+pub(super) fn patches_in(area: Rect) -> f64 {
+    let across = area.width.div_ceil(SparseEngine::PATCH_SIDE);
+    let down = area.height.div_ceil(SparseEngine::PATCH_SIDE);
+    across as f64 * down as f64
+}
+
+pub(super) fn of_moving(area: Rect) -> f64 {
+    MOVE * patches_in(area)
+}
+
+/// How much sooner a dense engine would have done `work`, were the grid as busy throughout as it is now.
+pub(super) fn lead_of_dense(sparse: &SparseEngine, grid: Rect, threads: usize, work: Work) -> f64 {
+    let busy = sparse.busy_areas().len() as f64;
+    let on_sparse = busy * work.generations as f64;
+    let on_dense = |patches: f64, threads: f64| {
+        let stepping = patches * (DENSE_STEP * work.generations as f64 + DENSE_PASS * work.passes as f64);
+        let counting = patches_in(grid) * DENSE_COUNT * work.samples as f64;
+        (stepping + counting) / threads + DENSE_START * work.passes as f64
+    };
+    // This spares finding the tiles when even the least that they could hold is too much.
+    let best_lead = on_sparse - on_dense(busy, threads as f64);
+    if best_lead <= 0.0 {
+        return best_lead;
+    }
+    let tiles = active_tiles(sparse, grid);
+    let tile = Rect::new(0, 0, TILE_SIDE + 64, TILE_SIDE.min(grid.height) + 48);
+    on_sparse - on_dense(tiles as f64 * patches_in(tile), threads.min(tiles).max(1) as f64)
+}
+
+fn active_tiles(sparse: &SparseEngine, grid: Rect) -> usize {
+    let last_column = (grid.width - 1) / TILE_SIDE;
+    let last_row = (grid.height - 1) / TILE_SIDE;
+    let tile_of = |area: Rect| (area.x.abs_diff(grid.x) / TILE_SIDE, area.y.abs_diff(grid.y) / TILE_SIDE);
+    let around = |(column, row): (u64, u64)| {
+        let rows = row.saturating_sub(1)..=last_row.min(row + 1);
+        let columns = column.saturating_sub(1)..=last_column.min(column + 1);
+        rows.flat_map(move |row| columns.clone().map(move |column| (column, row)))
+    };
+    let changing = distinct(sparse.busy_areas().map(tile_of));
+    distinct(changing.into_iter().flat_map(around)).len()
+}
+
+fn distinct(tiles: impl Iterator<Item = (u64, u64)>) -> Vec<(u64, u64)> {
+    let mut tiles: Vec<_> = tiles.collect();
+    tiles.sort_unstable();
+    tiles.dedup();
+    tiles
+}
+
+/// What the sparse engine can afford, in patches.
+pub(super) struct Allowance {
+    pub busy: f64,
+    pub occupied: f64,
+}
+
+/// Whether the cells of a dense engine are within an allowance, to judge by a sample of its patches.
+pub(super) fn is_quiet(dense: &dyn Engine, bounds: Bounds, rule: Rule, allowed: Allowance) -> Result<bool> {
+    const SAMPLES: u32 = 32;
+    /// Multiples of these, taken modulo 1, cover a square evenly.
+    const STEPS: [f64; 2] = [0.754_877_666, 0.569_840_291];
+
+    let grid = bounds.area;
+    let width = grid.width.min(SparseEngine::PATCH_SIDE);
+    let height = grid.height.min(SparseEngine::PATCH_SIDE);
+    let weight = patches_in(grid) / f64::from(SAMPLES);
+    let mut left = allowed;
+    for sample in 1..=SAMPLES {
+        let [across, down] = STEPS.map(|step| (step * f64::from(sample)).fract());
+        let x = grid.x + (across * (grid.width - width) as f64) as i64;
+        let y = grid.y + (down * (grid.height - height) as f64) as i64;
+        let window = Bounds { area: Rect::new(x, y, width, height), ..bounds };
+        let cells = dense.read(window.area)?;
+        if cells.words().iter().all(|&word| word == 0) {
+            continue;
+        }
+        let mut trial =
+            SparseEngine::new(window, rule, dense.generation(), InstructionSet::Portable, MemoryLimit(None));
+        trial.write(&cells)?;
+        trial.advance(2, &mut |_| true)?;
+        // Where the window was cut out of the grid, two generations spoil two cells.
+        let rim_x = if width < grid.width { 2 } else { 0 };
+        let rim_y = if height < grid.height { 2 } else { 0 };
+        let sound = Rect::new(x + rim_x as i64, y + rim_y as i64, width - 2 * rim_x, height - 2 * rim_y);
+        left.occupied -= weight;
+        if trial.read(sound)? != cells.read(sound)? {
+            left.busy -= weight;
+        }
+        if left.busy < 0.0 || left.occupied < 0.0 {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}

@@ -1,0 +1,333 @@
+//! The parts of a grid that hold live cells, and which of them are due to be computed.
+//!
+//! A patch keeps two squares, for even and for odd generations, and a step overwrites the older. If
+//! nothing around the patch differs from two generations ago, the older square is the answer already.
+//! So a patch is due only after a change in it or on its border, and still lifes and blinkers cost nothing.
+
+use super::square::{SIDE, Square, Surroundings};
+use crate::engine::cpu::logic::Logic;
+use crate::engine::edges::Bounds;
+use crate::engine::simd::{Lanes, prefetch};
+use crate::error::{Error, Result};
+use crate::geometry::Rect;
+use crate::memory::{self, MemoryLimit};
+use std::collections::HashMap;
+
+/// Counted in patches from the corner of the grid.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Place {
+    pub row: u32,
+    pub column: u32,
+}
+
+/// The index of a patch.
+pub(super) type Id = u32;
+
+/// An empty patch that stands in for all that are missing, and for what lies beyond a plane.
+const ABSENT: Id = 0;
+
+/// Directions number a 3x3 block row by row, so that `8 - direction` is the opposite one.
+const DIRECTIONS: usize = 9;
+
+/// Emptied patches are not looked for among fewer than this.
+const FEWEST_TO_SWEEP: usize = 32;
+
+/// With more due patches than this, each is fetched some turns before it is computed.
+const MOST_IN_CACHE: usize = 256;
+const LOOK_AHEAD: usize = 4;
+
+/// Arrays of two are indexed by the parity of a generation.
+#[derive(Clone, Copy)]
+pub(super) struct Patch {
+    pub squares: [Square; 2],
+    pub populations: [u32; 2],
+    pub place: Place,
+    neighbours: [Id; DIRECTIONS],
+    is_due: [bool; 2],
+    width: u8,
+    height: u8,
+}
+
+impl Patch {
+    const EMPTY: Self = Self {
+        squares: [Square::EMPTY; 2],
+        populations: [0; 2],
+        place: Place { row: 0, column: 0 },
+        neighbours: [ABSENT; DIRECTIONS],
+        is_due: [false; 2],
+        width: SIDE as u8,
+        height: SIDE as u8,
+    };
+
+    /// A bit for each direction in which there is a patch that can feel these cells being replaced.
+    #[inline(always)]
+    fn directions_affected(&self, old: &Square, new: &Square) -> u32 {
+        let last_row = usize::from(self.height) - 1;
+        let top = self.across(old.row(0) ^ new.row(0));
+        let middle = self.across(old.differing_columns(new));
+        let bottom = self.across(old.row(last_row) ^ new.row(last_row));
+        top | middle << 3 | bottom << 6
+    }
+
+    /// Three bits: whether the columns include the first, any, and the last.
+    #[inline(always)]
+    fn across(&self, columns: u64) -> u32 {
+        (columns & 1 | u64::from(columns != 0) << 1 | columns >> (self.width - 1) << 2) as u32
+    }
+}
+
+pub(super) struct Patches {
+    pub bounds: Bounds,
+    pub limit: MemoryLimit,
+    pub populations: [u64; 2],
+    list: Vec<Patch>,
+    ids: HashMap<Place, Id>,
+    /// The patches whose square of each parity is out of date.
+    due: [Vec<Id>; 2],
+    /// Where patches are due in the next step that do not exist yet. Adding them can fail, and a step cannot.
+    wanted: Vec<Place>,
+    /// The length of the list at which it is next cleared of emptied patches.
+    sweep_at: usize,
+}
+
+impl Patches {
+    pub fn new(bounds: Bounds, limit: MemoryLimit) -> Self {
+        Self {
+            bounds,
+            limit,
+            populations: [0; 2],
+            list: vec![Patch::EMPTY],
+            ids: HashMap::new(),
+            due: Default::default(),
+            wanted: Vec::new(),
+            sweep_at: FEWEST_TO_SWEEP,
+        }
+    }
+
+    pub fn copy(&self) -> Result<Self> {
+        let mut list = Vec::new();
+        reserve(&mut list, self.list.len(), self.limit)?;
+        list.extend_from_slice(&self.list);
+        Ok(Self { list, ids: self.ids.clone(), due: self.due.clone(), wanted: self.wanted.clone(), ..*self })
+    }
+
+    pub fn bytes(&self) -> u64 {
+        size_of_val(&self.list[..]) as u64
+    }
+
+    pub fn ids(&self) -> std::ops::Range<Id> {
+        ABSENT + 1..self.list.len() as Id
+    }
+
+    #[inline(always)]
+    pub fn get(&self, id: Id) -> &Patch {
+        &self.list[id as usize]
+    }
+
+    pub fn find(&self, place: Place) -> Option<Id> {
+        self.ids.get(&place).copied()
+    }
+
+    pub fn due(&self, parity: usize) -> &[Id] {
+        &self.due[parity]
+    }
+
+    /// Whether the two generations that are held repeat for ever.
+    pub fn is_settled(&self) -> bool {
+        self.due[0].is_empty() && self.due[1].is_empty()
+    }
+
+    pub fn area_of(&self, place: Place) -> Rect {
+        let grid = self.bounds.area;
+        let side = SIDE as u64;
+        let left = u64::from(place.column) * side;
+        let top = u64::from(place.row) * side;
+        let width = side.min(grid.width - left);
+        let height = side.min(grid.height - top);
+        Rect::new(grid.x + left as i64, grid.y + top as i64, width, height)
+    }
+
+    /// The place of a cell of the grid.
+    pub fn place_of(&self, x: i64, y: i64) -> Place {
+        let grid = self.bounds.area;
+        let index = |offset: u64| (offset / SIDE as u64) as u32;
+        Place { row: index(y.abs_diff(grid.y)), column: index(x.abs_diff(grid.x)) }
+    }
+
+    /// The places that hold an area, which lies inside the grid and is not empty.
+    pub fn places_in(&self, area: Rect) -> impl Iterator<Item = Place> + use<> {
+        let first = self.place_of(area.x, area.y);
+        let last = self.place_of(area.right() - 1, area.bottom() - 1);
+        (first.row..=last.row)
+            .flat_map(move |row| (first.column..=last.column).map(move |column| Place { row, column }))
+    }
+
+    pub fn find_or_add(&mut self, place: Place) -> Result<Id> {
+        if let Some(id) = self.find(place) {
+            return Ok(id);
+        }
+        if self.list.len() == self.list.capacity() {
+            let most = self.limit.0.unwrap_or(u64::MAX) / size_of::<Patch>() as u64;
+            let doubled = (2 * self.list.len() as u64).min(most) as usize;
+            let capacity = doubled.max(self.list.len() + 1);
+            reserve(&mut self.list, capacity, self.limit)?;
+        }
+        let id = Id::try_from(self.list.len()).map_err(|_| too_many())?;
+        memory::insert(&mut self.ids, place, id)?;
+        let Rect { width, height, .. } = self.area_of(place);
+        self.list.push(Patch { place, width: width as u8, height: height as u8, ..Patch::EMPTY });
+        for direction in 0..DIRECTIONS {
+            if let Some(neighbour) = self.beside(place, direction).and_then(|place| self.find(place)) {
+                self.list[id as usize].neighbours[direction] = neighbour;
+                self.list[neighbour as usize].neighbours[DIRECTIONS - 1 - direction] = id;
+            }
+        }
+        Ok(id)
+    }
+
+    /// Replaces the cells of the current generation, which has this parity.
+    #[inline(always)]
+    pub fn edit(&mut self, id: Id, parity: usize, cells: &Square) {
+        self.replace(id, parity, cells);
+        // These cells do not follow from the generation before, so they say nothing of the next but one.
+        self.make_due(id, parity);
+    }
+
+    /// Must come before a step to a generation of this parity. If it fails, it can be tried again.
+    #[inline(always)]
+    pub fn prepare(&mut self, parity: usize) -> Result<()> {
+        if self.wanted.is_empty() { Ok(()) } else { self.add_wanted(parity) }
+    }
+
+    /// Computes the next generation, which has this parity. Returns the number of patches that took.
+    #[inline(always)]
+    pub fn step<V: Lanes, const PARTS: usize>(
+        &mut self,
+        simd: V::Token,
+        logic: impl Logic,
+        parity: usize,
+    ) -> usize {
+        let count = self.due[parity].len();
+        for index in 0..count {
+            let id = self.due[parity][index];
+            if let Some(&later) = self.due[parity].get(index + LOOK_AHEAD).filter(|_| count > MOST_IN_CACHE) {
+                let start = std::ptr::from_ref(self.get(later)).cast::<u8>();
+                for offset in (0..size_of::<Patch>()).step_by(64) {
+                    prefetch::<true>(start.wrapping_add(offset));
+                }
+            }
+            let next = self.surroundings(id, 1 - parity).next::<V, PARTS>(simd, logic);
+            self.list[id as usize].is_due[parity] = false;
+            self.replace(id, parity, &next);
+        }
+        self.due[parity].clear();
+        count
+    }
+
+    #[inline(always)]
+    fn surroundings(&self, id: Id, parity: usize) -> Surroundings<'_> {
+        let patch = self.get(id);
+        let mut surroundings = Surroundings {
+            squares: [&patch.squares[parity]; 3],
+            above: [0; 3],
+            below: [0; 3],
+            width: patch.width.into(),
+            height: patch.height.into(),
+            west_width: self.get(patch.neighbours[3]).width.into(),
+        };
+        for column in 0..3 {
+            let upper = self.get(patch.neighbours[column]);
+            surroundings.above[column] = upper.squares[parity].row(usize::from(upper.height) - 1);
+            surroundings.squares[column] = &self.get(patch.neighbours[3 + column]).squares[parity];
+            surroundings.below[column] = self.get(patch.neighbours[6 + column]).squares[parity].row(0);
+        }
+        surroundings
+    }
+
+    #[inline(always)]
+    fn replace(&mut self, id: Id, parity: usize, cells: &Square) {
+        let patch = &mut self.list[id as usize];
+        let mut directions = patch.directions_affected(&patch.squares[parity], cells);
+        if directions == 0 {
+            return;
+        }
+        let population = cells.population();
+        self.populations[parity] -= u64::from(patch.populations[parity]);
+        self.populations[parity] += u64::from(population);
+        patch.populations[parity] = population;
+        patch.squares[parity] = *cells;
+        while directions != 0 {
+            let direction = directions.trailing_zeros() as usize;
+            directions &= directions - 1;
+            match self.get(id).neighbours[direction] {
+                ABSENT => self.want(self.get(id).place, direction),
+                neighbour => self.make_due(neighbour, 1 - parity),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn make_due(&mut self, id: Id, parity: usize) {
+        if !std::mem::replace(&mut self.list[id as usize].is_due[parity], true) {
+            self.due[parity].push(id);
+        }
+    }
+
+    #[cold]
+    fn want(&mut self, place: Place, direction: usize) {
+        self.wanted.extend(self.beside(place, direction));
+    }
+
+    #[cold]
+    fn add_wanted(&mut self, parity: usize) -> Result<()> {
+        if self.list.len() >= self.sweep_at {
+            self.sweep();
+        }
+        while let Some(&place) = self.wanted.last() {
+            let id = self.find_or_add(place)?;
+            self.make_due(id, parity);
+            self.wanted.pop();
+        }
+        Ok(())
+    }
+
+    /// `None` beyond the edge of a plane.
+    fn beside(&self, place: Place, direction: usize) -> Option<Place> {
+        let Rect { width, height, .. } = self.bounds.area;
+        let places = Rect::new(0, 0, width.div_ceil(SIDE as u64), height.div_ceil(SIDE as u64));
+        let places = Bounds { area: places, ..self.bounds };
+        let row = places.rows(i64::from(place.row) + direction as i64 / 3 - 1, 1).next()?;
+        let column = places.columns(i64::from(place.column) + direction as i64 % 3 - 1, 1).next()?;
+        Some(Place { row: row.source as u32, column: column.source as u32 })
+    }
+
+    /// Drops the patches that are empty and not due. The others get new ids.
+    fn sweep(&mut self) {
+        let mut new_ids = vec![ABSENT; self.list.len()];
+        let mut kept = 1;
+        for (old_id, new_id) in new_ids.iter_mut().enumerate().skip(1) {
+            let patch = &self.list[old_id];
+            if patch.populations != [0; 2] || patch.is_due != [false; 2] {
+                self.list.copy_within(old_id..=old_id, kept);
+                *new_id = kept as Id;
+                kept += 1;
+            }
+        }
+        self.list.truncate(kept);
+        let neighbours = self.list.iter_mut().flat_map(|patch| &mut patch.neighbours);
+        for id in neighbours.chain(self.due.iter_mut().flatten()).chain(self.ids.values_mut()) {
+            *id = new_ids[*id as usize];
+        }
+        self.ids.retain(|_, id| *id != ABSENT);
+        self.sweep_at = FEWEST_TO_SWEEP + kept + kept / 2;
+    }
+}
+
+fn reserve(list: &mut Vec<Patch>, capacity: usize, limit: MemoryLimit) -> Result<()> {
+    limit.admit("the pattern on the cpu engine", capacity as u128 * size_of::<Patch>() as u128)?;
+    list.try_reserve_exact(capacity - list.len()).map_err(|_| too_many())
+}
+
+fn too_many() -> Error {
+    Error::memory("out of memory: the pattern is too large")
+}
