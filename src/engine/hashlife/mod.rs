@@ -51,6 +51,8 @@ pub(super) struct HashLife {
     alternates: bool,
     generation: u64,
     stride: Stride,
+    /// In the leap under way, which may be stopped and taken up again.
+    collections: u32,
     /// A fork that has not been advanced, and so is not to blame for the size of the store.
     is_snapshot: bool,
 }
@@ -64,6 +66,7 @@ impl HashLife {
             alternates: rule.alternates(),
             generation,
             stride: Stride::new(generation),
+            collections: 0,
             is_snapshot: false,
         })
     }
@@ -72,6 +75,11 @@ impl HashLife {
     pub fn copy(&self) -> Self {
         let (mut store, root) = self.open();
         Self { place: store.hold(root), store: Arc::clone(&self.store), is_snapshot: true, ..*self }
+    }
+
+    /// The generations that `advance(count)` would first try to take at once.
+    pub fn leap_towards(&self, count: u64) -> u64 {
+        self.next_leap(count).0
     }
 
     /// Locks the store. The root is good until it is unlocked or collected.
@@ -207,22 +215,22 @@ impl Engine for HashLife {
 
     fn advance(&mut self, count: u64, watch: Watch) -> Result<()> {
         self.is_snapshot = false;
-        let (target, mut collections) = (self.generation + count, 0);
+        let target = self.generation + count;
         while self.generation < target {
             let (leap, odd) = self.next_leap(target - self.generation);
             match self.slice(leap, odd) {
                 Outcome::Landed => {
                     self.generation += leap;
                     self.stride.landed(leap);
-                    collections = 0;
+                    self.collections = 0;
                 }
                 Outcome::Unfinished => self.stride.give_up_if_overdue(leap),
                 Outcome::Collected => {
-                    collections += 1;
-                    let roomier = collections > 1 && self.open().0.raise_budget();
-                    if !roomier && collections >= MAX_COLLECTIONS && leap > 1 {
+                    self.collections += 1;
+                    let roomier = self.collections > 1 && self.open().0.raise_budget();
+                    if !roomier && self.collections >= MAX_COLLECTIONS && leap > 1 {
                         self.stride.shorten(leap);
-                        collections = 0;
+                        self.collections = 0;
                     }
                 }
                 Outcome::Failed(error) if leap == 1 => return Err(error),

@@ -1,11 +1,11 @@
 //! Runs a pattern on HashLife or on a growing grid, and moves it when the other would be faster.
 
 use super::growing::{Growing, grid_cells};
-use super::referee::{Job, Referee};
+use super::referee::{Job, MIN_SECONDS, Referee, Tree, Verdict};
 use crate::cells::{CellSource, Census, random_area};
 use crate::engine::gpu::{Gpu, Resident};
 use crate::engine::hashlife::HashLife;
-use crate::engine::{Engine, EngineKind, EngineOptions, Watch};
+use crate::engine::{Engine, EngineKind, EngineOptions, Watch, adaptive};
 use crate::error::{ErrorKind, Result};
 use crate::geometry::Rect;
 use crate::grid::{Grid, Run};
@@ -17,6 +17,8 @@ use std::time::{Duration, Instant};
 
 /// A smaller soup starts on HashLife, and so does one that is to run this many times its side.
 const LARGE_SOUP: u64 = 256;
+/// A sparse grid holds about this many cells for each that is alive.
+const SPARSE_CELLS_A_LIVE_CELL: f64 = 64.0;
 
 enum Running {
     Tree(HashLife),
@@ -40,7 +42,7 @@ impl Auto {
         }
         Ok(Self {
             running: Running::Tree(HashLife::new(options, rule, generation)?),
-            referee: Referee::new(),
+            referee: Referee::default(),
             options: options.clone(),
             rule,
             horizon: options.expected_generations.map(|count| generation.saturating_add(count)),
@@ -67,8 +69,12 @@ impl Auto {
 
     /// Moves the cells to the other engine, if it has the memory for them and for `coming`.
     fn switch(&mut self, coming: Option<Rect>) -> Result<bool> {
-        self.referee.restart();
-        match self.other_engine(coming) {
+        self.referee.start_turn();
+        let other = match self.running {
+            Running::Tree(_) => self.on_a_grid(coming).map(Running::Grid),
+            Running::Grid(_) => self.in_a_tree().map(Running::Tree),
+        };
+        match other {
             Ok(other) => self.running = other,
             Err(error) if error.kind() == ErrorKind::Memory => return Ok(false),
             Err(error) => return Err(error),
@@ -76,23 +82,27 @@ impl Auto {
         Ok(true)
     }
 
-    fn other_engine(&self, coming: Option<Rect>) -> Result<Running> {
-        let live = self.census()?.bounding_box;
-        match &self.running {
-            Running::Tree(tree) => {
-                let options =
-                    EngineOptions { expected_generations: self.remaining(), ..self.options.clone() };
-                let expected = live.into_iter().chain(coming).reduce(Rect::union);
-                let mut grid = Growing::new(&options, self.rule, self.generation(), expected)?;
-                grid.load(tree)?;
-                Ok(Running::Grid(grid))
-            }
-            Running::Grid(grid) => {
-                let mut tree = HashLife::new(&self.options, self.rule, self.generation())?;
-                live.into_iter().flat_map(Rect::bands).try_for_each(|band| tree.write(&grid.read(band)?))?;
-                Ok(Running::Tree(tree))
+    /// A copy of the cells, on a grid that has room for `coming` too.
+    fn on_a_grid(&self, coming: Option<Rect>) -> Result<Growing> {
+        let options = EngineOptions { expected_generations: self.remaining(), ..self.options.clone() };
+        let expected = self.census()?.bounding_box.into_iter().chain(coming).reduce(Rect::union);
+        let mut grid = Growing::new(&options, self.rule, self.generation(), expected)?;
+        grid.load(self.engine())?;
+        Ok(grid)
+    }
+
+    /// A copy of the cells.
+    fn in_a_tree(&self) -> Result<HashLife> {
+        let mut tree = HashLife::new(&self.options, self.rule, self.generation())?;
+        let census = self.census()?;
+        if census.is_thin() {
+            tree.load(self.engine())?;
+        } else {
+            for band in census.bounding_box.into_iter().flat_map(Rect::bands) {
+                tree.write(&self.read(band)?)?;
             }
         }
+        Ok(tree)
     }
 
     /// Puts a soup that is about to cover `area` on a grid, unless that would be mostly empty.
@@ -126,29 +136,31 @@ impl Auto {
         }
     }
 
-    /// Lets `work` go towards `target` one lap at a time, with a verdict after each. Told to stop, `work`
-    /// must do so where it can be taken up again.
+    /// Lets `work` go towards `target`, and stops it now and then for the referee. Told to stop, `work` must
+    /// do so where it can be taken up again. It takes the population `every` so many generations, if at all.
     fn race(
         &mut self,
         target: u64,
+        every: Option<u64>,
         watch: Watch,
         mut work: impl FnMut(&mut dyn Engine, Watch) -> Result<()>,
     ) -> Result<()> {
-        let (mut going, mut short_of_memory_at) = (true, None);
+        let mut going = true;
+        let mut short_of_memory_at = None;
         while going && self.generation() < target {
-            if self.referee.lap_left() <= 0.0 {
-                self.review(target)?;
+            if self.referee.is_lap_over() {
+                self.review(target, every)?;
             }
-            let (started, from) = (Instant::now(), self.generation());
-            let (lap_left, mut last) = (Duration::from_secs_f64(self.referee.lap_left()), from);
+            // HashLife fills memory fast, so it is looked at often. A device loses by every stop.
+            let seconds = if self.is_tree() { MIN_SECONDS } else { self.referee.next_lap_seconds() };
+            let from = self.generation();
+            let started = Instant::now();
+            let deadline = started + Duration::from_secs_f64(seconds);
             let worked = work(self.engine_mut(), &mut |generation| {
                 going = going && watch(generation);
-                // A lap ends only where a leap of HashLife's has landed, or its work would not count.
-                let has_landed = std::mem::replace(&mut last, generation) < generation;
-                going && !(has_landed && started.elapsed() >= lap_left)
+                going && Instant::now() < deadline
             });
-            self.referee.lap.seconds += started.elapsed().as_secs_f64();
-            self.referee.lap.generations += (self.generation() - from) as f64;
+            self.referee.record(started.elapsed().as_secs_f64(), (self.generation() - from) as f64);
             if let Err(error) = worked {
                 let is_stuck = short_of_memory_at.replace(self.generation()) == Some(self.generation());
                 if error.kind() != ErrorKind::Memory || is_stuck || !self.switch(None)? {
@@ -159,22 +171,68 @@ impl Auto {
         Ok(())
     }
 
-    fn review(&mut self, target: u64) -> Result<()> {
+    fn review(&mut self, target: u64, every: Option<u64>) -> Result<()> {
         let asked = target - self.generation();
-        let generations = self.remaining().map_or(f64::INFINITY, |remaining| remaining.max(asked) as f64);
-        let should_switch = match &self.running {
+        let job = self.job(asked)?;
+        let verdict = match &self.running {
             Running::Tree(tree) => {
-                let cells = tree.census()?.bounding_box.map_or(f64::INFINITY, |live| grid_cells(live) as f64);
-                self.referee.prefers_dense(Job { cells, generations })
+                let leap = tree.leap_towards(every.map_or(asked, |every| every.min(asked)));
+                let tree = Tree { bytes: tree.memory() as f64, leap: leap as f64 };
+                if self.referee.judge_tree(job, tree) == Verdict::TimeGrid {
+                    self.referee.grid_timed(self.grid_pace(every)?);
+                }
+                self.referee.judge_tree(job, tree)
             }
-            Running::Grid(grid) => {
-                self.referee.prefers_hashlife(Job { cells: grid.area().cells() as f64, generations })
-            }
+            Running::Grid(_) => self.referee.judge_grid(job),
         };
-        if should_switch {
+        if verdict == Verdict::Move {
             self.switch(None)?;
         }
         Ok(())
+    }
+
+    fn job(&self, asked: u64) -> Result<Job> {
+        let population = self.population()? as f64;
+        let whole_grid = match &self.running {
+            Running::Tree(tree) => {
+                tree.census()?.bounding_box.map_or(f64::INFINITY, |live| grid_cells(live) as f64)
+            }
+            Running::Grid(grid) => grid.area().cells() as f64,
+        };
+        let is_sparse = adaptive::is_allowed(&self.options) && whole_grid.is_finite();
+        let cells =
+            if is_sparse { whole_grid.min(SPARSE_CELLS_A_LIVE_CELL * population) } else { whole_grid };
+        let generations = self.remaining().map_or(f64::INFINITY, |remaining| remaining.max(asked) as f64);
+        Ok(Job { population, cells, generations })
+    }
+
+    /// The seconds that a generation takes on a grid, timed on a copy. Infinite if no grid could go on.
+    fn grid_pace(&self, every: Option<u64>) -> Result<f64> {
+        const GENERATIONS: u64 = 24;
+        const MOST_SAMPLES: u64 = 4;
+        if self.generation() > u64::MAX - 2 * GENERATIONS {
+            return Ok(f64::INFINITY);
+        }
+        let time = |grid: &mut Growing| -> Result<f64> {
+            let from = grid.generation();
+            let started = Instant::now();
+            match every.filter(|&every| every <= GENERATIONS) {
+                Some(every) => {
+                    grid.sample(every, MOST_SAMPLES.min(GENERATIONS / every), &mut Vec::new(), &mut |_| {
+                        true
+                    })?;
+                }
+                None => grid.advance(GENERATIONS, &mut |_| true)?,
+            }
+            Ok(started.elapsed().as_secs_f64() / (grid.generation() - from) as f64)
+        };
+        // The first round touches the memory, and finds what has settled.
+        let pace = self.on_a_grid(None).and_then(|mut grid| time(&mut grid).and_then(|_| time(&mut grid)));
+        match pace {
+            // The pattern is too large, or about to pass the limit of the coordinates.
+            Err(error) if matches!(error.kind(), ErrorKind::Memory | ErrorKind::Input) => Ok(f64::INFINITY),
+            pace => pace,
+        }
     }
 }
 
@@ -231,7 +289,7 @@ impl Engine for Auto {
 
     fn advance(&mut self, count: u64, watch: Watch) -> Result<()> {
         let target = self.generation() + count;
-        self.race(target, watch, |engine, watch| engine.advance(target - engine.generation(), watch))
+        self.race(target, None, watch, |engine, watch| engine.advance(target - engine.generation(), watch))
     }
 
     fn write(&mut self, cells: &Grid) -> Result<()> {
@@ -270,7 +328,7 @@ impl Engine for Auto {
 
     fn sample(&mut self, every: u64, samples: u64, populations: &mut Vec<u128>, watch: Watch) -> Result<()> {
         let target = self.generation() + every * samples;
-        self.race(target, watch, |engine, watch| match (target - engine.generation()) % every {
+        self.race(target, Some(every), watch, |engine, watch| match (target - engine.generation()) % every {
             0 => engine.sample(every, (target - engine.generation()) / every, populations, watch),
             // The last lap ended between two samples.
             rest => engine.sample(rest, 1, populations, watch),
