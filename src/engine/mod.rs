@@ -1,6 +1,7 @@
 //! What every engine can do. Files and drawing stay out of it.
 
 mod adaptive;
+mod buffer;
 mod cpu;
 mod dense;
 mod edges;
@@ -24,6 +25,7 @@ use crate::geometry::{Rect, Space};
 use crate::grid::Grid;
 use crate::hash::{Digest, Soup};
 use crate::rule::Rule;
+use adaptive::Outlook;
 pub(crate) use cpu::cores;
 pub(crate) use options::EngineOptions;
 pub(crate) use simd::InstructionSet;
@@ -39,10 +41,10 @@ pub(crate) fn start(
     match edges::Bounds::of(space) {
         Some(bounds) if transposed::suits(options, bounds) => {
             let turned = edges::Bounds { area: bounds.area.transposed(), ..bounds };
-            let inner = adaptive::start(options, turned, rule, generation)?;
+            let inner = adaptive::start(options, turned, rule, generation, Outlook::Unknown)?;
             Ok(Box::new(transposed::Transposed::new(inner, bounds.area, options.instruction_set())))
         }
-        Some(bounds) => adaptive::start(options, bounds, rule, generation),
+        Some(bounds) => adaptive::start(options, bounds, rule, generation, Outlook::Unknown),
         None => unbounded::start(options, rule, generation),
     }
 }
@@ -104,6 +106,11 @@ pub(crate) trait Engine: CellSource + Send {
     /// The settings of the inner loop, for a benchmark to report.
     fn kernel(&self) -> Option<String> {
         None
+    }
+
+    /// Whether the cells are on the sparse engine, where empty and settled space costs nothing.
+    fn is_sparse(&self) -> bool {
+        false
     }
 
     /// The textures that hold the cells, if they are on a device. They stand until the next change.

@@ -59,7 +59,8 @@ fn forms(options: &EngineOptions, space: Space, rule: Rule, generation: u64) -> 
     let bounds = edges::Bounds::of(space).unwrap();
     let instructions = options.instruction_set();
     let dense = dense::start(options, bounds, rule, generation).unwrap();
-    let sparse = |bounds| cpu::SparseEngine::new(bounds, rule, generation, instructions, MemoryLimit(None));
+    let sparse =
+        |bounds| cpu::SparseEngine::new(bounds, rule, generation, instructions, MemoryLimit(None)).unwrap();
     let turned = sparse(edges::Bounds { area: bounds.area.transposed(), ..bounds });
     let transposed = transposed::Transposed::new(Box::new(turned), bounds.area, instructions);
     vec![chosen, dense, Box::new(sparse(bounds)), Box::new(transposed)]

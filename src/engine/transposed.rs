@@ -143,6 +143,10 @@ impl Engine for Transposed {
         self.inner.kernel()
     }
 
+    fn is_sparse(&self) -> bool {
+        self.inner.is_sparse()
+    }
+
     fn advance(&mut self, count: u64, watch: Watch) -> Result<()> {
         self.inner.advance(count, watch)
     }

@@ -22,7 +22,7 @@ const DENSE_COUNT: f64 = 1.0;
 /// Starting a dense pass, however small.
 const DENSE_START: f64 = 20.0;
 /// Moving the cells of one patch to the other engine.
-const MOVE: f64 = 16.0;
+const MOVE: f64 = 24.0;
 /// The dense engine computes or skips tiles of about this side, and those around a changing one too.
 const TILE_SIDE: u64 = 448;
 
@@ -48,10 +48,16 @@ pub(super) fn of_moving(area: Rect) -> f64 {
     MOVE * patches_in(area)
 }
 
+/// Many patches no longer fit in the caches, and then each takes up to twice as long.
+fn of_sparse_step(busy: f64) -> f64 {
+    const BEYOND_THE_CACHES: f64 = 8000.0;
+    busy * (1.0 + (busy / BEYOND_THE_CACHES).min(1.0))
+}
+
 /// How much sooner a dense engine would have done `work`, were the grid as busy throughout as it is now.
 pub(super) fn lead_of_dense(sparse: &SparseEngine, grid: Rect, threads: usize, work: Work) -> f64 {
     let busy = sparse.busy_areas().len() as f64;
-    let on_sparse = busy * work.generations as f64;
+    let on_sparse = of_sparse_step(busy) * work.generations as f64;
     let on_dense = |patches: f64, threads: f64| {
         let stepping = patches * (DENSE_STEP * work.generations as f64 + DENSE_PASS * work.passes as f64);
         let counting = patches_in(grid) * DENSE_COUNT * work.samples as f64;
@@ -87,10 +93,11 @@ fn distinct(tiles: impl Iterator<Item = (u64, u64)>) -> Vec<(u64, u64)> {
     tiles
 }
 
-/// What the sparse engine can afford, in patches.
+/// What the sparse engine can afford.
 pub(super) struct Allowance {
-    pub busy: f64,
-    pub occupied: f64,
+    /// The cost of a generation.
+    pub step: f64,
+    pub patches: f64,
 }
 
 /// Whether the cells of a dense engine are within an allowance, to judge by a sample of its patches.
@@ -103,29 +110,31 @@ pub(super) fn is_quiet(dense: &dyn Engine, bounds: Bounds, rule: Rule, allowed: 
     let width = grid.width.min(SparseEngine::PATCH_SIDE);
     let height = grid.height.min(SparseEngine::PATCH_SIDE);
     let weight = patches_in(grid) / f64::from(SAMPLES);
-    let mut left = allowed;
+    // Where the window is cut out of the grid, two generations spoil two cells.
+    let rim_x = if width < grid.width { 2 } else { 0 };
+    let rim_y = if height < grid.height { 2 } else { 0 };
+    let sound = Rect::new(rim_x as i64, rim_y as i64, width - 2 * rim_x, height - 2 * rim_y);
+    let window = Bounds { area: Rect::new(0, 0, width, height), ..bounds };
+    let parity = dense.generation() % 2;
+    let mut trial = SparseEngine::new(window, rule, parity, InstructionSet::Portable, MemoryLimit(None))?;
+
+    let mut busy = 0.0;
+    let mut occupied = 0.0;
     for sample in 1..=SAMPLES {
         let [across, down] = STEPS.map(|step| (step * f64::from(sample)).fract());
         let x = grid.x + (across * (grid.width - width) as f64) as i64;
         let y = grid.y + (down * (grid.height - height) as f64) as i64;
-        let window = Bounds { area: Rect::new(x, y, width, height), ..bounds };
-        let cells = dense.read(window.area)?;
+        let cells = dense.read(window.area.moved(x, y))?.moved_to(0, 0);
         if cells.words().iter().all(|&word| word == 0) {
             continue;
         }
-        let mut trial =
-            SparseEngine::new(window, rule, dense.generation(), InstructionSet::Portable, MemoryLimit(None));
+        occupied += weight;
         trial.write(&cells)?;
         trial.advance(2, &mut |_| true)?;
-        // Where the window was cut out of the grid, two generations spoil two cells.
-        let rim_x = if width < grid.width { 2 } else { 0 };
-        let rim_y = if height < grid.height { 2 } else { 0 };
-        let sound = Rect::new(x + rim_x as i64, y + rim_y as i64, width - 2 * rim_x, height - 2 * rim_y);
-        left.occupied -= weight;
         if trial.read(sound)? != cells.read(sound)? {
-            left.busy -= weight;
+            busy += weight;
         }
-        if left.busy < 0.0 || left.occupied < 0.0 {
+        if of_sparse_step(busy) > allowed.step || occupied > allowed.patches {
             return Ok(false);
         }
     }

@@ -32,8 +32,15 @@ const CROWDED: u128 = 16;
 const LARGE_SOUP: u128 = 1 << 22;
 const LARGE_BLOCK: u128 = 1 << 20;
 /// A dense engine runs this many times as long as a move would take before one is considered.
-const PATIENCE: f64 = 8.0;
+const PATIENCE: f64 = 3.0;
 const LEAST_PATIENCE_SECONDS: f64 = 0.002;
+
+/// What the cells that are about to be loaded are known to be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Outlook {
+    Unknown,
+    Busy,
+}
 
 /// An engine with no live cells. It is a dense one for good if the options call for that.
 pub(super) fn start(
@@ -41,10 +48,15 @@ pub(super) fn start(
     bounds: Bounds,
     rule: Rule,
     generation: u64,
+    outlook: Outlook,
 ) -> Result<Box<dyn Engine>> {
     // A grid that could not be held once it got busy is refused now, and not in the middle of a run.
     if is_allowed(options) && cpu::admit_grid(options.memory, bounds).is_ok() {
-        Ok(Box::new(Adaptive::new(options, bounds, rule, generation)))
+        let mut engine = Adaptive::new(options, bounds, rule, generation)?;
+        if outlook == Outlook::Busy {
+            engine.switch()?;
+        }
+        Ok(Box::new(engine))
     } else {
         dense::start(options, bounds, rule, generation)
     }
@@ -84,10 +96,10 @@ struct Adaptive {
 }
 
 impl Adaptive {
-    fn new(options: &EngineOptions, bounds: Bounds, rule: Rule, generation: u64) -> Self {
+    fn new(options: &EngineOptions, bounds: Bounds, rule: Rule, generation: u64) -> Result<Self> {
         let moving_seconds = costs::of_moving(bounds.area) * costs::SECONDS_A_PATCH;
-        Self {
-            running: Running::Sparse(empty_sparse(options, bounds, rule, generation)),
+        Ok(Self {
+            running: Running::Sparse(empty_sparse(options, bounds, rule, generation)?),
             options: options.clone(),
             bounds,
             rule,
@@ -97,7 +109,7 @@ impl Adaptive {
             next_review: if options.small_cuts { FORCED_INTERVAL } else { 1 },
             lost: 0.0,
             patience_seconds: (PATIENCE * moving_seconds).max(LEAST_PATIENCE_SECONDS),
-        }
+        })
     }
 
     fn engine(&self) -> &dyn Engine {
@@ -114,10 +126,6 @@ impl Adaptive {
         }
     }
 
-    fn is_sparse(&self) -> bool {
-        matches!(self.running, Running::Sparse(_))
-    }
-
     /// Moves the cells to the other engine. On failure they are where they were.
     fn switch(&mut self) -> Result<()> {
         let now = self.generation();
@@ -125,14 +133,15 @@ impl Adaptive {
         self.running = match &self.running {
             Running::Sparse(sparse) => {
                 let expected_generations = self.horizon.and_then(|horizon| horizon.checked_sub(now));
-                let options = EngineOptions { expected_generations, ..self.options.clone() };
+                let options =
+                    EngineOptions { expected_generations, starts_quiet: false, ..self.options.clone() };
                 let mut dense = dense::start(&options, self.bounds, self.rule, now)?;
                 dense.load(&**sparse)?;
                 Running::Dense(dense)
             }
             Running::Dense(dense) => {
                 self.patience_seconds *= 2.0;
-                let mut sparse = empty_sparse(&self.options, self.bounds, self.rule, now);
+                let mut sparse = empty_sparse(&self.options, self.bounds, self.rule, now)?;
                 let both = u128::from(dense.memory()) + u128::from(sparse_budget(&self.options, self.bounds));
                 self.options.memory.admit_on_device("a second copy of the cells", both)?;
                 sparse.load(&**dense)?;
@@ -191,9 +200,9 @@ impl Adaptive {
                 const CLEAR_LEAD: f64 = 1.5;
                 let work = std::mem::take(&mut self.work);
                 let pace = work.seconds / work.generations as f64;
-                let busy = pace / (CLEAR_LEAD * costs::SECONDS_A_PATCH);
-                let occupied = (sparse_budget(&self.options, self.bounds) / SparseEngine::PATCH_BYTES) as f64;
-                costs::is_quiet(&**dense, self.bounds, self.rule, Allowance { busy, occupied })
+                let step = pace / (CLEAR_LEAD * costs::SECONDS_A_PATCH);
+                let patches = (sparse_budget(&self.options, self.bounds) / SparseEngine::PATCH_BYTES) as f64;
+                costs::is_quiet(&**dense, self.bounds, self.rule, Allowance { step, patches })
             }
         }
     }
@@ -234,9 +243,14 @@ impl Adaptive {
     }
 }
 
-fn empty_sparse(options: &EngineOptions, bounds: Bounds, rule: Rule, generation: u64) -> Box<SparseEngine> {
+fn empty_sparse(
+    options: &EngineOptions,
+    bounds: Bounds,
+    rule: Rule,
+    generation: u64,
+) -> Result<Box<SparseEngine>> {
     let limit = MemoryLimit(Some(sparse_budget(options, bounds)));
-    Box::new(SparseEngine::new(bounds, rule, generation, options.instruction_set(), limit))
+    SparseEngine::new(bounds, rule, generation, options.instruction_set(), limit).map(Box::new)
 }
 
 /// The bytes that the sparse engine may hold. A move holds both copies, so on a large grid this is a small
@@ -286,6 +300,10 @@ impl Engine for Adaptive {
 
     fn kernel(&self) -> Option<String> {
         self.engine().kernel()
+    }
+
+    fn is_sparse(&self) -> bool {
+        matches!(self.running, Running::Sparse(_))
     }
 
     fn resident(&self) -> Option<Resident> {

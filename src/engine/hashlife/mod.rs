@@ -8,7 +8,6 @@
 //! and the next one finds its way back through the remembered results. Progress, cancellation and
 //! garbage collection all happen in between, with no ids on the stack and the store unlocked.
 
-mod buffer;
 mod collect;
 mod evolve;
 mod exchange;
@@ -37,7 +36,7 @@ use stride::Stride;
 use survey::Square;
 
 /// The squares computed in one slice.
-const SLICE: u32 = 1 << 16;
+const SLICE: u32 = 1 << 13;
 /// A root of this level covers every coordinate, and one more row and column.
 const TOP_LEVEL: u32 = 63;
 /// After this many collections in one leap, a shorter one loses less of what it has learnt.

@@ -4,7 +4,7 @@
 //! of 32-bit slots with linear probing. A slot holds an item's number in its low bits and part of its
 //! hash in the rest, so a search hardly ever reads an item other than the one it wants.
 
-use super::buffer::Buffer;
+use crate::engine::buffer::Buffer;
 use crate::error::Result;
 use bytemuck::Pod;
 

@@ -283,6 +283,10 @@ impl Engine for Auto {
         self.engine().kernel()
     }
 
+    fn is_sparse(&self) -> bool {
+        self.engine().is_sparse()
+    }
+
     fn resident(&self) -> Option<Resident> {
         self.engine().resident()
     }

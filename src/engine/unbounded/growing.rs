@@ -5,11 +5,12 @@
 //! near an edge, or shrunk far from them, it moves to a new grid.
 
 use crate::cells::{CellSource, Census, densities_by_bands_or_runs};
+use crate::engine::adaptive::{self, Outlook};
 use crate::engine::edges::Bounds;
 use crate::engine::gpu::Resident;
 use crate::engine::hashlife::past_the_limit;
 use crate::engine::simd::with_simd;
-use crate::engine::{Engine, EngineKind, EngineOptions, Watch, adaptive, cpu};
+use crate::engine::{Engine, EngineKind, EngineOptions, Watch, cpu};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Rect, Size, Space};
 use crate::grid::{Grid, Run};
@@ -22,6 +23,10 @@ const OVERSIZE: u128 = 3;
 /// The fast engines skip most of a margin, and run best some hundreds of generations at a time.
 const MIN_MARGIN: u64 = 192;
 const MIN_REFERENCE_MARGIN: u64 = 16;
+/// Margins cost the sparse engine nothing, so it has them this many times as wide and moves less often.
+const SPARSE_MARGINS: u64 = 4;
+/// The generations that `auto` counts on spending on grids, until it has spent more.
+const LIKELY_STAY: u64 = 2048;
 
 pub(super) struct Growing {
     inner: Box<dyn Engine>,
@@ -30,6 +35,7 @@ pub(super) struct Growing {
     safe_until: u64,
     options: EngineOptions,
     rule: Rule,
+    first_generation: u64,
     /// The generation where the job is expected to end.
     horizon: Option<u64>,
 }
@@ -37,9 +43,17 @@ pub(super) struct Growing {
 impl Growing {
     /// Empty, on a grid that suits a pattern in `expected`.
     pub fn new(options: &EngineOptions, rule: Rule, generation: u64, expected: Option<Rect>) -> Result<Self> {
-        let (inner, area) = start_around(options, rule, generation, expected, 0)?;
-        let horizon = options.expected_generations.map(|count| generation.saturating_add(count));
-        Ok(Self { inner, area, safe_until: generation, options: options.clone(), rule, horizon })
+        let first_options = options_for_a_grid(options, options.expected_generations, 0);
+        let (inner, area) = start_around(&first_options, rule, generation, expected, None)?;
+        Ok(Self {
+            inner,
+            area,
+            safe_until: generation,
+            options: options.clone(),
+            rule,
+            first_generation: generation,
+            horizon: options.expected_generations.map(|count| generation.saturating_add(count)),
+        })
     }
 
     /// As `Engine::fork`.
@@ -53,9 +67,9 @@ impl Growing {
 
     /// Moves to a grid around `needed`, which holds every live cell. On failure nothing has changed.
     fn move_to(&mut self, needed: Option<Rect>, generation: u64) -> Result<()> {
-        let expected_generations = self.horizon.and_then(|horizon| horizon.checked_sub(generation));
-        let options = EngineOptions { expected_generations, ..self.options.clone() };
-        let (mut inner, area) = start_around(&options, self.rule, generation, needed, self.inner.memory())?;
+        let remaining = self.horizon.and_then(|horizon| horizon.checked_sub(generation));
+        let options = options_for_a_grid(&self.options, remaining, generation - self.first_generation);
+        let (mut inner, area) = start_around(&options, self.rule, generation, needed, Some(&*self.inner))?;
         inner.load(&*self.inner)?;
         (self.inner, self.area, self.safe_until) = (inner, area, generation);
         Ok(())
@@ -84,6 +98,7 @@ impl Growing {
         };
         let margins = margins(self.options.kind, live);
         let is_cramped = gap(live, self.area) < count.min(margins.0.min(margins.1) / 3);
+        let margins = if self.inner.is_sparse() { widened(margins) } else { margins };
         if is_cramped || self.area.cells() > OVERSIZE * padded(live, margins).cells() {
             match self.move_to(Some(live), now) {
                 Err(error) if error.kind() == ErrorKind::Memory && gap(live, self.area) > 0 => {}
@@ -119,6 +134,10 @@ fn margins(kind: EngineKind, live: Rect) -> (u64, u64) {
     (least.max(live.width / 16), least.max(live.height / 16))
 }
 
+fn widened((columns, rows): (u64, u64)) -> (u64, u64) {
+    (SPARSE_MARGINS * columns, SPARSE_MARGINS * rows)
+}
+
 fn padded(live: Rect, (columns, rows): (u64, u64)) -> Rect {
     let (columns, rows) = (columns as i64, rows as i64);
     Rect::between(live.x - columns, live.y - rows, live.right() + columns, live.bottom() + rows)
@@ -130,26 +149,42 @@ fn gap(inner: Rect, outer: Rect) -> u64 {
     across.min(inner.y.abs_diff(outer.y)).min(inner.bottom().abs_diff(outer.bottom()))
 }
 
-/// An empty engine with margins around `live`, as wide as there is memory for besides `held` bytes.
+/// Under `auto` HashLife may take over at any time, so only a long stay on grids promises to repay a GPU.
+fn options_for_a_grid(options: &EngineOptions, remaining: Option<u64>, stayed: u64) -> EngineOptions {
+    let most = if options.kind == EngineKind::Auto { stayed.max(LIKELY_STAY) } else { u64::MAX };
+    EngineOptions { expected_generations: remaining.map(|remaining| remaining.min(most)), ..options.clone() }
+}
+
+/// An empty engine with margins around `live`, as wide as there is memory for besides the `previous` one.
 fn start_around(
     options: &EngineOptions,
     rule: Rule,
     generation: u64,
     live: Option<Rect>,
-    held: u64,
+    previous: Option<&dyn Engine>,
 ) -> Result<(Box<dyn Engine>, Rect)> {
     let live = live.unwrap_or(Rect::new(0, 0, 1, 1));
+    let held = previous.map_or(0, Engine::memory);
+    let was_dense = previous.is_some_and(|previous| !previous.is_sparse());
+    let outlook = if was_dense { Outlook::Busy } else { Outlook::Unknown };
     let start = |area: Rect| {
         Size::new(area.width, area.height).map_err(Error::memory)?;
         // No cell comes near enough to the seam to cross it, and a torus is the faster to step.
         let bounds = Bounds { area, wraps: true };
-        let engine = adaptive::start(options, bounds, rule, generation)?;
+        let engine = adaptive::start(options, bounds, rule, generation, outlook)?;
         // An engine that starts sparse must have room to become dense.
         let needed = cpu::grid_bytes(bounds).max(engine.memory().into());
         options.memory.admit_on_device("moving to a larger grid", u128::from(held) + needed)?;
         Ok((engine, area))
     };
     let mut margins = margins(options.kind, live);
+    // An empty grid is sparse too, and says nothing about the cells to come.
+    if let Some(previous) = previous
+        && previous.is_sparse()
+        && previous.population()? > 0
+    {
+        margins = widened(margins);
+    }
     loop {
         match start(padded(live, margins)) {
             Err::<_, Error>(error) if error.kind() == ErrorKind::Memory => {
@@ -205,6 +240,10 @@ impl Engine for Growing {
 
     fn kernel(&self) -> Option<String> {
         self.inner.kernel()
+    }
+
+    fn is_sparse(&self) -> bool {
+        self.inner.is_sparse()
     }
 
     fn resident(&self) -> Option<Resident> {

@@ -13,11 +13,11 @@ use crate::error::Result;
 use crate::geometry::Rect;
 use crate::grid::{Grid, Run, bits_at, copy_bits, low_bits, runs_in};
 use crate::hash::Digest;
-use crate::memory::MemoryLimit;
+use crate::memory::{self, MemoryLimit};
 use crate::rule::{Rule, circuit::Circuit};
 use patches::{Id, Patch, Patches, Place};
 use square::{SIDE, Square};
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 
 /// The patches to compute between two calls of a watch: about a millisecond's worth.
 const BETWEEN_REPORTS: usize = 1 << 14;
@@ -40,9 +40,9 @@ impl SparseEngine {
         generation: u64,
         instructions: InstructionSet,
         limit: MemoryLimit,
-    ) -> Self {
-        let patches = Patches::new(bounds, limit);
-        Self { patches, circuits: Circuit::phases(rule), instructions, generation }
+    ) -> Result<Self> {
+        let patches = Patches::new(bounds, limit)?;
+        Ok(Self { patches, circuits: Circuit::phases(rule), instructions, generation })
     }
 
     /// As `Engine::fork`.
@@ -101,47 +101,35 @@ impl SparseEngine {
         with_simd!(self.instructions, simd => self.patches.edit(id, parity, cells));
     }
 
-    /// The cells at a place, with those that `cells` covers replaced.
-    fn overwritten(&self, place: Place, cells: &Grid) -> Square {
-        let area = self.patches.area_of(place);
-        let mut square = self.patches.find(place).map_or(Square::EMPTY, |id| *self.square(id));
-        if let Some(shared) = area.intersection(cells.area()) {
-            let covered = low_bits(shared.width) << (shared.x - area.x);
-            for y in shared.y..shared.bottom() {
-                let row = square.row_mut((y - area.y) as usize);
-                *row = *row & !covered | bits_at(cells.row(y), area.x - cells.area().x) & covered;
-            }
-        }
-        square
+    fn load_bands(&mut self, cells: &dyn CellSource, live: Rect) -> Result<()> {
+        // Bands of one row of patches stay in the cache, and each patch is written once.
+        let top = self.patches.area_of(self.patches.place_of(live.x, live.y)).y;
+        let mut bands = Rect::between(live.x, top, live.right(), live.bottom()).slices(SIDE as u64);
+        bands.try_for_each(|band| self.write(&cells.read(band)?))
     }
 
     /// Loads a row of patches at a time, and never looks at the space between the runs.
     fn load_runs(&mut self, cells: &dyn CellSource) -> Result<()> {
-        let mut unfinished = BTreeMap::<Place, Square>::new();
+        let mut unfinished = BTreeMap::<Place, (Id, Square)>::new();
         cells.for_each_run(&mut |run| {
             let row = self.patches.place_of(run.x, run.y).row;
             if unfinished.first_key_value().is_some_and(|(place, _)| place.row < row) {
-                self.add_squares(std::mem::take(&mut unfinished))?;
+                std::mem::take(&mut unfinished).values().for_each(|(id, square)| self.edit(*id, square));
             }
             let run = Rect::new(run.x, run.y, run.length, 1);
             for place in self.patches.places_in(run) {
                 let area = self.patches.area_of(place);
                 if let Some(part) = area.intersection(run) {
-                    let square = unfinished.entry(place).or_insert(Square::EMPTY);
+                    let (_, square) = match unfinished.entry(place) {
+                        Entry::Occupied(known) => known.into_mut(),
+                        Entry::Vacant(new) => new.insert((self.patches.find_or_add(place)?, Square::EMPTY)),
+                    };
                     *square.row_mut((part.y - area.y) as usize) |= low_bits(part.width) << (part.x - area.x);
                 }
             }
-            let bytes = unfinished.len() as u128 * size_of::<Square>() as u128;
-            self.patches.limit.admit_on_device("the pattern on the cpu engine", bytes)
+            Ok(())
         })?;
-        self.add_squares(unfinished)
-    }
-
-    fn add_squares(&mut self, squares: BTreeMap<Place, Square>) -> Result<()> {
-        for (place, square) in &squares {
-            let id = self.patches.find_or_add(*place)?;
-            self.edit(id, square);
-        }
+        unfinished.values().for_each(|(id, square)| self.edit(*id, square));
         Ok(())
     }
 
@@ -165,6 +153,19 @@ impl SparseEngine {
             overhang,
         ))
     }
+}
+
+/// A square that lies in `area`, with the part that `cells` covers replaced.
+fn overwritten(square: &Square, area: Rect, cells: &Grid) -> Square {
+    let mut square = *square;
+    if let Some(shared) = area.intersection(cells.area()) {
+        let covered = low_bits(shared.width) << (shared.x - area.x);
+        for y in shared.y..shared.bottom() {
+            let row = square.row_mut((y - area.y) as usize);
+            *row = *row & !covered | bits_at(cells.row(y), area.x - cells.area().x) & covered;
+        }
+    }
+    square
 }
 
 /// Hashes the 64 columns that start `skipped` into two squares, and whose corner is that of `area`.
@@ -260,6 +261,10 @@ impl Engine for SparseEngine {
         Some(format!("{}, sparse", self.instructions.name()))
     }
 
+    fn is_sparse(&self) -> bool {
+        true
+    }
+
     fn advance(&mut self, count: u64, watch: Watch) -> Result<()> {
         let end = self.generation + count;
         while self.generation < end {
@@ -274,16 +279,15 @@ impl Engine for SparseEngine {
     fn write(&mut self, cells: &Grid) -> Result<()> {
         let Some(area) = cells.area().intersection(self.patches.bounds.area) else { return Ok(()) };
         // The patches come first, so that no cell has changed if there is no room for them.
+        let mut edits = Vec::new();
         for place in self.patches.places_in(area) {
-            if self.patches.find(place).is_none() && self.overwritten(place, cells).0 != Square::EMPTY.0 {
-                self.patches.find_or_add(place)?;
+            let old = self.patches.find(place).map_or(&Square::EMPTY, |id| self.square(id));
+            let new = overwritten(old, self.patches.area_of(place), cells);
+            if new != *old {
+                memory::push(&mut edits, (self.patches.find_or_add(place)?, new))?;
             }
         }
-        for place in self.patches.places_in(area) {
-            if let Some(id) = self.patches.find(place) {
-                self.edit(id, &self.overwritten(place, cells));
-            }
-        }
+        edits.iter().for_each(|(id, square)| self.edit(*id, square));
         Ok(())
     }
 
@@ -297,13 +301,12 @@ impl Engine for SparseEngine {
 
     fn load(&mut self, cells: &dyn CellSource) -> Result<()> {
         let census = cells.census()?;
-        let loaded = if census.is_thin() {
-            self.load_runs(cells)
-        } else {
-            let mut bands = census.bounding_box.into_iter().flat_map(Rect::bands);
-            bands.try_for_each(|band| self.write(&cells.read(band)?))
-        };
-        loaded.inspect_err(|_| self.patches = Patches::new(self.patches.bounds, self.patches.limit))
+        let Some(live) = census.bounding_box else { return Ok(()) };
+        let loaded = if census.is_thin() { self.load_runs(cells) } else { self.load_bands(cells, live) };
+        if loaded.is_err() {
+            self.patches = Patches::new(self.patches.bounds, self.patches.limit)?;
+        }
+        loaded
     }
 
     fn population(&self) -> Result<u128> {

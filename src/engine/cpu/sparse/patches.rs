@@ -5,16 +5,19 @@
 //! So a patch is due only after a change in it or on its border, and still lifes and blinkers cost nothing.
 
 use super::square::{SIDE, Square, Surroundings};
+use crate::engine::buffer::Buffer;
 use crate::engine::cpu::logic::Logic;
 use crate::engine::edges::Bounds;
 use crate::engine::simd::{Lanes, prefetch};
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::memory::{self, MemoryLimit};
+use bytemuck::{Pod, Zeroable};
 use std::collections::HashMap;
 
 /// Counted in patches from the corner of the grid.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct Place {
     pub row: u32,
     pub column: u32,
@@ -29,6 +32,7 @@ const ABSENT: Id = 0;
 /// Directions number a 3x3 block row by row, so that `8 - direction` is the opposite one.
 const DIRECTIONS: usize = 9;
 
+const FIRST_ROOM: usize = 8;
 /// Emptied patches are not looked for among fewer than this.
 const FEWEST_TO_SWEEP: usize = 32;
 
@@ -37,15 +41,17 @@ const MOST_IN_CACHE: usize = 256;
 const LOOK_AHEAD: usize = 4;
 
 /// Arrays of two are indexed by the parity of a generation.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct Patch {
     pub squares: [Square; 2],
     pub populations: [u32; 2],
     pub place: Place,
     neighbours: [Id; DIRECTIONS],
-    is_due: [bool; 2],
-    width: u8,
-    height: u8,
+    /// 0 or 1.
+    is_due: [u16; 2],
+    width: u32,
+    height: u32,
 }
 
 impl Patch {
@@ -54,15 +60,15 @@ impl Patch {
         populations: [0; 2],
         place: Place { row: 0, column: 0 },
         neighbours: [ABSENT; DIRECTIONS],
-        is_due: [false; 2],
-        width: SIDE as u8,
-        height: SIDE as u8,
+        is_due: [0; 2],
+        width: SIDE as u32,
+        height: SIDE as u32,
     };
 
     /// A bit for each direction in which there is a patch that can feel these cells being replaced.
     #[inline(always)]
     fn directions_affected(&self, old: &Square, new: &Square) -> u32 {
-        let last_row = usize::from(self.height) - 1;
+        let last_row = self.height as usize - 1;
         let top = self.across(old.row(0) ^ new.row(0));
         let middle = self.across(old.differing_columns(new));
         let bottom = self.across(old.row(last_row) ^ new.row(last_row));
@@ -80,43 +86,48 @@ pub(super) struct Patches {
     pub bounds: Bounds,
     pub limit: MemoryLimit,
     pub populations: [u64; 2],
-    list: Vec<Patch>,
+    /// The first `count` are in use.
+    list: Buffer<Patch>,
+    count: usize,
     ids: HashMap<Place, Id>,
     /// The patches whose square of each parity is out of date.
     due: [Vec<Id>; 2],
     /// Where patches are due in the next step that do not exist yet. Adding them can fail, and a step cannot.
     wanted: Vec<Place>,
-    /// The length of the list at which it is next cleared of emptied patches.
+    /// The count at which the list is next cleared of emptied patches.
     sweep_at: usize,
 }
 
 impl Patches {
-    pub fn new(bounds: Bounds, limit: MemoryLimit) -> Self {
-        Self {
+    pub fn new(bounds: Bounds, limit: MemoryLimit) -> Result<Self> {
+        let mut list = Buffer::new(FIRST_ROOM)?;
+        list[ABSENT as usize] = Patch::EMPTY;
+        Ok(Self {
             bounds,
             limit,
             populations: [0; 2],
-            list: vec![Patch::EMPTY],
+            list,
+            count: 1,
             ids: HashMap::new(),
             due: Default::default(),
             wanted: Vec::new(),
             sweep_at: FEWEST_TO_SWEEP,
-        }
+        })
     }
 
     pub fn copy(&self) -> Result<Self> {
-        let mut list = Vec::new();
-        reserve(&mut list, self.list.len(), self.limit)?;
-        list.extend_from_slice(&self.list);
+        self.admit(self.count)?;
+        let mut list = Buffer::new(self.count)?;
+        list.copy_from_slice(&self.list[..self.count]);
         Ok(Self { list, ids: self.ids.clone(), due: self.due.clone(), wanted: self.wanted.clone(), ..*self })
     }
 
     pub fn bytes(&self) -> u64 {
-        size_of_val(&self.list[..]) as u64
+        size_of_val(&self.list[..self.count]) as u64
     }
 
     pub fn ids(&self) -> std::ops::Range<Id> {
-        ABSENT + 1..self.list.len() as Id
+        ABSENT + 1..self.count as Id
     }
 
     #[inline(always)]
@@ -166,16 +177,14 @@ impl Patches {
         if let Some(id) = self.find(place) {
             return Ok(id);
         }
-        if self.list.len() == self.list.capacity() {
-            let most = self.limit.0.unwrap_or(u64::MAX) / size_of::<Patch>() as u64;
-            let doubled = (2 * self.list.len() as u64).min(most) as usize;
-            let capacity = doubled.max(self.list.len() + 1);
-            reserve(&mut self.list, capacity, self.limit)?;
+        if self.count == self.list.len() {
+            self.grow()?;
         }
-        let id = Id::try_from(self.list.len()).map_err(|_| too_many())?;
+        let id = Id::try_from(self.count).map_err(|_| Error::memory("the pattern has too many patches"))?;
         memory::insert(&mut self.ids, place, id)?;
         let Rect { width, height, .. } = self.area_of(place);
-        self.list.push(Patch { place, width: width as u8, height: height as u8, ..Patch::EMPTY });
+        self.list[self.count] = Patch { place, width: width as u32, height: height as u32, ..Patch::EMPTY };
+        self.count += 1;
         for direction in 0..DIRECTIONS {
             if let Some(neighbour) = self.beside(place, direction).and_then(|place| self.find(place)) {
                 self.list[id as usize].neighbours[direction] = neighbour;
@@ -217,7 +226,7 @@ impl Patches {
                 }
             }
             let next = self.surroundings(id, 1 - parity).next::<V, PARTS>(simd, logic);
-            self.list[id as usize].is_due[parity] = false;
+            self.list[id as usize].is_due[parity] = 0;
             self.replace(id, parity, &next);
         }
         self.due[parity].clear();
@@ -231,13 +240,13 @@ impl Patches {
             squares: [&patch.squares[parity]; 3],
             above: [0; 3],
             below: [0; 3],
-            width: patch.width.into(),
-            height: patch.height.into(),
-            west_width: self.get(patch.neighbours[3]).width.into(),
+            width: patch.width,
+            height: patch.height as usize,
+            west_width: self.get(patch.neighbours[3]).width,
         };
         for column in 0..3 {
             let upper = self.get(patch.neighbours[column]);
-            surroundings.above[column] = upper.squares[parity].row(usize::from(upper.height) - 1);
+            surroundings.above[column] = upper.squares[parity].row(upper.height as usize - 1);
             surroundings.squares[column] = &self.get(patch.neighbours[3 + column]).squares[parity];
             surroundings.below[column] = self.get(patch.neighbours[6 + column]).squares[parity].row(0);
         }
@@ -268,7 +277,7 @@ impl Patches {
 
     #[inline(always)]
     fn make_due(&mut self, id: Id, parity: usize) {
-        if !std::mem::replace(&mut self.list[id as usize].is_due[parity], true) {
+        if std::mem::replace(&mut self.list[id as usize].is_due[parity], 1) == 0 {
             self.due[parity].push(id);
         }
     }
@@ -280,7 +289,7 @@ impl Patches {
 
     #[cold]
     fn add_wanted(&mut self, parity: usize) -> Result<()> {
-        if self.list.len() >= self.sweep_at {
+        if self.count >= self.sweep_at {
             self.sweep();
         }
         while let Some(&place) = self.wanted.last() {
@@ -289,6 +298,17 @@ impl Patches {
             self.wanted.pop();
         }
         Ok(())
+    }
+
+    fn grow(&mut self) -> Result<()> {
+        let most = self.limit.0.unwrap_or(u64::MAX) / size_of::<Patch>() as u64;
+        let room = ((2 * self.count as u64).min(most) as usize).max(self.count + 1);
+        self.admit(room)?;
+        self.list.resize(room, self.count)
+    }
+
+    fn admit(&self, patches: usize) -> Result<()> {
+        self.limit.admit("the pattern on the cpu engine", patches as u128 * size_of::<Patch>() as u128)
     }
 
     /// `None` beyond the edge of a plane.
@@ -303,31 +323,22 @@ impl Patches {
 
     /// Drops the patches that are empty and not due. The others get new ids.
     fn sweep(&mut self) {
-        let mut new_ids = vec![ABSENT; self.list.len()];
+        let mut new_ids = vec![ABSENT; self.count];
         let mut kept = 1;
         for (old_id, new_id) in new_ids.iter_mut().enumerate().skip(1) {
             let patch = &self.list[old_id];
-            if patch.populations != [0; 2] || patch.is_due != [false; 2] {
+            if patch.populations != [0; 2] || patch.is_due != [0; 2] {
                 self.list.copy_within(old_id..=old_id, kept);
                 *new_id = kept as Id;
                 kept += 1;
             }
         }
-        self.list.truncate(kept);
-        let neighbours = self.list.iter_mut().flat_map(|patch| &mut patch.neighbours);
+        self.count = kept;
+        let neighbours = self.list[..kept].iter_mut().flat_map(|patch| &mut patch.neighbours);
         for id in neighbours.chain(self.due.iter_mut().flatten()).chain(self.ids.values_mut()) {
             *id = new_ids[*id as usize];
         }
         self.ids.retain(|_, id| *id != ABSENT);
         self.sweep_at = FEWEST_TO_SWEEP + kept + kept / 2;
     }
-}
-
-fn reserve(list: &mut Vec<Patch>, capacity: usize, limit: MemoryLimit) -> Result<()> {
-    limit.admit("the pattern on the cpu engine", capacity as u128 * size_of::<Patch>() as u128)?;
-    list.try_reserve_exact(capacity - list.len()).map_err(|_| too_many())
-}
-
-fn too_many() -> Error {
-    Error::memory("out of memory: the pattern is too large")
 }

@@ -13,11 +13,12 @@
 use crate::engine::cpu::logic::{Logic, Sum, add_bits};
 use crate::engine::simd::Lanes;
 use crate::grid::low_bits;
+use bytemuck::{Pod, Zeroable};
 
 pub(super) const SIDE: usize = 64;
 
-#[derive(Clone, Copy)]
-#[repr(align(64))]
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C, align(64))]
 pub(super) struct Square(pub [u64; SIDE]);
 
 impl Square {

@@ -1,7 +1,7 @@
 //! Large arrays in memory mapped for the purpose.
 //!
-//! HashLife reads its tables at random, so it gains much from huge pages, and it has to resize them
-//! when there is no room for a second copy. A `Vec` offers neither.
+//! HashLife and the sparse engine read their tables at random, so they gain much from huge pages, and they
+//! have to resize them when there is no room for a second copy. A `Vec` offers neither.
 
 use crate::engine::simd::prefetch;
 use crate::error::{Error, Result};
