@@ -35,7 +35,7 @@ impl Case {
     fn bytes(&self) -> Vec<u8> {
         let plain: Vec<u8> = match self.encoding.as_deref() {
             None => self.text.clone().into(),
-            Some("latin-1") => self.text.chars().map(|letter| letter.try_into().unwrap()).collect(),
+            Some("latin-1") => self.text.chars().map(|letter| u8::try_from(letter).unwrap()).collect(),
             Some("utf-16") => {
                 [0xfeff].into_iter().chain(self.text.encode_utf16()).flat_map(u16::to_le_bytes).collect()
             }
