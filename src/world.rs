@@ -90,9 +90,8 @@ impl WorldBuilder {
         let mut warnings = pattern.map(|pattern| pattern.warnings.clone()).unwrap_or_default();
         let placed = pattern.map(|pattern| pattern.place(space, &mut warnings)).transpose()?;
 
-        let options = EngineOptions { starts_quiet: soup.is_none(), ..self.engine.clone() };
         let mut engine =
-            engine::start(&options, space, rule, pattern.map_or(0, |pattern| pattern.generation))?;
+            engine::start(&self.engine, space, rule, pattern.map_or(0, |pattern| pattern.generation))?;
         if let Some(cells) = placed {
             engine.load(&cells)?;
         }

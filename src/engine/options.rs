@@ -17,8 +17,6 @@ pub(crate) struct EngineOptions {
     pub memory: MemoryLimit,
     /// How long the job is, if that is known. `Auto` starts a GPU only for a job that repays it.
     pub expected_generations: Option<u64>,
-    /// Few cells are expected to be changing at first, so `Auto` starts on the CPU.
-    pub starts_quiet: bool,
     /// A device that is open already, and the only one to be used. A window draws the cells from where they lie.
     pub gpu: Option<Arc<Gpu>>,
     pub tuning: TuningChoice,

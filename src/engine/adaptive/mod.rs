@@ -133,8 +133,7 @@ impl Adaptive {
         self.running = match &self.running {
             Running::Sparse(sparse) => {
                 let expected_generations = self.horizon.and_then(|horizon| horizon.checked_sub(now));
-                let options =
-                    EngineOptions { expected_generations, starts_quiet: false, ..self.options.clone() };
+                let options = EngineOptions { expected_generations, ..self.options.clone() };
                 let mut dense = dense::start(&options, self.bounds, self.rule, now)?;
                 dense.load(&**sparse)?;
                 Running::Dense(dense)

@@ -1,7 +1,7 @@
-//! `auto` on a bounded grid: keeps the cells on whichever of the gpu and cpu engines is faster for them.
+//! `auto` on a busy grid: keeps the cells on whichever of the gpu and cpu engines is faster for them.
 //!
-//! A card that wins on a soup loses on a lone glider, since each of its passes takes microseconds however
-//! little there is to do. So the choice is reviewed as the grid settles or comes to life.
+//! A card that wins on a soup can lose on what is left of it, since each of its passes takes microseconds
+//! however little there is to do. So the choice is reviewed as the grid settles or comes to life.
 
 mod review;
 #[cfg(test)]
@@ -112,7 +112,7 @@ impl Switching {
     pub fn new(options: &EngineOptions, bounds: Bounds, rule: Rule, generation: u64) -> Result<Self> {
         let last_generation = options.expected_generations.map(|count| generation.saturating_add(count));
         let job = Job { options: options.clone(), bounds, rule, last_generation };
-        if !options.starts_quiet && job.repays_a_card() {
+        if job.repays_a_card() {
             return Self::starting(job.clone(), job.race(), generation);
         }
         match Self::starting(job.clone(), Card::NotTried, generation) {
