@@ -1,6 +1,7 @@
 //! The one way to read cells, wherever they are kept: in a grid, a file's runs, a tree or an engine.
 
 mod densities;
+mod tree;
 
 pub(crate) use densities::{densities_by_bands, densities_by_bands_or_runs};
 

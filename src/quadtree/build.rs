@@ -4,33 +4,30 @@
 //! encoded, so neither a gap nor a long run costs more than a single square. Rows and columns are
 //! counted from the corner of the largest root.
 
-use super::{EMPTY, LEAF_LEVEL, Node, NodeId, TOP_LEVEL, past_the_limit, root_area};
-use crate::cells::CellSource;
+use super::{EMPTY, LEAF_LEVEL, Node, NodeId, Quadtree, TOP_LEVEL, past_the_limit, root_area};
 use crate::error::{Error, Result};
 use crate::geometry::{Rect, Space};
-use crate::grid::Run;
+use crate::grid::{Grid, Run};
 use crate::memory::{insert, push};
 use std::collections::HashMap;
 
-/// The nodes of a root of `TOP_LEVEL`, which comes last.
-pub(super) fn nodes_of(cells: &(impl CellSource + ?Sized)) -> Result<Vec<Node>> {
-    let mut builder = Builder { nodes: vec![Node::Leaf(0)], ids: HashMap::new(), waiting: Vec::new() };
-    builder.waiting.resize_with(usize::from(TOP_LEVEL) + 1, || None);
-    let census = cells.census()?;
-    if let Some(live) = census.bounding_box {
-        if !Space::Unbounded.area().encloses(live) {
-            return Err(past_the_limit());
-        }
-        // Past these sizes, a source that is dense must be a few very long runs.
-        let dense =
-            live.width <= 1 << 24 && live.cells() <= census.population.saturating_mul(256).min(1 << 34);
-        if dense { builder.add_bands(cells, live)? } else { builder.add_runs(cells)? }
+impl Quadtree {
+    /// The tree of the cells in `live`, which `read` gives a band at a time.
+    pub fn from_bands(live: Rect, read: impl Fn(Rect) -> Result<Grid>) -> Result<Self> {
+        let mut builder = Builder::new(live)?;
+        builder.add_bands(live, read)?;
+        builder.finish()
     }
-    for level in LEAF_LEVEL..TOP_LEVEL {
-        builder.promote_alone(level)?;
+
+    /// The tree of the cells in `live`, whose runs `for_each_run` visits in reading order.
+    pub fn from_runs(live: Rect, for_each_run: impl FnOnce(Visit) -> Result<()>) -> Result<Self> {
+        let mut builder = Builder::new(live)?;
+        builder.add_runs(for_each_run)?;
+        builder.finish()
     }
-    Ok(builder.nodes)
 }
+
+type Visit<'a> = &'a mut dyn FnMut(Run) -> Result<()>;
 
 /// Columns `start..end`, which all hold the same node, or the same eight cells.
 #[derive(Clone, Copy)]
@@ -83,14 +80,29 @@ struct Builder {
 }
 
 impl Builder {
-    fn add_bands(&mut self, cells: &(impl CellSource + ?Sized), live: Rect) -> Result<()> {
+    fn new(live: Rect) -> Result<Self> {
+        if !Space::Unbounded.area().encloses(live) {
+            return Err(past_the_limit());
+        }
+        let waiting = (0..=TOP_LEVEL).map(|_| None).collect();
+        Ok(Self { nodes: vec![Node::Leaf(0)], ids: HashMap::new(), waiting })
+    }
+
+    fn finish(mut self) -> Result<Quadtree> {
+        for level in LEAF_LEVEL..TOP_LEVEL {
+            self.promote_alone(level)?;
+        }
+        Quadtree::from_nodes(self.nodes)
+    }
+
+    fn add_bands(&mut self, live: Rect, read: impl Fn(Rect) -> Result<Grid>) -> Result<()> {
         let corner = root_area(TOP_LEVEL);
         let (left, top) = (live.x & !7, ((live.y - 1) & !7) + 1);
         let aligned = Rect::new(left, top, live.right().abs_diff(left), live.bottom().abs_diff(top));
         let aligned = Rect { height: aligned.height.next_multiple_of(8), ..aligned };
         let first_column = left.abs_diff(corner.x) / 8;
         for band in aligned.slices(((1 << 23) / aligned.width.max(64)).max(1) * 8) {
-            let grid = cells.read(band)?;
+            let grid = read(band)?;
             for y in (band.y..band.bottom()).step_by(8) {
                 let mut leaves = Strip::default();
                 for word in 0..grid.stride() {
@@ -108,10 +120,10 @@ impl Builder {
         Ok(())
     }
 
-    fn add_runs(&mut self, cells: &(impl CellSource + ?Sized)) -> Result<()> {
+    fn add_runs(&mut self, for_each_run: impl FnOnce(Visit) -> Result<()>) -> Result<()> {
         let corner = root_area(TOP_LEVEL);
         let (mut rows, mut strip_row) = (<[Strip; 8]>::default(), 0);
-        cells.for_each_run(&mut |Run { x, y, length }| {
+        for_each_run(&mut |Run { x, y, length }| {
             let (column, row) = (x.abs_diff(corner.x), y.abs_diff(corner.y));
             if row / 8 != strip_row {
                 self.add_rows(strip_row, &mut rows)?;

@@ -1,9 +1,8 @@
 //! Cells as a tree of shared squares: what a macrocell file holds, and what HashLife loads and saves.
 
 mod build;
-mod source;
+mod reading;
 
-use crate::cells::CellSource;
 use crate::error::{Error, Result};
 use crate::geometry::{Rect, Space};
 use crate::grid::Run;
@@ -106,11 +105,6 @@ impl Quadtree {
             return Err(past_the_limit());
         }
         Ok(Self { nodes, populations, bounding_box })
-    }
-
-    /// Builds the tree of any cells, with each distinct square stored once.
-    pub fn build(cells: &(impl CellSource + ?Sized)) -> Result<Self> {
-        Self::from_nodes(build::nodes_of(cells)?)
     }
 
     pub fn nodes(&self) -> &[Node] {

@@ -1,5 +1,5 @@
 use super::*;
-use crate::cells::{Census, densities_by_bands};
+use crate::cells::{CellSource, Census, densities_by_bands};
 use crate::geometry::MAX_COORDINATE;
 use crate::grid::{Grid, Run};
 use crate::hash::Soup;

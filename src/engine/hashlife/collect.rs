@@ -4,6 +4,8 @@
 
 use super::node::{Branch, Id};
 use super::store::{Store, table_bytes};
+use super::table::MAX_ROOM;
+use crate::error::Result;
 
 /// What a collection keeps of the squares that are in use.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -115,6 +117,32 @@ impl Store {
     /// The bytes that one square needs, with nothing remembered about its future.
     pub fn bytes_of(&self, id: Id) -> u64 {
         Reached::from(self, [id], Keep::Cells).bytes
+    }
+
+    /// Collects, and fails if too little comes free to go on with. Ids change, also in `roots`.
+    pub fn make_room(&mut self) -> Result<()> {
+        let filled = [self.branches.count(), self.leaves.count()];
+        let mut allowed = self.allowance(self.budget);
+        self.collect(Keep::Results);
+        if self.used_bytes() > allowed / 2 && self.raise_budget() {
+            allowed = self.budget;
+        }
+        if self.used_bytes() > allowed / 2 {
+            self.collect(Keep::Cells);
+        }
+
+        // What is free is shared out in the proportion that the tables had come to.
+        let free = allowed.saturating_sub(self.used_bytes());
+        let blend = filled.map(|count| count + (filled[0] + filled[1]) / 16);
+        let share = free as f64 / table_bytes(blend[0], blend[1]) as f64;
+        let room = |count: usize, blend: usize| (count + (blend as f64 * share) as usize).min(MAX_ROOM);
+        let branches = self.branches.set_room(room(self.branches.count(), blend[0]));
+        let leaves = self.leaves.set_room(room(self.leaves.count(), blend[1]));
+        branches.and(leaves)?;
+        if free < allowed / 8 || self.branches.count().max(self.leaves.count()) > MAX_ROOM / 8 * 7 {
+            return Err(self.shortage());
+        }
+        Ok(())
     }
 
     /// Leaves the tables in need of `set_room`.

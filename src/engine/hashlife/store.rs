@@ -1,6 +1,5 @@
 //! Every square that an engine and its forks know, and how much room they may take.
 
-use super::collect::Keep;
 use super::kernel::Kernel;
 use super::node::{Branch, Id, LEAF_LEVEL, Leaf, Quarters};
 use super::table::{Item, MAX_ROOM, Table};
@@ -51,7 +50,7 @@ pub(super) struct Store {
     pub large_populations: HashMap<Id, u128>,
     limit: MemoryLimit,
     /// The bytes that the tables may take before they are collected.
-    budget: u64,
+    pub budget: u64,
 }
 
 impl Store {
@@ -175,7 +174,7 @@ impl Store {
     }
 
     /// The most that the tables may take if they want `bytes`.
-    fn allowance(&self, bytes: u64) -> u64 {
+    pub fn allowance(&self, bytes: u64) -> u64 {
         let wanted = bytes.min(self.limit.0.unwrap_or(u64::MAX));
         // The margin is for everything else, such as saving the result.
         let with_margin = 2 * u128::from(wanted.saturating_sub(self.used_bytes()));
@@ -221,32 +220,6 @@ impl Store {
             self.branches.set_room(branches + (self.branches.room() - branches) / 2)
         };
         lent.is_ok() && spare > self.bytes() / 16
-    }
-
-    /// Collects, and fails if too little comes free to go on with. Ids change, also in `roots`.
-    pub fn make_room(&mut self) -> Result<()> {
-        let filled = [self.branches.count(), self.leaves.count()];
-        let mut allowed = self.allowance(self.budget);
-        self.collect(Keep::Results);
-        if self.used_bytes() > allowed / 2 && self.raise_budget() {
-            allowed = self.budget;
-        }
-        if self.used_bytes() > allowed / 2 {
-            self.collect(Keep::Cells);
-        }
-
-        // What is free is shared out in the proportion that the tables had come to.
-        let free = allowed.saturating_sub(self.used_bytes());
-        let blend = filled.map(|count| count + (filled[0] + filled[1]) / 16);
-        let share = free as f64 / table_bytes(blend[0], blend[1]) as f64;
-        let room = |count: usize, blend: usize| (count + (blend as f64 * share) as usize).min(MAX_ROOM);
-        let branches = self.branches.set_room(room(self.branches.count(), blend[0]));
-        let leaves = self.leaves.set_room(room(self.leaves.count(), blend[1]));
-        branches.and(leaves)?;
-        if free < allowed / 8 || self.branches.count().max(self.leaves.count()) > MAX_ROOM / 8 * 7 {
-            return Err(self.shortage());
-        }
-        Ok(())
     }
 
     pub fn shortage(&self) -> Error {

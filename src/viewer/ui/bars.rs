@@ -2,6 +2,7 @@
 
 use super::icons::{self, Emphasis, Icon};
 use super::style::Colours;
+use super::wording::{count, sentence};
 use crate::engine::EngineKind;
 use crate::render::Theme;
 use crate::units::with_commas;
@@ -74,7 +75,7 @@ impl Toolbar<'_> {
         if action == Action::NextTheme {
             ui.menu_button("Theme", |ui| {
                 for theme in Theme::ALL {
-                    let name = super::cards::sentence(theme.name());
+                    let name = sentence(theme.name());
                     ui.selectable_value(&mut controller.look.theme, theme, name);
                 }
             });
@@ -257,11 +258,6 @@ fn lay_out(ui: &mut Ui, items: Vec<(u8, Item)>, colours: &Colours) -> Option<Act
         left += width + GAP;
     }
     clicked
-}
-
-/// Every digit, until there are too many to take in.
-pub(super) fn count(count: u128) -> String {
-    if count < 10u128.pow(15) { with_commas(count) } else { format!("{:.4e}", count as f64) }
 }
 
 fn rate(generations: f64) -> String {

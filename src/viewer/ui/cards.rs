@@ -1,8 +1,8 @@
 //! What floats over the cells: the minimap, the population plot, progress and notices.
 
-use super::bars::count;
 use super::canvas::Canvas;
 use super::style::Colours;
+use super::wording::{count, sentence};
 use crate::geometry::{Rect, Space};
 use crate::render::Camera;
 use crate::viewer::controller::Controller;
@@ -142,15 +142,6 @@ fn curve(ui: &Ui, mut points: Vec<egui::Pos2>, floor: f32, colour: egui::Color32
 
 fn short(number: f64) -> String {
     if number < 1e9 { count(number as u128) } else { format!("{number:.3e}") }
-}
-
-/// A message as the terminal would have it, made fit to stand alone.
-pub(super) fn sentence(text: &str) -> String {
-    let first_word = text.split(' ').next().unwrap_or_default();
-    // It may begin with a file's name.
-    let is_a_word = first_word.bytes().all(|byte| byte.is_ascii_lowercase());
-    let (initial, rest) = text.split_at(usize::from(is_a_word && !first_word.is_empty()));
-    initial.to_ascii_uppercase() + rest
 }
 
 #[derive(Default)]

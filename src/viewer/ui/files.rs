@@ -1,7 +1,7 @@
 //! Choosing a file inside the window, which works on a machine that has no dialogs of its own. The
 //! system's dialog is one click away.
 
-use super::dialogs::Form;
+use super::form::Form;
 use crate::error::{Error, Result, printable};
 use crate::format::{self, atomic};
 use crate::render::theme::Colour;

@@ -1,6 +1,6 @@
 //! The dialogs that ask for a few values.
 
-use super::dialogs::Form;
+use super::form::Form;
 use crate::engine::EngineKind;
 use crate::error::Result;
 use crate::geometry::{Space, Topology};

@@ -1,6 +1,6 @@
 //! The built-in patterns, as thumbnails.
 
-use super::dialogs::Form;
+use super::form::Form;
 use super::style::colour;
 use crate::catalog::{ENTRIES, Entry};
 use crate::error::Result;

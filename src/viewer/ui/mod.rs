@@ -5,10 +5,12 @@ mod canvas;
 mod cards;
 mod dialogs;
 mod files;
+mod form;
 mod forms;
 mod icons;
 mod library;
 mod style;
+mod wording;
 
 pub(super) use dialogs::Dialog;
 pub(super) use files::Purpose;

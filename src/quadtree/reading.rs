@@ -1,12 +1,10 @@
 //! Reads a tree's cells without expanding it: the cost follows what is asked for.
 
 use super::{EMPTY, LEAF_LEVEL, Node, NodeId, Quadtree, root_area, runs_in_word};
-use crate::cells::{CellSource, Census};
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::grid::{Grid, Run};
 use crate::memory::{self, push};
-use std::borrow::Cow;
 
 /// A small tree can have more squares side by side than any memory could list.
 const MAX_SQUARES_ABREAST: usize = 1 << 25;
@@ -89,14 +87,16 @@ impl Quadtree {
         }
         Ok(())
     }
-}
 
-impl CellSource for Quadtree {
-    fn census(&self) -> Result<Census> {
-        Ok(Census { population: self.populations[self.root() as usize], bounding_box: self.bounding_box })
+    pub fn population(&self) -> u128 {
+        self.populations[self.root() as usize]
     }
 
-    fn read(&self, area: Rect) -> Result<Grid> {
+    pub fn bounding_box(&self) -> Option<Rect> {
+        self.bounding_box
+    }
+
+    pub fn cells_in(&self, area: Rect) -> Result<Grid> {
         let mut grid = Grid::new(area)?;
         self.squares(area, 0, &mut |leaf, x, top| {
             let (column, cut) = (x.max(area.x).abs_diff(area.x) as usize, x.max(area.x) - x);
@@ -112,23 +112,13 @@ impl CellSource for Quadtree {
         Ok(grid)
     }
 
-    fn for_each_run(&self, visit: &mut dyn FnMut(Run) -> Result<()>) -> Result<()> {
+    /// From the top row down, and from left to right.
+    pub fn visit_runs(&self, visit: &mut dyn FnMut(Run) -> Result<()>) -> Result<()> {
         self.strip_runs(&[(self.area().x, self.root())], self.area().y, visit)
     }
 
-    fn is_tree(&self) -> bool {
-        true
-    }
-
-    fn to_tree(&self) -> Result<Cow<'_, Quadtree>> {
-        Ok(Cow::Borrowed(self))
-    }
-
-    fn block_origin(&self) -> (i64, i64) {
-        super::ORIGIN
-    }
-
-    fn densities(&self, level: u32, blocks: Rect) -> Result<Vec<f32>> {
+    /// The share of live cells in each of `blocks`, which are `2^level` cells wide and start at `ORIGIN`.
+    pub fn block_densities(&self, level: u32, blocks: Rect) -> Result<Vec<f32>> {
         // Blocks larger than the whole plane divide it just as the largest that fit do.
         let shift = level.min(63);
         let edge =

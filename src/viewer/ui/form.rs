@@ -1,0 +1,82 @@
+//! The parts that dialogs share.
+
+use super::style::Colours;
+use super::wording::sentence;
+use crate::error::{Error, Result};
+use crate::viewer::controller::Controller;
+use crate::viewer::session::Command;
+use egui::text::{CCursor, CCursorRange};
+use egui::{Align, Button, Key, Layout, RichText, TextEdit, Ui, vec2};
+
+/// What a dialog's contents work with.
+pub(super) struct Form<'a> {
+    pub controller: &'a mut Controller,
+    pub colours: &'a Colours,
+    /// The most that the contents can take without scrolling.
+    pub height: f32,
+    pub done: bool,
+    /// This is the dialog's first frame.
+    pub opening: bool,
+}
+
+impl Form<'_> {
+    pub fn finish(&mut self, command: Command) {
+        self.controller.send(command);
+        self.done = true;
+    }
+
+    /// A line of text. The `first` in a dialog starts with the focus and all selected, to be typed over.
+    pub fn field(&self, ui: &mut Ui, text: &mut String, hint: &str, first: bool) -> egui::Response {
+        let field =
+            TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY).margin(vec2(8.0, 5.0));
+        // Enter is the dialog's, and if the text is refused the cursor is still there to mend it.
+        let mut output = field.return_key(None).show(ui);
+        if first && self.opening {
+            output.response.request_focus();
+            let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
+            output.state.cursor.set_char_range(Some(all));
+            output.state.store(ui.ctx(), output.response.id);
+        }
+        output.response.response
+    }
+
+    pub fn complain(&self, ui: &mut Ui, error: &Error) {
+        ui.colored_label(self.colours.error, sentence(&error.to_string()));
+    }
+
+    /// The last row: Cancel, a button that confirms, and any `more`. Returns whether it was confirmed.
+    pub fn buttons(
+        &mut self,
+        ui: &mut Ui,
+        confirm: &str,
+        enabled: bool,
+        more: impl FnOnce(&mut Ui, &mut Self),
+    ) -> bool {
+        ui.add_space(8.0);
+        let row = ui.allocate_ui_with_layout(
+            vec2(ui.available_width(), 28.0),
+            Layout::right_to_left(Align::Center),
+            |ui| {
+                let size = vec2(80.0, 28.0);
+                let label = RichText::new(confirm).color(self.colours.background);
+                let confirmed = ui
+                    .add_enabled(enabled, Button::new(label).fill(self.colours.accent).min_size(size))
+                    .clicked();
+                self.done |= ui.add(Button::new("Cancel").min_size(size)).clicked();
+                more(ui, self);
+                confirmed
+            },
+        );
+        enabled && !self.done && (row.inner || ui.input(|input| input.key_pressed(Key::Enter)))
+    }
+
+    /// Ends a dialog whose fields make a command, or shows why they do not.
+    pub fn submit(&mut self, ui: &mut Ui, confirm: &str, command: Result<Command>) {
+        if let Err(error) = &command {
+            self.complain(ui, error);
+        }
+        if let (true, Ok(command)) = (self.buttons(ui, confirm, command.is_ok(), |_, _| {}), command) {
+            self.finish(command);
+        }
+    }
+}
