@@ -33,9 +33,6 @@ pub(super) fn warn(message: impl Display) {
 
 /// `text` as one word of a POSIX shell's command line.
 pub(super) fn shell_word(text: &str) -> String {
-    let plain = |letter: char| letter.is_alphanumeric() || "%+,-./:=@_".contains(letter);
-    if !text.is_empty() && text.chars().all(plain) {
-        return text.to_owned();
-    }
-    format!("'{}'", text.replace('\'', r"'\''"))
+    let quoted = shlex::Quoter::new().allow_nul(true).quote(text);
+    quoted.expect("only a null character can be refused").into_owned()
 }

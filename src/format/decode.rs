@@ -3,6 +3,7 @@
 use super::input::Input;
 use super::pbm;
 use crate::error::Result;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 use std::io::{self, Read, Take};
 
@@ -23,20 +24,15 @@ pub(super) fn open<'a>(source: impl Read + 'a) -> Result<Input<'a>> {
     if pbm::starts_binary_image(input.peek(64)?) {
         return Ok(input);
     }
-    type Unit = Option<fn([u8; 2]) -> u16>;
-    let (mark, utf16): (usize, Unit) = match input.peek(4)? {
-        [0xef, 0xbb, 0xbf, ..] => (3, None),
-        [0xff, 0xfe, ..] => (2, Some(u16::from_le_bytes)),
-        [0xfe, 0xff, ..] => (2, Some(u16::from_be_bytes)),
-        [1..128, 0, 1..128, 0, ..] => (0, Some(u16::from_le_bytes)),
-        [0, 1..128, 0, 1..128, ..] => (0, Some(u16::from_be_bytes)),
-        _ => (0, None),
+    // Patterns begin with ASCII, so zeros give away UTF-16 that has no byte-order mark.
+    let unmarked = match input.peek(4)? {
+        [1..128, 0, 1..128, 0, ..] => Some(encoding_rs::UTF_16LE),
+        [0, 1..128, 0, 1..128, ..] => Some(encoding_rs::UTF_16BE),
+        _ => None,
     };
-    input.consume(mark);
-    if let Some(unit) = utf16 {
-        input = Input::new(Rewritten::new(input, from_utf16(unit)));
-    }
-    Ok(Input::new(Rewritten::new(input, to_line_feeds())))
+    let text =
+        DecodeReaderBytesBuilder::new().encoding(unmarked).utf8_passthru(true).strip_bom(true).build(input);
+    Ok(Input::new(Rewritten::new(text, to_line_feeds())))
 }
 
 /// Whether a file of `packed` bytes is allowed to unpack to `unpacked`.
@@ -97,20 +93,6 @@ impl<R: Read, F: FnMut(&mut Vec<u8>)> Read for Rewritten<R, F> {
             (self.rewrite)(block);
         }
         self.block.read(target)
-    }
-}
-
-/// Blocks are of even length, but for the last of a damaged file.
-fn from_utf16(unit: fn([u8; 2]) -> u16) -> impl FnMut(&mut Vec<u8>) {
-    let mut units = Vec::new();
-    move |block| {
-        let (pairs, odd) = block.as_chunks();
-        units.extend(pairs.iter().copied().map(unit));
-        units.extend(odd.first().map(|_| char::REPLACEMENT_CHARACTER as u16));
-        let half_a_pair = units.pop_if(|last| !block.is_empty() && (0xd800..0xdc00).contains(last));
-        *block = String::from_utf16_lossy(&units).into_bytes();
-        units.clear();
-        units.extend(half_a_pair);
     }
 }
 

@@ -153,12 +153,8 @@ impl Read for Input<'_> {
 
 /// A line as UTF-8 if it is that, and otherwise as Windows' superset of Latin-1.
 pub(super) fn decoded(line: &[u8]) -> Cow<'_, str> {
-    const WINDOWS: &str = "€�‚ƒ„…†‡ˆ‰Š‹Œ�Ž��‘’“”•–—˜™š›œ�žŸ";
-    let legacy = |&byte: &u8| {
-        let special = byte.checked_sub(0x80).and_then(|index| WINDOWS.chars().nth(index.into()));
-        special.unwrap_or(byte.into())
-    };
-    str::from_utf8(line).map_or_else(|_| line.iter().map(legacy).collect(), Cow::Borrowed)
+    str::from_utf8(line)
+        .map_or_else(|_| encoding_rs::WINDOWS_1252.decode_without_bom_handling(line).0, Cow::Borrowed)
 }
 
 /// White space, what web pages put invisibly into long lines, and the end-of-file mark of DOS.
