@@ -15,8 +15,10 @@ use crate::rule::Rule;
 use std::borrow::Cow;
 use std::time::{Duration, Instant};
 
-/// A smaller soup starts on HashLife, and so does one that is to run this many times its side.
+/// A soup with a shorter side starts on HashLife.
 const LARGE_SOUP: u64 = 256;
+/// So does one that is to run a generation for every so many of its cells.
+const CELLS_A_GENERATION: u128 = 16;
 /// A sparse grid holds about this many cells for each that is alive.
 const SPARSE_CELLS_A_LIVE_CELL: f64 = 64.0;
 
@@ -109,7 +111,8 @@ impl Auto {
     fn expect_soup(&mut self, area: Rect) -> Result<()> {
         let all = self.census()?.bounding_box.map_or(area, |live| live.union(area));
         let is_large = area.width.min(area.height) >= LARGE_SOUP && all.cells() <= 4 * area.cells();
-        let is_brief = self.remaining().is_none_or(|count| count / LARGE_SOUP < area.width.max(area.height));
+        let is_brief =
+            self.remaining().is_none_or(|count| u128::from(count) < area.cells() / CELLS_A_GENERATION);
         if is_large && is_brief && matches!(self.running, Running::Tree(_)) {
             self.switch(Some(area))?;
         }
@@ -183,7 +186,7 @@ impl Auto {
                 }
                 self.referee.judge_tree(job, tree)
             }
-            Running::Grid(_) => self.referee.judge_grid(job),
+            Running::Grid(grid) => self.referee.judge_grid(job, grid.is_sparse()),
         };
         if verdict == Verdict::Move {
             self.switch(None)?;

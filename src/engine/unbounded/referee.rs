@@ -138,7 +138,7 @@ impl Referee {
     }
 
     /// At the end of a lap of a grid's.
-    pub fn judge_grid(&mut self, job: Job) -> Verdict {
+    pub fn judge_grid(&mut self, job: Job, is_sparse: bool) -> Verdict {
         let pace = self.lap.seconds / self.lap.generations;
         self.grid_timed(pace);
         // A pattern that grows in an orderly way slows a grid down, and not HashLife.
@@ -147,8 +147,17 @@ impl Referee {
         // Otherwise each trial is twice as long as the last, so a pattern that is slow to learn gets its chance.
         let trial = if is_overtaken { last_trial } else { 2.0 * last_trial };
         let trial = trial.max(2.0 * job.cells / TRANSFER_RATE);
-        let share = if is_overtaken { 2.0 * TRIAL_SHARE } else { TRIAL_SHARE };
-        if share * self.turn_seconds < trial || pace * job.generations < 4.0 * trial {
+        let ahead = pace * job.generations;
+        // What has settled suits HashLife, so a long job tries it without waiting to have earned the time.
+        let is_promising = is_sparse && ahead.is_finite() && ahead >= 16.0 * trial;
+        let share = if is_promising {
+            1.0
+        } else if is_overtaken {
+            2.0 * TRIAL_SHARE
+        } else {
+            TRIAL_SHARE
+        };
+        if share * self.turn_seconds < trial || ahead < 4.0 * trial {
             return Verdict::Stay;
         }
         self.trial_seconds = Some(trial);
@@ -195,7 +204,8 @@ mod tests {
                 continue;
             }
             let job = Job { population: CELLS / 10.0, cells: CELLS, generations: generations - done };
-            let mut verdict = if on_grid { referee.judge_grid(job) } else { referee.judge_tree(job, tree) };
+            let mut verdict =
+                if on_grid { referee.judge_grid(job, false) } else { referee.judge_tree(job, tree) };
             if verdict == Verdict::TimeGrid {
                 referee.grid_timed(GRID_PACE);
                 cost.seconds += CELLS / TRANSFER_RATE;
@@ -239,6 +249,16 @@ mod tests {
         assert!(settles.seconds < 30.0, "{settles:?}");
         let erupts = simulate(1.1e6, false, |generation, _| if generation < 1e6 { 1e-5 } else { SLOW });
         assert!(erupts.seconds < 150.0, "{erupts:?}");
+    }
+
+    #[test]
+    fn a_settled_pattern_with_far_to_go_is_soon_offered_to_hashlife() {
+        let mut referee = Referee::default();
+        referee.record(0.02, 1000.0);
+        let long = Job { population: 1e4, cells: 1e6, generations: 1e6 };
+        assert_eq!(referee.judge_grid(long, false), Verdict::Stay);
+        assert_eq!(referee.judge_grid(Job { generations: 5000.0, ..long }, true), Verdict::Stay);
+        assert_eq!(referee.judge_grid(long, true), Verdict::Move);
     }
 
     #[test]

@@ -188,6 +188,25 @@ fn auto_puts_a_soup_on_a_grid_and_leaves_it_for_a_distant_edit() {
 }
 
 #[test]
+fn a_grid_grows_through_either_form_of_the_cpu_engine() {
+    // One fills its grid and the other leaves it to a glider.
+    for (rule, generations) in [("B34/S34", 2500), ("B3/S23", 8000)] {
+        let cells = soup(Rect::centred(40, 40), 2);
+        let mut engines = [EngineKind::HashLife, EngineKind::Cpu, EngineKind::Auto]
+            .map(|kind| started(kind, rule.parse().unwrap(), 0, None));
+        for engine in &mut engines {
+            engine.load(&cells).unwrap();
+            engine.write(&Grid::from_cells(&GLIDER).unwrap().moved_to(100, 100)).unwrap();
+            run(&mut **engine, generations);
+        }
+        let live = engines[0].census().unwrap().bounding_box.unwrap();
+        assert!(live.width.max(live.height) > 900, "{live}");
+        let expected = engines[0].read(live).unwrap();
+        engines[1..].iter().for_each(|engine| assert_same_cells(&**engine, &expected));
+    }
+}
+
+#[test]
 fn a_tree_that_looks_like_a_soup_is_loaded_without_being_expanded() {
     /// Fails the test at the first attempt to go through its cells.
     struct Unexpandable(Quadtree);
