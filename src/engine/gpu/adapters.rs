@@ -6,8 +6,7 @@ use wgpu::{Adapter, AdapterInfo, Backend, DeviceType, Instance, InstanceDescript
 const WHAT_TO_INSTALL: &str = "install your graphics card's Vulkan driver, or a software one \
     (on Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1)";
 
-/// The share of a card's memory budget past which an allocation is refused. With no such limit the
-/// driver would page textures out to main memory, and the run would go on at a crawl.
+/// The share of a card's memory budget past which it counts as full.
 const FULL_AT_PERCENT: u8 = 97;
 
 /// The back ends that `WGPU_BACKEND` allows. A window passes its display, which GL needs.
@@ -18,11 +17,15 @@ pub(crate) fn instance(display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>
 fn descriptor() -> InstanceDescriptor {
     // Drivers' debug layers are wanted only when asked for: they slow every shader down.
     let flags = wgpu::InstanceFlags::empty();
-    let mut descriptor =
-        InstanceDescriptor { flags, ..InstanceDescriptor::new_without_display_handle() }.with_env();
-    // This comes last because `with_env` resets it.
+    InstanceDescriptor { flags, ..InstanceDescriptor::new_without_display_handle() }.with_env()
+}
+
+/// The same adapter again, on which an allocation is refused if it would fill the card.
+pub(super) fn within_budget(info: &AdapterInfo) -> Result<Adapter> {
+    let mut descriptor = InstanceDescriptor { backends: info.backend.into(), ..descriptor() };
     descriptor.memory_budget_thresholds.for_resource_creation = Some(FULL_AT_PERCENT);
-    descriptor
+    let same = usable(&Instance::new(descriptor))?.into_iter().find(|adapter| adapter.get_info() == *info);
+    same.ok_or_else(|| Error::machine(format_args!("{} is no longer there", describe(info))))
 }
 
 /// Every adapter that can run the kernels, best first.

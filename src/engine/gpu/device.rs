@@ -31,6 +31,9 @@ pub(crate) struct Gpu {
     pub(super) faults: super::faults::Faults,
     /// The loss of the device, or the first error that no scope caught. Nothing is trusted after it.
     failure: Arc<OnceLock<Error>>,
+    /// A second device on the card, which keeps to its memory budget and serves only to find whether there is
+    /// room. This one cannot be held to the budget: wgpu gives up a device when even a small upload is refused.
+    gauge: OnceLock<Result<Arc<Gpu>>>,
     pipelines: Mutex<HashMap<Kernel, wgpu::ComputePipeline>>,
 }
 
@@ -71,6 +74,7 @@ impl Gpu {
             #[cfg(test)]
             faults: Default::default(),
             failure,
+            gauge: OnceLock::new(),
             pipelines: Mutex::default(),
         };
         gpu.check()?;
@@ -125,11 +129,8 @@ impl Gpu {
     /// Runs `create`, and adds its `bytes` to those `held`. A card does not say how much memory it has, so
     /// what was held when it refused is the best figure there is.
     pub(super) fn allocate<T>(&self, held: &mut u64, bytes: u64, create: impl FnOnce() -> T) -> Result<T> {
-        #[cfg(test)]
-        if self.faults.is_full.load(std::sync::atomic::Ordering::Relaxed) {
-            return Err(Error::memory("the card is pretending to be full"));
-        }
-        let created = self.guarded(|| Ok(create())).map_err(|error| match error.kind() {
+        let created = self.check_budget(bytes).and_then(|()| self.guarded(|| Ok(create())));
+        let created = created.map_err(|error| match error.kind() {
             ErrorKind::Memory => {
                 Error::memory(format_args!("{} ran out after {}", self.name(), format_bytes((*held).into())))
             }
@@ -137,6 +138,30 @@ impl Gpu {
         });
         *held += bytes;
         created
+    }
+
+    /// Refuses a large allocation that the driver would make room for by paging, at a crawl.
+    fn check_budget(&self, bytes: u64) -> Result<()> {
+        const WORTH_ASKING: u64 = 64 << 20;
+        #[cfg(test)]
+        if self.faults.is_full.load(std::sync::atomic::Ordering::Relaxed) {
+            return Err(Error::memory("the card is pretending to be full"));
+        }
+        let has_a_budget = matches!(self.info.backend, wgpu::Backend::Vulkan | wgpu::Backend::Dx12);
+        if bytes < WORTH_ASKING || !has_a_budget || self.is_software() {
+            return Ok(());
+        }
+        self.try_on_gauge(bytes)
+    }
+
+    pub(super) fn try_on_gauge(&self, bytes: u64) -> Result<()> {
+        let open = || Self::on_adapter(adapters::within_budget(&self.info)?, false);
+        let gauge = self.gauge.get_or_init(open).clone()?;
+        let bytes = bytes.min(gauge.device.limits().max_buffer_size);
+        gauge.guarded(|| {
+            gauge.buffer(bytes, BufferUsages::STORAGE).destroy();
+            Ok(())
+        })
     }
 
     #[cfg(test)]

@@ -228,9 +228,14 @@ impl GpuEngine {
 
     /// Times one candidate on the spare textures, and goes on with the best tuning so far.
     fn try_out(&mut self, stepper: &mut Stepper, candidate: Tuning) -> Result<()> {
-        self.retune(stepper, candidate);
-        let seconds =
-            stepper.time(&self.textures, candidate, Circuit::starting_at(self.rule, self.generation))?;
+        let gpu = self.textures.gpu.clone();
+        let seconds = gpu.guarded(|| {
+            self.retune(stepper, candidate);
+            stepper.time(&self.textures, candidate, Circuit::starting_at(self.rule, self.generation))
+        });
+        // One that the driver refuses has done the cells no harm, and has simply lost.
+        gpu.check()?;
+        let seconds = seconds.unwrap_or(f64::INFINITY);
         let Some(mut search) = self.search.take() else { return Ok(()) };
         search.record(candidate, seconds);
         self.retune(stepper, search.best);

@@ -214,3 +214,26 @@ fn trials_between_the_steps_of_a_window_change_no_cell() {
     run(&mut plain, 120);
     assert_eq!(engine.digest().unwrap(), plain.digest().unwrap());
 }
+
+#[test]
+fn a_candidate_that_the_driver_refuses_loses_and_the_run_goes_on() {
+    let (mut engine, _) = seamed_soup("8,16,32", 0.1);
+    let mut plain = engine.copy().unwrap();
+    let good = engine.tuning;
+    let mut search = Search::new(good);
+    search.record(good, 1e9);
+    engine.search = Some(search);
+    let too_large = Tuning { workgroup_size: 1 << 20, ..good };
+    engine.changing(|engine, stepper, _| engine.try_out(stepper, too_large)).unwrap();
+    assert_eq!(engine.tuning, good);
+    run(&mut engine, 20);
+    run(&mut plain, 20);
+    assert_eq!(engine.digest().unwrap(), plain.digest().unwrap());
+}
+
+#[test]
+fn the_gauge_is_the_same_adapter_and_has_room_for_a_little() {
+    let gpu = Gpu::open(&instance(None), None, None).unwrap();
+    assert_eq!(adapters::within_budget(&gpu.info).unwrap().get_info(), gpu.info);
+    gpu.try_on_gauge(1 << 20).unwrap();
+}
