@@ -9,7 +9,7 @@ use crate::geometry::Rect;
 use crate::hash::Soup;
 use crate::rule::Rule;
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 /// Both engines are near their top speed on a square this large, which takes 20 MB.
 const LONGEST_SIDE: u64 = 8192;
@@ -19,6 +19,20 @@ const LONGEST_SIDE: u64 = 8192;
 pub(super) struct Rates {
     pub gpu: f64,
     pub cpu: f64,
+}
+
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Kept {
+    rates: Rates,
+    measured: SystemTime,
+}
+
+impl Kept {
+    /// A card may have lost only because another program was using it, so it gets another chance next day.
+    fn still_holds(&self, now: SystemTime) -> bool {
+        const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+        self.rates.gpu > self.rates.cpu || now.duration_since(self.measured).is_ok_and(|age| age < DAY)
+    }
 }
 
 /// An adapter that has beaten the cpu engine.
@@ -54,16 +68,25 @@ fn remembered(options: &EngineOptions, gpu: &Gpu, side: u64) -> Remembered {
 }
 
 fn rates(options: &EngineOptions, gpu: &Arc<Gpu>, side: u64, remembered: &Remembered) -> Result<Rates> {
-    if let Some(rates) = remembered.recall() {
-        return Ok(rates);
+    let now = SystemTime::now();
+    if let Some(kept) = remembered.recall().filter(|kept: &Kept| kept.still_holds(now)) {
+        return Ok(kept.rates);
     }
     let rates = measure(options, gpu, side)?;
-    remembered.store(rates);
+    remembered.store(Kept { rates, measured: now });
     Ok(rates)
 }
 
 fn measure(options: &EngineOptions, gpu: &Arc<Gpu>, side: u64) -> Result<Rates> {
-    let options = EngineOptions { never_skip: true, expected_generations: Some(0), ..options.clone() };
+    // The result serves later runs too, so it takes from this one only what it is remembered by.
+    let options = EngineOptions {
+        threads: options.threads,
+        instructions: options.instructions,
+        memory: options.memory,
+        never_skip: true,
+        expected_generations: Some(0),
+        ..EngineOptions::default()
+    };
     let bounds = Bounds { area: Rect::new(0, 0, side, side), wraps: true };
     let mut on_gpu = GpuEngine::new(gpu.clone(), bounds, Rule::LIFE, 0, options.gpu_settings(0))?;
     let gpu = rate(&mut on_gpu, bounds.area)?;
@@ -96,6 +119,16 @@ fn rate(engine: &mut dyn Engine, area: Rect) -> Result<f64> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_win_is_kept_and_a_loss_expires() {
+        let measured = SystemTime::UNIX_EPOCH;
+        let holds = |gpu, hours: u64| {
+            Kept { rates: Rates { gpu, cpu: 2.0 }, measured }
+                .still_holds(measured + Duration::from_secs(3600 * hours))
+        };
+        assert_eq!([holds(3.0, 1), holds(3.0, 25), holds(1.0, 1), holds(1.0, 25)], [true, true, true, false]);
+    }
 
     #[test]
     fn both_engines_are_measured_once_for_each_size_and_number_of_threads() {

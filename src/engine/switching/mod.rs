@@ -17,7 +17,7 @@ use crate::geometry::Rect;
 use crate::grid::Grid;
 use crate::hash::{Digest, Soup};
 use crate::rule::Rule;
-use review::Stint;
+use review::{Advice, Hindsight, Stint};
 use std::time::{Duration, Instant};
 
 /// No card gets through a smaller grid faster than it can be told to.
@@ -27,6 +27,7 @@ pub(super) struct Switching {
     current: Current,
     card: Card,
     stint: Stint,
+    hindsight: Hindsight,
     job: Job,
 }
 
@@ -133,36 +134,49 @@ impl Switching {
             }),
             _ => job.on_cpu(generation),
         }?;
-        Ok(Self { current, card, stint: Stint::default(), job })
+        Ok(Self { current, card, stint: Stint::default(), hindsight: Hindsight::default(), job })
     }
 
     /// Moves the cells if the other engine would be clearly faster with them.
     fn review(&mut self) -> Result<()> {
         let stint = std::mem::take(&mut self.stint);
-        let generation = self.generation();
+        match self.hindsight.advice_after(stint) {
+            Advice::MoveBack => self.switch(),
+            Advice::Consider if self.other_is_faster(stint)? => {
+                self.hindsight.moved_after(stint);
+                self.switch();
+            }
+            Advice::Consider | Advice::Stay => {}
+        }
+        Ok(())
+    }
+
+    fn other_is_faster(&mut self, stint: Stint) -> Result<bool> {
         let cells = self.job.bounds.area.cells() as f64;
-        if !stint.has_time_to_gain(cells, self.job.remaining(generation)) {
-            return Ok(());
+        if !stint.has_time_to_gain(cells, self.job.remaining(self.generation())) {
+            return Ok(false);
         }
         if matches!(self.card, Card::NotTried) && stint.could_be_beaten_by_a_card() {
             self.card = self.job.race();
         }
-        let Card::Faster(winner) = &self.card else { return Ok(()) };
+        let Card::Faster(winner) = &self.card else { return Ok(false) };
+        Ok(match &self.current {
+            Current::Cpu(_) => stint.favours_the_gpu(winner.rates, cells),
+            Current::Gpu(engine) => stint.favours_the_cpu(winner.rates, cells, engine.active_share()?),
+        })
+    }
+
+    /// If there is no room on the other side, the cells are fine where they are.
+    fn switch(&mut self) {
+        let Card::Faster(winner) = &self.card else { return };
         let other = match &self.current {
-            Current::Cpu(_) if stint.favours_the_gpu(winner.rates, cells) => {
-                self.job.on_gpu(winner, generation)
-            }
-            Current::Gpu(engine) if stint.favours_the_cpu(winner.rates, cells * engine.active_share()?) => {
-                self.job.on_cpu(generation)
-            }
-            _ => return Ok(()),
+            Current::Cpu(_) => self.job.on_gpu(winner, self.generation()),
+            Current::Gpu(_) => self.job.on_cpu(self.generation()),
         };
-        // If there is no room on the other side, the cells are fine where they are.
         match other.and_then(|other| other.loaded_from(&self.current)) {
             Ok(other) => self.current = other,
             Err(_) => self.card = Card::OfNoUse,
         }
-        Ok(())
     }
 
     /// Does `work`, on the CPU if the card turns out to have no room for it. The gpu engine asks for memory
@@ -302,6 +316,7 @@ impl Engine for Switching {
             current,
             card: self.card.clone(),
             stint: Stint::default(),
+            hindsight: Hindsight::default(),
             job: self.job.clone(),
         }))
     }

@@ -44,14 +44,51 @@ impl Stint {
         self.pace() > MARGIN * LEAST_GPU_SECONDS.max(active_cells / rates.gpu)
     }
 
-    /// For a stint on the GPU.
-    pub fn favours_the_cpu(&self, rates: Rates, active_cells: f64) -> bool {
-        self.pace() > MARGIN * active_cells / rates.cpu
+    /// For a stint on the GPU. It won the race on a busy grid, so there a slow stint means only that it has been
+    /// compiling or calibrating.
+    pub fn favours_the_cpu(&self, rates: Rates, cells: f64, active_share: f64) -> bool {
+        active_share < 1.0 / MARGIN && self.pace() > MARGIN * active_share * cells / rates.cpu
     }
 
     /// Seconds for a generation.
     fn pace(&self) -> f64 {
         self.time.as_secs_f64() / self.generations.max(1) as f64
+    }
+}
+
+/// Checks each move against what came of it, since the race's rates are for long strides and can mislead.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Hindsight {
+    stints_to_ignore: u32,
+    pace_before_the_move: Option<f64>,
+    regrets: u32,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Advice {
+    Stay,
+    MoveBack,
+    Consider,
+}
+
+impl Hindsight {
+    /// The first stint after a move goes on compiling and on filling caches.
+    pub fn moved_after(&mut self, stint: Stint) {
+        self.stints_to_ignore = 1;
+        self.pace_before_the_move = Some(stint.pace());
+    }
+
+    pub fn advice_after(&mut self, stint: Stint) -> Advice {
+        if self.stints_to_ignore > 0 {
+            self.stints_to_ignore -= 1;
+            return Advice::Stay;
+        }
+        if self.pace_before_the_move.take().is_some_and(|before| before < stint.pace()) {
+            self.regrets += 1;
+            self.stints_to_ignore = 8u32.saturating_pow(self.regrets);
+            return Advice::MoveBack;
+        }
+        Advice::Consider
     }
 }
 

@@ -45,11 +45,28 @@ fn the_cells_leave_the_card_when_they_settle_and_return_when_they_wake() {
     run(engine.current.engine_mut(), 600);
     assert_eq!(review_at(&mut engine, Duration::from_micros(1)), EngineKind::Cpu);
     assert_eq!((engine.generation(), engine.digest().unwrap()), (640, settled));
-    assert_eq!(review_at(&mut engine, Duration::from_micros(5)), EngineKind::Cpu);
+    for _ in 0..3 {
+        assert_eq!(review_at(&mut engine, Duration::from_nanos(500)), EngineKind::Cpu);
+    }
 
     let awake = both(&mut engine, SOUP);
     assert_eq!(review_at(&mut engine, Duration::from_micros(50)), EngineKind::Gpu);
     assert_eq!((engine.generation(), engine.digest().unwrap()), (660, awake));
+}
+
+#[test]
+fn a_move_that_does_not_pay_is_undone_and_tried_ever_more_rarely() {
+    let (mut engine, _) = on_a_fast_card();
+    // The grid is empty, so the rates promise that the CPU will need no time at all.
+    run(engine.current.engine_mut(), 4);
+    let mut stints_on_the_cpu = 0;
+    for _ in 0..70 {
+        let is_on_the_cpu = engine.kind() == EngineKind::Cpu;
+        stints_on_the_cpu += u32::from(is_on_the_cpu);
+        review_at(&mut engine, Duration::from_micros(if is_on_the_cpu { 60 } else { 15 }));
+        run(engine.current.engine_mut(), 4);
+    }
+    assert_eq!((stints_on_the_cpu, engine.kind()), (4, EngineKind::Gpu));
 }
 
 #[test]
