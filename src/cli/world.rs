@@ -161,7 +161,7 @@ pub(super) struct MachineArgs {
 
     /// The GPU kernel's settings, which change only its speed: auto, calibrate, or such as 8,256,64 or
     /// 8,blocks,64,ternary
-    #[arg(long, value_name = "STAGES,ROWS,WORKGROUP")]
+    #[arg(long, value_name = "STAGES,ROWS,WORKGROUP[,ternary]")]
     kernel: Option<TuningChoice>,
 
     /// The instructions of cpu and hashlife: avx512, avx2, neon or portable [default: the best there is]

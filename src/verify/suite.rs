@@ -105,19 +105,22 @@ fn tuned(engine: &EngineOptions, tuning: Tuning) -> EngineOptions {
     EngineOptions { tuning: TuningChoice::Fixed(tuning), ..engine.clone() }
 }
 
-/// Both kernels with both circuits and every workgroup size, and every strip height. Each pair of kernel and
-/// circuit meets a torus and a plane, of a width that is a multiple of 4 and one that is not.
+/// Every tuning that calibration can pick, on the commonest kind of grid: a torus whose width is a multiple
+/// of 4. The workgroup size that a card starts with meets the other three kinds as well.
 fn gpu_kernels(engine: &EngineOptions) -> Vec<Case> {
     // One pass with each number of stages.
     const GENERATIONS: u64 = 1 + 8 + 4 + 2;
-    let grids = [("344x1101", Torus), ("345x1101", Plane), ("345x1101", Torus), ("344x1101", Plane)];
+    let grids = [("344x1101", Torus), ("345x601", Torus), ("344x601", Plane), ("345x601", Plane)];
     let mut strips = Tuning::STRIP_ROWS.map(Method::Strips).into_iter().cycle();
     let mut cases = Vec::new();
     for ternary in [false, true] {
-        for (workgroup_size, (size, topology)) in Tuning::WORKGROUP_SIZES.into_iter().zip(grids) {
-            for method in strips.next().into_iter().chain([Method::Blocks]) {
-                let engine = tuned(engine, Tuning { stages: 8, method, workgroup_size, ternary });
-                cases.push(Case { generations: GENERATIONS, ..case(&engine, size, topology, LIFE) });
+        for workgroup_size in Tuning::WORKGROUP_SIZES {
+            let grids = if workgroup_size == Tuning::USUAL_WORKGROUP_SIZE { &grids[..] } else { &grids[..1] };
+            for &(size, topology) in grids {
+                for method in strips.next().into_iter().chain([Method::Blocks]) {
+                    let engine = tuned(engine, Tuning { stages: 8, method, workgroup_size, ternary });
+                    cases.push(Case { generations: GENERATIONS, ..case(&engine, size, topology, LIFE) });
+                }
             }
         }
     }

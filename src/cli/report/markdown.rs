@@ -38,12 +38,15 @@ fn section(examined: &Examined) -> Vec<String> {
         lines.push(format!("- Verified: every cell is right in {} cases", examined.verify.cases));
     }
     if let Some(timing) = examined.wrong_timing() {
-        lines.push(format!("- **Wrong cells** at {}x{}: the digests differ", timing.width, timing.height));
+        lines.push(format!(
+            "- **Wrong cells** from {} at {}x{}, to judge by the digest",
+            timing.engine, timing.width, timing.height
+        ));
     }
     if let Some(error) = &examined.error {
         lines.push(format!("- **Could not finish**: {}", escaped(error)));
     }
-    if let Some(explanation) = &examined.verify.explanation {
+    if let Some(explanation) = &examined.explanation {
         lines.extend(["- **Wrong cells**".to_owned(), String::new(), "```text".to_owned()]);
         lines.extend(explanation.lines().map(printable));
         lines.push("```".to_owned());

@@ -21,15 +21,21 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 const EXAMPLES: &str = "\
-It takes about a minute, and sends nothing anywhere. The exit code is 1 if any adapter gives a wrong cell,
-and 3 if one cannot finish.
+It takes about a minute, or a few with many adapters, and sends nothing anywhere.
+The exit code is 1 if any adapter gives a wrong cell, and 3 if one cannot finish.
 
 Examples:
   torus-life report > report.md                 Markdown, for a bug report or a forum
   torus-life report --adapter vulkan --json";
 
-/// An engine goes on to the next of these while one timing there would take less than `LONGEST_SECONDS`.
-const SIDES: [u64; 4] = [1024, 4096, 16384, 65536];
+/// The sides of the grids, each with the digest that every engine and release ends with there. An engine goes
+/// on to the next while one timing there would take less than `LONGEST_SECONDS`.
+const GRIDS: [(u64, &str); 4] = [
+    (1024, "f53545d2a7686ee7"),
+    (4096, "1d096d05de771eeb"),
+    (16384, "47875f4282cca746"),
+    (65536, "2d530912ccc3b2f4"),
+];
 const LONGEST_SECONDS: f64 = 1.5;
 const GENERATIONS: u64 = 1024;
 const REPEATS: usize = 3;
@@ -65,20 +71,26 @@ struct Examined {
     verify: Verdict,
     /// The adapter's timings, each followed by the cpu engine's on that grid if there is one.
     bench: Vec<Measurement>,
+    /// Where `verify` found a wrong cell, and the command that shows it again.
+    explanation: Option<String>,
     /// Why the adapter could not finish.
     error: Option<String>,
 }
 
 impl Examined {
     fn not_yet(adapter: &wgpu::Adapter) -> Self {
-        Self { adapter: Listed::of(adapter), verify: Verdict::default(), bench: Vec::new(), error: None }
+        Self {
+            adapter: Listed::of(adapter),
+            verify: Verdict::default(),
+            bench: Vec::new(),
+            explanation: None,
+            error: None,
+        }
     }
 
-    /// The first timing whose cells were not the cpu engine's.
+    /// The first timing that ended with the wrong cells.
     fn wrong_timing(&self) -> Option<&Measurement> {
-        let disagree =
-            |pair: &&[Measurement]| pair[0].width == pair[1].width && pair[0].digest != pair[1].digest;
-        self.bench.windows(2).find(disagree).map(|pair| &pair[0])
+        self.bench.iter().find(|timing| !GRIDS.contains(&(timing.width, &timing.digest)))
     }
 
     fn is_wrong(&self) -> bool {
@@ -95,7 +107,10 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     note(format_args!("Verifying {}", all.iter().map(|it| &*it.adapter.name).collect::<Vec<_>>().join("; ")));
     for (examined, verdict) in all.iter_mut().zip(verify_all(&opened, args.inject_fault)?) {
         match verdict {
-            Ok(verdict) => examined.verify = verdict,
+            Ok(verdict) => {
+                examined.explanation = verdict.explanation.clone();
+                examined.verify = verdict;
+            }
             Err(error) => examined.error = Some(error.to_string()),
         }
     }
@@ -168,13 +183,13 @@ fn calibrating(mut options: EngineOptions) -> EngineOptions {
 /// Times ever larger grids, until the next would be too slow or there is no room for it.
 fn time(options: &EngineOptions, mut keep: impl FnMut(Measurement)) -> Result<()> {
     let mut rate = f64::INFINITY;
-    for side in SIDES {
+    for (side, _) in GRIDS {
         if (side * side * GENERATIONS) as f64 / rate > LONGEST_SECONDS {
             break;
         }
         let builder = WorldBuilder { engine: options.clone(), ..WorldBuilder::default() };
         let timing = match measure(builder, Size::new(side, side)?, GENERATIONS, REPEATS) {
-            Err(error) if error.kind() == ErrorKind::Memory && side > SIDES[0] => {
+            Err(error) if error.kind() == ErrorKind::Memory && side > GRIDS[0].0 => {
                 note(format_args!("Stopping there: {error}"));
                 break;
             }

@@ -40,6 +40,8 @@ impl Tuning {
     pub const STAGES: [u32; 4] = [1, 2, 4, 8];
     pub const STRIP_ROWS: [u32; 7] = [8, 16, 32, 64, 128, 256, 512];
     pub const WORKGROUP_SIZES: [u32; 4] = [32, 64, 128, 256];
+    /// What a card starts with.
+    pub const USUAL_WORKGROUP_SIZE: u32 = 64;
     /// Well inside the 65,535 turns after which llvmpipe silently ends a shader's loops.
     const MOST_STRIP_ROWS: u32 = 4096;
 
@@ -59,7 +61,8 @@ impl Tuning {
         // A large card wants about this many invocations. Strips that are short enough to give it them
         // on a small grid would spend most of their time filling their stages.
         let strip_rows = rows_for(1 << 16);
-        let blocks = Self { stages: 8, method: Method::Blocks, workgroup_size: 64, ternary };
+        let blocks =
+            Self { stages: 8, method: Method::Blocks, workgroup_size: Self::USUAL_WORKGROUP_SIZE, ternary };
         if strip_rows < 128 && shape.rows >= blocks.job_rows() / 2 {
             blocks
         } else {
