@@ -16,6 +16,7 @@
 //!
 //! The engine is chosen for you unless you name an [`EngineKind`], and all of them give the same cells.
 //! If you keep the cells yourself, [`advance_rows`] steps them in place.
+//! A [`Run`] adds statistics, cycles, pictures and checkpoints, and a [`Sweep`] runs many soups.
 //!
 //! The default `viewer` feature is only the program's window. A library user can turn it off, and
 //! build neither winit nor egui.
@@ -38,6 +39,7 @@ mod quadtree;
 mod render;
 mod rows;
 mod rule;
+mod run;
 #[cfg(test)]
 mod testing;
 mod units;
@@ -55,8 +57,13 @@ pub use grid::Grid;
 pub use pattern::Pattern;
 pub use rows::advance_rows;
 pub use rule::Rule;
+pub use run::{Notice, Observer, Outcome, Run, Sweep, SweepRow};
 pub use world::{World, WorldBuilder};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;

@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::geometry::{Rect, Space};
 use crate::grid::{Grid, Run};
 use crate::quadtree::Quadtree;
-use crate::rule::RuleSpec;
+use crate::rule::{Rule, RuleSpec};
 use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
@@ -59,9 +59,59 @@ impl fmt::Debug for Pattern {
 }
 
 impl Pattern {
+    /// The number of live cells.
+    pub fn population(&self) -> Result<u128> {
+        Ok(self.cells.census()?.population)
+    }
+
+    /// The smallest rectangle around the live cells, if there are any. Coordinates are those that the
+    /// pattern has on the unbounded plane.
+    pub fn bounding_box(&self) -> Result<Option<Rect>> {
+        Ok(self.cells.census()?.bounding_box)
+    }
+
+    /// The cells of any rectangle.
+    pub fn read(&self, area: Rect) -> Result<Grid> {
+        if !Space::Unbounded.area().encloses(area) {
+            return Err(Error::input(format_args!("{area} reaches past the coordinate limit of 2^62")));
+        }
+        self.cells.read(area)
+    }
+
+    /// The rule, which is Life if the file names none.
+    pub fn rule(&self) -> Rule {
+        self.rule.rule
+    }
+
+    /// The generation that the cells are at.
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    /// The name that the file gives the pattern.
+    pub fn name(&self) -> Option<&str> {
+        self.notes.name.as_deref()
+    }
+
+    /// Who found or made the pattern, as the file says.
+    pub fn author(&self) -> Option<&str> {
+        self.notes.author.as_deref()
+    }
+
+    /// The file's other comments, a line each.
+    pub fn comments(&self) -> &[String] {
+        &self.notes.comments
+    }
+
     pub(crate) fn new(cells: impl CellSource + Send + Sync + 'static, anchor: Anchor) -> Self {
-        let (rule, notes) = Default::default();
-        Self { cells: Arc::new(cells), anchor, rule, generation: 0, notes, warnings: Vec::new() }
+        Self {
+            cells: Arc::new(cells),
+            anchor,
+            rule: RuleSpec::default(),
+            generation: 0,
+            notes: Notes::default(),
+            warnings: Vec::new(),
+        }
     }
 
     /// The cells where Golly would put them in `space`. Where it would drop some, they are centred

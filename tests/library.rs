@@ -112,3 +112,197 @@ fn rows_that_make_no_grid_are_refused_and_left_alone() {
         assert!(error.to_string().contains(cause) && given == rows, "{error}");
     }
 }
+
+#[test]
+fn a_pattern_tells_its_cells_rule_and_comments() {
+    let text = "#CXRLE Pos=4,-2 Gen=7\n#N Bar\n#O Ann\n#C Three cells\nx = 3, y = 1, rule = HighLife\n3o!";
+    let pattern: Pattern = text.parse().unwrap();
+    assert_eq!(pattern.name(), Some("Bar"));
+    assert_eq!(pattern.author(), Some("Ann"));
+    assert_eq!(pattern.comments(), ["Three cells"]);
+    assert_eq!(pattern.rule().to_string(), "B36/S23");
+    assert_eq!(pattern.generation(), 7);
+    assert_eq!(pattern.population().unwrap(), 3);
+    let cells = pattern.read(pattern.bounding_box().unwrap().unwrap()).unwrap();
+    assert!(cells.live_cells().eq([(4, -2), (5, -2), (6, -2)]));
+    assert_eq!(pattern.read(Rect::new(i64::MAX, 0, 1, 1)).unwrap_err().kind(), ErrorKind::Input);
+}
+
+mod jobs {
+    use std::fs;
+    use std::path::Path;
+    use torus_life::{ErrorKind, Notice, Observer, Pattern, Rect, Run, Size, Sweep, World, WorldBuilder};
+
+    /// Cancels once it has been asked `patience` times.
+    #[derive(Default)]
+    struct Recorder {
+        patience: Option<u64>,
+        asked: u64,
+        progress: (u64, u64),
+        notices: Vec<Notice>,
+        frames: Vec<u64>,
+    }
+
+    impl Recorder {
+        fn cancelling_after(patience: u64) -> Self {
+            Self { patience: Some(patience), ..Self::default() }
+        }
+    }
+
+    impl Observer for Recorder {
+        fn progress(&mut self, done: u64, total: u64) {
+            self.progress = (done, total);
+        }
+
+        fn is_cancelled(&mut self) -> bool {
+            self.asked += 1;
+            self.patience.is_some_and(|patience| self.asked > patience)
+        }
+
+        fn notice(&mut self, notice: &Notice) {
+            self.notices.push(notice.clone());
+        }
+
+        fn frame(&mut self, world: &World) -> torus_life::Result<()> {
+            self.frames.push(world.generation());
+            Ok(())
+        }
+    }
+
+    fn grid() -> WorldBuilder {
+        World::builder().size(Size::new(12, 12).unwrap())
+    }
+
+    fn glider() -> WorldBuilder {
+        grid().pattern(Pattern::named("glider").unwrap())
+    }
+
+    fn content(folder: &Path) -> Vec<(std::ffi::OsString, Vec<u8>)> {
+        let entries = fs::read_dir(folder).unwrap().map(Result::unwrap);
+        let entries = entries.filter(|entry| entry.path().extension() != Some("checkpoint".as_ref()));
+        let mut files: Vec<_> =
+            entries.map(|entry| (entry.file_name(), fs::read(entry.path()).unwrap())).collect();
+        files.sort();
+        files
+    }
+
+    #[test]
+    fn a_run_that_is_cancelled_at_any_moment_resumes_to_the_same_files() {
+        let worlds = [grid().soup(0.1, 1), World::builder().pattern(Pattern::named("diehard").unwrap())];
+        for world in worlds {
+            let run = |folder: &Path| {
+                let run = Run::new(200).until_stable(true).every(40).image_size(3, 2);
+                run.stats(folder.join("s.csv")).output(folder.join("a.gif")).frames(folder)
+            };
+            let unbroken = tempfile::tempdir().unwrap();
+            let expected = run(unbroken.path()).execute(world.clone(), &mut ()).unwrap();
+            assert!(expected.finished && expected.period.is_some());
+
+            for patience in 0.. {
+                let folder = tempfile::tempdir().unwrap();
+                let mut recorder = Recorder::cancelling_after(patience);
+                let outcome = run(folder.path()).execute(world.clone(), &mut recorder).unwrap();
+                if outcome.finished {
+                    assert!(patience > 5);
+                    break;
+                }
+                let checkpoint = outcome.saved_in.unwrap();
+                assert_eq!(recorder.notices.last(), Some(&Notice::Saved(checkpoint.clone())));
+                assert!(!folder.path().join("a.gif").exists());
+
+                let resumed = Run::resume(checkpoint).execute(World::builder(), &mut ()).unwrap();
+                assert_eq!(resumed.period, expected.period);
+                assert!(content(folder.path()) == content(unbroken.path()), "cancelled after {patience}");
+            }
+        }
+    }
+
+    #[test]
+    fn an_observer_sees_the_frames_and_the_progress() {
+        let mut recorder = Recorder::default();
+        let outcome = Run::new(10).every(4).observe_frames(true).execute(glider(), &mut recorder).unwrap();
+        assert_eq!(recorder.frames, [0, 4, 8, 10]);
+        assert_eq!(recorder.progress, (10, 10));
+        assert_eq!(recorder.notices, []);
+        assert_eq!(outcome.world.generation(), 10);
+    }
+
+    #[test]
+    fn a_cancelled_run_with_no_files_returns_its_world_and_saves_nothing() {
+        let outcome = Run::new(u64::MAX).execute(glider(), &mut Recorder::cancelling_after(3)).unwrap();
+        assert!(!outcome.finished);
+        assert_eq!(outcome.saved_in, None);
+        assert_eq!(outcome.world.population().unwrap(), 5);
+    }
+
+    #[test]
+    fn a_run_that_fails_says_where_it_is_saved() {
+        let folder = tempfile::tempdir().unwrap();
+        let seeds = World::builder().pattern("x = 2, y = 2, rule = B2/S\n2o$2o!".parse().unwrap());
+        let starved = seeds.engine(torus_life::EngineKind::Cpu).max_memory(1 << 20);
+        let error =
+            Run::new(1 << 20).output(folder.path().join("a.rle")).execute(starved, &mut ()).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Memory);
+        assert!(error.to_string().contains("a.rle.checkpoint"), "{error}");
+        assert!(folder.path().join("a.rle.checkpoint").is_file());
+    }
+
+    #[test]
+    fn bad_settings_are_refused_without_naming_a_flag() {
+        let folder = tempfile::tempdir().unwrap();
+        let checkpoint = folder.path().join("done.checkpoint");
+        Run::new(1).checkpoint(&checkpoint).execute(glider(), &mut ()).unwrap();
+        let picture = folder.path().join("a.png");
+        let run = || Run::new(1).output(&picture);
+        for (run, cause) in [
+            (run().every(0), "at least 1"),
+            (run().scale(f64::NAN), "not a scale"),
+            (run().scale(4096.0), "smaller scale"),
+            (run().image_size(0, 5), "empty"),
+            (run().region(Rect::new(i64::MAX, 0, 9, 9)), "below 2^62"),
+            (run().theme("plaid"), "plaid"),
+            (run().fps(0), "from 1 to 50"),
+            (run().stats(&picture), "same file"),
+            (Run::resume(&checkpoint).until_stable(true), "does not fit"),
+            (Run::resume(&checkpoint).scale(2.0), "does not fit"),
+        ] {
+            let error = run.execute(glider(), &mut ()).unwrap_err();
+            let message = error.to_string();
+            assert_eq!(error.kind(), ErrorKind::Input, "{message}");
+            assert!(message.contains(cause) && !message.contains(" -"), "{message}");
+        }
+        assert_eq!(content(folder.path()), []);
+    }
+
+    #[test]
+    fn a_sweep_gives_in_order_what_runs_give() {
+        let mut rows = Vec::new();
+        let sweep = Sweep::new(500).densities([0.4, 0.2]).seeds(7..=9).until_stable(true);
+        let take = |row| {
+            rows.push(row);
+            Ok(())
+        };
+        sweep.execute(grid(), &mut (), take).unwrap();
+        let soups = [0.4, 0.2].into_iter().flat_map(|soup| (7..=9).map(move |seed| (soup, seed)));
+        assert!(rows.iter().map(|row| (row.soup, row.seed)).eq(soups));
+        for row in rows {
+            let run =
+                Run::new(500).until_stable(true).execute(grid().soup(row.soup, row.seed), &mut ()).unwrap();
+            assert_eq!(row.generation, run.world.generation());
+            assert_eq!(row.population, run.world.population().unwrap());
+            assert_eq!(row.period, run.period);
+        }
+    }
+
+    #[test]
+    fn an_endless_sweep_can_be_cancelled_and_a_bad_one_is_refused() {
+        let no_row = |row| panic!("{row:?}");
+        let slow = grid().engine(torus_life::EngineKind::Reference);
+        Sweep::new(u64::MAX)
+            .seeds(0..=u64::MAX)
+            .execute(slow, &mut Recorder::cancelling_after(2), no_row)
+            .unwrap();
+        let error = Sweep::new(1).densities([0.5, 7.0]).execute(grid(), &mut (), no_row).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Input);
+    }
+}

@@ -2,7 +2,9 @@
 
 use crc32fast::Hasher;
 use serde::{Deserialize, Serialize};
+use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
+use std::path::Path;
 
 /// Identifies the bytes up to some point in a file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
@@ -17,6 +19,11 @@ impl Mark {
         io::copy(&mut BufReader::with_capacity(1 << 16, source), &mut summed)?;
         Ok(summed.mark())
     }
+
+    /// Whether the file starts with the bytes that were marked.
+    pub fn is_start_of(self, path: &Path) -> bool {
+        File::open(path).and_then(|file| Self::of(file.take(self.bytes))).is_ok_and(|found| found == self)
+    }
 }
 
 /// A writer that keeps the mark of what has passed through it.
@@ -29,6 +36,11 @@ pub(super) struct Summed<W> {
 impl<W> Summed<W> {
     pub fn after(mark: Mark, inner: W) -> Self {
         Self { inner, bytes: mark.bytes, crc: Hasher::new_with_initial(mark.crc) }
+    }
+
+    pub fn go_back_to(&mut self, mark: Mark) {
+        self.bytes = mark.bytes;
+        self.crc = Hasher::new_with_initial(mark.crc);
     }
 
     pub fn mark(&self) -> Mark {

@@ -11,9 +11,11 @@
 
 mod checksum;
 mod journal;
+mod ownership;
 
 pub(crate) use checksum::Mark;
 pub(crate) use journal::Journal;
+pub(crate) use ownership::{in_use, is_named};
 
 use crate::engine::EngineKind;
 use crate::error::{Error, Result};
@@ -82,14 +84,29 @@ pub(crate) struct Checkpoint {
 
 impl Checkpoint {
     pub fn open(path: &Path) -> Result<Self> {
-        let opened = File::open(path).map_err(unreadable).and_then(|file| Ok((verify(&file)?, file)));
-        let (ends, file) = opened.map_err(|error| error.at(path.display()))?;
+        let file = File::open(path).map_err(|cause| unreadable(cause).at(path.display()))?;
+        let ends = verify(&file).map_err(|error| error.at(path.display()))?;
         Ok(Self { file, path: path.to_owned(), ends })
     }
 
     /// Whether the file claims to be a checkpoint. A pipe is not read, as that would use it up.
     pub fn is_at(path: &Path) -> bool {
         path.is_file() && File::open(path).and_then(|file| last_line(&file)).is_ok_and(|line| line.is_some())
+    }
+
+    /// The state of the run at `path`, if one is there. The cells are neither read nor checked.
+    pub fn glance<T: DeserializeOwned>(path: &Path) -> Option<T> {
+        let file = path.is_file().then(|| File::open(path))?.ok()?;
+        let (ends, _) = layout(&file).ok()?;
+        Self { file, path: path.to_owned(), ends }.state().ok()
+    }
+
+    /// Fails if the file has been replaced since it was opened.
+    pub fn check_current(&self) -> Result<()> {
+        if is_named(&self.file, &self.path) {
+            return Ok(());
+        }
+        Err(Error::input("another run saved this checkpoint just now: try again").at(self.path.display()))
     }
 
     pub fn cells(&self) -> Result<Pattern> {
@@ -125,7 +142,8 @@ fn last_line(mut file: &File) -> io::Result<Option<(u64, String)>> {
         .map(|at| (from + at as u64, String::from_utf8_lossy(&tail[at + SIGNATURE.len()..]).into_owned())))
 }
 
-fn verify(mut file: &File) -> Result<[u64; 3]> {
+/// Where the parts end, and the checksum's field, as the last line gives them.
+fn layout(file: &File) -> Result<([u64; 3], String)> {
     let (state_end, line) = last_line(file).map_err(unreadable)?.ok_or_else(|| {
         Error::input("this is not a checkpoint, or it has been cut short: its last line is missing")
     })?;
@@ -139,14 +157,21 @@ fn verify(mut file: &File) -> Result<[u64; 3]> {
     let [_, cells_end, start_end, crc] = fields[..] else {
         return Err(damaged("its last line is malformed"));
     };
+    let end = |field: &str| {
+        field.parse().ok().filter(|&end| end <= state_end).ok_or_else(|| damaged("its parts lie outside it"))
+    };
+    Ok(([end(cells_end)?, end(start_end)?, state_end], crc.to_owned()))
+}
+
+/// Where the parts end, if the checksum is right.
+fn verify(mut file: &File) -> Result<[u64; 3]> {
+    let (ends, crc) = layout(file)?;
     let length = file.metadata().map_err(unreadable)?.len();
     let found = file.rewind().and_then(|()| Mark::of(file.take(length - CRC_FIELD))).map_err(unreadable)?;
     if crc != format!("{:08x}\n", found.crc) {
         return Err(damaged("its checksum does not match"));
     }
-    let end = |field: &str| field.parse().ok().filter(|&end| end <= state_end);
-    let ends = end(cells_end).zip(end(start_end)).ok_or_else(|| damaged("its parts lie outside it"))?;
-    Ok([ends.0, ends.1, state_end])
+    Ok(ends)
 }
 
 pub(crate) fn damaged(cause: impl std::fmt::Display) -> Error {

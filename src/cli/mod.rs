@@ -8,6 +8,7 @@ mod patterns;
 mod progress;
 mod report;
 mod run;
+mod signals;
 mod sweep;
 mod verify;
 mod view;
@@ -87,6 +88,7 @@ fn command() -> clap::Command {
 }
 
 fn dispatch(cli: Cli) -> Result<ExitCode> {
+    signals::survive_the_file_size_limit()?;
     let done = |()| ExitCode::SUCCESS;
     match cli.command {
         None => view::run(cli.view).map(done),

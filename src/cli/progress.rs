@@ -26,12 +26,6 @@ impl Progress {
         Self { total, unit, due, bar: OnceLock::new() }
     }
 
-    /// No bar at all if `hidden`.
-    pub fn unless(mut self, hidden: bool) -> Self {
-        self.due.take_if(|_| hidden);
-        self
-    }
-
     /// Cheap enough for an engine's watch.
     pub fn set(&self, done: u64) {
         if self.due.is_some_and(|due| due <= Instant::now()) {

@@ -2,20 +2,14 @@
 
 use super::output::print_line;
 use super::progress::Progress;
-use super::run::expected_generations;
 use super::world::{DEFAULT_DENSITY, GridArgs, MachineArgs, engine_parser};
-use crate::analysis::{Halt, Search, advance_to, stats};
-use crate::engine::{EngineKind, EngineOptions, Watch};
+use crate::analysis::stats;
+use crate::engine::{EngineKind, EngineOptions};
 use crate::error::{Error, Result};
 use crate::hash::Soup;
-use crate::memory::MemoryLimit;
+use crate::run::{Observer, Sweep, SweepRow};
 use crate::units::{parse_count, parse_density};
-use crate::world::WorldBuilder;
 use std::ops::RangeInclusive;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, SyncSender};
-use std::sync::{Mutex, PoisonError};
-use std::thread;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,11 +18,6 @@ Examples:
 
 The row that starts 0.375,7 is replayed by
   torus-life view --size 256 --soup 0.375 --seed 7";
-
-/// How many finished rows may wait behind a slow one.
-const BACKLOG: usize = 1 << 14;
-/// A grid with fewer cells cannot keep a GPU busy, and runs faster on a core of its own.
-const CELLS_FOR_A_GPU: u128 = 1 << 20;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -63,107 +52,31 @@ pub(super) struct Args {
 
 /// Rows come by density, in the order given, and then by seed.
 pub(super) fn run(args: Args) -> Result<()> {
-    let soups =
-        args.soup.iter().flat_map(|&density| args.seeds.clone().map(move |seed| Soup { density, seed }));
-    let seeds = (args.seeds.end() - args.seeds.start()).saturating_add(1);
-    let count = seeds.saturating_mul(args.soup.len() as u64);
-    let (template, workers) = share_out(&args, count)?;
+    let mut world = args.grid.soup(Soup { density: 0.0, seed: 0 })?;
+    world.engine = EngineOptions { kind: args.engine.unwrap_or_default(), ..args.machine.options() };
+    let sweep =
+        Sweep::new(args.generations).densities(args.soup).seeds(args.seeds).until_stable(args.until_stable);
+    // What cannot work is refused before anything is printed.
+    let shares = sweep.share_out(world)?;
     print_line(format_args!("soup,seed,{},period,stable_since", stats::COLUMNS))?;
 
-    let progress = Progress::new(count, "soups");
-    let mut done = 0;
-    let work = |soup: Soup, watch: Watch| {
-        row(&template, soup, &args, watch).map_err(|halt| match halt {
-            Halt::Failed(error) => error.at(format_args!("soup {}, seed {}", soup.density, soup.seed)),
-            Halt::Cancelled => Error::machine("the sweep has been abandoned"),
-        })
-    };
-    in_order(soups, workers, work, |row| {
-        done += 1;
-        progress.set(done);
-        progress.suspend(|| print_line(row))
-    })
+    let progress = Progress::new(sweep.count(), "soups");
+    sweep.run(&shares, &mut Bar(&progress), |row| progress.suspend(|| print_line(csv(&row))))
 }
 
-/// How many soups run at once, and a builder that gives each its share of the cores and the memory.
-fn share_out(args: &Args, soups: u64) -> Result<(WorldBuilder, usize)> {
-    let mut template = args.grid.soup(Soup { density: 0.0, seed: 0 })?;
-    let cells = template.size.map_or(0, |size| size.area().cells());
-    let each = expected_generations(args.generations, args.until_stable);
-    template.engine = EngineOptions {
-        kind: args.engine.unwrap_or_default(),
-        // A GPU starts once for all the soups.
-        expected_generations: Some(if cells < CELLS_FOR_A_GPU { each } else { each.saturating_mul(soups) }),
-        ..args.machine.options()
-    };
-    // An empty world shows what cannot work before any row is printed, and how much a soup will take.
-    let trial = template.clone().build()?;
-    let copies = if args.until_stable { 24 } else { 2 };
-    let bytes = u128::from(trial.engine.memory()).max(cells / 4).max(1) * copies;
+struct Bar<'a>(&'a Progress);
 
-    let options = &mut template.engine;
-    let threads = options.threads.unwrap_or_else(crate::engine::cores);
-    // The memory of a card is not known, so only small grids share one.
-    let on_a_card = trial.adapter().map_or(u64::MAX, |_| 1 << 30);
-    let room = u128::from(options.memory.bytes().min(on_a_card)) / bytes;
-    let workers = room.min(soups.into()).clamp(1, threads as u128) as usize;
-    if workers > 1 {
-        options.threads = Some(threads / workers);
-        options.memory = MemoryLimit(options.memory.0.map(|limit| limit / workers as u64));
+impl Observer for Bar<'_> {
+    fn progress(&mut self, done: u64, _total: u64) {
+        self.0.set(done);
     }
-    Ok((template, workers))
 }
 
-fn row(template: &WorldBuilder, soup: Soup, args: &Args, watch: Watch) -> Result<String, Halt> {
-    let mut world = template.clone().soup(soup.density, soup.seed).build()?;
-    let cycle = if args.until_stable {
-        Search::run(&mut world, args.generations, watch)?
-    } else {
-        advance_to(&mut world, args.generations, watch).map(|()| None)?
-    };
-    let Soup { density, seed } = soup;
-    Ok(match cycle {
-        Some(cycle) => {
-            let result = stats::Row::of(&cycle.start)?;
-            format!("{density},{seed},{result},{},{}", cycle.period, cycle.start.generation())
-        }
-        None => format!("{density},{seed},{},,", stats::Row::of(&world)?),
-    })
-}
-
-/// Does the jobs on `workers` threads, and hands their results to `take` in the order of the jobs.
-/// The first failure stops the rest, through their watch.
-fn in_order<J, R: Send>(
-    jobs: impl Iterator<Item = J> + Send,
-    workers: usize,
-    work: impl Fn(J, Watch) -> Result<R> + Sync,
-    mut take: impl FnMut(R) -> Result<()>,
-) -> Result<()> {
-    // Taking a job and queueing the place for its result are one step, which is what keeps the order.
-    let (queue, places) = mpsc::sync_channel::<Receiver<Result<R>>>(BACKLOG);
-    let jobs = Mutex::new(jobs);
-    let abandoned = AtomicBool::new(false);
-    let worker = |queue: SyncSender<_>| {
-        let next = || {
-            let mut jobs = jobs.lock().unwrap_or_else(PoisonError::into_inner);
-            let (job, (result, place)) = (jobs.next()?, mpsc::sync_channel(1));
-            queue.send(place).ok().map(|()| (job, result))
-        };
-        while let Some((job, result)) = next() {
-            // Nobody waits for the result once the sweep has failed.
-            let _ = result.send(work(job, &mut |_| !abandoned.load(Ordering::Relaxed)));
-        }
-    };
-    thread::scope(|scope| {
-        let started = std::iter::repeat_n(queue, workers).try_for_each(|queue| {
-            let spawned = thread::Builder::new().spawn_scoped(scope, move || worker(queue));
-            spawned.map(drop).map_err(|cause| Error::machine(format_args!("cannot start a thread: {cause}")))
-        });
-        let outcome = started.and_then(|()| places.iter().flatten().try_for_each(|result| take(result?)));
-        abandoned.store(true, Ordering::Relaxed);
-        drop(places);
-        outcome
-    })
+fn csv(row: &SweepRow) -> String {
+    let SweepRow { soup, seed, generation, population, .. } = row;
+    let density = row.density.map(|density| density.to_string()).unwrap_or_default();
+    let cycle = row.period.map_or(",".to_owned(), |period| format!("{period},{generation}"));
+    format!("{soup},{seed},{generation},{population},{density},{cycle}")
 }
 
 fn parse_seeds(text: &str) -> Result<RangeInclusive<u64>> {

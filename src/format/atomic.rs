@@ -8,6 +8,9 @@ use tempfile::NamedTempFile;
 
 /// As many symbolic links in a row as Linux follows.
 const MAX_LINKS: usize = 40;
+/// How the names of the program's own hidden files start.
+pub(crate) const HIDDEN_PREFIX: &str = ".torus-life-";
+pub(crate) const TEMPORARY_SUFFIX: &str = ".tmp";
 
 enum Target {
     /// A file at the end of any links, with its permissions if it exists.
@@ -53,9 +56,9 @@ pub(crate) fn is_stream(path: &Path) -> bool {
     matches!(target(path), Ok(Target::Stream))
 }
 
-/// A path that is the same for all the ways to name a file, which need not exist.
+/// The absolute path of a file with every symbolic link followed, even one to a file that is not there yet.
 pub(crate) fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| resolved(path))
+    path.canonicalize().unwrap_or_else(|_| resolved(&links_from(path).last().unwrap_or_default()))
 }
 
 /// The absolute path of a file that need not exist, with the links to its directory followed.
@@ -82,19 +85,11 @@ fn target(path: &Path) -> io::Result<Target> {
         Err(_) if !names_folder => None,
         _ => return Err(io::Error::other("it is a folder")),
     };
-    let mut file = path.to_owned();
-    for _ in 0..MAX_LINKS {
-        // `/dev/stdout` leads here, and on to a file that the shell has open.
-        if file.starts_with("/proc") || file.starts_with("/dev/fd") {
-            return if permissions.is_some() {
-                Ok(Target::Stream)
-            } else {
-                Err(io::ErrorKind::NotFound.into())
-            };
-        }
-        let Ok(link) = fs::read_link(&file) else { break };
-        file = folder_of(&file).join(link);
+    // `/dev/stdout` leads here, and on to a file that the shell has open.
+    if links_from(path).any(|link| link.starts_with("/proc") || link.starts_with("/dev/fd")) {
+        return if permissions.is_some() { Ok(Target::Stream) } else { Err(io::ErrorKind::NotFound.into()) };
     }
+    let file = links_from(path).last().unwrap_or_default();
     if permissions.is_some() {
         // Renaming would replace even a file that its owner has protected.
         OpenOptions::new().write(true).open(&file)?;
@@ -102,20 +97,32 @@ fn target(path: &Path) -> io::Result<Target> {
     Ok(Target::File(file, permissions))
 }
 
+/// `path`, and then each path that a symbolic link leads on to.
+fn links_from(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let follow = |link: &PathBuf| Some(folder_of(link).join(fs::read_link(link).ok()?));
+    std::iter::successors(Some(path.to_owned()), follow).take(1 + MAX_LINKS)
+}
+
 fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// The file is locked while it is open, so that one whose writer was killed can be told apart and removed.
 fn temporary_beside(file: &Path) -> io::Result<NamedTempFile> {
     let folder = folder_of(file);
     if !folder.is_dir() {
         return Err(io::Error::other(format!("there is no folder {}", folder.display())));
     }
-    // Created as any new file is, not with the private permissions of a temporary one.
-    tempfile::Builder::new()
-        .prefix(".torus-life-")
-        .suffix(".tmp")
-        .make_in(folder, |path| File::create_new(path))
+    tempfile::Builder::new().prefix(HIDDEN_PREFIX).suffix(TEMPORARY_SUFFIX).make_in(folder, |path| {
+        // Created as any new file is, not with the private permissions of a temporary one.
+        let file = File::create_new(path)?;
+        // Where files cannot be locked, nothing takes them for leftovers either.
+        if file.lock().is_ok() && !path.exists() {
+            // It was taken for one before we had locked it. This error has another name tried.
+            return Err(io::ErrorKind::AlreadyExists.into());
+        }
+        Ok(file)
+    })
 }
 
 #[cfg(test)]

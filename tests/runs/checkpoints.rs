@@ -8,22 +8,27 @@ use std::time::{Duration, Instant};
 const SLOWLY: &str = "--engine reference --checkpoint-every 0";
 const QUICKLY: &str = "--checkpoint-every 1000";
 
-/// Sends a signal once `ready`.
-fn stop(mut child: Child, signal: &str, ready: impl Fn() -> bool) -> Output {
+/// Returns once `ready`, with the child still running.
+pub fn wait_until(child: &mut Child, ready: impl Fn() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(60);
     while !ready() {
         if child.try_wait().unwrap().is_some() || Instant::now() > deadline {
             child.kill().unwrap();
-            panic!("the moment never came: {:?}", child.wait_with_output());
+            panic!("the moment never came: {:?}", child.stderr.take().map(std::io::read_to_string));
         }
         std::thread::sleep(Duration::from_micros(200));
     }
+}
+
+/// Sends a signal once `ready`.
+pub fn stop(mut child: Child, signal: &str, ready: impl Fn() -> bool) -> Output {
+    wait_until(&mut child, ready);
     let kill = format!("kill -s {signal} {}", child.id());
     assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     child.wait_with_output().unwrap()
 }
 
-fn rows(desk: &Desk) -> usize {
+pub fn rows(desk: &Desk) -> usize {
     std::fs::read_to_string(desk.path("s.csv")).map_or(0, |text| text.lines().count())
 }
 
@@ -69,7 +74,7 @@ fn a_killed_unbounded_run_resumes_with_its_pictures() {
 }
 
 #[test]
-fn a_kill_during_a_write_leaves_the_last_checkpoint() {
+fn a_kill_during_a_write_leaves_the_last_checkpoint_and_the_next_run_tidies_up() {
     let line = "run --size 3000 -g 4000 --engine cpu";
     let desk = Desk::new();
     let writing = || desk.path("ck").exists() && desk.files_in(".").iter().any(|name| name.ends_with(".tmp"));
@@ -84,6 +89,7 @@ fn a_kill_during_a_write_leaves_the_last_checkpoint() {
     });
     assert!(caught);
     assert_eq!(desk.result(&format!("run --resume ck {QUICKLY}")), desk.result(line));
+    assert_eq!(desk.files_in("."), ["ck"], "the dead run's hidden files are cleared");
 }
 
 #[test]

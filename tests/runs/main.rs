@@ -4,6 +4,8 @@ mod arguments;
 #[cfg(unix)]
 mod checkpoints;
 mod machines;
+#[cfg(unix)]
+mod ownership;
 mod pictures;
 mod studies;
 

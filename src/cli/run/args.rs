@@ -1,8 +1,10 @@
 //! The arguments of `run`.
 
-use super::picture::Style;
+use super::pictures::PictureArgs;
+use super::terms::FLAGS;
 use crate::cli::world::WorldArgs;
 use crate::error::{Error, Result};
+use crate::run::{Input, Plan, Run};
 use crate::units::parse_count;
 use clap::{ArgGroup, ValueHint};
 use std::num::NonZeroU64;
@@ -66,14 +68,52 @@ pub(in crate::cli) struct Args {
 
     /// Finish the run that this checkpoint belongs to
     #[arg(long, value_name = "FILE", help_heading = "Checkpoints", group = "saved")]
-    #[arg(conflicts_with_all = ["pattern", "soup", "seed", "size", "topology", "rule", "Style"])]
+    #[arg(conflicts_with_all = ["pattern", "soup", "seed", "size", "topology", "rule", "PictureArgs"])]
     pub resume: Option<PathBuf>,
 
     #[command(flatten)]
-    pub style: Style,
+    pictures: PictureArgs,
 
     #[command(flatten)]
     pub world: WorldArgs,
+}
+
+impl Args {
+    pub(super) fn request(&self) -> Run {
+        Run {
+            resume: self.resume.clone(),
+            generations: self.generations,
+            until_stable: self.until_stable,
+            every: self.every.map(NonZeroU64::get),
+            output: self.output.clone(),
+            stats: self.stats.clone(),
+            frames: self.frames.clone(),
+            observe_frames: self.print,
+            checkpoint: self.checkpoint.clone(),
+            checkpoint_seconds: self.checkpoint_every,
+            style: self.pictures.style(),
+            input: self.input(),
+            always_saves: true,
+            terms: &FLAGS,
+        }
+    }
+
+    /// Refuses a flag that would have no effect on a new run.
+    pub(super) fn check_use(&self, plan: &Plan) -> Result<()> {
+        if self.resume.is_none() && self.every.is_some() && plan.stats.is_none() && !plan.is_filmed() {
+            return Err(Error::input("--every needs --stats, --print, --frames or -o FILE.gif"));
+        }
+        self.pictures.check_use(plan)
+    }
+
+    /// `None` for a soup or a built-in pattern.
+    fn input(&self) -> Option<Input> {
+        let name = self.world.pattern.as_ref()?;
+        if name == "-" {
+            return Some(Input::Stdin);
+        }
+        Some(PathBuf::from(name)).filter(|path| path.is_file()).map(Input::File)
+    }
 }
 
 fn parse_interval(text: &str) -> Result<NonZeroU64> {

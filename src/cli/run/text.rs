@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 const MAX_SIDE: u64 = 1024;
 
-pub(super) fn check_fits(area: Rect) -> Result<()> {
+fn check_fits(area: Rect) -> Result<()> {
     if area.width.max(area.height) > MAX_SIDE {
         return Err(Error::input(format_args!(
             "--print shows up to {MAX_SIDE}x{MAX_SIDE} cells, and this is {}x{}: \
@@ -31,8 +31,9 @@ pub(super) struct Printer {
 }
 
 impl Printer {
-    pub fn new(fixed: Option<Rect>, fps: u8) -> Self {
-        Self { fixed, window: fixed, interval: Duration::from_secs(1) / fps.into(), shown: None }
+    pub fn new(fixed: Option<Rect>, fps: u8) -> Result<Self> {
+        fixed.map_or(Ok(()), check_fits)?;
+        Ok(Self { fixed, window: fixed, interval: Duration::from_secs(1) / fps.into(), shown: None })
     }
 
     pub fn show(&mut self, world: &World) -> Result<()> {

@@ -1,0 +1,174 @@
+//! Refuses, before a run starts, what would fail or destroy something after hours of stepping.
+
+use super::animation;
+use super::plan::{Output, Place, Plan, Saved};
+use super::terms::Terms;
+use crate::checkpoint::{Checkpoint, Mark};
+use crate::error::{Error, Result};
+use crate::format::{self, atomic};
+use same_file::Handle;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+/// The extension of the checkpoints that a run names for itself.
+pub(super) const CHECKPOINT_EXTENSION: &str = "checkpoint";
+
+/// Where a run's pattern is read from.
+#[derive(Clone, Debug)]
+pub(crate) enum Input {
+    File(PathBuf),
+    Stdin,
+}
+
+/// One of a run's files, however it is named.
+struct Role<'a> {
+    name: &'a str,
+    path: Option<&'a Path>,
+    /// Only a regular file has one. Many streams can share a terminal or a pipe and lose nothing.
+    handle: Option<Handle>,
+}
+
+impl<'a> Role<'a> {
+    fn file(name: &'a str, path: &'a Path) -> Self {
+        // Opening a named pipe would wait for its other end.
+        let handle = path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+        Self { name, path: Some(path), handle }
+    }
+
+    fn stream(name: &'a str, handle: std::io::Result<Handle>) -> Self {
+        let is_regular = |handle: &Handle| handle.as_file().metadata().is_ok_and(|found| found.is_file());
+        Self { name, path: None, handle: handle.ok().filter(is_regular) }
+    }
+
+    fn written(name: &'a str, place: &'a Place) -> Self {
+        if place.is_stdout() { Self::stream(name, Handle::stdout()) } else { Self::file(name, &place.0) }
+    }
+
+    fn is_same_file(&self, other: &Self) -> bool {
+        let same_handle = self.handle.is_some() && self.handle == other.handle;
+        let paths = self.path.zip(other.path);
+        same_handle || paths.is_some_and(|(one, other)| atomic::identity(one) == atomic::identity(other))
+    }
+}
+
+/// Refuses a file that cannot be written.
+pub(super) fn check_targets(plan: &Plan, checkpoint: Option<&Path>) -> Result<()> {
+    if checkpoint == Some(Path::new("-")) || plan.frames.as_ref().is_some_and(Place::is_stdout) {
+        return Err(Error::input("checkpoints and frames cannot go to standard output"));
+    }
+    if [&plan.output, &plan.stats].into_iter().all(|place| place.as_ref().is_some_and(Place::is_stdout)) {
+        return Err(Error::input("the output and the statistics cannot both have standard output"));
+    }
+    match plan.output() {
+        Output::Nothing | Output::Stdout => {}
+        Output::Pattern(path) => {
+            atomic::check(path)?;
+            let unknown = |error| Error::input(format_args!("{error}; or .png or .gif for a picture"));
+            format::check_target(path).map_err(unknown)?;
+        }
+        Output::Png(path) | Output::Gif(path) => atomic::check(path)?,
+    }
+    checkpoint.map_or(Ok(()), atomic::check)
+}
+
+/// Refuses to use one file for two things.
+pub(super) fn check_distinct(
+    plan: &Plan,
+    checkpoint: Option<&Path>,
+    input: Option<&Input>,
+    terms: &Terms,
+) -> Result<()> {
+    let unfinished_gif = plan.gif().map(animation::unfinished);
+    let output = plan.output.as_ref().map(|place| Role::written(terms.output, place));
+    let pattern = input.map(|input| match input {
+        Input::File(path) => Role::file("the pattern", path),
+        Input::Stdin => Role::stream("the pattern", Handle::stdin()),
+    });
+    let others = [
+        plan.stats.as_ref().map(|place| Role::written(terms.stats, place)),
+        checkpoint.map(|path| Role::file("the checkpoint", path)),
+        unfinished_gif.as_deref().map(|path| Role::file("the unfinished GIF", path)),
+    ];
+    let others: Vec<_> = others.into_iter().flatten().collect();
+    // The output may replace the pattern, which is how a file is advanced in place.
+    for (index, other) in others.iter().enumerate() {
+        if let Some(one) =
+            output.iter().chain(&pattern).chain(&others[..index]).find(|one| one.is_same_file(other))
+        {
+            let path = one.path.or(other.path).unwrap_or(Path::new("standard output")).display();
+            return Err(Error::input(format_args!(
+                "{} and {} are the same file, {path}",
+                one.name, other.name
+            )));
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn is_same_file(one: &Path, other: &Path) -> bool {
+    Role::file("", one).is_same_file(&Role::file("", other))
+}
+
+/// The folders in which a run makes files, with links followed.
+pub(super) fn folders(plan: &Plan, checkpoint: Option<&Path>) -> BTreeSet<PathBuf> {
+    let files = [plan.output_file(), plan.stats_file(), checkpoint].into_iter().flatten();
+    let files = files.filter(|file| !atomic::is_stream(file));
+    let beside_files = files.map(|file| atomic::identity(file).with_file_name(""));
+    beside_files.chain(plan.frames().map(atomic::identity)).collect()
+}
+
+/// A batch job that is queued again repeats its command, and would otherwise lose all it had done.
+pub(super) fn refuse_to_replace_unfinished(path: &Path, terms: &Terms) -> Result<()> {
+    match Checkpoint::is_at(path).then(|| Checkpoint::open(path)?.state()) {
+        Some(Ok(Saved { position, .. })) if !position.finished => Err(Error::input(format_args!(
+            "{} holds an unfinished run: {}, or delete it",
+            (terms.quote)(path),
+            (terms.finish)(path)
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// Refuses to start the statistics or a GIF afresh while an unfinished run needs what is in them.
+pub(super) fn refuse_to_restart_journals(
+    plan: &Plan,
+    checkpoint: Option<&Path>,
+    terms: &Terms,
+) -> Result<()> {
+    let journals =
+        plan.stats_file().map(Path::to_owned).into_iter().chain(plan.gif().map(animation::unfinished));
+    for journal in journals.filter(|journal| journal.is_file()) {
+        refuse_to_replace_unfinished(&journal, terms)?;
+        // These are the places where an earlier run like this one would have saved itself.
+        let mut folders = folders(plan, checkpoint);
+        folders.extend(plan.output_file().map(|output| atomic::resolved(output).with_file_name("")));
+        folders.insert(atomic::identity(Path::new(".")));
+        if let Some(owner) = checkpoints_in(folders).find(|found| needs(found, &journal)) {
+            return Err(Error::input(format_args!(
+                "{} belongs to the unfinished run in {}: {}, or delete that checkpoint",
+                journal.display(),
+                owner.display(),
+                (terms.finish)(&owner)
+            )));
+        }
+    }
+    Ok(())
+}
+
+fn checkpoints_in(folders: BTreeSet<PathBuf>) -> impl Iterator<Item = PathBuf> {
+    let entries = folders.into_iter().flat_map(std::fs::read_dir).flatten().flatten();
+    entries.map(|entry| entry.path()).filter(|path| path.extension() == Some(CHECKPOINT_EXTENSION.as_ref()))
+}
+
+/// Whether `checkpoint` holds an unfinished run that can be resumed only with `journal` as it is.
+fn needs(checkpoint: &Path, journal: &Path) -> bool {
+    let Some(Saved { plan, position }) = Checkpoint::glance(checkpoint) else { return false };
+    let plan = plan.read_from(checkpoint);
+    let is_journal = |path: Option<&Path>, mark: Option<Mark>| {
+        path.zip(mark).is_some_and(|(path, mark)| is_same_file(path, journal) && mark.is_start_of(journal))
+    };
+    let unfinished_gif = plan.gif().map(animation::unfinished);
+    !position.finished
+        && (is_journal(plan.stats_file(), position.stats)
+            || is_journal(unfinished_gif.as_deref(), position.gif))
+}

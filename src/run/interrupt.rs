@@ -1,0 +1,81 @@
+//! Cancels the writing of a file or a picture, by making its cells unreadable.
+
+use super::observer::Observer;
+use crate::analysis::Halt;
+use crate::cells::{CellSource, Census};
+use crate::error::{Error, Result};
+use crate::geometry::Rect;
+use crate::grid::{Grid, Run};
+use crate::quadtree::Quadtree;
+use std::borrow::Cow;
+use std::cell::{Cell, RefCell};
+
+/// Writing one run of cells takes less time than asking an observer may.
+const RUNS_BETWEEN_CHECKS: u64 = 4096;
+
+/// Cells that cannot be read once the observer has cancelled.
+pub(super) struct Interruptible<'a> {
+    cells: &'a dyn CellSource,
+    observer: RefCell<&'a mut dyn Observer>,
+    interrupted: Cell<bool>,
+}
+
+/// Does `work` with `cells`, until `observer` cancels it.
+pub(super) fn interruptibly<T>(
+    cells: &dyn CellSource,
+    observer: &mut dyn Observer,
+    work: impl FnOnce(&Interruptible) -> Result<T>,
+) -> Result<T, Halt> {
+    let cells = Interruptible { cells, observer: RefCell::new(observer), interrupted: Cell::new(false) };
+    work(&cells).map_err(|error| if cells.interrupted.get() { Halt::Cancelled } else { Halt::Failed(error) })
+}
+
+impl Interruptible<'_> {
+    /// For long work that reads no cells. The error only unwinds that work, and is never shown.
+    pub fn check(&self) -> Result<()> {
+        if self.observer.borrow_mut().is_cancelled() {
+            self.interrupted.set(true);
+            return Err(Error::machine("interrupted"));
+        }
+        Ok(())
+    }
+}
+
+impl CellSource for Interruptible<'_> {
+    fn census(&self) -> Result<Census> {
+        self.cells.census()
+    }
+
+    fn read(&self, area: Rect) -> Result<Grid> {
+        self.check()?;
+        self.cells.read(area)
+    }
+
+    fn for_each_run(&self, visit: &mut dyn FnMut(Run) -> Result<()>) -> Result<()> {
+        let mut visited = 0u64;
+        self.cells.for_each_run(&mut |run| {
+            if visited.is_multiple_of(RUNS_BETWEEN_CHECKS) {
+                self.check()?;
+            }
+            visited += 1;
+            visit(run)
+        })
+    }
+
+    fn is_tree(&self) -> bool {
+        self.cells.is_tree()
+    }
+
+    fn to_tree(&self) -> Result<Cow<'_, Quadtree>> {
+        if self.is_tree() { self.cells.to_tree() } else { Quadtree::build(self).map(Cow::Owned) }
+    }
+
+    fn block_origin(&self) -> (i64, i64) {
+        self.cells.block_origin()
+    }
+
+    fn densities(&self, level: u32, blocks: Rect) -> Result<Vec<f32>> {
+        self.check()?;
+        self.cells.densities(level, blocks)
+    }
+}

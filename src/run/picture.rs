@@ -1,0 +1,101 @@
+//! Pictures of a world, drawn on the CPU so that they need no adapter.
+
+use super::interrupt::Interruptible;
+use super::style::{Style, checked_size};
+use super::terms::Terms;
+use crate::cells::CellSource;
+use crate::error::{Error, Result};
+use crate::format::atomic;
+use crate::geometry::{Rect, Space};
+use crate::render::{Camera, Theme, raster};
+use crate::world::World;
+use std::io::Write;
+use std::path::Path;
+
+/// With no scale or size given, cells are as large as this side allows, up to `DEFAULT_SCALE`.
+const DEFAULT_SIDE: u64 = 1024;
+const DEFAULT_SCALE: u64 = 16;
+
+/// Draws the same part of a world, the same way, any number of times.
+pub(super) struct Painter {
+    camera: Camera,
+    space: Space,
+    theme: Theme,
+    grid_lines: bool,
+}
+
+impl Painter {
+    pub fn new(style: &Style, space: Space, area: Rect, terms: &Terms) -> Result<Self> {
+        let camera = match (style.scale, style.image_size) {
+            (None, Some(size)) => Camera::fitting(area, size),
+            (Some(scale), Some(size)) => Camera::centred(area, scale, size),
+            (scale, None) => {
+                let scale = scale.unwrap_or_else(|| default_scale(area));
+                // A third of 30 cells is 10 pixels, whichever way the third was rounded.
+                let pixels = |cells: u64| (cells as f64 * scale - 1e-6).ceil().max(1.0);
+                Camera::centred(area, scale, checked_size(pixels(area.width), pixels(area.height), terms)?)
+            }
+        };
+        // A torus repeats only in a region that was chosen to reach past it.
+        let space = space.size().filter(|_| style.region.is_none()).map_or(space, Space::Plane);
+        Ok(Self { camera, space, theme: style.theme()?, grid_lines: style.grid_lines })
+    }
+
+    /// For a single picture of the world as it is now.
+    pub fn of(style: &Style, world: &World, terms: &Terms) -> Result<Self> {
+        let area = match style.fixed_area(world.space()) {
+            Some(area) => area,
+            None => with_margin(world.bounding_box()?),
+        };
+        Self::new(style, world.space(), area, terms)
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        self.camera.size()
+    }
+
+    pub fn palette(&self) -> Vec<u8> {
+        self.theme.palette().concat()
+    }
+
+    /// An index into the palette for each pixel.
+    pub fn draw(&self, cells: &dyn CellSource) -> Result<Vec<u8>> {
+        raster::draw(cells, self.space, &self.camera, self.grid_lines)
+    }
+
+    pub fn save_png(&self, pixels: &[u8], path: &Path, interrupt: &Interruptible) -> Result<()> {
+        let failed = |cause: png::EncodingError| Error::writing(cause.into());
+        atomic::replace(path, |file| {
+            let [width, height] = self.size();
+            let mut encoder = png::Encoder::new(file, width, height);
+            encoder.set_color(png::ColorType::Indexed);
+            encoder.set_palette(self.palette());
+            // Predicting an index from its neighbours only hides the repeats from the compressor.
+            encoder.set_filter(png::Filter::NoFilter);
+            let mut writer = encoder.write_header().map_err(failed)?;
+            let mut rows = writer.stream_writer_with_size(1 << 16).map_err(failed)?;
+            for row in pixels.chunks(width as usize) {
+                interrupt.check()?;
+                rows.write_all(row).map_err(Error::writing)?;
+            }
+            rows.finish().map_err(failed)?;
+            writer.finish().map_err(failed)
+        })
+    }
+}
+
+/// The live cells and a little of the emptiness around them.
+pub(super) fn with_margin(live: Option<Rect>) -> Rect {
+    let live = live.unwrap_or(Rect::centred(12, 12));
+    let margin = (live.width.max(live.height) / 40).max(2) as i64;
+    let grown = live.moved(-margin, -margin).union(live.moved(margin, margin));
+    grown.intersection(Space::Unbounded.area()).unwrap_or(live)
+}
+
+/// A whole number of pixels to a cell, or a power of two of cells to a pixel: neither makes moiré.
+fn default_scale(area: Rect) -> f64 {
+    match area.width.max(area.height) {
+        side @ ..=DEFAULT_SIDE => (DEFAULT_SIDE / side).min(DEFAULT_SCALE) as f64,
+        side => (side.div_ceil(DEFAULT_SIDE).next_power_of_two() as f64).recip(),
+    }
+}

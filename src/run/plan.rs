@@ -1,0 +1,188 @@
+//! What a run is to do and how far it has got. This is the JSON in a checkpoint, so its names are fixed.
+
+use super::style::{Region, Style};
+use crate::analysis::Probe;
+use crate::checkpoint::Mark;
+use crate::format::atomic;
+use serde::{Deserialize, Serialize};
+use std::ffi::OsString;
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Deserialize, Serialize)]
+pub(crate) struct Plan {
+    pub generations: u64,
+    pub until_stable: bool,
+    pub every: NonZeroU64,
+    pub output: Option<Place>,
+    pub stats: Option<Place>,
+    pub frames: Option<Place>,
+    #[serde(rename = "print")]
+    pub observe_frames: bool,
+    pub style: Style,
+    pub checkpoint_seconds: f64,
+}
+
+#[derive(Clone, Default, Deserialize, Serialize)]
+pub(super) struct Position {
+    /// The generation that the run began at.
+    pub first: u64,
+    /// The generation of the result: where the cycle starts, once that is known.
+    pub last: u64,
+    pub period: Option<u64>,
+    /// Whether the result has been delivered, so that another run may take over the file.
+    #[serde(default)]
+    pub finished: bool,
+    /// Those of a search for a cycle that is still going on.
+    pub probes: Vec<Probe>,
+    /// Rows of statistics written, and the file up to the end of them.
+    pub rows: u64,
+    pub stats: Option<Mark>,
+    /// Frames shown, what they show, and the unfinished GIF up to the end of them.
+    pub frames: u64,
+    pub region: Option<Region>,
+    pub gif: Option<Mark>,
+}
+
+impl Position {
+    /// Whether a run with this position can have its cells at `generation`.
+    pub fn is_at(&self, generation: u64, plan: &Plan) -> bool {
+        let none_missed = |done: u64| done.saturating_mul(plan.every.get()) >= generation - self.first;
+        let searching = plan.until_stable && self.frames == 0;
+        (self.first..=self.last).contains(&generation)
+            && (plan.stats.is_none() || none_missed(self.rows))
+            && (!plan.is_filmed() || searching || none_missed(self.frames))
+    }
+}
+
+#[derive(Deserialize, Serialize)]
+pub(super) struct Saved {
+    pub plan: Plan,
+    pub position: Position,
+}
+
+/// What becomes of the result.
+#[derive(Clone, Copy)]
+pub(crate) enum Output<'a> {
+    Nothing,
+    Stdout,
+    Pattern(&'a Path),
+    Png(&'a Path),
+    Gif(&'a Path),
+}
+
+impl Plan {
+    pub fn output(&self) -> Output<'_> {
+        let Some(place @ Place(path)) = &self.output else { return Output::Nothing };
+        match path.extension().map(|extension| extension.to_ascii_lowercase()) {
+            _ if place.is_stdout() => Output::Stdout,
+            Some(extension) if extension == "png" => Output::Png(path),
+            Some(extension) if extension == "gif" => Output::Gif(path),
+            _ => Output::Pattern(path),
+        }
+    }
+
+    pub fn gif(&self) -> Option<&Path> {
+        if let Output::Gif(path) = self.output() { Some(path) } else { None }
+    }
+
+    /// The output, unless it is standard output.
+    pub fn output_file(&self) -> Option<&Path> {
+        self.output.as_ref().and_then(Place::file)
+    }
+
+    /// The statistics, unless they go to standard output.
+    pub fn stats_file(&self) -> Option<&Path> {
+        self.stats.as_ref().and_then(Place::file)
+    }
+
+    pub fn frames(&self) -> Option<&Path> {
+        self.frames.as_ref().map(|place| &*place.0)
+    }
+
+    pub fn draws_frames(&self) -> bool {
+        self.frames.is_some() || self.gif().is_some()
+    }
+
+    /// Whether any picture is drawn, of the result or along the way.
+    pub fn draws(&self) -> bool {
+        self.draws_frames() || matches!(self.output(), Output::Png(_))
+    }
+
+    /// Whether generations along the way are shown or drawn.
+    pub fn is_filmed(&self) -> bool {
+        self.observe_frames || self.draws_frames()
+    }
+
+    /// The plan as a checkpoint keeps it. Files beside or below the checkpoint go by relative paths, so
+    /// that their folder can be moved.
+    pub(super) fn kept_in(&self, checkpoint: &Path) -> Self {
+        let home = home_of(checkpoint);
+        self.clone().with_paths(|path| {
+            let path = atomic::resolved(path);
+            path.strip_prefix(&home).map_or_else(|_| path.clone(), |below| Path::new(".").join(below))
+        })
+    }
+
+    /// The inverse of `kept_in`.
+    pub(super) fn read_from(self, checkpoint: &Path) -> Self {
+        let home = home_of(checkpoint);
+        self.with_paths(|path| home.join(path).components().collect())
+    }
+
+    fn with_paths(mut self, change: impl Fn(&Path) -> PathBuf) -> Self {
+        for place in [&mut self.output, &mut self.stats, &mut self.frames].into_iter().flatten() {
+            if !place.is_stdout() {
+                place.0 = change(&place.0);
+            }
+        }
+        self
+    }
+}
+
+/// The folder that a checkpoint is really in, which may not be that of a link to it.
+fn home_of(checkpoint: &Path) -> PathBuf {
+    atomic::identity(checkpoint).with_file_name("")
+}
+
+/// For choosing an engine. In a search for a cycle the count is only a limit, and soups settle sooner.
+pub(super) fn expected_generations(generations: u64, until_stable: bool) -> u64 {
+    if until_stable { generations.min(20_000) } else { generations }
+}
+
+/// A path that JSON can hold even if it is not Unicode.
+#[derive(Clone, Deserialize, Serialize)]
+#[serde(from = "Spelling", into = "Spelling")]
+pub(crate) struct Place(pub PathBuf);
+
+impl Place {
+    pub fn is_stdout(&self) -> bool {
+        self.0 == Path::new("-")
+    }
+
+    fn file(&self) -> Option<&Path> {
+        (!self.is_stdout()).then_some(&self.0)
+    }
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(untagged)]
+enum Spelling {
+    Text(String),
+    Native(OsString),
+}
+
+impl From<Place> for Spelling {
+    fn from(Place(path): Place) -> Self {
+        path.into_os_string().into_string().map_or_else(Self::Native, Self::Text)
+    }
+}
+
+impl From<Spelling> for Place {
+    fn from(spelling: Spelling) -> Self {
+        match spelling {
+            Spelling::Text(text) => Self(text.into()),
+            Spelling::Native(name) => Self(name.into()),
+        }
+    }
+}

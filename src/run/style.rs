@@ -1,0 +1,125 @@
+//! How a run's pictures look. Checkpoints hold this as JSON, so the names of the fields are fixed.
+
+use super::terms::Terms;
+use crate::error::{Error, Result};
+use crate::geometry::{Rect, Size, Space};
+use crate::render::Theme;
+use crate::units::parse_count;
+use serde::{Deserialize, Serialize};
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+/// What a GIF can hold.
+const MAX_SIDE: f64 = 65535.0;
+const MAX_PIXELS: f64 = (1u64 << 28) as f64;
+const DEFAULT_FPS: u8 = 10;
+/// Browsers slow down a GIF that is any faster.
+pub(crate) const MAX_FPS: u8 = 50;
+pub(crate) const SCALES: RangeInclusive<f64> = 1.0 / (1u64 << 62) as f64..=4096.0;
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+pub(crate) struct Style {
+    pub scale: Option<f64>,
+    pub image_size: Option<[u32; 2]>,
+    pub region: Option<Region>,
+    pub theme: Option<String>,
+    pub grid_lines: bool,
+    pub fps: Option<u8>,
+}
+
+impl Style {
+    pub const DEFAULT: Self =
+        Self { scale: None, image_size: None, region: None, theme: None, grid_lines: false, fps: None };
+
+    /// Refuses a value that is out of range.
+    pub(super) fn check(&self, terms: &Terms) -> Result<()> {
+        if let Some(scale) = self.scale.filter(|scale| !SCALES.contains(scale)) {
+            return Err(Error::input(format_args!("{scale} is not a scale from 1/2^62 to 4096")));
+        }
+        if let Some([width, height]) = self.image_size {
+            checked_size(width.into(), height.into(), terms)?;
+        }
+        if let Some(Region(area)) = self.region {
+            Region::checked(area)?;
+        }
+        if !(1..=MAX_FPS).contains(&self.fps()) {
+            return Err(Error::input(format_args!("frames a second are from 1 to {MAX_FPS}")));
+        }
+        self.theme().map(drop)
+    }
+
+    /// The cells to show, unless that depends on where they live.
+    pub fn fixed_area(&self, space: Space) -> Option<Rect> {
+        self.region.map(|region| region.0).or(space.size().map(Size::area))
+    }
+
+    pub fn fps(&self) -> u8 {
+        self.fps.unwrap_or(DEFAULT_FPS)
+    }
+
+    pub(super) fn theme(&self) -> Result<Theme> {
+        self.theme.as_deref().map_or(Ok(Theme::default()), str::parse)
+    }
+}
+
+/// A picture's width and height, unless they are past the limits.
+pub(crate) fn checked_size(width: f64, height: f64, terms: &Terms) -> Result<[u32; 2]> {
+    if width.min(height) < 1.0 {
+        return Err(Error::input(format_args!("a picture of {width}x{height} pixels is empty")));
+    }
+    if width.max(height) > MAX_SIDE || width * height > MAX_PIXELS {
+        return Err(Error::input(format_args!(
+            "a picture of {width}x{height} pixels is past the limits of {MAX_SIDE} a side and 2^28 in all: \
+             give a smaller {}",
+            terms.picture_size
+        )));
+    }
+    Ok([width as u32, height as u32])
+}
+
+/// A rectangle that is written as `X,Y,W,H`.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(try_from = "String", into = "String")]
+pub(crate) struct Region(pub Rect);
+
+impl Region {
+    fn checked(area: Rect) -> Result<Self> {
+        if area.cells() == 0 || !Space::Unbounded.area().encloses(area) {
+            return Err(Error::input("a region has at least one cell, and coordinates below 2^62"));
+        }
+        Ok(Self(area))
+    }
+}
+
+impl FromStr for Region {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let [x, y, width, height] = text.split(',').map(str::trim).collect::<Vec<_>>()[..] else {
+            return Err(Error::input(format_args!(
+                "'{text}' is not a corner and a size such as -50,-30,100,60"
+            )));
+        };
+        Self::checked(Rect::new(coordinate(x)?, coordinate(y)?, parse_count(width)?, parse_count(height)?))
+    }
+}
+
+/// One that is too large for an `i64` stays too large for a region.
+fn coordinate(text: &str) -> Result<i64> {
+    let (sign, digits) = text.strip_prefix('-').map_or((1, text), |digits| (-1, digits));
+    Ok(sign * i64::try_from(parse_count(digits)?).unwrap_or(i64::MAX))
+}
+
+impl TryFrom<String> for Region {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
+    }
+}
+
+impl From<Region> for String {
+    fn from(Region(area): Region) -> Self {
+        format!("{},{},{},{}", area.x, area.y, area.width, area.height)
+    }
+}

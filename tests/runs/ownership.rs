@@ -1,0 +1,233 @@
+//! A run owns its files, and whatever ends it early, its work is saved.
+
+use crate::checkpoints::{rows, stop, wait_until};
+use crate::{Desk, PROGRAM, assert_ends};
+use std::fs::{self, File};
+use std::os::unix::fs::symlink;
+use std::process::{Child, Command, Output, Stdio};
+
+/// A run that goes on until it is stopped.
+const ENDLESS: &str = "run --size 32 -g 1e15 --engine reference";
+/// A run that takes many seconds on the reference engine, and a moment on any other.
+const LONG: &str = "run --size 200 -g 20000";
+const SLOWLY: &str = "--engine reference";
+const IN_USE: &str = "another run is using this file";
+
+fn start(desk: &Desk, line: &str, ready: impl Fn() -> bool) -> Child {
+    let mut child = desk.command(line).spawn().unwrap();
+    wait_until(&mut child, ready);
+    child
+}
+
+/// Interrupts a run once it has written a row to `s.csv`.
+fn interrupt(desk: &Desk, line: &str) -> Output {
+    stop(desk.command(line).spawn().unwrap(), "INT", || rows(desk) > 1)
+}
+
+fn with_small_files(desk: &Desk, line: &str) -> Output {
+    let script = format!(r#"ulimit -f 8; exec "$0" {line}"#);
+    Command::new("sh").current_dir(&desk.0).args(["-c", &script, PROGRAM]).output().unwrap()
+}
+
+#[test]
+fn a_rival_for_a_checkpoint_is_refused_before_and_after_it_is_saved() {
+    for timer in [1000, 0] {
+        let desk = Desk::new();
+        symlink("ck", desk.path("link")).unwrap();
+        let line = format!("{ENDLESS} --stats s.csv --checkpoint ck --checkpoint-every {timer}");
+        let owner = start(&desk, &line, || rows(&desk) > 1);
+        let rivals = ["--checkpoint ck", "--checkpoint link", "--stats ck"];
+        let refusals =
+            rivals.map(|flags| desk.command(&format!("run glider -g 1 {flags}")).output().unwrap());
+        assert_ends(&stop(owner, "TERM", || true), 143, "saved in ck");
+        refusals.iter().for_each(|refusal| assert_ends(refusal, 2, IN_USE));
+        assert_eq!(desk.files_in("."), ["ck", "link", "s.csv"]);
+        assert_eq!(desk.report("run ck -g 0")["width"], 32);
+    }
+}
+
+#[test]
+fn a_rival_for_a_film_or_statistics_is_refused() {
+    let desk = Desk::new();
+    let line = format!("{ENDLESS} --stats s.csv -o a.gif --frames f --every 1000 --scale 1");
+    let owner = start(&desk, &line, || rows(&desk) > 1);
+    fs::hard_link(desk.path("s.csv"), desk.path("hard.csv")).unwrap();
+    let rivals = ["-o a.gif", "--frames f", "--stats s.csv", "--stats hard.csv"];
+    let refusals = rivals.map(|flags| desk.command(&format!("run glider -g 1 {flags}")).output().unwrap());
+    assert_ends(&stop(owner, "TERM", || true), 143, "saved in a.gif.checkpoint");
+    refusals.iter().for_each(|refusal| assert_ends(refusal, 2, IN_USE));
+    assert!(desk.text("s.csv").lines().nth(2).is_none_or(|row| row.starts_with("1000,")));
+}
+
+#[test]
+fn a_run_cannot_be_resumed_twice_at_once() {
+    let desk = Desk::new();
+    interrupt(&desk, &format!("{ENDLESS} --stats s.csv --checkpoint ck"));
+    let before = rows(&desk);
+    let owner = start(&desk, &format!("run --resume ck {SLOWLY}"), || rows(&desk) > before);
+    // Each has a flag that would end it quickly if it were let in.
+    let rivals = ["run --resume ck --stats /dev/full", "run --resume ck --checkpoint other --max-memory 1"];
+    let refusals = rivals.map(|line| desk.command(line).output().unwrap());
+    assert_ends(&stop(owner, "TERM", || true), 143, "saved in ck");
+    refusals.iter().for_each(|refusal| assert_ends(refusal, 2, IN_USE));
+    let text = desk.text("s.csv");
+    assert!(
+        text.lines().skip(1).zip(0..).all(|(row, generation)| row.starts_with(&format!("{generation},")))
+    );
+}
+
+#[test]
+fn runs_that_are_stopped_together_save_under_different_names() {
+    let desk = Desk::new();
+    let has_begun = |name: &str| desk.path(name).exists();
+    let runs = ["1", "2", "3"]
+        .map(|seed| start(&desk, &format!("{ENDLESS} --seed {seed} --stats {seed}"), || has_begun(seed)));
+    let kill = format!("kill {} {} {}", runs[0].id(), runs[1].id(), runs[2].id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    runs.into_iter().for_each(|run| assert_ends(&run.wait_with_output().unwrap(), 143, "is saved in"));
+    assert_eq!(desk.files_in(".").iter().filter(|name| name.ends_with(".checkpoint")).count(), 3);
+}
+
+#[test]
+fn resuming_through_a_link_writes_beside_the_real_checkpoint() {
+    let desk = Desk::new();
+    fs::create_dir(desk.path("runs")).unwrap();
+    desk.run("run glider -g 8 --checkpoint runs/ck -o runs/end.rle");
+    let result = desk.read("runs/end.rle");
+    desk.write("end.rle", "unrelated");
+    symlink("runs/ck", desk.path("latest")).unwrap();
+    let mut names = vec!["latest", "latest", "runs/ck"];
+    names.extend(cfg!(target_os = "linux").then_some("/dev/stdin"));
+    for name in names {
+        fs::remove_file(desk.path("runs/end.rle")).unwrap();
+        let checkpoint = File::open(desk.path("runs/ck")).unwrap();
+        assert_ends(
+            &desk.command(&format!("run --resume {name}")).stdin(checkpoint).output().unwrap(),
+            0,
+            "",
+        );
+        assert_eq!(desk.read("runs/end.rle"), result, "{name}");
+        assert_eq!(desk.text("end.rle"), "unrelated");
+    }
+    desk.run("run --resume runs/ck");
+}
+
+#[test]
+fn repeating_an_interrupted_command_spares_the_files_that_it_needs() {
+    let desk = Desk::new();
+    let line = format!("{LONG} --stats s.csv --every 100 -o a.gif --frames f --image-size 8");
+    let run = desk.command(&format!("{line} {SLOWLY}")).spawn().unwrap();
+    assert_ends(&stop(run, "INT", || desk.path("f/000001.png").exists()), 130, "a.gif.checkpoint");
+    desk.fails(&line, 2, "s.csv belongs to the unfinished run");
+    desk.fails("run glider -g 1 -o a.gif", 2, "a.gif.partial belongs to the unfinished run");
+
+    desk.run("run --resume a.gif.checkpoint");
+    let resumed = [desk.read("s.csv"), desk.read("a.gif")];
+    desk.run(&line);
+    assert!(resumed == [desk.read("s.csv"), desk.read("a.gif")]);
+}
+
+#[test]
+fn a_run_whose_statistics_are_lost_can_still_be_finished() {
+    let desk = Desk::new();
+    interrupt(&desk, &format!("{LONG} --stats s.csv --every 100 -o a.rle {SLOWLY}"));
+    let early_rows = desk.text("s.csv");
+    desk.write("s.csv", "");
+    desk.fails("run --resume a.rle.checkpoint", 2, "--stats -");
+    let late_rows = desk.run("run --resume a.rle.checkpoint --stats -");
+    assert_eq!(early_rows + &late_rows, desk.run(&format!("{LONG} --stats - --every 100 -o b.rle")));
+    assert_eq!(desk.read("a.rle"), desk.read("b.rle"));
+}
+
+#[test]
+fn a_closed_pipe_does_not_cost_the_result() {
+    for flags in ["--stats -", "--print"] {
+        let desk = Desk::new();
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output =
+            desk.command(&format!("run --size 64 -g 5000 {flags} -o keep.rle")).stdout(writer).output();
+        assert_ends(&output.unwrap(), 0, "the run goes on");
+        assert_eq!(desk.text("keep.rle"), desk.run("run --size 64 -g 5000 -o -"));
+    }
+}
+
+#[test]
+fn a_run_whose_folder_goes_away_saves_beside_its_output() {
+    let desk = Desk::new();
+    fs::create_dir(desk.path("scratch")).unwrap();
+    let line = format!("{LONG} --every 10 -o a.rle");
+    let files = "--stats scratch/s.csv --checkpoint scratch/ck --checkpoint-every 0";
+    let run = start(&desk, &format!("{line} {files} {SLOWLY}"), || desk.path("scratch/ck").exists());
+    // Renaming is one step, so the run cannot put a file in the folder while it is being removed.
+    fs::rename(desk.path("scratch"), desk.path("gone")).unwrap();
+    fs::remove_dir_all(desk.path("gone")).unwrap();
+    assert_ends(&run.wait_with_output().unwrap(), 3, "--resume a.rle.checkpoint");
+
+    let resumed = desk.result("run --resume a.rle.checkpoint --checkpoint-every 1000");
+    assert_eq!(resumed, desk.result(&format!("{line} --stats s.csv")));
+    assert_eq!(desk.text("a.rle.checkpoint.csv"), desk.text("s.csv"));
+}
+
+#[test]
+fn a_run_whose_statistics_fill_the_disk_saves_its_cells() {
+    let desk = Desk::new();
+    let line = "run --size 32 -g 20000 -o a.rle";
+    let output = with_small_files(&desk, &format!("{line} --stats s.csv"));
+    assert_ends(&output, 3, "s.csv: cannot write");
+    assert_ends(&output, 3, "--resume a.rle.checkpoint");
+    assert_eq!(desk.result("run --resume a.rle.checkpoint"), desk.result(line));
+}
+
+#[test]
+fn one_file_is_not_used_twice_under_any_name() {
+    let desk = Desk::new();
+    desk.write("in.rle", "3o!");
+    fs::hard_link(desk.path("in.rle"), desk.path("hard")).unwrap();
+    symlink("out.rle", desk.path("dangling")).unwrap();
+    for flags in [
+        "in.rle --stats hard",
+        "- --stats in.rle",
+        "- --checkpoint hard",
+        "glider -o out.rle --stats dangling",
+    ] {
+        let pattern = File::open(desk.path("in.rle")).unwrap();
+        assert_ends(
+            &desk.command(&format!("run -g 1 {flags}")).stdin(pattern).output().unwrap(),
+            2,
+            "same file",
+        );
+    }
+    let redirected = File::options().append(true).open(desk.path("in.rle")).unwrap();
+    let output = desk.command("run glider -g 1 --stats - -o in.rle").stdout(redirected).output();
+    assert_ends(&output.unwrap(), 2, "same file");
+    assert_eq!(desk.files_in("."), ["dangling", "hard", "in.rle"]);
+    assert_eq!(desk.text("in.rle"), "3o!");
+}
+
+#[test]
+fn a_signal_ends_the_writing_of_a_picture() {
+    let desk = Desk::new();
+    let run = desk.command("run --size 8192 -g 0 --scale 1 -o a.png --engine cpu").spawn().unwrap();
+    let has_content = |name: &String| desk.path(name).metadata().is_ok_and(|file| file.len() > 0);
+    let output = stop(run, "INT", || desk.files_in(".").iter().any(has_content));
+    assert_ends(&output, 130, "while writing the result");
+    assert_eq!(desk.files_in("."), ["a.png.checkpoint"]);
+}
+
+#[test]
+fn a_signal_ends_a_run_whose_world_is_not_built_yet() {
+    let desk = Desk::new();
+    let mut run = desk.command("run - -g 1 --checkpoint ck").stdin(Stdio::piped()).spawn().unwrap();
+    // The pattern never comes.
+    let _pattern = run.stdin.take();
+    let output = stop(run, "INT", || desk.files_in(".").iter().any(|name| name.ends_with(".lock")));
+    assert_ends(&output, 130, "before the run began");
+    assert_eq!(desk.files_in("."), [""; 0]);
+}
+
+#[test]
+fn a_sweep_past_the_file_size_limit_exits_3() {
+    let output = with_small_files(&Desk::new(), "sweep --size 8 -g 1 --seeds 1..1e6 > rows.csv");
+    assert_ends(&output, 3, "cannot write");
+}
