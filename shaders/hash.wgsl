@@ -1,4 +1,4 @@
-// The soup and the digest of src/hash.rs, which explains them.
+// The soup and the digest of cells/hash.rs, which explains them.
 
 const GOLDEN_RATIO = 0x9e3779b9u;
 

@@ -22,7 +22,6 @@
 //! build neither winit nor egui.
 
 mod analysis;
-mod bench;
 mod catalog;
 mod cells;
 mod checkpoint;
@@ -30,34 +29,29 @@ mod cli;
 mod engine;
 mod error;
 mod format;
-mod geometry;
-mod grid;
-mod hash;
+mod gpu;
 mod memory;
-mod pattern;
-mod quadtree;
 mod render;
-mod rows;
 mod rule;
 mod run;
+mod space;
 #[cfg(test)]
 mod testing;
 mod units;
-mod verify;
 #[cfg(feature = "viewer")]
 mod viewer;
 mod world;
 
+pub use cells::grid::Grid;
+pub use cells::pattern::Pattern;
 #[doc(hidden)]
 pub use cli::main as run_command_line;
 pub use engine::EngineKind;
 pub use error::{Error, ErrorKind, Result};
-pub use geometry::{Rect, Size, Topology};
-pub use grid::Grid;
-pub use pattern::Pattern;
-pub use rows::advance_rows;
 pub use rule::Rule;
 pub use run::{Notice, Observer, Outcome, Run, Sweep, SweepRow};
+pub use space::{Rect, Size, Topology};
+pub use world::rows::advance_rows;
 pub use world::{World, WorldBuilder};
 
 #[cfg(doctest)]

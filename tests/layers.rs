@@ -5,29 +5,8 @@ use std::path::Path;
 
 /// A module may use those before it. `docs/architecture.md` says what each is for.
 const LAYERS: &[&str] = &[
-    "error",
-    "units",
-    "memory",
-    "geometry",
-    "rule",
-    "grid",
-    "quadtree",
-    "cells",
-    "hash",
-    "pattern",
-    "format",
-    "catalog",
-    "engine",
-    "world",
-    "rows",
-    "analysis",
-    "verify",
-    "bench",
-    "render",
-    "checkpoint",
-    "run",
-    "viewer",
-    "cli",
+    "error", "units", "memory", "space", "rule", "cells", "format", "catalog", "gpu", "engine", "world",
+    "analysis", "render", "run", "viewer", "cli",
 ];
 
 /// A module's path from the root of the crate.

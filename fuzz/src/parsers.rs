@@ -12,20 +12,14 @@ mod cells;
 mod error;
 #[path = "../../src/format/mod.rs"]
 mod format;
-#[path = "../../src/geometry.rs"]
-mod geometry;
-#[path = "../../src/grid.rs"]
-mod grid;
 #[path = "../../src/memory.rs"]
 mod memory;
 #[path = "../../src/format/tests/oracle.rs"]
 mod oracle;
-#[path = "../../src/pattern.rs"]
-mod pattern;
-#[path = "../../src/quadtree/mod.rs"]
-mod quadtree;
 #[path = "../../src/rule/mod.rs"]
 mod rule;
+#[path = "../../src/space/mod.rs"]
+mod space;
 #[path = "../../src/units.rs"]
 mod units;
 

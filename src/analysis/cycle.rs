@@ -13,7 +13,7 @@ use super::identity::{fingerprint, in_phase, same_state};
 use super::snapshots::{Snapshots, advance_to};
 use crate::engine::Watch;
 use crate::error::Result;
-use crate::geometry::Rect;
+use crate::space::Rect;
 use crate::world::World;
 use serde::{Deserialize, Serialize};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};

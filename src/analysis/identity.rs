@@ -3,8 +3,8 @@
 //! Unbounded worlds go by their trees, since their boxes can be far too large to walk.
 
 use crate::cells::first_difference;
+use crate::cells::quadtree::{Node, Quadtree};
 use crate::error::Result;
-use crate::quadtree::{Node, Quadtree};
 use crate::world::World;
 use std::collections::HashMap;
 

@@ -1,9 +1,11 @@
-//! What a run does over time: its statistics and its cycle.
+//! What a world does over time, and whether an engine gets that right and how fast.
 
+pub(crate) mod bench;
 mod cycle;
 mod identity;
 mod snapshots;
 pub(crate) mod stats;
+pub(crate) mod verify;
 
 pub(crate) use cycle::{Cycle, Probe, Search};
 pub(crate) use snapshots::advance_to;

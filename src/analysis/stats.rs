@@ -2,7 +2,7 @@
 
 use crate::engine::Watch;
 use crate::error::Result;
-use crate::geometry::Size;
+use crate::space::Size;
 use crate::world::World;
 use std::fmt;
 

@@ -1,5 +1,5 @@
 use super::{Halt, Search};
-use crate::grid::Grid;
+use crate::cells::grid::Grid;
 use crate::testing::GLIDER;
 use crate::{EngineKind, Rect, Size, Topology, World, WorldBuilder};
 use std::collections::HashMap;

@@ -2,9 +2,9 @@
 
 mod entries;
 
+use crate::cells::pattern::{Anchor, Notes, Pattern};
 use crate::error::{Error, Result};
 use crate::format::{self, apgcode};
-use crate::pattern::{Anchor, Notes, Pattern};
 pub(crate) use entries::ENTRIES;
 use std::ffi::OsStr;
 use std::io;

@@ -50,7 +50,7 @@ const KNOWN: &[(&str, Behaviour)] = &[
 fn after(world: &mut World, generations: u64) -> Vec<(i64, i64)> {
     world.advance(generations).unwrap();
     let mut cells = Vec::new();
-    let mut add = |run: crate::grid::Run| {
+    let mut add = |run: crate::cells::grid::Run| {
         cells.extend((run.x..run.x + run.length as i64).map(|x| (x, run.y)));
         Ok(())
     };

@@ -1,10 +1,10 @@
 //! Counts packed cells in square blocks, for a picture of many cells a pixel.
 
 use super::{CellSource, THIN};
+use crate::cells::grid::low_bits;
 use crate::error::Result;
-use crate::geometry::Rect;
-use crate::grid::low_bits;
 use crate::memory;
+use crate::space::Rect;
 
 /// `CellSource::densities` for a source with no live cell outside `extent`.
 #[inline(always)] // So that a caller with a better instruction for counting bits gets to use it.
@@ -162,8 +162,8 @@ impl Tally {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::grid::Grid;
-    use crate::hash::Soup;
+    use crate::cells::grid::Grid;
+    use crate::cells::hash::Soup;
 
     #[test]
     fn densities_count_each_cell_in_its_block() {

@@ -1,15 +1,19 @@
 //! The one way to read cells, wherever they are kept: in a grid, a file's runs, a tree or an engine.
 
 mod densities;
+pub(crate) mod grid;
+pub(crate) mod hash;
+pub(crate) mod pattern;
+pub(crate) mod quadtree;
 mod tree;
 
 pub(crate) use densities::{densities_by_bands, densities_by_bands_or_runs};
 
+use crate::cells::grid::{Grid, Run};
+use crate::cells::quadtree::Quadtree;
 use crate::error::Result;
-use crate::geometry::Rect;
-use crate::grid::{Grid, Run};
 use crate::memory;
-use crate::quadtree::Quadtree;
+use crate::space::Rect;
 use std::borrow::Cow;
 use std::collections::HashSet;
 

@@ -1,10 +1,10 @@
 //! Trees as sources of cells, and the tree of any other source.
 
 use super::{CellSource, Census};
+use crate::cells::grid::{Grid, Run};
+use crate::cells::quadtree::{self, Quadtree};
 use crate::error::Result;
-use crate::geometry::Rect;
-use crate::grid::{Grid, Run};
-use crate::quadtree::{self, Quadtree};
+use crate::space::Rect;
 use std::borrow::Cow;
 
 impl Quadtree {

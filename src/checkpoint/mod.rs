@@ -17,10 +17,10 @@ pub(crate) use checksum::Mark;
 pub(crate) use journal::Journal;
 pub(crate) use ownership::{in_use, is_named};
 
+use crate::cells::pattern::Pattern;
 use crate::engine::EngineKind;
 use crate::error::{Error, Result};
 use crate::format::{self, Format, atomic};
-use crate::pattern::Pattern;
 use crate::world::World;
 use checksum::Summed;
 use serde::{Serialize, de::DeserializeOwned};

@@ -1,8 +1,8 @@
 //! `adapters`: the GPUs that this machine offers.
 
 use super::output::{print_json, print_line};
-use crate::engine::gpu::{self, adapters};
 use crate::error::{Result, printable};
+use crate::gpu::{self, adapters};
 use wgpu::DeviceType;
 
 const EXAMPLES: &str = "\

@@ -2,12 +2,13 @@
 
 use super::output::{print_json, print_line, warn};
 use super::world::{MachineArgs, one_of};
-use crate::bench::{Measurement, measure};
-use crate::engine::gpu::{Gpu, TuningChoice};
+use crate::analysis::bench::{Measurement, measure};
+use crate::engine::gpu::TuningChoice;
 use crate::engine::{EngineKind, EngineOptions};
 use crate::error::{Error, Result};
-use crate::geometry::{Size, Topology};
+use crate::gpu::Gpu;
 use crate::rule::Rule;
+use crate::space::{Size, Topology};
 use crate::units::parse_count;
 use crate::world::{World, WorldBuilder};
 

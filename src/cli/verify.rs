@@ -3,12 +3,12 @@
 use super::output::{print_json, print_line, shell_word, warn};
 use super::progress::Progress;
 use super::world::{WorldArgs, engine_parser};
+use crate::analysis::verify::{Comparison, Event, Outcome, suite};
 use crate::engine::gpu::TuningChoice;
 use crate::engine::{EngineKind, EngineOptions};
 use crate::error::{Error, Result};
-use crate::geometry::Topology;
+use crate::space::Topology;
 use crate::units::{parse_count, with_commas};
-use crate::verify::{Comparison, Event, Outcome, suite};
 use crate::world::WorldBuilder;
 use std::fmt::Write;
 

@@ -2,15 +2,15 @@
 
 use super::output::shell_word;
 use crate::catalog;
+use crate::cells::hash::Soup;
+use crate::cells::pattern::Pattern;
 use crate::checkpoint::Checkpoint;
 use crate::engine::{EngineKind, EngineOptions};
 use crate::engine::{InstructionSet, gpu::TuningChoice};
 use crate::error::{Error, Result};
-use crate::geometry::{Size, Space, Topology};
-use crate::hash::Soup;
 use crate::memory::MemoryLimit;
-use crate::pattern::Pattern;
 use crate::rule::RuleSpec;
+use crate::space::{Size, Space, Topology};
 use crate::units::{parse_bytes, parse_count, parse_density};
 use crate::world::WorldBuilder;
 use clap::ValueHint;

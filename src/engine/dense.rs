@@ -1,12 +1,14 @@
 //! Starts an engine that holds every cell of a rectangle.
 
 use super::cpu::CpuEngine;
-use super::gpu::{Gpu, GpuEngine};
+use super::gpu::GpuEngine;
 use super::reference::Reference;
 use super::switching::{self, Switching};
-use super::{Engine, EngineKind, EngineOptions, edges::Bounds};
+use super::{Engine, EngineKind, EngineOptions};
 use crate::error::{Error, Result};
+use crate::gpu::Gpu;
 use crate::rule::Rule;
+use crate::space::edges::Bounds;
 
 /// An engine with no live cells.
 pub(crate) fn start(

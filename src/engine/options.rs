@@ -2,8 +2,9 @@
 
 use super::EngineKind;
 use super::cpu;
-use super::gpu::{self, Cuts, Gpu, JobLength, TuningChoice};
+use super::gpu::{self, Cuts, JobLength, TuningChoice};
 use super::simd::InstructionSet;
+use crate::gpu::Gpu;
 use crate::memory::MemoryLimit;
 use std::sync::Arc;
 

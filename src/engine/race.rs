@@ -1,13 +1,15 @@
 //! Times the gpu and cpu engines against each other, briefly, and remembers the result for each adapter.
 
 use super::cpu::{self, CpuEngine};
-use super::gpu::{Gpu, GpuEngine};
+use super::gpu::GpuEngine;
 use super::remembered::Remembered;
-use super::{Engine, EngineOptions, edges::Bounds};
+use super::{Engine, EngineOptions};
+use crate::cells::hash::Soup;
 use crate::error::Result;
-use crate::geometry::Rect;
-use crate::hash::Soup;
+use crate::gpu::Gpu;
 use crate::rule::Rule;
+use crate::space::Rect;
+use crate::space::edges::Bounds;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant, SystemTime};
 

@@ -3,13 +3,14 @@
 //! Every other engine is judged against this one, so it borrows none of their ideas. It finds its own
 //! neighbours across an edge, and under B0 it applies the true rule to the true states.
 
-use super::{Engine, EngineKind, Watch, edges::Bounds};
+use super::{Engine, EngineKind, Watch};
+use crate::cells::grid::Grid;
 use crate::cells::{CellSource, Census};
 use crate::error::Result;
-use crate::geometry::Rect;
-use crate::grid::Grid;
 use crate::memory::{self, MemoryLimit};
 use crate::rule::Rule;
+use crate::space::Rect;
+use crate::space::edges::Bounds;
 
 const NEIGHBOURS: [(isize, isize); 8] =
     [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];

@@ -3,8 +3,8 @@
 use super::gpu::{Method, Tuning, TuningChoice};
 use super::*;
 use crate::cells::{densities_by_bands, first_difference_in};
-use crate::geometry::Size;
 use crate::memory::MemoryLimit;
+use crate::space::Size;
 use crate::testing::{GLIDER, any_rule, back_ends, run, seeded};
 use proptest::prelude::*;
 
@@ -255,7 +255,7 @@ proptest! {
         let mut cells = Grid::new(space.area())?;
         for ([x, y], length) in runs {
             let corner = cells.area().moved((width * x / 1000) as i64, (height * y / 1000) as i64);
-            cells.add_run(crate::grid::Run { x: corner.x, y: corner.y, length });
+            cells.add_run(crate::cells::grid::Run { x: corner.x, y: corner.y, length });
         }
         let options = EngineOptions { kind: EngineKind::Cpu, ..Default::default() };
         let mut engines = forms(&options, space, Rule::LIFE, 0);

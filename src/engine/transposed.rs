@@ -3,14 +3,14 @@
 //! The engines work on hundreds of cells of a row at once, so they waste short rows. Every Life-like rule
 //! is the same with `x` and `y` swapped. Soups and digests are not, and are worked out here, 32 rows at once.
 
-use super::edges::Bounds;
 use super::simd::{InstructionSet, with_simd};
 use super::{Engine, EngineKind, EngineOptions, Watch};
+use crate::cells::grid::Grid;
+use crate::cells::hash::{Digest, Soup};
 use crate::cells::{CellSource, Census};
 use crate::error::Result;
-use crate::geometry::Rect;
-use crate::grid::Grid;
-use crate::hash::{Digest, Soup};
+use crate::space::Rect;
+use crate::space::edges::Bounds;
 
 /// One word of each of 32 rows.
 type Block = [u32; 32];

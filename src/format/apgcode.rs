@@ -4,8 +4,8 @@ use super::input::{Input, quoted, stray};
 use super::metadata::{Metadata, Note};
 use super::rows::Scattered;
 use crate::cells::CellSource;
+use crate::cells::pattern::{Anchor, Pattern};
 use crate::error::{Error, Result};
-use crate::pattern::{Anchor, Pattern};
 
 const STRIP_HEIGHT: i64 = 5;
 

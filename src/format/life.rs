@@ -5,9 +5,9 @@ use super::input::{Input, after, is_blank, quoted, stray, trimmed};
 use super::metadata::{Metadata, Note, coordinate, coordinates, note_lines, split_tag};
 use super::output::Output;
 use super::rows::Scattered;
+use crate::cells::grid::low_bits;
+use crate::cells::pattern::{Anchor, Document, Pattern};
 use crate::error::{Error, Result};
-use crate::grid::low_bits;
-use crate::pattern::{Anchor, Document, Pattern};
 use crate::rule::{Rule, RuleSpec};
 use std::collections::BTreeMap;
 

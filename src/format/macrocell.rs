@@ -3,10 +3,10 @@
 use super::input::{Input, after, is_blank, quoted, stray, trimmed};
 use super::metadata::{Metadata, split_tag, tagged_notes};
 use super::output::Output;
+use crate::cells::pattern::{Anchor, Document, Pattern};
+use crate::cells::quadtree::{EMPTY, LEAF_LEVEL, Node, NodeId, Quadtree, check_children};
 use crate::error::{Error, Result};
 use crate::memory::push;
-use crate::pattern::{Anchor, Document, Pattern};
-use crate::quadtree::{EMPTY, LEAF_LEVEL, Node, NodeId, Quadtree, check_children};
 
 const MAX_NODES: usize = 1 << 26;
 

@@ -2,10 +2,10 @@
 
 use super::input::{is_blank, quoted, trimmed};
 use crate::cells::CellSource;
+use crate::cells::pattern::{Anchor, Notes, Pattern};
 use crate::error::{Error, Result};
-use crate::geometry::MAX_COORDINATE;
-use crate::pattern::{Anchor, Notes, Pattern};
 use crate::rule::RuleSpec;
+use crate::space::MAX_COORDINATE;
 use std::fmt::Write;
 use std::num::IntErrorKind;
 

@@ -18,8 +18,8 @@ mod rows;
 mod save;
 mod titles;
 
+use crate::cells::pattern::Pattern;
 use crate::error::{Error, Result, printable};
-use crate::pattern::Pattern;
 use detect::Content;
 use input::{Input, trimmed};
 use metadata::Metadata;

@@ -4,10 +4,10 @@ use super::input::{Input, after, is_blank, stray, trimmed};
 use super::metadata::{Metadata, tagged_notes};
 use super::output::Output;
 use super::rows::Rows;
+use crate::cells::grid::low_bits;
+use crate::cells::pattern::{Anchor, Document, Pattern};
 use crate::error::{Error, Result};
-use crate::geometry::Rect;
-use crate::grid::low_bits;
-use crate::pattern::{Anchor, Document, Pattern};
+use crate::space::Rect;
 
 pub(super) const MAX_SIDE: u64 = 1 << 30;
 

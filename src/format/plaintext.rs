@@ -4,9 +4,9 @@ use super::input::{Input, after, is_blank, stray};
 use super::metadata::{Metadata, Note, note_lines};
 use super::output::Output;
 use super::rows::Rows;
+use crate::cells::pattern::{Anchor, Document, Pattern};
 use crate::error::{Error, Result};
-use crate::geometry::Rect;
-use crate::pattern::{Anchor, Document, Pattern};
+use crate::space::Rect;
 
 const LABELS: [(Note, &str); 2] = [(Note::Name, "Name:"), (Note::Author, "Author:")];
 

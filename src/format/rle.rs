@@ -5,10 +5,10 @@ use super::metadata::{Metadata, split_tag, tagged_notes};
 use super::output::Output;
 use super::rows::Rows;
 use super::titles::Titles;
+use crate::cells::grid::Run;
+use crate::cells::pattern::{Anchor, Document, Pattern};
 use crate::error::{Error, Result};
-use crate::geometry::Rect;
-use crate::grid::Run;
-use crate::pattern::{Anchor, Document, Pattern};
+use crate::space::Rect;
 use std::borrow::Cow;
 
 const LINE_WIDTH: usize = 70;

@@ -3,12 +3,12 @@
 //! Each row is a list of stretches. A stretch goes on, at one bit a cell, until a gap is so long that
 //! starting a new one takes less memory, and a very long run is a stretch with no bits at all.
 
+use crate::cells::grid::{Grid, Run, copy_bits, low_bits};
+use crate::cells::quadtree::{past_the_limit, runs_in_word};
 use crate::cells::{CellSource, Census};
 use crate::error::{Error, Result};
-use crate::geometry::{MAX_COORDINATE, Rect};
-use crate::grid::{Grid, Run, copy_bits, low_bits};
 use crate::memory::push;
-use crate::quadtree::{past_the_limit, runs_in_word};
+use crate::space::{MAX_COORDINATE, Rect};
 
 /// The bits that a new stretch costs, with the unused part of its last word.
 const STRETCH_BITS: u64 = 8 * size_of::<Stretch>() as u64 + 64;
@@ -177,7 +177,7 @@ impl Scattered {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::hash::Soup;
+    use crate::cells::hash::Soup;
 
     fn bytes_held(rows: &Rows) -> usize {
         size_of_val(&rows.stretches[..]) + size_of_val(&rows.words[..])

@@ -3,10 +3,10 @@
 use super::output::Output;
 use super::{Format, atomic, decode, life, macrocell, pbm, plaintext, rle};
 use crate::cells::Census;
+use crate::cells::pattern::{Document, Notes};
 use crate::error::{Error, Result, printable};
-use crate::geometry::Rect;
-use crate::pattern::{Document, Notes};
 use crate::rule::Rule;
+use crate::space::Rect;
 use crate::units::with_commas;
 use flate2::{Compression, write::GzEncoder};
 use std::io::{self, Write};

@@ -1,6 +1,6 @@
 //! Which part of the world a picture shows.
 
-use crate::geometry::Rect;
+use crate::space::Rect;
 
 /// A coordinate in units of 2^-32 cells. Floating point cannot tell cells apart far from the origin.
 pub(super) type Fixed = i128;

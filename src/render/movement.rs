@@ -1,7 +1,7 @@
 //! Moving a camera, and converting between its pixels and cells.
 
 use super::camera::{CELL, Camera, FRACTION_BITS, Fixed, edges};
-use crate::geometry::{MAX_COORDINATE, Rect, Space};
+use crate::space::{MAX_COORDINATE, Rect, Space};
 
 impl Camera {
     /// The same place and scale, for a picture of another size.

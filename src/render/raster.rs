@@ -5,8 +5,8 @@ use super::sampling::{Lattice, Span, pieces};
 use super::theme::Exposure;
 use crate::cells::CellSource;
 use crate::error::Result;
-use crate::geometry::Space;
 use crate::memory;
+use crate::space::Space;
 
 const PIXELS_IN_BAND: usize = 1 << 21;
 
@@ -63,10 +63,10 @@ fn gather(cells: &dyn CellSource, lattice: &Lattice, spans: &[Span; 2]) -> Resul
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::geometry::{MAX_COORDINATE, Rect, Size};
-    use crate::grid::Grid;
-    use crate::hash::Soup;
+    use crate::cells::grid::Grid;
+    use crate::cells::hash::Soup;
     use crate::render::theme::{BOLD_LINE, FULL, GRID_LINE, OUTSIDE};
+    use crate::space::{MAX_COORDINATE, Rect, Size};
 
     fn soup(area: Rect) -> Grid {
         Soup { density: 0.3, seed: 7 }.grid(area).unwrap()

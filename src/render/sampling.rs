@@ -9,8 +9,8 @@ use super::camera::{CELL, Camera, FRACTION_BITS, Fixed, edges, fixed};
 use super::theme::{BOLD_LINE, GRID_LINE, OUTSIDE};
 use crate::cells::CellSource;
 use crate::error::Result;
-use crate::geometry::{Rect, Space};
 use crate::memory;
+use crate::space::{Rect, Space};
 use std::ops::Range;
 use std::sync::LazyLock;
 

@@ -2,7 +2,7 @@
 
 use super::Rule;
 use crate::error::{Error, Result};
-use crate::geometry::{Size, Space};
+use crate::space::{Size, Space};
 use std::{fmt, str::FromStr};
 
 /// Common names, as `simplified` leaves them.

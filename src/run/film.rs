@@ -9,7 +9,7 @@ use super::style::Region;
 use super::terms::Terms;
 use crate::analysis::{Halt, advance_to};
 use crate::checkpoint::Journal;
-use crate::geometry::Rect;
+use crate::space::Rect;
 use crate::world::World;
 use std::path::{Path, PathBuf};
 

@@ -2,11 +2,11 @@
 
 use super::observer::Observer;
 use crate::analysis::Halt;
+use crate::cells::grid::{Grid, Run};
+use crate::cells::quadtree::Quadtree;
 use crate::cells::{CellSource, Census};
 use crate::error::{Error, Result};
-use crate::geometry::Rect;
-use crate::grid::{Grid, Run};
-use crate::quadtree::Quadtree;
+use crate::space::Rect;
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 

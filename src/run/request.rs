@@ -3,7 +3,7 @@
 use super::files::Input;
 use super::style::{Region, Style};
 use super::terms::Terms;
-use crate::geometry::Rect;
+use crate::space::Rect;
 use std::path::PathBuf;
 use std::time::Duration;
 

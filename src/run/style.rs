@@ -2,8 +2,8 @@
 
 use super::terms::Terms;
 use crate::error::{Error, Result};
-use crate::geometry::{Rect, Size, Space};
 use crate::render::Theme;
+use crate::space::{Rect, Size, Space};
 use crate::units::parse_count;
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;

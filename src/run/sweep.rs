@@ -3,9 +3,9 @@
 use super::observer::Observer;
 use super::plan::expected_generations;
 use crate::analysis::{Halt, Search, advance_to};
+use crate::cells::hash::Soup;
 use crate::engine::Watch;
 use crate::error::{Error, Result};
-use crate::hash::Soup;
 use crate::memory::MemoryLimit;
 use crate::world::WorldBuilder;
 use std::ops::RangeInclusive;

@@ -3,7 +3,7 @@
 pub(crate) mod shaders;
 
 use crate::engine::Engine;
-use crate::engine::gpu::{self, Gpu, adapters};
+use crate::gpu::{self, Gpu, adapters};
 use crate::rule::Rule;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};

@@ -1,8 +1,8 @@
 //! The window's camera: its limits, its smooth movement, and where it starts.
 
 use crate::cells::Census;
-use crate::geometry::{Rect, Space};
 use crate::render::Camera;
+use crate::space::{Rect, Space};
 
 /// Scales here are in points a cell, which a dense display multiplies.
 const CLOSEST: f64 = 64.0;

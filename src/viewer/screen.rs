@@ -1,7 +1,7 @@
 //! The window's surface, and one frame drawn on it: the cells, then egui over them.
 
-use crate::engine::gpu::{self, Gpu};
 use crate::error::{Error, Result};
+use crate::gpu::{self, Gpu};
 use crate::render::device::{Painter, Picture};
 use crate::render::theme::Colour;
 use egui::epaint::{ClippedPrimitive, textures::TexturesDelta};

@@ -3,8 +3,8 @@
 use super::Launch;
 use super::navigator::follow;
 use super::session::{Command, Event, Session, Status};
-use crate::engine::gpu::Gpu;
 use crate::error::{Error, Result};
+use crate::gpu::Gpu;
 use crate::render::Camera;
 use crate::render::device::{Field, Lens, Sampler};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};

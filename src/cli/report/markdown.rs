@@ -1,7 +1,7 @@
 //! A report as Markdown, which also reads well as it stands.
 
 use super::{Examined, GENERATIONS, Report};
-use crate::bench::Measurement;
+use crate::analysis::bench::Measurement;
 use crate::error::printable;
 
 pub(super) fn of(report: &Report) -> String {

@@ -3,9 +3,9 @@
 use super::terms::FLAGS;
 use crate::cli::world::one_of;
 use crate::error::{Error, Result};
-use crate::geometry::Size;
 use crate::render::Theme;
 use crate::run::{MAX_FPS, Plan, Region, SCALES, Style, checked_size};
+use crate::space::Size;
 use crate::units::parse_count;
 use clap::builder::TypedValueParser;
 

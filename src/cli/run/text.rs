@@ -1,9 +1,9 @@
 //! `--print`: the grid as text, animated in place on a terminal and as plaintext patterns in a pipe.
 
+use crate::cells::grid::Grid;
 use crate::cli::output::{to_stdout, warn};
 use crate::error::{Error, Result};
-use crate::geometry::Rect;
-use crate::grid::Grid;
+use crate::space::Rect;
 use crate::world::World;
 use console::Term;
 use std::time::{Duration, Instant};

@@ -6,12 +6,12 @@
 use crate::cells::CellSource;
 use crate::engine::Engine;
 use crate::engine::cpu::SparseEngine;
-use crate::engine::edges::Bounds;
 use crate::engine::simd::InstructionSet;
 use crate::error::Result;
-use crate::geometry::Rect;
 use crate::memory::MemoryLimit;
 use crate::rule::Rule;
+use crate::space::Rect;
+use crate::space::edges::Bounds;
 
 pub(super) const SECONDS_A_PATCH: f64 = 5e-8;
 /// For the cells of one patch, on one core of the dense engine: a generation, loading and storing them once

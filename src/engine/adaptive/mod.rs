@@ -7,16 +7,16 @@ mod costs;
 mod tests;
 
 use super::cpu::{self, SparseEngine};
-use super::edges::Bounds;
 use super::gpu::Resident;
 use super::{Engine, EngineKind, EngineOptions, Watch, dense};
+use crate::cells::grid::{Grid, Run};
+use crate::cells::hash::{Digest, Soup};
 use crate::cells::{CellSource, Census};
 use crate::error::{ErrorKind, Result};
-use crate::geometry::Rect;
-use crate::grid::{Grid, Run};
-use crate::hash::{Digest, Soup};
 use crate::memory::MemoryLimit;
 use crate::rule::Rule;
+use crate::space::Rect;
+use crate::space::edges::Bounds;
 use costs::{Allowance, Work};
 use std::time::Instant;
 

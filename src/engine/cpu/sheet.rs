@@ -7,10 +7,10 @@
 //! On a torus the ghosts repeat the other end of the row. On a plane both margins stay dead.
 
 use super::tile::{BYTES, GHOSTS, OWN_BYTES};
-use crate::engine::edges::Bounds;
+use crate::cells::grid::{bits_at, copy_bits};
 use crate::error::Result;
-use crate::grid::{bits_at, copy_bits};
 use crate::memory;
+use crate::space::edges::Bounds;
 
 const _: () = assert!(cfg!(target_endian = "little"), "tiles read words of cells as bytes");
 

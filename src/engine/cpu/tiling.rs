@@ -5,8 +5,8 @@ use super::tile::{self, BYTES, Border, GHOSTS, OWN_BYTES, Strip};
 use super::workers::Workers;
 use crate::engine::simd::{InstructionSet, with_simd};
 use crate::engine::{edges::Bounds, schedule::Pass};
-use crate::geometry::Rect;
 use crate::rule::circuit::Circuit;
+use crate::space::Rect;
 use std::ops::Range;
 
 const OWN_CELLS: usize = 8 * OWN_BYTES;

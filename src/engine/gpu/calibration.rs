@@ -1,10 +1,10 @@
 //! Finds the fastest tuning for an adapter and a grid, one trial at a time, and decides when that is
 //! worth the time.
 
-use super::device::Gpu;
 use super::shape::Shape;
 use super::tuning::{Method, Tuning};
 use crate::engine::remembered::Remembered;
+use crate::gpu::Gpu;
 use crate::rule::Rule;
 use std::time::Duration;
 

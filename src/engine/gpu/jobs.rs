@@ -1,11 +1,11 @@
 //! What a slab needs in order to be stepped, and a snapshot can do without. `shaders/jobs.wgsl` says what
 //! jobs and plans are.
 
-use super::commands::{Commands, Extent};
-use super::device::Gpu;
-use super::kernel::{self, JOBS_PLANNED_TOGETHER, Kernel, STEP_BINDINGS};
 use super::slab::Slab;
 use crate::error::Result;
+use crate::gpu::Gpu;
+use crate::gpu::commands::{Commands, Extent};
+use crate::gpu::kernel::{self, JOBS_PLANNED_TOGETHER, Kernel, STEP_BINDINGS};
 use std::mem::offset_of;
 use wgpu::{BindingResource, BufferUsages, TextureView};
 

@@ -2,16 +2,9 @@
 //!
 //! `shaders/layout.wgsl` describes the packing and `shaders/strips.wgsl` and `blocks.wgsl` the kernels.
 
-pub(crate) mod adapters;
 mod calibration;
-mod commands;
-mod device;
-#[cfg(test)]
-mod faults;
 mod jobs;
-mod kernel;
 mod pacing;
-mod queue;
 mod series;
 mod shape;
 mod slab;
@@ -22,21 +15,19 @@ mod textures;
 mod tuning;
 
 use super::schedule::Schedule;
-use super::{Engine, EngineKind, Watch, edges::Bounds};
+use super::{Engine, EngineKind, Watch};
+use crate::cells::grid::Grid;
+use crate::cells::hash::{Digest, Soup};
 use crate::cells::{CellSource, Census, densities_by_bands};
 use crate::error::{Error, ErrorKind, Result};
-use crate::geometry::Rect;
-use crate::grid::Grid;
-use crate::hash::{Digest, Soup};
+use crate::gpu::Gpu;
 use crate::memory::MemoryLimit;
 use crate::rule::{Rule, circuit::Circuit};
+use crate::space::Rect;
+use crate::space::edges::Bounds;
 use crate::units::format_bytes;
-pub(crate) use adapters::instance;
 pub(crate) use calibration::JobLength;
 use calibration::{Allowance, Search};
-pub(crate) use device::Gpu;
-#[cfg(feature = "viewer")]
-pub(crate) use kernel::LAYOUT_WGSL;
 use pacing::Submissions;
 use series::Series;
 pub(crate) use shape::Cuts;

@@ -1,9 +1,9 @@
 //! Groups passes into submissions that keep the device busy, but never for long: a driver resets a
 //! device that does not answer for two seconds, and a window has to draw in between.
 
-use super::commands::{Commands, Receipt};
-use super::device::Gpu;
 use crate::error::Result;
+use crate::gpu::Gpu;
+use crate::gpu::commands::{Commands, Receipt};
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 

@@ -1,10 +1,10 @@
 //! Populations that are gathered on the device between passes, and read back together.
 
-use super::commands::{Commands, Extent};
-use super::device::Gpu;
-use super::kernel::Kernel;
 use super::pacing::Submissions;
 use crate::error::Result;
+use crate::gpu::Gpu;
+use crate::gpu::commands::{Commands, Extent};
+use crate::gpu::kernel::Kernel;
 
 /// `Series` in `sample.wgsl`: a word of 64 bits for the count, and one for each sample.
 pub(super) struct Series {

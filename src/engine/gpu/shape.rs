@@ -1,7 +1,7 @@
 //! How a grid is cut into slabs and tiles. `shaders/layout.wgsl` draws the picture.
 
-use crate::engine::edges::Bounds;
 use crate::error::{Error, Result};
+use crate::space::edges::Bounds;
 use std::ops::Range;
 
 /// Cells that a texel borrows on each side, and so the most generations in one pass.

@@ -1,11 +1,11 @@
 //! A band of whole rows on the device.
 
-use super::commands::{Commands, Extent};
-use super::device::Gpu;
-use super::kernel::{FORMAT, Kernel};
 use super::shape::Shape;
 use crate::error::Result;
-use crate::geometry::Rect;
+use crate::gpu::Gpu;
+use crate::gpu::commands::{Commands, Extent};
+use crate::gpu::kernel::{FORMAT, Kernel};
+use crate::space::Rect;
 use std::ops::Range;
 use wgpu::{BindingResource, TextureUsages, TextureView};
 

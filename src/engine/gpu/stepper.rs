@@ -1,8 +1,6 @@
 //! Records the passes that advance a grid, and the surveys and counts between them.
 
-use super::commands::Commands;
 use super::jobs::{Jobs, Scope};
-use super::kernel::{Kernel, StepConstants};
 use super::pacing::Submissions;
 use super::shape::GHOSTS;
 use super::slab::Slab;
@@ -10,6 +8,8 @@ use super::textures::Textures;
 use super::tuning::{Method, Tuning};
 use crate::engine::schedule::Pass;
 use crate::error::Result;
+use crate::gpu::commands::Commands;
+use crate::gpu::kernel::{Kernel, StepConstants};
 use crate::rule::circuit::Circuit;
 use std::time::{Duration, Instant};
 

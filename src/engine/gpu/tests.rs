@@ -1,10 +1,11 @@
 //! What the shaders and the device must do besides giving the right cells.
 
 use super::jobs::Plan;
-use super::kernel::{Kernel, StepConstants};
 use super::textures::{Region, Totals};
 use super::*;
-use crate::geometry::{Size, Space};
+use crate::gpu::kernel::{Kernel, StepConstants};
+use crate::gpu::{adapters, instance};
+use crate::space::{Size, Space};
 use crate::testing::shaders::{Layout, assert_layout, assert_portable};
 use crate::testing::{GLIDER, run};
 

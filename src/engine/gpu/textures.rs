@@ -1,16 +1,16 @@
 //! A whole grid on the device, and everything done to it other than stepping.
 
-use super::commands::{Commands, Extent};
-use super::device::Gpu;
-use super::kernel::{COUNTING_ROWS, Kernel};
 use super::shape::Shape;
 use super::slab::{Rows, Slab};
 use crate::cells::Census;
-use crate::engine::edges::Bounds;
+use crate::cells::grid::Grid;
+use crate::cells::hash::{Digest, Soup};
 use crate::error::Result;
-use crate::geometry::Rect;
-use crate::grid::Grid;
-use crate::hash::{Digest, Soup};
+use crate::gpu::Gpu;
+use crate::gpu::commands::{Commands, Extent};
+use crate::gpu::kernel::{COUNTING_ROWS, Kernel};
+use crate::space::Rect;
+use crate::space::edges::Bounds;
 use bytemuck::{Pod, Zeroable};
 use std::sync::Arc;
 use wgpu::{BindingResource, BufferUsages};

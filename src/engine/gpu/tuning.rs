@@ -161,9 +161,9 @@ impl FromStr for TuningChoice {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::edges::Bounds;
     use crate::engine::gpu::Cuts;
-    use crate::geometry::{Size, Space};
+    use crate::space::edges::Bounds;
+    use crate::space::{Size, Space};
 
     #[test]
     fn a_tuning_is_read_as_it_is_written() {

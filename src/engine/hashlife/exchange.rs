@@ -3,10 +3,10 @@
 use super::node::{Id, LEAF_LEVEL, Leaf};
 use super::store::{BASE_LEVEL, Halt, Root, Store, Work};
 use super::survey::Square;
+use crate::cells::grid::{Grid, bits_at, low_bits};
+use crate::cells::quadtree::{self, Node, NodeId, Quadtree};
 use crate::error::Result;
-use crate::grid::{Grid, bits_at, low_bits};
 use crate::memory;
-use crate::quadtree::{self, Node, NodeId, Quadtree};
 use bytemuck::Zeroable;
 use std::collections::HashMap;
 

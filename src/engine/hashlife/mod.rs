@@ -21,12 +21,12 @@ mod table;
 mod tests;
 
 use super::{Engine, EngineKind, EngineOptions, Watch};
+use crate::cells::grid::{Grid, Run};
+use crate::cells::quadtree::Quadtree;
 use crate::cells::{CellSource, Census, random_area};
 use crate::error::{Error, Result};
-use crate::geometry::{Rect, Space};
-use crate::grid::{Grid, Run};
-use crate::quadtree::Quadtree;
 use crate::rule::Rule;
+use crate::space::{Rect, Space};
 use evolve::Evolution;
 use kernel::Kernel;
 use std::borrow::Cow;
@@ -194,7 +194,7 @@ impl CellSource for HashLife {
     }
 
     fn block_origin(&self) -> (i64, i64) {
-        crate::quadtree::ORIGIN
+        crate::cells::quadtree::ORIGIN
     }
 
     fn densities(&self, level: u32, blocks: Rect) -> Result<Vec<f32>> {

@@ -2,11 +2,11 @@
 
 use super::node::{Id, LEAF_LEVEL, LEAF_SIDE, Leaf};
 use super::store::{Root, Store};
+use crate::cells::grid::{Grid, low_bits};
+use crate::cells::quadtree::ORIGIN;
 use crate::error::Result;
-use crate::geometry::Rect;
-use crate::grid::{Grid, low_bits};
 use crate::memory;
-use crate::quadtree::ORIGIN;
+use crate::space::Rect;
 
 /// A square in its place.
 #[derive(Clone, Copy)]

@@ -2,13 +2,13 @@
 
 use super::node::Leaf;
 use super::*;
+use crate::cells::hash::Soup;
+use crate::cells::quadtree::Node;
 use crate::engine::InstructionSet;
-use crate::engine::edges::Bounds;
 use crate::engine::reference::Reference;
-use crate::geometry::MAX_COORDINATE;
-use crate::hash::Soup;
 use crate::memory::MemoryLimit;
-use crate::quadtree::Node;
+use crate::space::MAX_COORDINATE;
+use crate::space::edges::Bounds;
 use crate::testing::GLIDER;
 use bytemuck::Zeroable;
 

@@ -10,13 +10,14 @@ mod tests;
 use super::cpu::{self, CpuEngine};
 use super::gpu::{GpuEngine, Resident};
 use super::race::{self, Winner};
-use super::{Engine, EngineKind, EngineOptions, Watch, edges::Bounds};
+use super::{Engine, EngineKind, EngineOptions, Watch};
+use crate::cells::grid::Grid;
+use crate::cells::hash::{Digest, Soup};
 use crate::cells::{CellSource, Census};
 use crate::error::{ErrorKind, Result};
-use crate::geometry::Rect;
-use crate::grid::Grid;
-use crate::hash::{Digest, Soup};
 use crate::rule::Rule;
+use crate::space::Rect;
+use crate::space::edges::Bounds;
 use review::{Advice, Hindsight, Stint};
 use std::time::{Duration, Instant};
 

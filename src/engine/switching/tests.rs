@@ -1,8 +1,8 @@
 //! The paces and the rates here are made up, so nothing depends on how fast this machine is.
 
 use super::*;
-use crate::engine::gpu::{Gpu, instance};
 use crate::engine::race::Rates;
+use crate::gpu::{Gpu, instance};
 use crate::testing::run;
 use std::sync::Arc;
 

@@ -2,16 +2,17 @@
 
 use super::growing::{Growing, grid_cells};
 use super::referee::{Job, MIN_SECONDS, Referee, Tree, Verdict};
+use crate::cells::grid::{Grid, Run};
+use crate::cells::hash::Soup;
+use crate::cells::quadtree::Quadtree;
 use crate::cells::{CellSource, Census, random_area};
-use crate::engine::gpu::{Gpu, Resident};
+use crate::engine::gpu::Resident;
 use crate::engine::hashlife::HashLife;
 use crate::engine::{Engine, EngineKind, EngineOptions, Watch, adaptive};
 use crate::error::{ErrorKind, Result};
-use crate::geometry::Rect;
-use crate::grid::{Grid, Run};
-use crate::hash::Soup;
-use crate::quadtree::Quadtree;
+use crate::gpu::Gpu;
 use crate::rule::Rule;
+use crate::space::Rect;
 use std::borrow::Cow;
 use std::time::{Duration, Instant};
 

@@ -4,19 +4,19 @@
 //! advanced m generations as if the grid had no edges. Then it is measured again, and if it has come
 //! near an edge, or shrunk far from them, it moves to a new grid.
 
+use crate::cells::grid::{Grid, Run};
+use crate::cells::hash::Soup;
+use crate::cells::quadtree;
 use crate::cells::{CellSource, Census, densities_by_bands_or_runs};
 use crate::engine::adaptive::{self, Outlook};
-use crate::engine::edges::Bounds;
 use crate::engine::gpu::Resident;
 use crate::engine::hashlife::past_the_limit;
 use crate::engine::simd::with_simd;
 use crate::engine::{Engine, EngineKind, EngineOptions, Watch, cpu};
 use crate::error::{Error, ErrorKind, Result};
-use crate::geometry::{Rect, Size, Space};
-use crate::grid::{Grid, Run};
-use crate::hash::Soup;
-use crate::quadtree;
 use crate::rule::Rule;
+use crate::space::edges::Bounds;
+use crate::space::{Rect, Size, Space};
 
 /// A grid is replaced once it has this many times the cells that the pattern needs.
 const OVERSIZE: u128 = 3;

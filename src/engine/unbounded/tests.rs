@@ -1,16 +1,16 @@
 //! Every engine on the unbounded plane, against the reference on a plane too large to be felt.
 
 use super::*;
+use crate::cells::grid::{Grid, Run};
+use crate::cells::hash::Soup;
+use crate::cells::pattern::Moved;
+use crate::cells::quadtree::{Node, Quadtree};
 use crate::cells::{CellSource, Census, densities_by_bands};
-use crate::engine::edges::Bounds;
 use crate::engine::reference::Reference;
 use crate::error::ErrorKind;
-use crate::geometry::{MAX_COORDINATE, Rect};
-use crate::grid::{Grid, Run};
-use crate::hash::Soup;
 use crate::memory::MemoryLimit;
-use crate::pattern::Moved;
-use crate::quadtree::{Node, Quadtree};
+use crate::space::edges::Bounds;
+use crate::space::{MAX_COORDINATE, Rect};
 use crate::testing::{GLIDER, any_rule, run, seeded};
 use proptest::prelude::*;
 use std::borrow::Cow;
@@ -97,7 +97,7 @@ proptest! {
         for kind in KINDS {
             let engine = holding(kind, &all);
             prop_assert_eq!(engine.read(window)?, all.read(window)?);
-            prop_assert_eq!(engine.block_origin(), crate::quadtree::ORIGIN);
+            prop_assert_eq!(engine.block_origin(), crate::cells::quadtree::ORIGIN);
             let expected = densities_by_bands(&*engine, Some(all.area()), level, blocks)?;
             prop_assert_eq!(engine.densities(level, blocks)?, expected);
         }

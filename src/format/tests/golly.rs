@@ -78,7 +78,8 @@ fn every_pattern_of_gollys_has_its_population_or_is_refused() {
 #[test]
 fn golly_reads_our_files_to_the_same_cells() {
     let folder = tempfile::tempdir().unwrap();
-    let soup = crate::hash::Soup { density: 0.3, seed: 1 }.grid(crate::Rect::new(-70, -9, 150, 80)).unwrap();
+    let soup =
+        crate::cells::hash::Soup { density: 0.3, seed: 1 }.grid(crate::Rect::new(-70, -9, 150, 80)).unwrap();
     let notes = Notes { comments: vec!["#CXRLE Pos=5,5".into(), "o".repeat(50_000)], ..Notes::default() };
     let document =
         Document { cells: &soup, rule: "B36/S23:T200,200".parse().unwrap(), generation: 9, notes: &notes };

@@ -1,7 +1,7 @@
 //! Each limit admits what is at it, and refuses what is past it.
 
 use super::*;
-use crate::geometry::{MAX_COORDINATE, Rect};
+use crate::space::{MAX_COORDINATE, Rect};
 use std::io::repeat;
 
 #[test]

@@ -6,8 +6,8 @@ mod reading;
 mod writing;
 
 use super::*;
-use crate::grid::Grid;
-use crate::pattern::{Document, Notes};
+use crate::cells::grid::Grid;
+use crate::cells::pattern::{Document, Notes};
 use crate::testing::GLIDER;
 use flate2::{Compression, read::GzEncoder};
 use oracle::{FORMATS, cells_of, placed_cells};

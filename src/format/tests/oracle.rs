@@ -1,12 +1,12 @@
 //! What must hold for any input at all. The property tests and the fuzzer share it.
 
 use crate::cells::CellSource;
+use crate::cells::grid::Run;
+use crate::cells::pattern::{Document, Pattern};
 use crate::error::ErrorKind;
 use crate::format::{self, Format};
-use crate::geometry::Space;
-use crate::grid::Run;
-use crate::pattern::{Document, Pattern};
 use crate::rule::RuleSpec;
+use crate::space::Space;
 
 pub const FORMATS: [Format; 6] =
     [Format::Rle, Format::Plaintext, Format::Life105, Format::Life106, Format::Macrocell, Format::Pbm];

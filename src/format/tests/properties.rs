@@ -2,10 +2,10 @@
 
 use super::oracle::{check_file, check_round_trip, check_rule};
 use super::*;
-use crate::geometry::{MAX_COORDINATE, Rect, Size, Space};
-use crate::hash::Soup;
-use crate::pattern::Anchor;
+use crate::cells::hash::Soup;
+use crate::cells::pattern::Anchor;
 use crate::rule::{Rule, RuleSpec};
+use crate::space::{MAX_COORDINATE, Rect, Size, Space};
 use crate::testing::seeded;
 use proptest::collection::vec;
 use proptest::option;

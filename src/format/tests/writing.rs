@@ -1,8 +1,8 @@
 //! What our files look like, and what cannot be written.
 
 use super::*;
-use crate::hash::Soup;
-use crate::pattern::Anchor;
+use crate::cells::hash::Soup;
+use crate::cells::pattern::Anchor;
 
 #[test]
 fn rle_wraps_between_tokens_at_70_columns() {

@@ -3,11 +3,11 @@
 use super::pool::Pool;
 use super::pyramid::Pyramid;
 use super::{Kernel, at, uniform, upload};
-use crate::engine::gpu::Gpu;
 use crate::error::Result;
-use crate::geometry::Rect;
+use crate::gpu::Gpu;
 use crate::render::Camera;
 use crate::render::sampling::{Lattice, Span, pieces};
+use crate::space::Rect;
 use crate::world::World;
 use bytemuck::{Pod, Zeroable};
 use std::sync::Arc;

@@ -15,7 +15,7 @@ mod tests;
 pub(crate) use field::{Damage, Field, Lens, Sampler};
 pub(crate) use painter::{Look, Painter, Picture};
 
-use crate::engine::gpu::Gpu;
+use crate::gpu::Gpu;
 use wgpu::{BindingResource, TextureFormat, TextureUsages, TextureView};
 
 fn texture(gpu: &Gpu, format: TextureFormat, [width, height]: [u32; 2], usage: TextureUsages) -> TextureView {

@@ -1,8 +1,8 @@
 //! The view pass: a field, through a camera, to pixels.
 
 use super::{Field, at, bind, extent, shader, texture, upload};
-use crate::engine::gpu::Gpu;
 use crate::error::Result;
+use crate::gpu::Gpu;
 use crate::render::sampling::Footprint;
 use crate::render::theme::{Colour, Exposure};
 use crate::render::{Camera, Theme};

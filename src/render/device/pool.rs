@@ -2,7 +2,7 @@
 //! large screen it is tens of megabytes.
 
 use super::block_texture;
-use crate::engine::gpu::Gpu;
+use crate::gpu::Gpu;
 use std::sync::Arc;
 use wgpu::TextureView;
 

@@ -4,9 +4,10 @@
 //! and counted again only where cells have changed, so no view costs more than its pixels.
 
 use super::{Damage, Kernel, at, block_texture, extent, uniform};
-use crate::engine::gpu::{Gpu, LAYOUT_WGSL, Resident};
-use crate::geometry::Rect;
+use crate::engine::gpu::Resident;
+use crate::gpu::{Gpu, LAYOUT_WGSL};
 use crate::render::sampling::Lattice;
+use crate::space::Rect;
 use wgpu::BindingResource::TextureView as View;
 use wgpu::{ComputePass, TextureView};
 

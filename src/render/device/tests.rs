@@ -1,11 +1,11 @@
 //! The view pass, off screen, against pictures drawn on the CPU.
 
 use super::*;
+use crate::cells::hash::Soup;
 use crate::engine::{EngineKind, EngineOptions};
-use crate::geometry::{Rect, Topology};
-use crate::hash::Soup;
 use crate::render::theme::Colour;
 use crate::render::{Camera, Theme, raster};
+use crate::space::{Rect, Topology};
 use crate::testing::back_ends;
 use crate::world::{World, WorldBuilder};
 use std::sync::Arc;

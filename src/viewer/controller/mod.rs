@@ -7,12 +7,12 @@ mod tests;
 use super::actions::{Action, Tool};
 use super::navigator::Navigator;
 use super::session::{Cell, Command, Departure, Event, Severity, Status, Turn, region};
+use crate::cells::grid::Grid;
+use crate::cells::pattern::Pattern;
 use crate::error::{Error, Result};
-use crate::geometry::{Rect, Space};
-use crate::grid::Grid;
-use crate::pattern::Pattern;
 use crate::render::Theme;
 use crate::render::device::Look;
+use crate::space::{Rect, Space};
 use std::sync::Arc;
 
 /// The share of the view that an arrow key moves.

@@ -2,10 +2,10 @@
 
 use super::{Cell, Speed, Turn};
 use crate::cells::Census;
+use crate::cells::grid::Grid;
 use crate::engine::EngineKind;
-use crate::geometry::{Rect, Space};
-use crate::grid::Grid;
 use crate::rule::Rule;
+use crate::space::{Rect, Space};
 use crate::world::WorldBuilder;
 use std::ops::Range;
 use std::path::PathBuf;

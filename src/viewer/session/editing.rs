@@ -2,15 +2,15 @@
 
 use super::history::{Change, Edit};
 use super::{Cell, Damage, Event, Session, Severity, State, Turn, fresh_seed, region};
+use crate::cells::grid::Grid;
+use crate::cells::hash::Soup;
+use crate::cells::pattern::{Document, Notes};
 use crate::cells::{CellSource, Census};
 use crate::engine;
 use crate::error::{Error, Result};
 use crate::format::{self, Format};
-use crate::geometry::{Rect, Space};
-use crate::grid::Grid;
-use crate::hash::Soup;
-use crate::pattern::{Document, Notes};
 use crate::rule::RuleSpec;
+use crate::space::{Rect, Space};
 use crate::units::with_commas;
 
 /// The most cells that one movement of the pointer paints. Zoomed far out it could cross billions.

@@ -5,9 +5,9 @@
 //! the cells that it replaced.
 
 use super::State;
+use crate::cells::grid::Grid;
 use crate::error::Result;
-use crate::geometry::Rect;
-use crate::grid::Grid;
+use crate::space::Rect;
 use crate::world::World;
 use std::collections::VecDeque;
 use std::rc::Rc;

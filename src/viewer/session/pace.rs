@@ -1,6 +1,6 @@
 //! How fast the world runs: when the next step is due, and how long it is.
 
-use crate::geometry::Space;
+use crate::space::Space;
 use crate::units::with_commas;
 use std::collections::VecDeque;
 use std::fmt;

@@ -3,9 +3,9 @@
 //! The window works in *unwrapped* coordinates, in which a torus repeats for ever. Only this file
 //! folds them back.
 
+use crate::cells::grid::Grid;
 use crate::error::{Error, Result};
-use crate::geometry::{Rect, Space};
-use crate::grid::Grid;
+use crate::space::{Rect, Space};
 use crate::world::World;
 
 /// The most cells that one edit holds in memory: 128 MiB of them.

@@ -1,11 +1,11 @@
 //! Commands in, cells and events out, with no window.
 
 use super::*;
+use crate::cells::grid::Grid;
+use crate::cells::pattern::Pattern;
 use crate::engine::EngineKind;
-use crate::geometry::{Rect, Topology};
-use crate::grid::Grid;
-use crate::pattern::Pattern;
 use crate::render::Theme;
+use crate::space::{Rect, Topology};
 use crate::testing::{GLIDER, seeded};
 use proptest::prelude::*;
 use std::sync::Arc;

@@ -2,13 +2,13 @@
 
 use super::history::{Change, Epoch};
 use super::{Departure, Event, Origin, Session, Severity, Speed, State};
+use crate::cells::hash::Soup;
+use crate::cells::pattern::Pattern;
 use crate::engine::{EngineKind, EngineOptions};
 use crate::error::{Result, printable};
 use crate::format::{self, atomic};
-use crate::geometry::Space;
-use crate::hash::Soup;
-use crate::pattern::Pattern;
 use crate::rule::Rule;
+use crate::space::Space;
 use crate::world::{World, WorldBuilder};
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};

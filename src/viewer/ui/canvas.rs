@@ -3,10 +3,10 @@
 
 use super::style::Colours;
 use crate::cells::CellSource;
-use crate::geometry::{Rect, Space};
-use crate::grid::Grid;
-use crate::pattern::Moved;
+use crate::cells::grid::Grid;
+use crate::cells::pattern::Moved;
 use crate::render::Camera;
+use crate::space::{Rect, Space};
 use crate::viewer::actions::Tool;
 use crate::viewer::controller::Controller;
 use crate::viewer::session::region;

@@ -3,8 +3,8 @@
 use super::canvas::Canvas;
 use super::style::Colours;
 use super::wording::{count, sentence};
-use crate::geometry::{Rect, Space};
 use crate::render::Camera;
+use crate::space::{Rect, Space};
 use crate::viewer::controller::Controller;
 use crate::viewer::session::{Command, Severity};
 use crate::viewer::worker::Task;

@@ -3,8 +3,8 @@
 use super::form::Form;
 use crate::engine::EngineKind;
 use crate::error::Result;
-use crate::geometry::{Space, Topology};
 use crate::rule::Rule;
+use crate::space::{Space, Topology};
 use crate::units::{parse_count, parse_density};
 use crate::viewer::session::{Command, Departure, Status, fresh_seed, percentage};
 use crate::world::World;

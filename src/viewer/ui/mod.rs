@@ -18,7 +18,7 @@ pub(super) use files::Purpose;
 use super::controller::Controller;
 use super::session::Severity;
 use super::worker::Task;
-use crate::engine::gpu::Gpu;
+use crate::gpu::Gpu;
 use crate::render::{Camera, Theme};
 use canvas::Canvas;
 use cards::Notices;

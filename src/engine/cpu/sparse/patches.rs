@@ -7,11 +7,11 @@
 use super::square::{SIDE, Square, Surroundings};
 use crate::engine::buffer::Buffer;
 use crate::engine::cpu::logic::Logic;
-use crate::engine::edges::Bounds;
 use crate::engine::simd::{Lanes, prefetch};
 use crate::error::{Error, Result};
-use crate::geometry::Rect;
 use crate::memory::{self, MemoryLimit};
+use crate::space::Rect;
+use crate::space::edges::Bounds;
 use bytemuck::{Pod, Zeroable};
 use std::collections::HashMap;
 

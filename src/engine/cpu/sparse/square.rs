@@ -10,9 +10,9 @@
 //! line 7:  row 7  row 15  ...  row 63
 //! ```
 
+use crate::cells::grid::low_bits;
 use crate::engine::cpu::logic::{Logic, Sum, add_bits};
 use crate::engine::simd::Lanes;
-use crate::grid::low_bits;
 use bytemuck::{Pod, Zeroable};
 
 pub(super) const SIDE: usize = 64;

@@ -1,5 +1,7 @@
 //! Sizes, rectangles and topologies. `x` grows right and `y` grows down.
 
+pub(crate) mod edges;
+
 use crate::error::{Error, Result};
 use std::fmt;
 use std::str::FromStr;

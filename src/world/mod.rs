@@ -1,14 +1,16 @@
 //! A world: cells, their rule and their grid, on a running engine.
 
+pub(crate) mod rows;
+
 use crate::cells::CellSource;
+use crate::cells::grid::Grid;
+use crate::cells::hash::Soup;
+use crate::cells::pattern::{Document, Notes, Pattern};
 use crate::engine::{self, Engine, EngineKind, EngineOptions};
 use crate::error::{Error, Result};
-use crate::geometry::{Rect, Size, Space, Topology};
-use crate::grid::Grid;
-use crate::hash::Soup;
 use crate::memory::MemoryLimit;
-use crate::pattern::{Document, Notes, Pattern};
 use crate::rule::{Rule, RuleSpec};
+use crate::space::{Rect, Size, Space, Topology};
 use std::fmt;
 
 /// Describes a [`World`]. Whatever is set here overrides what the pattern's file says.

@@ -1,10 +1,10 @@
 //! Reads a tree's cells without expanding it: the cost follows what is asked for.
 
 use super::{EMPTY, LEAF_LEVEL, Node, NodeId, Quadtree, root_area, runs_in_word};
+use crate::cells::grid::{Grid, Run};
 use crate::error::{Error, Result};
-use crate::geometry::Rect;
-use crate::grid::{Grid, Run};
 use crate::memory::{self, push};
+use crate::space::Rect;
 
 /// A small tree can have more squares side by side than any memory could list.
 const MAX_SQUARES_ABREAST: usize = 1 << 25;

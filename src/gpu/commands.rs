@@ -13,14 +13,14 @@ use wgpu::{BindingResource, BufferUsages};
 
 /// How much one dispatch covers.
 #[derive(Clone, Copy)]
-pub(super) enum Extent<'a> {
+pub(crate) enum Extent<'a> {
     /// So many of whatever the kernel works on.
     Items(u32),
     /// As many workgroups as the device has written at this offset of a buffer.
     Indirect(&'a wgpu::Buffer, u64),
 }
 
-pub(super) struct Commands<'a> {
+pub(crate) struct Commands<'a> {
     pub gpu: &'a Gpu,
     /// Open until something other than a dispatch is recorded.
     pass: Option<wgpu::ComputePass<'static>>,
@@ -31,7 +31,7 @@ pub(super) struct Commands<'a> {
 
 /// For work that has been submitted. Nothing that it did can be trusted until this is redeemed.
 #[must_use]
-pub(super) struct Receipt {
+pub(crate) struct Receipt {
     submission: wgpu::SubmissionIndex,
     /// Whatever is being downloaded, and then the tally.
     staging: wgpu::Buffer,

@@ -3,10 +3,10 @@
 mod build;
 mod reading;
 
+use crate::cells::grid::Run;
 use crate::error::{Error, Result};
-use crate::geometry::{Rect, Space};
-use crate::grid::Run;
 use crate::memory::{self, push};
+use crate::space::{Rect, Space};
 
 /// An index into [`Quadtree::nodes`].
 pub(crate) type NodeId = u32;

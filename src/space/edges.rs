@@ -1,6 +1,6 @@
-//! How the edges of a bounded grid join. The fast engines ask here what lies beyond a tile or a slab.
+//! How the edges of a bounded grid join. The engines ask here what lies beyond a tile or a slab.
 
-use crate::geometry::{Rect, Space};
+use crate::space::{Rect, Space};
 
 /// The rectangle that a dense engine holds, and what lies beyond it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

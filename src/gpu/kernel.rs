@@ -5,7 +5,7 @@ use wgpu::BindingResource;
 
 macro_rules! shaders {
     ($($name:literal),*) => {
-        concat!($(include_str!(concat!("../../../shaders/", $name, ".wgsl"))),*)
+        concat!($(include_str!(concat!("../../shaders/", $name, ".wgsl"))),*)
     };
 }
 
@@ -13,18 +13,18 @@ macro_rules! shaders {
 #[cfg(feature = "viewer")]
 pub(crate) const LAYOUT_WGSL: &str = shaders!("layout");
 
-pub(super) const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
+pub(crate) const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
 
 /// Rows that one invocation of the census and digest kernels walks down.
-pub(super) const COUNTING_ROWS: u32 = 128;
+pub(crate) const COUNTING_ROWS: u32 = 128;
 /// `RUN` in `plan.wgsl`.
-pub(super) const JOBS_PLANNED_TOGETHER: u32 = 32;
+pub(crate) const JOBS_PLANNED_TOGETHER: u32 = 32;
 /// As in `dispatch.wgsl`.
-pub(super) const GROUPS_ACROSS: u32 = 4096;
+pub(crate) const GROUPS_ACROSS: u32 = 4096;
 
 /// Each is the shader of that name, which says what it does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Kernel {
+pub(crate) enum Kernel {
     Step(StepConstants),
     Halo { downwards: bool },
     Survey,
@@ -41,7 +41,7 @@ pub(super) enum Kernel {
 
 /// The overrides of `rule.wgsl` and `step.wgsl`, which say what they mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct StepConstants {
+pub(crate) struct StepConstants {
     /// `blocks.wgsl`, or else `strips.wgsl`.
     pub in_blocks: bool,
     pub stages: u32,
@@ -54,7 +54,7 @@ pub(super) struct StepConstants {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Binding {
+pub(crate) enum Binding {
     Uniform,
     Texture,
     OutputTexture,
@@ -62,7 +62,7 @@ pub(super) enum Binding {
     Output,
 }
 
-pub(super) const STEP_BINDINGS: &[Binding] =
+pub(crate) const STEP_BINDINGS: &[Binding] =
     &[Binding::Uniform, Binding::Texture, Binding::Input, Binding::OutputTexture, Binding::Output];
 
 impl Kernel {
@@ -177,7 +177,7 @@ impl Kernel {
 }
 
 /// There is one of `resources` for each of `bindings`.
-pub(super) fn bind(
+pub(crate) fn bind(
     device: &wgpu::Device,
     bindings: &[Binding],
     resources: &[BindingResource],

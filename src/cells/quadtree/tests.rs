@@ -1,8 +1,8 @@
 use super::*;
+use crate::cells::grid::{Grid, Run};
+use crate::cells::hash::Soup;
 use crate::cells::{CellSource, Census, densities_by_bands};
-use crate::geometry::MAX_COORDINATE;
-use crate::grid::{Grid, Run};
-use crate::hash::Soup;
+use crate::space::MAX_COORDINATE;
 
 fn cells_of(source: &impl CellSource) -> Vec<(i64, i64)> {
     let mut cells = Vec::new();

@@ -4,9 +4,9 @@
 //! Both work on *words*: the 32 cells of a row from `x = 32 * word` on, lowest bit leftmost.
 
 use crate::cells::CellSource;
+use crate::cells::grid::Grid;
 use crate::error::{Error, Result};
-use crate::geometry::Rect;
-use crate::grid::Grid;
+use crate::space::Rect;
 
 const GOLDEN_RATIO: u32 = 0x9e37_79b9;
 

@@ -40,8 +40,8 @@ impl Deref for Queue {
 
 #[cfg(test)]
 mod tests {
-    use crate::engine::gpu::{Gpu, instance};
     use crate::engine::{EngineKind, EngineOptions};
+    use crate::gpu::{Gpu, instance};
     use crate::world::{World, WorldBuilder};
     use std::sync::mpsc;
 

@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex, MutexGuard, Once, OnceLock, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 use wgpu::{BufferUsages, ErrorFilter};
 
-pub(super) const TALLY_BYTES: u64 = 4;
+pub(crate) const TALLY_BYTES: u64 = 4;
 const STORAGE: BufferUsages =
     BufferUsages::STORAGE.union(BufferUsages::COPY_SRC).union(BufferUsages::COPY_DST);
 
@@ -26,9 +26,9 @@ pub(crate) struct Gpu {
     /// Whether another thread presents frames with this device.
     pub has_window: bool,
     /// The passes completed in the current submission. `commands.rs` checks it.
-    pub(super) tally: wgpu::Buffer,
+    pub(crate) tally: wgpu::Buffer,
     #[cfg(test)]
-    pub(super) faults: super::faults::Faults,
+    pub(crate) faults: super::faults::Faults,
     /// The loss of the device, or the first error that no scope caught. Nothing is trusted after it.
     failure: Arc<OnceLock<Error>>,
     /// A second device on the card, which keeps to its memory budget and serves only to find whether there is
@@ -128,7 +128,7 @@ impl Gpu {
 
     /// Runs `create`, and adds its `bytes` to those `held`. A card does not say how much memory it has, so
     /// what was held when it refused is the best figure there is.
-    pub(super) fn allocate<T>(&self, held: &mut u64, bytes: u64, create: impl FnOnce() -> T) -> Result<T> {
+    pub(crate) fn allocate<T>(&self, held: &mut u64, bytes: u64, create: impl FnOnce() -> T) -> Result<T> {
         let created = self.check_budget(bytes).and_then(|()| self.guarded(|| Ok(create())));
         let created = created.map_err(|error| match error.kind() {
             ErrorKind::Memory => {
@@ -154,7 +154,7 @@ impl Gpu {
         self.try_on_gauge(bytes)
     }
 
-    pub(super) fn try_on_gauge(&self, bytes: u64) -> Result<()> {
+    pub(crate) fn try_on_gauge(&self, bytes: u64) -> Result<()> {
         let open = || Self::on_adapter(adapters::within_budget(&self.info)?, false);
         let gauge = self.gauge.get_or_init(open).clone()?;
         let bytes = bytes.min(gauge.device.limits().max_buffer_size);
@@ -170,7 +170,7 @@ impl Gpu {
     }
 
     /// Gives up on the device, and returns the first reason that there has been to do so.
-    pub(super) fn fail(&self, cause: Error) -> Error {
+    pub(crate) fn fail(&self, cause: Error) -> Error {
         self.failure.get_or_init(|| cause).clone()
     }
 
@@ -183,7 +183,7 @@ impl Gpu {
     }
 
     /// Blocks until a callback has sent its message, which it does when `submission` is done.
-    pub(super) fn wait_for<T>(
+    pub(crate) fn wait_for<T>(
         &self,
         mut submission: Option<wgpu::SubmissionIndex>,
         message: &mpsc::Receiver<T>,
@@ -230,7 +230,7 @@ impl Gpu {
     }
 
     /// A buffer of zeros that kernels can write and that can be copied either way.
-    pub(super) fn storage(&self, size: u64) -> wgpu::Buffer {
+    pub(crate) fn storage(&self, size: u64) -> wgpu::Buffer {
         self.buffer(size, STORAGE)
     }
 
@@ -242,7 +242,7 @@ impl Gpu {
     }
 
     /// Compiles a kernel the first time that it is asked for.
-    pub(super) fn pipeline(&self, kernel: Kernel) -> Result<wgpu::ComputePipeline> {
+    pub(crate) fn pipeline(&self, kernel: Kernel) -> Result<wgpu::ComputePipeline> {
         let mut pipelines = lock(&self.pipelines);
         if let Some(pipeline) = pipelines.get(&kernel) {
             return Ok(pipeline.clone());

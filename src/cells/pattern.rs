@@ -1,11 +1,11 @@
 //! Cells together with what their file says about them, and where they go on a grid.
 
+use crate::cells::grid::{Grid, Run};
+use crate::cells::quadtree::Quadtree;
 use crate::cells::{CellSource, Census};
 use crate::error::{Error, Result};
-use crate::geometry::{Rect, Space};
-use crate::grid::{Grid, Run};
-use crate::quadtree::Quadtree;
 use crate::rule::{Rule, RuleSpec};
+use crate::space::{Rect, Space};
 use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 #[derive(Debug, Default)]
-pub(super) struct Faults {
+pub(crate) struct Faults {
     doomed: Mutex<Option<Doomed>>,
     compute_passes: AtomicU32,
     pub is_full: AtomicBool,

@@ -21,7 +21,7 @@ fn descriptor() -> InstanceDescriptor {
 }
 
 /// The same adapter again, on which an allocation is refused if it would fill the card.
-pub(super) fn within_budget(info: &AdapterInfo) -> Result<Adapter> {
+pub(crate) fn within_budget(info: &AdapterInfo) -> Result<Adapter> {
     let mut descriptor = InstanceDescriptor { backends: info.backend.into(), ..descriptor() };
     descriptor.memory_budget_thresholds.for_resource_creation = Some(FULL_AT_PERCENT);
     let same = usable(&Instance::new(descriptor))?.into_iter().find(|adapter| adapter.get_info() == *info);

@@ -1,9 +1,9 @@
 //! Times an engine on a soup.
 
+use crate::cells::hash::Soup;
 use crate::engine::EngineOptions;
 use crate::error::{Error, Result};
-use crate::geometry::Size;
-use crate::hash::Soup;
+use crate::space::Size;
 use crate::world::WorldBuilder;
 use std::time::Instant;
 

@@ -1,9 +1,9 @@
 //! Advances cells that the caller keeps.
 
+use crate::cells::grid::Grid;
 use crate::error::{Error, Result};
-use crate::geometry::{Size, Topology};
-use crate::grid::Grid;
 use crate::rule::Rule;
+use crate::space::{Size, Topology};
 use crate::world::World;
 
 /// Advances rows of cells in place, as a torus or as a plane with dead cells beyond its edges.

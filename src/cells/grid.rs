@@ -2,8 +2,8 @@
 //! hand to each other.
 
 use crate::error::{Error, Result};
-use crate::geometry::Rect;
 use crate::memory;
+use crate::space::Rect;
 
 /// A rectangle of cells, one bit each.
 #[derive(Clone, Debug, PartialEq, Eq)]

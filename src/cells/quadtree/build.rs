@@ -5,10 +5,10 @@
 //! counted from the corner of the largest root.
 
 use super::{EMPTY, LEAF_LEVEL, Node, NodeId, Quadtree, TOP_LEVEL, past_the_limit, root_area};
+use crate::cells::grid::{Grid, Run};
 use crate::error::{Error, Result};
-use crate::geometry::{Rect, Space};
-use crate::grid::{Grid, Run};
 use crate::memory::{insert, push};
+use crate::space::{Rect, Space};
 use std::collections::HashMap;
 
 impl Quadtree {

@@ -3,7 +3,7 @@
 use crate::engine::gpu::{Method, Tuning, TuningChoice};
 use crate::engine::{EngineKind, EngineOptions, InstructionSet};
 use crate::error::Result;
-use crate::geometry::Topology::{self, Plane, Torus, Unbounded};
+use crate::space::Topology::{self, Plane, Torus, Unbounded};
 use crate::world::{World, WorldBuilder};
 
 const LIFE: &str = "B3/S23";

@@ -5,7 +5,7 @@ pub(crate) mod suite;
 use crate::cells::{first_difference, first_difference_in};
 use crate::engine::{EngineOptions, Watch};
 use crate::error::{Error, Result};
-use crate::geometry::Rect;
+use crate::space::Rect;
 use crate::world::{World, WorldBuilder};
 use std::{fmt, str::FromStr};
 
