@@ -75,7 +75,7 @@ pub(crate) fn advance_to(world: &mut World, generation: u64, watch: Watch) -> Re
 }
 
 fn admit(world: &World, snapshots: usize) -> Result<()> {
-    let needed = (WORKING_COPIES + snapshots as u128) * u128::from(world.engine.memory());
+    let needed = (WORKING_COPIES + snapshots as u128) * u128::from(world.engine.busy_memory());
     let what = "looking for a cycle";
     match (world.size(), world.adapter()) {
         // Most of what HashLife holds is a cache, which copies do not repeat.

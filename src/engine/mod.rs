@@ -24,7 +24,7 @@ use crate::cells::hash::{Digest, Soup};
 use crate::error::Result;
 use crate::rule::Rule;
 use crate::space::{Rect, Space, edges};
-use adaptive::Outlook;
+pub(crate) use adaptive::Outlook;
 pub(crate) use cpu::cores;
 pub(crate) use options::EngineOptions;
 pub(crate) use simd::InstructionSet;
@@ -37,13 +37,25 @@ pub(crate) fn start(
     rule: Rule,
     generation: u64,
 ) -> Result<Box<dyn Engine>> {
+    start_expecting(options, space, rule, generation, Outlook::Unknown)
+}
+
+/// As `start`, for cells of which something is known beforehand.
+pub(crate) fn start_expecting(
+    options: &EngineOptions,
+    space: Space,
+    rule: Rule,
+    generation: u64,
+    outlook: Outlook,
+) -> Result<Box<dyn Engine>> {
     match edges::Bounds::of(space) {
         Some(bounds) if transposed::suits(options, bounds) => {
             let turned = edges::Bounds { area: bounds.area.transposed(), ..bounds };
-            let inner = adaptive::start(options, turned, rule, generation, Outlook::Unknown)?;
+            let inner = adaptive::start(options, turned, rule, generation, outlook)
+                .map_err(|error| error.at(format_args!("the {space} is run on its side")))?;
             Ok(Box::new(transposed::Transposed::new(inner, bounds.area, options.instruction_set())))
         }
-        Some(bounds) => adaptive::start(options, bounds, rule, generation, Outlook::Unknown),
+        Some(bounds) => adaptive::start(options, bounds, rule, generation, outlook),
         None => unbounded::start(options, rule, generation),
     }
 }
@@ -131,6 +143,11 @@ pub(crate) trait Engine: CellSource + Send {
 
     /// Roughly the bytes held now.
     fn memory(&self) -> u64;
+
+    /// Roughly the bytes that it would hold if its whole grid came to life.
+    fn busy_memory(&self) -> u64 {
+        self.memory()
+    }
 
     /// Gives an engine that is still empty its cells, which lie inside the grid.
     fn load(&mut self, cells: &dyn CellSource) -> Result<()> {

@@ -17,8 +17,16 @@ type Block = [u32; 32];
 
 /// Whether a grid is better off on its side.
 pub(super) fn suits(options: &EngineOptions, bounds: Bounds) -> bool {
-    // The reference is there to check the others, so it takes no part in their tricks.
-    options.kind != EngineKind::Reference && bounds.area.width < 256 && bounds.area.height >= 2048
+    /// A row much longer than this, folded into a texture, would leave no room for 256 of them.
+    const LONGEST_GPU_ROW: u64 = 1 << 24;
+    let can_turn = match options.kind {
+        // The reference is there to check the others, so it takes no part in their tricks.
+        EngineKind::Reference => false,
+        EngineKind::Cpu => true,
+        EngineKind::Auto if options.adapter.is_none() => true,
+        _ => bounds.area.height <= LONGEST_GPU_ROW,
+    };
+    can_turn && bounds.area.width < 256 && bounds.area.height >= 2048
 }
 
 pub(super) struct Transposed {
@@ -174,6 +182,10 @@ impl Engine for Transposed {
 
     fn memory(&self) -> u64 {
         self.inner.memory()
+    }
+
+    fn busy_memory(&self) -> u64 {
+        self.inner.busy_memory()
     }
 
     fn fill(&mut self, soup: Soup, area: Rect) -> Result<()> {

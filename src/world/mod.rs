@@ -6,7 +6,7 @@ use crate::cells::CellSource;
 use crate::cells::grid::Grid;
 use crate::cells::hash::Soup;
 use crate::cells::pattern::{Document, Notes, Pattern};
-use crate::engine::{self, Engine, EngineKind, EngineOptions};
+use crate::engine::{self, Engine, EngineKind, EngineOptions, Outlook};
 use crate::error::{Error, Result};
 use crate::memory::MemoryLimit;
 use crate::rule::{Rule, RuleSpec};
@@ -92,8 +92,9 @@ impl WorldBuilder {
         let mut warnings = pattern.map(|pattern| pattern.warnings.clone()).unwrap_or_default();
         let placed = pattern.map(|pattern| pattern.place(space, &mut warnings)).transpose()?;
 
-        let mut engine =
-            engine::start(&self.engine, space, rule, pattern.map_or(0, |pattern| pattern.generation))?;
+        let generation = pattern.map_or(0, |pattern| pattern.generation);
+        let outlook = soup.map_or(Outlook::Unknown, |(soup, _)| Outlook::of_soup(soup));
+        let mut engine = engine::start_expecting(&self.engine, space, rule, generation, outlook)?;
         if let Some(cells) = placed {
             engine.load(&cells)?;
         }

@@ -82,3 +82,21 @@ fn a_sweep_prints_in_order_what_run_reports() {
         }
     }
 }
+
+#[test]
+fn memory_is_planned_for_a_busy_grid_even_while_it_is_quiet() {
+    let desk = Desk::new();
+    let ends = |line: &str, code, part| crate::assert_ends(&desk.command(line).output().unwrap(), code, part);
+    ends("sweep --size 256x20000 --seeds 1..2 -g 2 --engine cpu --threads 2 --max-memory 5M", 0, "");
+    ends(
+        "run glider --size 8192 -g 9 --until-stable --engine cpu --max-memory 20M",
+        3,
+        "looking for a cycle",
+    );
+    ends(
+        "run --size 624x31 --soup 0.06 --rule B0/S2 -g 333 --until-stable --engine cpu --max-memory 64K",
+        0,
+        "",
+    );
+    ends("run --size 8x100000 -g 1 --engine cpu --max-memory 1K", 3, "8x100000");
+}

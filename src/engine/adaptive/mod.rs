@@ -37,9 +37,16 @@ const LEAST_PATIENCE_SECONDS: f64 = 0.002;
 
 /// What the cells that are about to be loaded are known to be.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Outlook {
+pub(crate) enum Outlook {
     Unknown,
     Busy,
+}
+
+impl Outlook {
+    /// For a soup that covers the grid.
+    pub fn of_soup(soup: Soup) -> Self {
+        if soup.density * CROWDED as f64 > 1.0 { Self::Busy } else { Self::Unknown }
+    }
 }
 
 /// An engine with no live cells. It is a dense one for good if the options call for that.
@@ -52,11 +59,7 @@ pub(super) fn start(
 ) -> Result<Box<dyn Engine>> {
     // A grid that could not be held once it got busy is refused now, and not in the middle of a run.
     if is_allowed(options) && cpu::admit_grid(options.memory, bounds).is_ok() {
-        let mut engine = Adaptive::new(options, bounds, rule, generation)?;
-        if outlook == Outlook::Busy {
-            engine.switch()?;
-        }
-        Ok(Box::new(engine))
+        Ok(Box::new(Adaptive::new(options, bounds, rule, generation, outlook)?))
     } else {
         dense::start(options, bounds, rule, generation)
     }
@@ -96,17 +99,27 @@ struct Adaptive {
 }
 
 impl Adaptive {
-    fn new(options: &EngineOptions, bounds: Bounds, rule: Rule, generation: u64) -> Result<Self> {
+    fn new(
+        options: &EngineOptions,
+        bounds: Bounds,
+        rule: Rule,
+        generation: u64,
+        outlook: Outlook,
+    ) -> Result<Self> {
         let moving_seconds = costs::of_moving(bounds.area) * costs::SECONDS_A_PATCH;
+        let (running, first_review) = match outlook {
+            Outlook::Unknown => (Running::Sparse(empty_sparse(options, bounds, rule, generation)?), 1),
+            Outlook::Busy => (Running::Dense(dense::start(options, bounds, rule, generation)?), INTERVAL),
+        };
         Ok(Self {
-            running: Running::Sparse(empty_sparse(options, bounds, rule, generation)?),
+            running,
             options: options.clone(),
             bounds,
             rule,
             horizon: options.expected_generations.map(|count| generation.saturating_add(count)),
             work: Work::default(),
             passes: 0,
-            next_review: if options.small_cuts { FORCED_INTERVAL } else { 1 },
+            next_review: if options.small_cuts { FORCED_INTERVAL } else { first_review },
             lost: 0.0,
             patience_seconds: (PATIENCE * moving_seconds).max(LEAST_PATIENCE_SECONDS),
         })
@@ -336,6 +349,13 @@ impl Engine for Adaptive {
 
     fn memory(&self) -> u64 {
         self.engine().memory()
+    }
+
+    fn busy_memory(&self) -> u64 {
+        match &self.running {
+            Running::Sparse(_) => u64::try_from(cpu::grid_bytes(self.bounds)).unwrap_or(u64::MAX),
+            Running::Dense(dense) => dense.memory(),
+        }
     }
 
     fn load(&mut self, cells: &dyn CellSource) -> Result<()> {

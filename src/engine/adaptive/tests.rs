@@ -6,7 +6,14 @@ use crate::testing::{GLIDER, run};
 fn on_a_torus(side: u64, rule: Rule, limit: Option<u64>) -> Adaptive {
     let options =
         EngineOptions { kind: EngineKind::Cpu, memory: MemoryLimit(limit), ..EngineOptions::default() };
-    Adaptive::new(&options, Bounds { area: Rect::centred(side, side), wraps: true }, rule, 0).unwrap()
+    Adaptive::new(
+        &options,
+        Bounds { area: Rect::centred(side, side), wraps: true },
+        rule,
+        0,
+        Outlook::Unknown,
+    )
+    .unwrap()
 }
 
 /// Sets the clock aside, as if the dense engine had been given its time.
