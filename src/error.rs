@@ -33,6 +33,11 @@ impl Error {
         self.kind
     }
 
+    /// A caller's own failure, for a callback to end a job with. Its kind is [`ErrorKind::Machine`].
+    pub fn other(message: impl Display) -> Self {
+        Self::machine(message)
+    }
+
     pub(crate) fn input(message: impl Display) -> Self {
         Self::new(ErrorKind::Input, message)
     }

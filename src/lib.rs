@@ -24,7 +24,6 @@
 mod analysis;
 mod catalog;
 mod cells;
-mod checkpoint;
 mod cli;
 mod engine;
 mod error;

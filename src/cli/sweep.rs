@@ -61,7 +61,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     print_line(format_args!("soup,seed,{},period,stable_since", stats::COLUMNS))?;
 
     let progress = Progress::new(sweep.count(), "soups");
-    sweep.run(&shares, &mut Bar(&progress), |row| progress.suspend(|| print_line(csv(&row))))
+    sweep.run(&shares, &mut Bar(&progress), |row| progress.suspend(|| print_line(csv(&row)))).map(drop)
 }
 
 struct Bar<'a>(&'a Progress);

@@ -10,7 +10,8 @@ use tempfile::NamedTempFile;
 const MAX_LINKS: usize = 40;
 /// How the names of the program's own hidden files start.
 pub(crate) const HIDDEN_PREFIX: &str = ".torus-life-";
-pub(crate) const TEMPORARY_SUFFIX: &str = ".tmp";
+/// That of a file that is locked for as long as it is being written.
+pub(crate) const TEMPORARY_SUFFIX: &str = ".new.tmp";
 
 enum Target {
     /// A file at the end of any links, with its permissions if it exists.
@@ -35,14 +36,16 @@ pub(crate) fn replace<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Resul
             buffered(&OpenOptions::new().append(true).open(path).map_err(Error::writing)?, fill)
         }
         Target::File(file, permissions) => {
-            let temporary = temporary_beside(&file).map_err(Error::writing)?;
+            let mut temporary = temporary_beside(&file).map_err(Error::writing)?;
             if let Some(permissions) = permissions {
                 // Some file systems have no permissions to set.
                 let _ = temporary.as_file().set_permissions(permissions);
             }
             let result = buffered(temporary.as_file(), fill)?;
             temporary.as_file().sync_all().map_err(Error::writing)?;
-            temporary.persist(&file).map_err(|failure| Error::writing(failure.error))?;
+            // Unlike `persist`, this replaces a file that somebody has open on Windows too.
+            fs::rename(temporary.path(), &file).map_err(Error::writing)?;
+            temporary.disable_cleanup(true);
             // This makes the new name last too, on the systems that can open a folder.
             let _ = File::open(folder_of(&file)).and_then(|folder| folder.sync_all());
             Ok(result)

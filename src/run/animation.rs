@@ -1,8 +1,8 @@
 //! An animated GIF. It grows beside its target, a frame at a time, so that a resumed run can carry on.
 
+use super::checkpoint::Journal;
 use super::interrupt::Interruptible;
 use super::picture::Painter;
-use crate::checkpoint::Journal;
 use crate::error::{Error, Result};
 use crate::format::atomic;
 use std::path::{Path, PathBuf};

@@ -4,8 +4,8 @@
 //! empty, hidden file beside it. The system releases a lock however its process ends, so a lock file or a
 //! temporary file that can be locked has no living owner.
 
+use super::checkpoint::{in_use, is_named};
 use super::observer::{Notice, Observer};
-use crate::checkpoint::{in_use, is_named};
 use crate::error::{Error, Result};
 use crate::format::atomic::{self, HIDDEN_PREFIX, TEMPORARY_SUFFIX};
 use std::fs::{self, File, OpenOptions, TryLockError};
@@ -44,7 +44,7 @@ impl Claims {
         if atomic::is_stream(path) || self.paths().any(|held| held == lock_path) {
             return Ok(true);
         }
-        let file = match OpenOptions::new().write(true).create(true).truncate(false).open(&lock_path) {
+        let file = match open_for_locking(&lock_path, true) {
             Ok(file) => file,
             // Where no file can be made, none can be replaced. Whatever tries to will say why.
             Err(_) if !lock_path.exists() => return Ok(true),
@@ -81,6 +81,18 @@ impl Drop for Lock {
     }
 }
 
+/// NFS locks only a file that is open for writing. Elsewhere reading will do, for one that another user left.
+fn open_for_locking(path: &Path, create: bool) -> std::io::Result<File> {
+    OpenOptions::new().write(true).create(create).truncate(false).open(path).or_else(|_| File::open(path))
+}
+
+/// Older releases do not lock their temporary files, so only age shows that one has been abandoned.
+fn is_stale(entry: &fs::DirEntry) -> bool {
+    const LONG_AGO: Duration = Duration::from_secs(3600);
+    let modified = entry.metadata().and_then(|metadata| metadata.modified());
+    modified.is_ok_and(|modified| modified.elapsed().is_ok_and(|age| age > LONG_AGO))
+}
+
 /// The name is cut to a length that every file system allows, and its checksum keeps it distinct.
 fn lock_beside(file: &Path) -> PathBuf {
     let name = file.file_name().unwrap_or_default();
@@ -94,11 +106,12 @@ pub(super) fn clear_leftovers(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let name = entry.file_name();
         let name = name.to_string_lossy();
+        let is_lockable = name.ends_with(TEMPORARY_SUFFIX) || name.ends_with(LOCK_SUFFIX);
         let is_ours = name.starts_with(HIDDEN_PREFIX)
-            && (name.ends_with(TEMPORARY_SUFFIX) || name.ends_with(LOCK_SUFFIX))
+            && (is_lockable || name.ends_with(".tmp") && is_stale(&entry))
             && entry.file_type().is_ok_and(|kind| kind.is_file());
         if is_ours
-            && let Ok(file) = OpenOptions::new().write(true).open(entry.path())
+            && let Ok(file) = open_for_locking(&entry.path(), false)
             && file.try_lock().is_ok()
         {
             drop(Lock { path: entry.path(), file });
@@ -116,9 +129,12 @@ mod tests {
         let path = |name| folder.path().join(name);
         let mut claims = Claims::default();
         claims.take(&path("checkpoint"), &mut ()).unwrap();
-        for name in [".torus-life-dead.tmp", ".torus-life-dead.lock", "notes.tmp"] {
+        for name in
+            [".torus-life-dead.new.tmp", ".torus-life-dead.lock", ".torus-life-recent.tmp", "notes.tmp"]
+        {
             fs::write(path(name), "").unwrap();
         }
+        File::create(path(".torus-life-old.tmp")).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
         let clear_while_writing = |_: &mut dyn std::io::Write| {
             clear_leftovers(folder.path());
             Ok(())
@@ -130,6 +146,6 @@ mod tests {
         let mut names: Vec<_> =
             fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name()).collect();
         names.sort();
-        assert_eq!(names, ["checkpoint", "notes.tmp"]);
+        assert_eq!(names, [".torus-life-recent.tmp", "checkpoint", "notes.tmp"]);
     }
 }

@@ -1,6 +1,7 @@
 //! How a run ends: it delivers its result, or else it saves itself and says where.
 
 use super::animation;
+use super::checkpoint::Journal;
 use super::files::CHECKPOINT_EXTENSION;
 use super::interrupt::interruptibly;
 use super::job::Job;
@@ -9,7 +10,6 @@ use super::picture::Painter;
 use super::plan::{Output, Place};
 use crate::analysis::Halt;
 use crate::cells::pattern::Document;
-use crate::checkpoint::Journal;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::{self, Format, atomic};
 use crate::units::with_commas;
@@ -78,11 +78,21 @@ impl Job {
             Err(Halt::Cancelled) => return self.rescue("interrupted", observer),
             Err(Halt::Failed(error)) => {
                 let why = if error.kind() == ErrorKind::Memory { "out of memory" } else { "stopped" };
-                return Err(self.fail(error, why, observer));
+                // A mistake that shows at once must not leave a checkpoint in the corrected command's way.
+                let is_a_mistake = error.kind() == ErrorKind::Input && self.stepping < WORTH_KEEPING;
+                return Err(if is_a_mistake && self.last_saved.is_none() {
+                    error
+                } else {
+                    self.fail(error, why, observer)
+                });
             }
         }
-        let delivered = match self.deliver(observer).and_then(|()| Ok(announce(self)?)) {
+        let written = self.deliver(observer);
+        let is_in_its_files = written.is_ok() && self.checkpoint.is_none() && self.stepping < WORTH_KEEPING;
+        let delivered = match written.and_then(|()| Ok(announce(self)?)) {
             Ok(()) => Ok(()),
+            // Only the summary of a short run is lost.
+            Err(Halt::Failed(error)) if is_in_its_files => Err(error),
             Err(Halt::Failed(error)) if error.kind() != ErrorKind::ClosedPipe => {
                 return Err(self.fail(error, "could not deliver the result", observer));
             }
@@ -189,7 +199,7 @@ impl Job {
                 observer
                     .notice(&Notice::warning(format_args!("{error}; the run is saved without this file")));
                 *journal = None;
-                *place = None;
+                self.position.abandoned.extend(place.take().map(|place| place.0.display().to_string()));
                 is_whole = false;
             }
         }

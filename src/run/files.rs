@@ -1,9 +1,9 @@
 //! Refuses, before a run starts, what would fail or destroy something after hours of stepping.
 
 use super::animation;
+use super::checkpoint::{Checkpoint, Mark};
 use super::plan::{Output, Place, Plan, Saved};
 use super::terms::Terms;
-use crate::checkpoint::{Checkpoint, Mark};
 use crate::error::{Error, Result};
 use crate::format::{self, atomic};
 use same_file::Handle;
@@ -162,8 +162,9 @@ fn checkpoints_in(folders: BTreeSet<PathBuf>) -> impl Iterator<Item = PathBuf> {
 
 /// Whether `checkpoint` holds an unfinished run that can be resumed only with `journal` as it is.
 fn needs(checkpoint: &Path, journal: &Path) -> bool {
-    let Some(Saved { plan, position }) = Checkpoint::glance(checkpoint) else { return false };
-    let plan = plan.read_from(checkpoint);
+    let Some(saved): Option<Saved> = Checkpoint::glance(checkpoint) else { return false };
+    let plan = saved.plan_read_from(checkpoint);
+    let position = saved.position;
     let is_journal = |path: Option<&Path>, mark: Option<Mark>| {
         path.zip(mark).is_some_and(|(path, mark)| is_same_file(path, journal) && mark.is_start_of(journal))
     };

@@ -1,6 +1,7 @@
 //! The generations along the way, as numbered pictures or a GIF. Only one frame is ever held.
 
 use super::animation::Animation;
+use super::checkpoint::Journal;
 use super::interrupt::interruptibly;
 use super::observer::{Notice, Observer};
 use super::picture::{Painter, with_margin};
@@ -8,7 +9,6 @@ use super::plan::{Plan, Position};
 use super::style::Region;
 use super::terms::Terms;
 use crate::analysis::{Halt, advance_to};
-use crate::checkpoint::Journal;
 use crate::space::Rect;
 use crate::world::World;
 use std::path::{Path, PathBuf};

@@ -4,6 +4,7 @@
 //! frames are left for a second pass from the start.
 
 use super::animation;
+use super::checkpoint::{self, Journal};
 use super::claims::Claims;
 use super::film::{self, Film};
 use super::observer::{Notice, Observer};
@@ -11,7 +12,6 @@ use super::plan::{Plan, Position, Saved};
 use super::request::Run;
 use super::terms::Terms;
 use crate::analysis::{Cycle, Halt, Search, stats};
-use crate::checkpoint::{self, Journal};
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::atomic;
 use crate::world::World;
@@ -53,16 +53,17 @@ pub(crate) struct Job {
 impl Job {
     pub(super) fn new(
         request: &Run,
-        saved: Saved,
+        plan: Plan,
+        position: Position,
         world: World,
         search: Option<Search>,
         checkpoint: Option<PathBuf>,
         claims: Claims,
     ) -> Self {
         Self {
-            gif_is_needed: saved.position.gif.is_some(),
-            plan: saved.plan,
-            position: saved.position,
+            gif_is_needed: position.gif.is_some(),
+            plan,
+            position,
             world,
             stepping: Duration::ZERO,
             rescued: None,
@@ -140,6 +141,11 @@ impl Job {
             }
             if now == self.position.last {
                 observer.progress(now - self.position.first, now - self.position.first);
+                if let Some(stats) = self.stats.as_ref().filter(|stats| stats.is_gone()) {
+                    let path = stats.path().display();
+                    observer
+                        .notice(&Notice::warning(format_args!("{path} was moved or removed during the run")));
+                }
                 return Ok(self.write_stats(observer, |file| file.flush())?);
             }
             if observer.is_cancelled() {
@@ -170,7 +176,7 @@ impl Job {
             probes: self.search.as_ref().map_or_else(Vec::new, |search| search.probes().to_vec()),
             ..self.position.clone()
         };
-        let saved = Saved { plan: self.plan.kept_in(path), position };
+        let saved = Saved { plan: self.plan.kept_in(path), position, follows_links: true };
         checkpoint::save(path, &self.world, self.search.as_ref().map(Search::start), &saved)?;
 
         let own_checkpoint_stands = self.checkpoint.as_deref().is_some_and(|own| own != path);

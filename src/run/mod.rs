@@ -5,6 +5,7 @@
 //! `files` and `claims` keep a run from harming its own files or another run's.
 
 mod animation;
+mod checkpoint;
 mod claims;
 mod ending;
 mod files;
@@ -20,6 +21,7 @@ mod style;
 mod sweep;
 mod terms;
 
+pub(crate) use checkpoint::Checkpoint;
 pub use ending::Outcome;
 pub(crate) use files::Input;
 pub(crate) use job::Job;

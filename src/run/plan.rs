@@ -1,8 +1,9 @@
 //! What a run is to do and how far it has got. This is the JSON in a checkpoint, so its names are fixed.
 
+use super::animation;
+use super::checkpoint::Mark;
 use super::style::{Region, Style};
 use crate::analysis::Probe;
-use crate::checkpoint::Mark;
 use crate::format::atomic;
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
@@ -42,6 +43,9 @@ pub(super) struct Position {
     pub frames: u64,
     pub region: Option<Region>,
     pub gif: Option<Mark>,
+    /// The names of statistics or a GIF that could not be written, and that the run went on without.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub abandoned: Vec<String>,
 }
 
 impl Position {
@@ -59,6 +63,44 @@ impl Position {
 pub(super) struct Saved {
     pub plan: Plan,
     pub position: Position,
+    /// Paths count from the folder that the checkpoint is really in. Where this is absent they count from the
+    /// folder of the name that it was saved by, which may have been a link.
+    #[serde(default)]
+    pub follows_links: bool,
+}
+
+impl Saved {
+    /// The folder that the paths count from, when the checkpoint is read by the name `checkpoint`. `None` if
+    /// it could be either that of a link or that of the file behind it.
+    fn home(&self, checkpoint: &Path) -> Option<PathBuf> {
+        let real = home_of(checkpoint);
+        let named = atomic::resolved(checkpoint).with_file_name("");
+        if self.follows_links || real == named {
+            return Some(real);
+        }
+        let has_the_journals = |home: &PathBuf| {
+            let plan = self.plan.clone().counted_from(home);
+            let stats = plan.stats_file().map(Path::to_owned).zip(self.position.stats);
+            let gif = plan.gif().map(animation::unfinished).zip(self.position.gif);
+            stats.into_iter().chain(gif).all(|(path, mark)| path.is_file() && mark.is_start_of(&path))
+        };
+        match [has_the_journals(&real), has_the_journals(&named)] {
+            [true, false] => Some(real),
+            [false, true] => Some(named),
+            _ => None,
+        }
+    }
+
+    /// The inverse of `Plan::kept_in`. In doubt, the files are taken to be beside the name given.
+    pub fn plan_read_from(&self, checkpoint: &Path) -> Plan {
+        let home = self.home(checkpoint).unwrap_or_else(|| atomic::resolved(checkpoint).with_file_name(""));
+        self.plan.clone().counted_from(&home)
+    }
+
+    /// Whether the output's path may mean a file in either of two folders.
+    pub fn output_is_in_doubt(&self, checkpoint: &Path) -> bool {
+        self.plan.output_file().is_some_and(Path::is_relative) && self.home(checkpoint).is_none()
+    }
 }
 
 /// What becomes of the result.
@@ -124,9 +166,7 @@ impl Plan {
         })
     }
 
-    /// The inverse of `kept_in`.
-    pub(super) fn read_from(self, checkpoint: &Path) -> Self {
-        let home = home_of(checkpoint);
+    fn counted_from(self, home: &Path) -> Self {
         self.with_paths(|path| home.join(path).components().collect())
     }
 

@@ -1,5 +1,6 @@
 //! From a request to a job: settles the plan, takes the files and builds the world.
 
+use super::checkpoint::{self, Checkpoint};
 use super::claims::{self, Claims};
 use super::ending::Outcome;
 use super::files::{self, Input};
@@ -11,7 +12,6 @@ use super::request::Run;
 use super::style::Style;
 use super::{animation, film};
 use crate::analysis::Search;
-use crate::checkpoint::{self, Checkpoint};
 use crate::engine::EngineOptions;
 use crate::error::{Error, Result};
 use crate::format::atomic;
@@ -70,9 +70,22 @@ impl Run {
         // `/dev/stdin` may be the checkpoint to read, but only the file behind it can be replaced.
         let path = if atomic::is_stream(&path) && path.is_file() { atomic::identity(&path) } else { path };
         let file = Checkpoint::open(&path)?;
-        let Saved { plan, position } = file.state()?;
+        let saved: Saved = file.state()?;
+        let plan = saved.plan_read_from(&path);
+        if let Some(output) = plan.output_file().filter(|output| output.is_file())
+            && self.output.is_none()
+            && saved.output_is_in_doubt(&path)
+        {
+            return Err(Error::input(format_args!(
+                "{} is a link to another folder, so its run may not mean to replace {}: name the file with {}",
+                path.display(),
+                output.display(),
+                self.terms.output
+            )));
+        }
+        let position = saved.position;
         Ok(Setup {
-            plan: self.amend(plan.read_from(&path))?,
+            plan: self.amend(plan)?,
             checkpoint: Some(self.checkpoint.clone().unwrap_or(path.clone())),
             source: Some(Source { path, file, position }),
             request: self,
@@ -156,6 +169,11 @@ impl Setup {
         if let Some(path) = checkpoint.filter(|_| !saves_to_source) {
             files::refuse_to_replace_unfinished(path, terms)?;
         }
+        let is_the_pattern = |path: &Path| matches!(&self.request.input, Some(Input::File(pattern)) if files::is_same_file(pattern, path));
+        if let Some(output) = plan.output_file().filter(|output| output.is_file() && !is_the_pattern(output))
+        {
+            files::refuse_to_replace_unfinished(output, terms)?;
+        }
         match &self.source {
             Some(source) if saves_to_source => source.file.check_current()?,
             Some(_) => {}
@@ -192,8 +210,7 @@ impl Setup {
         let last = world.generation_after(plan.generations)?;
         let search = plan.until_stable.then(|| Search::new(&world, last)).transpose()?;
         let position = Position { first: world.generation(), last, ..Position::default() };
-        let saved = Saved { plan: self.plan, position };
-        Ok(Job::new(&self.request, saved, world, search, self.checkpoint, self.claims))
+        Ok(Job::new(&self.request, self.plan, position, world, search, self.checkpoint, self.claims))
     }
 
     fn resume(self, source: Source, machine: EngineOptions, observer: &mut dyn Observer) -> Result<Job> {
@@ -221,6 +238,11 @@ impl Setup {
             with_commas(position.last),
             target.unwrap_or_default()
         )));
-        Ok(Job::new(&self.request, Saved { plan, position }, world, search, self.checkpoint, self.claims))
+        for name in &position.abandoned {
+            observer.notice(&Notice::warning(format_args!(
+                "{name} could not be written, and this run will not finish it"
+            )));
+        }
+        Ok(Job::new(&self.request, plan, position, world, search, self.checkpoint, self.claims))
     }
 }

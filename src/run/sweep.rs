@@ -91,13 +91,14 @@ impl Sweep {
     }
 
     /// Runs the soups on the grid, rule and machine that `world` describes, and hands `take` their rows by
-    /// density and then by seed. The first error ends the sweep. So does being cancelled, which is no error.
+    /// density and then by seed. The first error ends the sweep. So does being cancelled, which is no error:
+    /// the result says whether every soup was run.
     pub fn execute(
         self,
         world: WorldBuilder,
         observer: &mut dyn Observer,
         take: impl FnMut(SweepRow) -> Result<()>,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         self.run(&self.share_out(world)?, observer, take)
     }
 
@@ -143,7 +144,7 @@ impl Sweep {
         shares: &Shares,
         observer: &mut dyn Observer,
         mut take: impl FnMut(SweepRow) -> Result<()>,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let soups_of = |&density: &f64| self.seeds.clone().map(move |seed| Soup { density, seed });
         let work = |soup: Soup, watch: Watch| {
             self.row(&shares.template, soup, watch).map_err(|halt| match halt {
@@ -162,7 +163,8 @@ impl Sweep {
             Ok(take(row)?)
         });
         match outcome {
-            Ok(()) | Err(Halt::Cancelled) => Ok(()),
+            Ok(()) => Ok(true),
+            Err(Halt::Cancelled) => Ok(false),
             Err(Halt::Failed(error)) => Err(error),
         }
     }

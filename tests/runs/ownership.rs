@@ -50,8 +50,9 @@ fn a_rival_for_a_checkpoint_is_refused_before_and_after_it_is_saved() {
 fn a_rival_for_a_film_or_statistics_is_refused() {
     let desk = Desk::new();
     let line = format!("{ENDLESS} --stats s.csv -o a.gif --frames f --every 1000 --scale 1");
-    let owner = start(&desk, &line, || rows(&desk) > 1);
+    desk.write("s.csv", "");
     fs::hard_link(desk.path("s.csv"), desk.path("hard.csv")).unwrap();
+    let owner = start(&desk, &line, || rows(&desk) > 1);
     let rivals = ["-o a.gif", "--frames f", "--stats s.csv", "--stats hard.csv"];
     let refusals = rivals.map(|flags| desk.command(&format!("run glider -g 1 {flags}")).output().unwrap());
     assert_ends(&stop(owner, "TERM", || true), 143, "saved in a.gif.checkpoint");
@@ -176,7 +177,9 @@ fn a_run_whose_statistics_fill_the_disk_saves_its_cells() {
     let output = with_small_files(&desk, &format!("{line} --stats s.csv"));
     assert_ends(&output, 3, "s.csv: cannot write");
     assert_ends(&output, 3, "--resume a.rle.checkpoint");
-    assert_eq!(desk.result("run --resume a.rle.checkpoint"), desk.result(line));
+    let resumed = desk.command("run --resume a.rle.checkpoint").output().unwrap();
+    assert_ends(&resumed, 0, "s.csv could not be written");
+    assert_eq!(desk.text("a.rle"), desk.run("run --size 32 -g 20000 -o -"));
 }
 
 #[test]
@@ -230,4 +233,55 @@ fn a_signal_ends_a_run_whose_world_is_not_built_yet() {
 fn a_sweep_past_the_file_size_limit_exits_3() {
     let output = with_small_files(&Desk::new(), "sweep --size 8 -g 1 --seeds 1..1e6 > rows.csv");
     assert_ends(&output, 3, "cannot write");
+}
+
+#[test]
+fn a_short_run_that_fails_does_not_stand_in_the_way_of_the_next() {
+    let desk = Desk::new();
+    let line = "run gosper-glider-gun -g 3000 --every 1000 -o a.gif --checkpoint ck";
+    desk.fails(&format!("{line} --scale 64"), 2, "--scale");
+    desk.run(&format!("{line} --scale 1"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_summary_that_cannot_be_printed_does_not_stand_in_the_way_of_the_next_run() {
+    let desk = Desk::new();
+    let full = File::create("/dev/full").unwrap();
+    let line = "run glider -g 4 --stats s.csv --json";
+    assert_ends(&desk.command(line).stdout(full).output().unwrap(), 3, "cannot write");
+    desk.run(line);
+}
+
+#[test]
+fn statistics_may_be_a_file_that_a_script_has_locked() {
+    let desk = Desk::new();
+    let file = File::create(desk.path("s.csv")).unwrap();
+    file.lock().unwrap();
+    desk.run("run glider -g 4 --stats s.csv");
+    assert_eq!(desk.text("s.csv").lines().count(), 6);
+}
+
+#[test]
+fn an_output_does_not_replace_an_unfinished_run() {
+    let desk = Desk::new();
+    interrupt(&desk, &format!("{ENDLESS} --stats s.csv --checkpoint state.pbm"));
+    desk.fails("run glider -g 1 -o state.pbm", 2, "holds an unfinished run");
+}
+
+/// The fixture is the first release's `run glider --size 16 -g 8 --checkpoint ck -o end.rle`.
+#[test]
+fn a_checkpoint_that_does_not_say_how_it_counts_paths_never_replaces_a_file_through_a_link() {
+    let desk = Desk::new();
+    fs::create_dir(desk.path("scratch")).unwrap();
+    fs::write(desk.path("scratch/ck"), include_bytes!("fixtures/unmarked-v1.checkpoint")).unwrap();
+    symlink("scratch/ck", desk.path("ck")).unwrap();
+    desk.write("scratch/end.rle", "precious");
+    desk.write("end.rle", "precious");
+    desk.fails("run --resume ck", 2, "is a link to another folder");
+
+    fs::remove_file(desk.path("end.rle")).unwrap();
+    desk.run("run --resume ck");
+    assert_eq!(desk.text("end.rle"), desk.run("run glider --size 16 -g 8 -o -"));
+    assert_eq!(desk.text("scratch/end.rle"), "precious");
 }

@@ -43,9 +43,9 @@ impl Journal {
         }
         // Not every system lets a file that is open for appending be cut.
         let file = OpenOptions::new().read(true).write(true).open(path).map_err(unopened)?;
-        // The run has locked the name. This also stops a rival that comes by a hard link, except on
-        // Windows, where a lock would keep the user from reading the file.
-        if cfg!(unix) && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+        // The run has locked the name, which a rival can get round only by a hard link. Other files are left
+        // unlocked, since on Windows and on SMB shares a lock keeps out readers, and `sink` too.
+        if has_other_names(&file) && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
             return Err(in_use());
         }
         let found = Mark::of((&file).take(mark.bytes));
@@ -157,4 +157,15 @@ impl Journal {
     fn failed(&self, cause: io::Error) -> Error {
         Error::writing(cause).at(self.path.display())
     }
+}
+
+#[cfg(unix)]
+fn has_other_names(file: &File) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    file.metadata().is_ok_and(|metadata| metadata.nlink() > 1)
+}
+
+#[cfg(not(unix))]
+fn has_other_names(_: &File) -> bool {
+    false
 }
