@@ -53,11 +53,11 @@ pub(crate) fn measure(
     {
         // Some rules treat odd generations differently.
         world.advance(world.generation() % 2)?;
-        world.engine.fill(SOUP, size.area())?;
+        world.fill(SOUP, size.area())?;
         let start = Instant::now();
         world.advance(generations)?;
         times.push(start.elapsed().as_secs_f64());
-        digests.push(world.engine.digest()?.to_u64());
+        digests.push(world.cells().digest()?.to_u64());
     }
     digests.dedup();
     let [digest] = digests[..] else {
@@ -72,7 +72,7 @@ pub(crate) fn measure(
     Ok(Measurement {
         engine: world.engine().to_string(),
         adapter: world.adapter(),
-        kernel: world.engine.kernel(),
+        kernel: world.kernel(),
         rule: world.rule().to_string(),
         topology: world.topology().to_string(),
         width: size.width(),

@@ -40,7 +40,7 @@ impl Snapshots {
             return Ok(());
         }
         let count = self.worlds.len() + 1;
-        let fits = count <= MOST && count as u128 * u128::from(world.engine.memory()) <= BUDGET;
+        let fits = count <= MOST && count as u128 * u128::from(world.memory().held) <= BUDGET;
         match (fits && admit(world, count).is_ok()).then(|| world.fork()) {
             Some(Ok(copy)) => self.worlds.push(copy),
             Some(Err(error)) if error.kind() != ErrorKind::Memory => return Err(error),
@@ -75,12 +75,12 @@ pub(crate) fn advance_to(world: &mut World, generation: u64, watch: Watch) -> Re
 }
 
 fn admit(world: &World, snapshots: usize) -> Result<()> {
-    let needed = (WORKING_COPIES + snapshots as u128) * u128::from(world.engine.busy_memory());
+    let needed = (WORKING_COPIES + snapshots as u128) * u128::from(world.memory().when_busy);
     let what = "looking for a cycle";
     match (world.size(), world.adapter()) {
         // Most of what HashLife holds is a cache, which copies do not repeat.
         (None, _) => Ok(()),
-        (Some(_), Some(_)) => world.options.memory.admit_on_device(what, needed),
-        (Some(_), None) => world.options.memory.admit(what, needed),
+        (Some(_), Some(_)) => world.options().memory.admit_on_device(what, needed),
+        (Some(_), None) => world.options().memory.admit(what, needed),
     }
 }

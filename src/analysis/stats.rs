@@ -54,7 +54,7 @@ pub(crate) fn advance(
     // A world that was stopped between two rows first makes up the shorter distance.
     let (stride, samples) = if due - now == every { (every, (stop - now) / every) } else { (due - now, 1) };
     let mut populations = Vec::new();
-    let outcome = world.engine.sample(stride, samples.min(BATCH), &mut populations, watch);
+    let outcome = world.sample(stride, samples.min(BATCH), &mut populations, watch);
     let row = |(population, index)| Row { generation: due + index * every, population, size: world.size() };
     rows.extend(populations.into_iter().zip(0..).map(row));
     outcome

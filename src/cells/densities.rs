@@ -1,20 +1,47 @@
 //! Counts packed cells in square blocks, for a picture of many cells a pixel.
 
 use super::{CellSource, THIN};
-use crate::cells::grid::low_bits;
+use crate::cells::grid::{Grid, low_bits};
 use crate::error::Result;
 use crate::memory;
 use crate::space::Rect;
 
-/// `CellSource::densities` for a source with no live cell outside `extent`.
+/// Cells as a picture sees them: counted in square blocks of `2^level` a side.
+pub(crate) trait Drawable {
+    /// For a picture that shows single cells.
+    fn source(&self) -> &dyn CellSource;
+
+    /// The cell at the top-left corner of block `(0, 0)`.
+    fn block_origin(&self) -> (i64, i64);
+
+    /// The share of live cells in each of `blocks`, row by row. Block `(i, j)` starts at
+    /// `block_origin() + (i << level, j << level)`.
+    fn densities(&self, level: u32, blocks: Rect) -> Result<Vec<f32>>;
+}
+
+impl Drawable for Grid {
+    fn source(&self) -> &dyn CellSource {
+        self
+    }
+
+    fn block_origin(&self) -> (i64, i64) {
+        (0, 0)
+    }
+
+    fn densities(&self, level: u32, blocks: Rect) -> Result<Vec<f32>> {
+        densities_by_bands(self, Some(self.area()), level, blocks)
+    }
+}
+
+/// `Drawable::densities` for cells with no live cell outside `extent`.
 #[inline(always)] // So that a caller with a better instruction for counting bits gets to use it.
 pub(crate) fn densities_by_bands(
-    source: &(impl CellSource + ?Sized),
+    cells: &(impl Drawable + ?Sized),
     extent: Option<Rect>,
     level: u32,
     blocks: Rect,
 ) -> Result<Vec<f32>> {
-    let (origin_x, origin_y) = source.block_origin();
+    let (origin_x, origin_y) = cells.block_origin();
     // Blocks reach past the range of an `i64` when the whole plane is in view.
     let edge = |origin: i64, block: i64| i128::from(origin) + (i128::from(block) << level);
     let clamped = |edge: i128| edge.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
@@ -28,7 +55,7 @@ pub(crate) fn densities_by_bands(
     let first_word = |band: Rect| (i128::from(band.x) - left) >> 6;
     let read_in_words = |band: Rect| {
         let start = clamped(left + (first_word(band) << 6));
-        source.read(Rect::between(start, band.y, band.right(), band.bottom()))
+        cells.source().read(Rect::between(start, band.y, band.right(), band.bottom()))
     };
     let width = blocks.width as usize;
 
@@ -60,10 +87,10 @@ pub(crate) fn densities_by_bands(
     Ok(shares(counts, level))
 }
 
-/// As `densities_by_bands`, for a source that may hold few cells in a vast extent.
+/// As `densities_by_bands`, for cells that may be few in a vast extent.
 #[inline(always)]
 pub(crate) fn densities_by_bands_or_runs(
-    source: &(impl CellSource + ?Sized),
+    cells: &(impl Drawable + ?Sized),
     extent: Option<Rect>,
     level: u32,
     blocks: Rect,
@@ -71,13 +98,13 @@ pub(crate) fn densities_by_bands_or_runs(
     const SOON_READ: u128 = 1 << 24;
     let covered = blocks.cells().saturating_mul(4u128.saturating_pow(level));
     let to_read = extent.map_or(0, Rect::cells).min(covered);
-    if to_read <= SOON_READ || source.census()?.population >= to_read / THIN {
-        return densities_by_bands(source, extent, level, blocks);
+    if to_read <= SOON_READ || cells.source().population()? >= to_read / THIN {
+        return densities_by_bands(cells, extent, level, blocks);
     }
-    let (origin_x, origin_y) = source.block_origin();
+    let (origin_x, origin_y) = cells.block_origin();
     let block_of = |cell: i64, origin: i64| ((i128::from(cell) - i128::from(origin)) >> level) as i64;
     let mut counts: Vec<u64> = memory::zeroed(blocks.cells())?;
-    source.for_each_run(&mut |run| {
+    cells.source().for_each_run(&mut |run| {
         let row = block_of(run.y, origin_y);
         for column in (run.x..run.x + run.length as i64).map(|x| block_of(x, origin_x)) {
             if blocks.contains(column, row) {

@@ -5,22 +5,35 @@ use crate::error::{Error, Result};
 use crate::memory;
 use crate::space::Rect;
 
-/// A rectangle of cells, one bit each.
+/// A rectangle of cells.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grid {
     area: Rect,
     stride: usize,
-    /// Each row is `stride` whole words. Column `c`, counted from the left edge, is bit `c % 64` of word
-    /// `c / 64`, and the bits past the right edge are zero.
+    /// The first plane: a bit for each cell that is not in state 0. Each row is `stride` whole words. Column
+    /// `c`, counted from the left edge, is bit `c % 64` of word `c / 64`. The bits past the right edge are zero.
     words: Vec<u64>,
+    /// The binary digits of a live cell's state less one, lowest first. Two states need none, and so whatever
+    /// only counts, finds or draws live cells can ignore them.
+    further_planes: Vec<Vec<u64>>,
 }
 
 impl Grid {
     /// All dead. Fails only for lack of memory.
     pub fn new(area: Rect) -> Result<Self> {
+        Self::with_planes(area, 1)
+    }
+
+    /// All dead, with room for 2 to 256 states.
+    pub(crate) fn with_states(area: Rect, states: u16) -> Result<Self> {
+        Self::with_planes(area, 1 + (states - 1).next_power_of_two().ilog2() as usize)
+    }
+
+    pub(super) fn with_planes(area: Rect, planes: usize) -> Result<Self> {
         let stride = area.width.div_ceil(64);
-        let words = memory::zeroed(u128::from(stride) * u128::from(area.height))?;
-        Ok(Self { area, stride: stride as usize, words })
+        let plane = || memory::zeroed(u128::from(stride) * u128::from(area.height));
+        let further_planes = (1..planes).map(|_| plane()).collect::<Result<_>>()?;
+        Ok(Self { area, stride: stride as usize, words: plane()?, further_planes })
     }
 
     /// Where the cells lie.
@@ -76,6 +89,17 @@ impl Grid {
         &mut self.words
     }
 
+    pub(super) fn planes(&self) -> impl ExactSizeIterator<Item = &[u64]> {
+        (0..1 + self.further_planes.len()).map(|index| match index {
+            0 => &self.words[..],
+            _ => &self.further_planes[index - 1],
+        })
+    }
+
+    pub(super) fn planes_mut(&mut self) -> impl Iterator<Item = &mut [u64]> {
+        std::iter::once(&mut self.words).chain(&mut self.further_planes).map(Vec::as_mut_slice)
+    }
+
     pub(crate) fn row(&self, y: i64) -> &[u64] {
         &self.words[(y - self.area.y) as usize * self.stride..][..self.stride]
     }
@@ -94,12 +118,34 @@ impl Grid {
         self.words.chunks_exact_mut(self.stride.max(1)).for_each(|row| row[row.len() - 1] &= kept);
     }
 
-    /// Sets a cell inside the area.
+    /// Puts a cell inside the area in state 0 or 1.
     pub(crate) fn put(&mut self, x: i64, y: i64, alive: bool) {
+        self.put_state(x, y, alive.into());
+    }
+
+    /// Puts a cell inside the area in a state that there is room for.
+    pub(crate) fn put_state(&mut self, x: i64, y: i64, state: u8) {
+        let (index, bit) = self.place_of(x, y);
+        let mut digits = u64::from(state.saturating_sub(1)) << 1 | u64::from(state != 0);
+        for plane in self.planes_mut() {
+            plane[index] = plane[index] & !(1 << bit) | (digits & 1) << bit;
+            digits >>= 1;
+        }
+        debug_assert_eq!(digits, 0);
+    }
+
+    /// The state of a cell inside the area.
+    pub(crate) fn state(&self, x: i64, y: i64) -> u8 {
+        let (index, bit) = self.place_of(x, y);
+        let digit = |plane: &Vec<u64>| (plane[index] >> bit & 1) as u8;
+        digit(&self.words) + self.further_planes.iter().rev().fold(0, |rest, plane| 2 * rest + digit(plane))
+    }
+
+    /// The word of a plane that holds a cell, and the bit.
+    fn place_of(&self, x: i64, y: i64) -> (usize, usize) {
         debug_assert!(self.area.contains(x, y));
         let column = (x - self.area.x) as usize;
-        let word = &mut self.row_mut(y)[column / 64];
-        *word = *word & !(1 << (column % 64)) | u64::from(alive) << (column % 64);
+        ((y - self.area.y) as usize * self.stride + column / 64, column % 64)
     }
 
     /// Brings to life the part of a run that lies inside the area.
@@ -110,12 +156,24 @@ impl Grid {
         }
     }
 
-    /// Replaces the cells that `source` overlaps with its own, dead ones too.
+    /// Replaces the cells that `source` overlaps with its own, dead ones too. It has no more planes than this.
     pub(crate) fn paste(&mut self, source: &Self) {
         let Some(shared) = self.area.intersection(source.area) else { return };
-        let (from, to) = (shared.x.abs_diff(source.area.x), shared.x.abs_diff(self.area.x));
-        for y in shared.y..shared.bottom() {
-            copy_bits(source.row(y), from, self.row_mut(y), to, shared.width);
+        debug_assert!(source.further_planes.len() <= self.further_planes.len());
+        let from = shared.x.abs_diff(source.area.x);
+        let to = shared.x.abs_diff(self.area.x);
+        let (top, stride) = (self.area.y, self.stride);
+        let mut source_planes = source.planes();
+        for plane in self.planes_mut() {
+            let source_plane = source_planes.next();
+            for y in shared.y..shared.bottom() {
+                let row = &mut plane[(y - top) as usize * stride..][..stride];
+                let start = (y - source.area.y) as usize * source.stride;
+                match source_plane {
+                    Some(words) => copy_bits(&words[start..][..source.stride], from, row, to, shared.width),
+                    None => write_bits(row, to, shared.width, |_| 0),
+                }
+            }
         }
     }
 
@@ -210,6 +268,21 @@ mod tests {
         grid.put(-10, 5, true);
         let runs: Vec<_> = grid.runs().collect();
         assert_eq!(runs, [Run { x: -10, y: 5, length: 1 }, Run { x: 40, y: 6, length: 78 }]);
+    }
+
+    #[test]
+    fn states_take_few_planes_and_are_pasted_whole() {
+        let area = Rect::new(60, 0, 9, 1);
+        let planes = |states| Grid::with_states(area, states).unwrap().planes().len();
+        assert_eq!([2, 3, 4, 5, 6, 256].map(planes), [1, 2, 3, 3, 4, 9]);
+
+        let mut states = Grid::with_states(area, 256).unwrap();
+        (60..).zip([255, 1, 2, 0, 129]).for_each(|(x, state)| states.put_state(x, 0, state));
+        let mut grid = Grid::with_states(Rect::new(0, 0, 99, 1), 256).unwrap();
+        grid.paste(&states);
+        grid.paste(&Grid::from_cells(&[(62, 0)]).unwrap());
+        assert!((60..65).map(|x| grid.state(x, 0)).eq([255, 1, 1, 0, 129]));
+        assert!(grid.live_cells().map(|(x, _)| x).eq([60, 61, 62, 64]));
     }
 
     #[test]

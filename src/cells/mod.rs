@@ -3,13 +3,15 @@
 mod densities;
 pub(crate) mod grid;
 pub(crate) mod hash;
+pub(crate) mod orient;
 pub(crate) mod pattern;
 pub(crate) mod quadtree;
 mod tree;
 
-pub(crate) use densities::{densities_by_bands, densities_by_bands_or_runs};
+pub(crate) use densities::{Drawable, densities_by_bands, densities_by_bands_or_runs};
 
 use crate::cells::grid::{Grid, Run};
+use crate::cells::hash::Digest;
 use crate::cells::quadtree::Quadtree;
 use crate::error::Result;
 use crate::memory;
@@ -64,6 +66,15 @@ pub(crate) trait CellSource {
     /// The cells of any area. Those outside what the source holds are dead: nothing wraps.
     fn read(&self, area: Rect) -> Result<Grid>;
 
+    fn population(&self) -> Result<u128> {
+        Ok(self.census()?.population)
+    }
+
+    /// Asked only of bounded grids.
+    fn digest(&self) -> Result<Digest> {
+        Digest::of_cells(self)
+    }
+
     /// Visits the runs of live cells from the top row down and from left to right. Runs may touch.
     fn for_each_run(&self, visit: &mut dyn FnMut(Run) -> Result<()>) -> Result<()> {
         for band in self.census()?.bounding_box.into_iter().flat_map(Rect::bands) {
@@ -80,18 +91,6 @@ pub(crate) trait CellSource {
     fn to_tree(&self) -> Result<Cow<'_, Quadtree>> {
         Quadtree::build(self).map(Cow::Owned)
     }
-
-    /// The cell at the top-left corner of block `(0, 0)` in `densities`.
-    fn block_origin(&self) -> (i64, i64) {
-        (0, 0)
-    }
-
-    /// The share of live cells in each of `blocks`, row by row. A block is `2^level` cells wide, and
-    /// block `(i, j)` starts at `block_origin() + (i << level, j << level)`.
-    fn densities(&self, level: u32, blocks: Rect) -> Result<Vec<f32>> {
-        let extent = self.census()?.bounding_box;
-        densities_by_bands(self, extent, level, blocks)
-    }
 }
 
 impl CellSource for Grid {
@@ -101,7 +100,7 @@ impl CellSource for Grid {
     }
 
     fn read(&self, area: Rect) -> Result<Grid> {
-        let mut part = Grid::new(area)?;
+        let mut part = Grid::with_planes(area, self.planes().len())?;
         part.paste(self);
         Ok(part)
     }

@@ -5,7 +5,7 @@ use crate::cells::quadtree::Quadtree;
 use crate::cells::{CellSource, Census};
 use crate::error::{Error, Result};
 use crate::rule::{Rule, RuleSpec};
-use crate::space::{Rect, Space};
+use crate::space::{Axis, Rect, Surface};
 use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
@@ -72,7 +72,7 @@ impl Pattern {
 
     /// The cells of any rectangle.
     pub fn read(&self, area: Rect) -> Result<Grid> {
-        if !Space::Unbounded.area().encloses(area) {
+        if !Surface::UNBOUNDED.area.encloses(area) {
             return Err(Error::input(format_args!("{area} reaches past the coordinate limit of 2^62")));
         }
         self.cells.read(area)
@@ -114,17 +114,18 @@ impl Pattern {
         }
     }
 
-    /// The cells where Golly would put them in `space`. Where it would drop some, they are centred
+    /// The cells where Golly would put them on `surface`. Where it would drop some, they are centred
     /// with a warning, or refused.
-    pub(crate) fn place(&self, space: Space, warnings: &mut Vec<String>) -> Result<Moved<'_>> {
+    pub(crate) fn place(&self, surface: Surface, warnings: &mut Vec<String>) -> Result<Moved<'_>> {
         let moved = |(dx, dy)| Moved { cells: &*self.cells, dx, dy };
-        let (Some(size), Some(live)) = (space.size(), self.cells.census()?.bounding_box) else {
+        let Some(live) = self.cells.census()?.bounding_box.filter(|_| surface != Surface::UNBOUNDED) else {
             return Ok(moved((0, 0)));
         };
-        let grid = size.area();
+        let grid = surface.area;
+        let name = surface.size().map_or(surface.to_string(), |size| format!("{size} grid"));
         if live.width > grid.width || live.height > grid.height {
             return Err(Error::input(format_args!(
-                "the pattern does not fit on a {size} grid: it needs at least {}x{}",
+                "the pattern does not fit on a {name}: it needs at least {}x{}",
                 live.width, live.height
             )));
         }
@@ -135,14 +136,19 @@ impl Pattern {
             Anchor::Centred => centred,
             Anchor::Header { width, height } => {
                 let fits = (1..=grid.width).contains(&width) && (1..=grid.height).contains(&height);
-                let corner = if fits { Rect::centred(width, height) } else { grid };
+                let side = |axis| surface.side(axis).unwrap_or(0);
+                let corner = if fits {
+                    Rect::centred(width, height)
+                } else {
+                    Rect::centred(side(Axis::X), side(Axis::Y))
+                };
                 (corner.x, corner.y)
             }
         };
         if grid.encloses(live.moved(dx, dy)) {
             return Ok(moved((dx, dy)));
         }
-        warnings.push(format!("the pattern would reach outside the {size} grid, so it has been centred"));
+        warnings.push(format!("the pattern would reach outside the {name}, so it has been centred"));
         Ok(moved(centred))
     }
 }

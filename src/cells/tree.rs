@@ -1,6 +1,6 @@
 //! Trees as sources of cells, and the tree of any other source.
 
-use super::{CellSource, Census};
+use super::{CellSource, Census, Drawable};
 use crate::cells::grid::{Grid, Run};
 use crate::cells::quadtree::{self, Quadtree};
 use crate::error::Result;
@@ -44,6 +44,12 @@ impl CellSource for Quadtree {
 
     fn to_tree(&self) -> Result<Cow<'_, Quadtree>> {
         Ok(Cow::Borrowed(self))
+    }
+}
+
+impl Drawable for Quadtree {
+    fn source(&self) -> &dyn CellSource {
+        self
     }
 
     fn block_origin(&self) -> (i64, i64) {

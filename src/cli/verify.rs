@@ -159,7 +159,7 @@ pub(super) fn suite_cases(
         }
         let tested = case.builder()?;
         let generations = generations.unwrap_or(case.generations);
-        let area = tested.space()?.area();
+        let area = tested.surface()?.area;
         let fault = fault.filter(|fault| fault.generation <= generations && area.contains(fault.x, fault.y));
         let world =
             format!("--size {size} --topology {topology} --rule {rule} --soup {density} --seed {seed}");

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::memory::MemoryLimit;
 use crate::rule::RuleSpec;
 use crate::run::Checkpoint;
-use crate::space::{Size, Space, Topology};
+use crate::space::{Size, Surface, Topology};
 use crate::units::{parse_bytes, parse_count, parse_density};
 use crate::world::WorldBuilder;
 use clap::ValueHint;
@@ -85,9 +85,9 @@ impl WorldArgs {
         });
         let words = [
             pattern,
-            flag("size", self.grid.size()),
-            flag("topology", self.grid.topology(self.pattern.is_some())),
-            flag("rule", self.grid.rule.map(|spec| spec.rule)),
+            flag("size", self.grid.size),
+            flag("topology", self.grid.topology),
+            flag("rule", self.grid.rule_as_typed()),
             flag("soup", self.soup),
             flag("seed", self.seed),
         ];
@@ -106,41 +106,43 @@ pub(super) struct GridArgs {
     #[arg(long, value_parser = topology_parser(), ignore_case = true)]
     topology: Option<Topology>,
 
-    /// Such as B36/S23, HighLife or B3/S23:T100,50 [default: the pattern's own, or Life]
+    /// Such as HighLife, B2-a/S12 or, with a grid, B3/S23:K100*,50 [default: the pattern's own, or Life]
     #[arg(long)]
     rule: Option<RuleSpec>,
 }
 
 impl GridArgs {
     pub fn soup(&self, soup: Soup) -> Result<WorldBuilder> {
-        let size = Some(self.size().unwrap_or(Size::new(DEFAULT_SIDE, DEFAULT_SIDE)?));
-        Ok(WorldBuilder { soup: Some(soup), size, ..self.builder(false) })
+        let size = self.size.or(self.suffix().and_then(Surface::size));
+        let size = Some(size.unwrap_or(Size::new(DEFAULT_SIDE, DEFAULT_SIDE)?));
+        Ok(WorldBuilder { soup: Some(soup), size, ..self.builder() })
     }
 
     fn around(&self, pattern: Pattern) -> Result<WorldBuilder> {
         if self.size.is_some() && self.topology == Some(Topology::Unbounded) {
             return Err(Error::input("a pattern on the unbounded plane takes no --size"));
         }
-        Ok(self.builder(true).pattern(pattern))
+        Ok(self.builder().pattern(pattern))
     }
 
-    fn builder(&self, has_pattern: bool) -> WorldBuilder {
-        let (size, topology) = (self.size(), self.topology(has_pattern));
-        WorldBuilder { size, topology, rule: self.rule.map(|spec| spec.rule), ..WorldBuilder::default() }
+    fn builder(&self) -> WorldBuilder {
+        WorldBuilder {
+            size: self.size,
+            topology: self.topology,
+            surface: self.suffix(),
+            rule: self.rule.map(|spec| spec.rule),
+            ..WorldBuilder::default()
+        }
     }
 
-    fn suffix(&self) -> Option<Space> {
-        self.rule.and_then(|spec| spec.space)
+    fn suffix(&self) -> Option<Surface> {
+        self.rule.and_then(|spec| spec.surface)
     }
 
-    fn size(&self) -> Option<Size> {
-        self.size.or(self.suffix().and_then(Space::size))
-    }
-
-    fn topology(&self, has_pattern: bool) -> Option<Topology> {
-        // Beside `:T0,0` a size is the extent of a soup, but it gives a pattern a grid.
-        let overridden = |space: &Space| *space == Space::Unbounded && has_pattern && self.size.is_some();
-        self.topology.or(self.suffix().filter(|space| !overridden(space)).map(Space::topology))
+    /// The rule as it was meant, with even a suffix that only says that there is no grid.
+    fn rule_as_typed(&self) -> Option<String> {
+        let no_grid = if self.suffix() == Some(Surface::UNBOUNDED) { ":T0,0" } else { "" };
+        self.rule.map(|spec| format!("{spec}{no_grid}"))
     }
 }
 
@@ -189,7 +191,16 @@ pub(super) fn engine_parser() -> impl TypedValueParser<Value = EngineKind> {
 }
 
 fn topology_parser() -> impl TypedValueParser<Value = Topology> {
-    one_of([(Topology::Torus, "torus"), (Topology::Plane, "plane"), (Topology::Unbounded, "unbounded")])
+    one_of([
+        (Topology::Torus, "torus"),
+        (Topology::Plane, "plane"),
+        (Topology::Unbounded, "unbounded"),
+        (Topology::Tube, "tube"),
+        (Topology::Strip, "strip"),
+        (Topology::Klein, "klein"),
+        (Topology::Cross, "cross"),
+        (Topology::Sphere, "sphere"),
+    ])
 }
 
 /// Reads one of `choices` by its name, and offers the names to `--help` and to completions.

@@ -8,32 +8,35 @@ use super::{Engine, EngineKind, EngineOptions};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::rule::Rule;
-use crate::space::edges::Bounds;
+use crate::space::Surface;
 
 /// An engine with no live cells.
 pub(crate) fn start(
     options: &EngineOptions,
-    bounds: Bounds,
+    surface: Surface,
     rule: Rule,
     generation: u64,
 ) -> Result<Box<dyn Engine>> {
     let kind = match options.kind {
         // Whoever names an adapter wants it used.
         EngineKind::Auto if options.adapter.is_some() => EngineKind::Gpu,
-        EngineKind::Auto if bounds.area.cells() < switching::FEWEST_CELLS => EngineKind::Cpu,
+        EngineKind::Auto if surface.area.cells() < switching::FEWEST_CELLS => EngineKind::Cpu,
         kind => kind,
     };
+    if surface.beyond() == crate::space::Beyond::Glued && kind != EngineKind::Reference {
+        return Err(Error::input(format_args!("only the reference engine runs a {surface}")));
+    }
     Ok(match kind {
-        EngineKind::Auto => Box::new(Switching::new(options, bounds, rule, generation)?),
+        EngineKind::Auto => Box::new(Switching::new(options, surface, rule, generation)?),
         EngineKind::Gpu => {
             let gpu = options.gpu.clone().map_or_else(|| Gpu::shared(options.adapter.as_deref()), Ok)?;
-            Box::new(GpuEngine::new(gpu, bounds, rule, generation, options.gpu_settings(generation))?)
+            Box::new(GpuEngine::new(gpu, surface, rule, generation, options.gpu_settings(generation))?)
         }
-        EngineKind::Cpu => Box::new(CpuEngine::new(bounds, rule, generation, options.cpu_settings())?),
-        EngineKind::Reference => Box::new(Reference::new(bounds, rule, generation, options.memory)?),
+        EngineKind::Cpu => Box::new(CpuEngine::new(surface, rule, generation, options.cpu_settings())?),
+        EngineKind::Reference => Box::new(Reference::new(surface, rule, generation, options.memory)?),
         EngineKind::HashLife => {
             return Err(Error::input(
-                "the hashlife engine runs only on the unbounded plane: use --topology unbounded, or another engine",
+                "the hashlife engine runs only on the unbounded plane: choose that topology, or another engine",
             ));
         }
     })

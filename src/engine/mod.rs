@@ -1,4 +1,4 @@
-//! What every engine can do. Files and drawing stay out of it.
+//! What every engine can do.
 
 mod adaptive;
 mod buffer;
@@ -18,12 +18,13 @@ mod tests;
 mod transposed;
 mod unbounded;
 
-use crate::cells::CellSource;
 use crate::cells::grid::Grid;
-use crate::cells::hash::{Digest, Soup};
+use crate::cells::hash::Soup;
+use crate::cells::{CellSource, Drawable};
 use crate::error::Result;
+use crate::gpu::Gpu;
 use crate::rule::Rule;
-use crate::space::{Rect, Space, edges};
+use crate::space::{Rect, Surface};
 pub(crate) use adaptive::Outlook;
 pub(crate) use cpu::cores;
 pub(crate) use options::EngineOptions;
@@ -33,31 +34,30 @@ use std::fmt;
 /// An engine with no live cells.
 pub(crate) fn start(
     options: &EngineOptions,
-    space: Space,
+    surface: Surface,
     rule: Rule,
     generation: u64,
 ) -> Result<Box<dyn Engine>> {
-    start_expecting(options, space, rule, generation, Outlook::Unknown)
+    start_expecting(options, surface, rule, generation, Outlook::Unknown)
 }
 
 /// As `start`, for cells of which something is known beforehand.
 pub(crate) fn start_expecting(
     options: &EngineOptions,
-    space: Space,
+    surface: Surface,
     rule: Rule,
     generation: u64,
     outlook: Outlook,
 ) -> Result<Box<dyn Engine>> {
-    match edges::Bounds::of(space) {
-        Some(bounds) if transposed::suits(options, bounds) => {
-            let turned = edges::Bounds { area: bounds.area.transposed(), ..bounds };
-            let inner = adaptive::start(options, turned, rule, generation, outlook)
-                .map_err(|error| error.at(format_args!("the {space} is run on its side")))?;
-            Ok(Box::new(transposed::Transposed::new(inner, bounds.area, options.instruction_set())))
-        }
-        Some(bounds) => adaptive::start(options, bounds, rule, generation, outlook),
-        None => unbounded::start(options, rule, generation),
+    if surface.size().is_none() {
+        return unbounded::start(options, surface, rule, generation);
     }
+    if !transposed::suits(options, surface) {
+        return adaptive::start(options, surface, rule, generation, outlook);
+    }
+    let inner = adaptive::start(options, surface.transposed(), rule, generation, outlook)
+        .map_err(|error| error.at(format_args!("the {surface} is run on its side")))?;
+    Ok(Box::new(transposed::Transposed::new(inner, surface.area, options.instruction_set())))
 }
 
 /// The ways to compute a generation. All give the same cells.
@@ -103,86 +103,118 @@ fn noting(going: &mut bool, watch: Watch) -> impl FnMut(u64) -> bool {
 }
 
 /// Cells that can be changed and advanced. Coordinates are the world's.
-pub(crate) trait Engine: CellSource + Send {
-    /// What is really running: never `Auto`.
-    fn kind(&self) -> EngineKind;
-
+///
+/// No method has a default, so an engine that wraps another cannot forget to pass one on.
+pub(crate) trait Engine: Send {
     fn generation(&self) -> u64;
-
-    /// The name of the adapter that holds the cells, if one does.
-    fn adapter(&self) -> Option<String> {
-        None
-    }
-
-    /// The settings of the inner loop, for a benchmark to report.
-    fn kernel(&self) -> Option<String> {
-        None
-    }
-
-    /// Whether the cells are on the sparse engine, where empty and settled space costs nothing.
-    fn is_sparse(&self) -> bool {
-        false
-    }
-
-    /// The textures that hold the cells, if they are on a device. They stand until the next change.
-    #[cfg_attr(not(feature = "viewer"), allow(dead_code, reason = "only a window reads it"))]
-    fn resident(&self) -> Option<gpu::Resident> {
-        None
-    }
 
     /// Advances `count` generations, or fewer if `watch` says so, and returns once the work is done.
     /// After an error of memory the cells are still whole, at `generation()`.
     fn advance(&mut self, count: u64, watch: Watch) -> Result<()>;
 
-    /// Replaces a rectangle of cells, which lies inside the grid.
-    fn write(&mut self, cells: &Grid) -> Result<()>;
+    /// Advances `every` generations `samples` times, adding the population after each to
+    /// `populations`. If `watch` stops it, that may be between two samples.
+    fn sample(&mut self, every: u64, samples: u64, populations: &mut Vec<u128>, watch: Watch) -> Result<()>;
+
+    fn edit(&mut self, edit: Edit) -> Result<()>;
 
     /// An independent copy, made where the cells are kept. Until it is advanced it holds no more
     /// memory than the cells need, so it serves as a snapshot.
     fn fork(&self) -> Result<Box<dyn Engine>>;
 
-    /// Roughly the bytes held now.
-    fn memory(&self) -> u64;
+    fn cells(&self) -> &dyn CellSource;
 
-    /// Roughly the bytes that it would hold if its whole grid came to life.
-    fn busy_memory(&self) -> u64 {
-        self.memory()
-    }
+    fn picture(&self) -> Picture<'_>;
 
-    /// Gives an engine that is still empty its cells, which lie inside the grid.
-    fn load(&mut self, cells: &dyn CellSource) -> Result<()> {
-        let mut bands = cells.census()?.bounding_box.into_iter().flat_map(Rect::bands);
-        bands.try_for_each(|band| self.write(&cells.read(band)?))
-    }
+    fn runner(&self) -> Runner<'_>;
 
-    /// Replaces a rectangle of cells, which lies inside the grid, with soup.
-    fn fill(&mut self, soup: Soup, area: Rect) -> Result<()> {
-        area.bands().try_for_each(|band| self.write(&soup.grid(band)?))
-    }
+    fn memory(&self) -> Memory;
+}
 
-    fn population(&self) -> Result<u128> {
-        Ok(self.census()?.population)
-    }
+/// A change to cells that lie inside the grid.
+#[derive(Clone, Copy)]
+pub(crate) enum Edit<'a> {
+    /// Replaces a rectangle, dead cells too.
+    Write(&'a Grid),
+    /// Replaces a rectangle with soup.
+    Fill(Soup, Rect),
+    /// Gives an engine that is still empty its cells.
+    Load(&'a dyn CellSource),
+}
 
-    /// Asked only of bounded grids.
-    fn digest(&self) -> Result<Digest> {
-        Digest::of_cells(self)
-    }
-
-    /// Advances `every` generations `samples` times, adding the population after each to
-    /// `populations`. If `watch` stops it, that may be between two samples.
-    fn sample(&mut self, every: u64, samples: u64, populations: &mut Vec<u128>, watch: Watch) -> Result<()> {
-        for _ in 0..samples {
-            let due = self.generation() + every;
-            self.advance(every, watch)?;
-            if self.generation() < due {
-                break;
-            }
-            populations.push(self.population()?);
-            if !watch(due) {
-                break;
+impl Edit<'_> {
+    /// Makes the change by writing rectangles, for an engine that has no quicker way.
+    fn in_bands(self, mut write: impl FnMut(&Grid) -> Result<()>) -> Result<()> {
+        match self {
+            Self::Write(cells) => write(cells),
+            Self::Fill(soup, area) => area.bands().try_for_each(|band| write(&soup.grid(band)?)),
+            Self::Load(cells) => {
+                let mut bands = cells.census()?.bounding_box.into_iter().flat_map(Rect::bands);
+                bands.try_for_each(|band| write(&cells.read(band)?))
             }
         }
-        Ok(())
     }
+}
+
+/// What there is to draw from. It stands until the cells next change.
+pub(crate) struct Picture<'a> {
+    pub drawable: &'a dyn Drawable,
+    /// The textures that hold the cells, if they are on a device.
+    #[cfg_attr(not(feature = "viewer"), allow(dead_code, reason = "only a window reads it"))]
+    pub resident: Option<gpu::Resident>,
+}
+
+/// What is really computing the generations, beneath any wrappers.
+#[derive(Clone, Copy)]
+pub(crate) struct Runner<'a> {
+    /// Never `Auto`.
+    pub kind: EngineKind,
+    /// Whether empty and settled space costs nothing.
+    pub is_sparse: bool,
+    /// The device that holds the cells, if one does.
+    pub gpu: Option<&'a Gpu>,
+    /// The settings of the inner loop, for a benchmark to report.
+    pub kernel: Option<&'a dyn fmt::Display>,
+}
+
+impl Runner<'_> {
+    fn plain(kind: EngineKind) -> Self {
+        Self { kind, is_sparse: false, gpu: None, kernel: None }
+    }
+}
+
+/// Roughly the bytes that an engine holds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Memory {
+    pub held: u64,
+    /// If its whole grid came to life.
+    pub when_busy: u64,
+}
+
+impl Memory {
+    fn fixed(bytes: u64) -> Self {
+        Self { held: bytes, when_busy: bytes }
+    }
+}
+
+/// `Engine::sample` for an engine that has no quicker way than to stop and count.
+fn sample_by_counting(
+    engine: &mut impl Engine,
+    every: u64,
+    samples: u64,
+    populations: &mut Vec<u128>,
+    watch: Watch,
+) -> Result<()> {
+    for _ in 0..samples {
+        let due = engine.generation() + every;
+        engine.advance(every, watch)?;
+        if engine.generation() < due {
+            break;
+        }
+        populations.push(engine.cells().population()?);
+        if !watch(due) {
+            break;
+        }
+    }
+    Ok(())
 }

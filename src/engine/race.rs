@@ -3,13 +3,12 @@
 use super::cpu::{self, CpuEngine};
 use super::gpu::GpuEngine;
 use super::remembered::Remembered;
-use super::{Engine, EngineOptions};
+use super::{Edit, Engine, EngineOptions};
 use crate::cells::hash::Soup;
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::rule::Rule;
-use crate::space::Rect;
-use crate::space::edges::Bounds;
+use crate::space::{Joins, Rect, Surface};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -89,17 +88,17 @@ fn measure(options: &EngineOptions, gpu: &Arc<Gpu>, side: u64) -> Result<Rates> 
         expected_generations: Some(0),
         ..EngineOptions::default()
     };
-    let bounds = Bounds { area: Rect::new(0, 0, side, side), wraps: true };
-    let mut on_gpu = GpuEngine::new(gpu.clone(), bounds, Rule::LIFE, 0, options.gpu_settings(0))?;
-    let gpu = rate(&mut on_gpu, bounds.area)?;
+    let surface = Surface { area: Rect::new(0, 0, side, side), joins: Joins::Straight };
+    let mut on_gpu = GpuEngine::new(gpu.clone(), surface, Rule::LIFE, 0, options.gpu_settings(0))?;
+    let gpu = rate(&mut on_gpu, surface.area)?;
     drop(on_gpu);
-    let cpu = rate(&mut CpuEngine::new(bounds, Rule::LIFE, 0, options.cpu_settings())?, bounds.area)?;
+    let cpu = rate(&mut CpuEngine::new(surface, Rule::LIFE, 0, options.cpu_settings())?, surface.area)?;
     Ok(Rates { gpu, cpu })
 }
 
 fn rate(engine: &mut dyn Engine, area: Rect) -> Result<f64> {
     const LONG_ENOUGH: Duration = Duration::from_millis(20);
-    engine.fill(Soup { density: 0.5, seed: 1 }, area)?;
+    engine.edit(Edit::Fill(Soup { density: 0.5, seed: 1 }, area))?;
     let mut time = |generations: u64| -> Result<Duration> {
         let start = Instant::now();
         engine.advance(generations, &mut |_| true)?;

@@ -2,6 +2,7 @@
 
 use super::gpu::{Method, Tuning, TuningChoice};
 use super::*;
+use crate::cells::hash::Digest;
 use crate::cells::{densities_by_bands, first_difference_in};
 use crate::memory::MemoryLimit;
 use crate::space::Size;
@@ -45,25 +46,24 @@ fn with_small_cuts(options: Vec<EngineOptions>, threads: usize) -> Vec<EngineOpt
     options.into_iter().map(small).collect()
 }
 
-fn space(width: u64, height: u64, wraps: bool) -> Space {
+fn surface(width: u64, height: u64, wraps: bool) -> Surface {
     let size = Size::new(width, height).unwrap();
-    if wraps { Space::Torus(size) } else { Space::Plane(size) }
+    if wraps { Surface::torus(size) } else { Surface::plane(size) }
 }
 
 /// The engine that a user gets and, for the cpu, each form that it can take, held to that form.
-fn forms(options: &EngineOptions, space: Space, rule: Rule, generation: u64) -> Vec<Box<dyn Engine>> {
-    let chosen = start(options, space, rule, generation).unwrap();
+fn forms(options: &EngineOptions, surface: Surface, rule: Rule, generation: u64) -> Vec<Box<dyn Engine>> {
+    let chosen = start(options, surface, rule, generation).unwrap();
     if options.kind != EngineKind::Cpu {
         return vec![chosen];
     }
-    let bounds = edges::Bounds::of(space).unwrap();
     let instructions = options.instruction_set();
-    let dense = dense::start(options, bounds, rule, generation).unwrap();
+    let dense = dense::start(options, surface, rule, generation).unwrap();
     let sparse =
-        |bounds| cpu::SparseEngine::new(bounds, rule, generation, instructions, MemoryLimit(None)).unwrap();
-    let turned = sparse(edges::Bounds { area: bounds.area.transposed(), ..bounds });
-    let transposed = transposed::Transposed::new(Box::new(turned), bounds.area, instructions);
-    vec![chosen, dense, Box::new(sparse(bounds)), Box::new(transposed)]
+        |surface| cpu::SparseEngine::new(surface, rule, generation, instructions, MemoryLimit(None)).unwrap();
+    let turned = sparse(Surface { area: surface.area.transposed(), ..surface });
+    let transposed = transposed::Transposed::new(Box::new(turned), surface.area, instructions);
+    vec![chosen, dense, Box::new(sparse(surface)), Box::new(transposed)]
 }
 
 /// Engines that are all told the same things as the reference, and checked after each.
@@ -74,31 +74,40 @@ struct Team {
 }
 
 impl Team {
-    fn new(members: &[EngineOptions], space: Space, rule: Rule, generation: u64) -> Self {
+    fn new(members: &[EngineOptions], surface: Surface, rule: Rule, generation: u64) -> Self {
         let reference = EngineOptions { kind: EngineKind::Reference, ..Default::default() };
         Self {
-            area: space.area(),
-            reference: start(&reference, space, rule, generation).unwrap(),
-            engines: members.iter().flat_map(|options| forms(options, space, rule, generation)).collect(),
+            area: surface.area,
+            reference: start(&reference, surface, rule, generation).unwrap(),
+            engines: members.iter().flat_map(|options| forms(options, surface, rule, generation)).collect(),
         }
     }
 
     fn all(&mut self, action: impl Fn(&mut Box<dyn Engine>)) {
         action(&mut self.reference);
-        let expected = (self.reference.census().unwrap(), self.reference.digest().unwrap());
-        let cells = self.reference.read(self.area).unwrap();
+        let expected = (self.reference.cells().census().unwrap(), self.reference.cells().digest().unwrap());
+        let cells = self.reference.cells().read(self.area).unwrap();
         for engine in &mut self.engines {
             action(engine);
-            let name = format!("{:?} {:?} at {}", engine.adapter(), engine.kernel(), engine.generation());
+            let name = format!(
+                "{:?} {:?} at {}",
+                engine.runner().gpu.map(Gpu::name),
+                engine.runner().kernel.map(ToString::to_string),
+                engine.generation()
+            );
             assert_eq!(engine.generation(), self.reference.generation(), "{name}");
-            assert_eq!(first_difference_in(self.area, &**engine, &cells).unwrap(), None, "{name}");
-            assert_eq!(engine.population().unwrap(), expected.0.population, "{name}");
-            assert_eq!((engine.census().unwrap(), engine.digest().unwrap()), expected, "{name}");
+            assert_eq!(first_difference_in(self.area, engine.cells(), &cells).unwrap(), None, "{name}");
+            assert_eq!(engine.cells().population().unwrap(), expected.0.population, "{name}");
+            assert_eq!(
+                (engine.cells().census().unwrap(), engine.cells().digest().unwrap()),
+                expected,
+                "{name}"
+            );
         }
     }
 
     fn fill(&mut self, density: f64, seed: u64, area: Rect) {
-        self.all(|engine| engine.fill(Soup { density, seed }, area).unwrap());
+        self.all(|engine| engine.edit(Edit::Fill(Soup { density, seed }, area)).unwrap());
     }
 
     fn advance(&mut self, count: u64) {
@@ -139,7 +148,7 @@ proptest! {
         seed in any::<u64>(),
         counts in prop::collection::vec(0..60u64, 1..4),
     ) {
-        let mut team = Team::new(&everywhere(8, strip_rows), space(width, height, wraps), Rule::LIFE, 0);
+        let mut team = Team::new(&everywhere(8, strip_rows), surface(width, height, wraps), Rule::LIFE, 0);
         team.fill(0.37, seed, team.area);
         counts.into_iter().for_each(|count| team.advance(count));
     }
@@ -152,14 +161,14 @@ proptest! {
         parts in prop::collection::vec((any_corner(), 1..300u64, 1..100u64), 3),
     ) {
         let members = with_small_cuts(everywhere(8, 32), 2);
-        let mut team = Team::new(&members, space(width, height, true), Rule::LIFE, 0);
+        let mut team = Team::new(&members, surface(width, height, true), Rule::LIFE, 0);
         let parts: Vec<_> = parts.into_iter().map(|(corner, w, h)| team.part(corner, w, h)).collect();
         team.fill(density, 1, parts[0]);
         let cells = Soup { density: 0.5, seed: 2 }.grid(parts[1])?;
-        team.all(|engine| engine.write(&cells).unwrap());
+        team.all(|engine| engine.edit(Edit::Write(&cells)).unwrap());
         let overhanging = parts[2].union(parts[2].moved(-40, 9));
         for engine in &team.engines {
-            prop_assert_eq!(engine.read(overhanging)?, team.reference.read(overhanging)?);
+            prop_assert_eq!(engine.cells().read(overhanging)?, team.reference.cells().read(overhanging)?);
         }
     }
 }
@@ -169,7 +178,7 @@ proptest! {
 
     #[test]
     fn the_cpu_engine_runs_any_rule(rule in any_rule(), generation in 0..2u64, wraps in any::<bool>()) {
-        let mut team = Team::new(&on_each_instruction_set(), space(70, 20, wraps), rule, generation);
+        let mut team = Team::new(&on_each_instruction_set(), surface(70, 20, wraps), rule, generation);
         // Between them these have cells with every number of neighbours.
         for (density, count) in [(0.15, 1), (0.85, 1), (0.5, 5)] {
             team.fill(density, 1, team.area);
@@ -183,7 +192,7 @@ proptest! {
 
     #[test]
     fn the_gpu_engine_runs_any_rule(rule in any_rule(), generation in 0..2u64, wraps in any::<bool>()) {
-        let mut team = Team::new(&on_each_back_end(2, 8), space(130, 20, wraps), rule, generation);
+        let mut team = Team::new(&on_each_back_end(2, 8), surface(130, 20, wraps), rule, generation);
         for density in [0.15, 0.85, 0.5] {
             team.fill(density, 1, team.area);
             team.advance(4);
@@ -201,7 +210,7 @@ proptest! {
         moves in prop::collection::vec((any_corner(), any::<u64>(), prop_oneof![1..4u64, 20..90u64]), 2..5),
     ) {
         let members = with_small_cuts(everywhere(8, 16), threads);
-        let mut team = Team::new(&members, space(width, height, wraps), Rule::LIFE, 0);
+        let mut team = Team::new(&members, surface(width, height, wraps), Rule::LIFE, 0);
         if threads > 1 {
             team.fill(0.02, 1, team.area);
         }
@@ -229,7 +238,7 @@ proptest! {
         moves in prop::collection::vec((any_corner(), any::<u64>(), prop_oneof![0..4u64, 4..40u64]), 3..9),
     ) {
         let members = with_small_cuts(on_each_instruction_set(), 1);
-        let mut team = Team::new(&members, space(width, height, wraps), rule, width % 2);
+        let mut team = Team::new(&members, surface(width, height, wraps), rule, width % 2);
         for (corner, seed, count) in moves {
             match seed % 4 {
                 0 => team.fill(0.0, seed, team.part(corner, 150, 150)),
@@ -251,31 +260,31 @@ proptest! {
         runs in prop::collection::vec((any_corner(), 1..200u64), 1..30),
         level in 0..14u32,
     ) {
-        let space = space(width, height, true);
-        let mut cells = Grid::new(space.area())?;
+        let surface = surface(width, height, true);
+        let mut cells = Grid::new(surface.area)?;
         for ([x, y], length) in runs {
             let corner = cells.area().moved((width * x / 1000) as i64, (height * y / 1000) as i64);
             cells.add_run(crate::cells::grid::Run { x: corner.x, y: corner.y, length });
         }
         let options = EngineOptions { kind: EngineKind::Cpu, ..Default::default() };
-        let mut engines = forms(&options, space, Rule::LIFE, 0);
+        let mut engines = forms(&options, surface, Rule::LIFE, 0);
         for engine in &mut engines {
-            engine.load(&cells)?;
+            engine.edit(Edit::Load(&cells))?;
         }
         let blocks = Rect::new(-1, 1, 70, 90).moved(0, -i64::from(level % 3));
-        let densities = densities_by_bands(&*engines[0], Some(space.area()), level, blocks)?;
+        let densities = densities_by_bands(engines[0].picture().drawable, Some(surface.area), level, blocks)?;
         let digest = Digest::of_cells(&cells)?;
         for engine in engines {
-            let mut listed = Grid::new(space.area())?;
+            let mut listed = Grid::new(surface.area)?;
             let mut last = None;
-            engine.for_each_run(&mut |run| {
+            engine.cells().for_each_run(&mut |run| {
                 assert!(last.replace((run.y, run.x)) < Some((run.y, run.x)));
                 listed.add_run(run);
                 Ok(())
             })?;
             prop_assert!(listed == cells);
-            prop_assert_eq!(engine.digest()?, digest);
-            prop_assert!(engine.densities(level, blocks)? == densities);
+            prop_assert_eq!(engine.cells().digest()?, digest);
+            prop_assert!(engine.picture().drawable.densities(level, blocks)? == densities);
         }
     }
 }
@@ -284,11 +293,11 @@ proptest! {
 fn gliders_that_cross_many_patches_wake_what_they_hit() {
     let glider = Grid::from_cells(&GLIDER).unwrap();
     let members = with_small_cuts(on_each_instruction_set(), 1);
-    let mut team = Team::new(&members, space(2100, 70, true), Rule::LIFE, 0);
+    let mut team = Team::new(&members, surface(2100, 70, true), Rule::LIFE, 0);
     team.fill(0.03, 1, team.area);
     team.advance(20);
     for x in (-1000..1000).step_by(170) {
-        team.all(|engine| engine.write(&glider.clone().moved_to(x, x % 30)).unwrap());
+        team.all(|engine| engine.edit(Edit::Write(&glider.clone().moved_to(x, x % 30))).unwrap());
     }
     [151, 200].into_iter().for_each(|count| team.advance(count));
 }
@@ -296,9 +305,9 @@ fn gliders_that_cross_many_patches_wake_what_they_hit() {
 #[test]
 fn a_tall_grid_on_its_side_has_the_same_soup_cells_and_digest() {
     for (width, height, wraps) in [(1, 70_001, true), (7, 2100, false), (67, 2049, true)] {
-        let space = space(width, height, wraps);
-        let mut team = Team::new(&everywhere(4, 16), space, "B25/S1".parse().unwrap(), 0);
-        assert!(team.engines.iter().all(|engine| engine.resident().is_none()));
+        let surface = surface(width, height, wraps);
+        let mut team = Team::new(&everywhere(4, 16), surface, "B25/S1".parse().unwrap(), 0);
+        assert!(team.engines.iter().all(|engine| engine.picture().resident.is_none()));
         team.fill(0.3, 5, team.area);
         team.advance(5);
         team.fill(1.0, 5, team.part([400, 990], 40, 100));
@@ -309,7 +318,7 @@ fn a_tall_grid_on_its_side_has_the_same_soup_cells_and_digest() {
 #[test]
 fn samples_are_in_step_when_the_cells_move_between_them() {
     let options = EngineOptions { kind: EngineKind::Cpu, small_cuts: true, ..Default::default() };
-    let mut team = Team::new(&[options], space(100, 70, true), Rule::LIFE, 0);
+    let mut team = Team::new(&[options], surface(100, 70, true), Rule::LIFE, 0);
     team.fill(0.4, 1, team.area);
     for (every, samples) in [(1, 30), (50, 5), (170, 2)] {
         let mut expected = Vec::new();
@@ -328,8 +337,8 @@ fn a_signal_at_the_speed_of_light_wakes_every_tile_in_time() {
     // A domino sends one copy of itself each way, at a cell a generation.
     for (size, domino) in [((1400, 9), [(0, 0), (0, 1)]), ((9, 700), [(0, 0), (1, 0)])] {
         let members = with_small_cuts(everywhere(4, 16), 2);
-        let mut team = Team::new(&members, space(size.0, size.1, true), seeds, 0);
-        team.all(|engine| engine.write(&Grid::from_cells(&domino).unwrap()).unwrap());
+        let mut team = Team::new(&members, surface(size.0, size.1, true), seeds, 0);
+        team.all(|engine| engine.edit(Edit::Write(&Grid::from_cells(&domino).unwrap())).unwrap());
         [333, 2, 1, 500].into_iter().for_each(|count| team.advance(count));
     }
 }
@@ -338,8 +347,8 @@ fn a_signal_at_the_speed_of_light_wakes_every_tile_in_time() {
 fn a_grid_wider_than_a_texture_is_folded_and_cut_into_slabs() {
     for wraps in [true, false] {
         let members = with_small_cuts(on_each_back_end(8, 16), 1);
-        let mut team = Team::new(&members, space(8203, 70, wraps), Rule::LIFE, 0);
-        assert!(team.engines.iter().all(|engine| engine.resident().unwrap().slabs.len() > 2));
+        let mut team = Team::new(&members, surface(8203, 70, wraps), Rule::LIFE, 0);
+        assert!(team.engines.iter().all(|engine| engine.picture().resident.unwrap().slabs.len() > 2));
         team.fill(0.4, 1, team.area);
         team.advance(27);
     }
@@ -347,7 +356,7 @@ fn a_grid_wider_than_a_texture_is_folded_and_cut_into_slabs() {
 
 #[test]
 fn samples_are_the_populations_on_the_way_and_a_watch_stops_at_a_true_generation() {
-    let mut team = Team::new(&everywhere(8, 32), space(200, 50, true), Rule::LIFE, 0);
+    let mut team = Team::new(&everywhere(8, 32), surface(200, 50, true), Rule::LIFE, 0);
     team.fill(0.4, 1, team.area);
     let samples = |engine: &dyn Engine| {
         let mut populations = Vec::new();
@@ -362,17 +371,20 @@ fn samples_are_the_populations_on_the_way_and_a_watch_stops_at_a_true_generation
         engine.advance(1 << 60, &mut |_| false).unwrap();
         assert!(engine.generation() > 0);
         run(&mut *unbroken, engine.generation());
-        assert_eq!(engine.digest().unwrap(), unbroken.digest().unwrap());
+        assert_eq!(engine.cells().digest().unwrap(), unbroken.cells().digest().unwrap());
     }
 }
 
 #[test]
 fn the_reference_moves_a_glider_round_a_torus() {
     let glider = Grid::from_cells(&GLIDER).unwrap();
-    let mut reference = Team::new(&[], space(7, 9, true), Rule::LIFE, 0).reference;
-    reference.write(&glider).unwrap();
+    let mut reference = Team::new(&[], surface(7, 9, true), Rule::LIFE, 0).reference;
+    reference.edit(Edit::Write(&glider)).unwrap();
     run(&mut *reference, 4);
-    assert_eq!(reference.read(glider.area().moved(1, 1)).unwrap(), glider.clone().moved_to(1, 1));
+    assert_eq!(reference.cells().read(glider.area().moved(1, 1)).unwrap(), glider.clone().moved_to(1, 1));
     run(&mut *reference, 4 * 7 * 9 - 4);
-    assert_eq!((reference.read(glider.area()).unwrap(), reference.population().unwrap()), (glider, 5));
+    assert_eq!(
+        (reference.cells().read(glider.area()).unwrap(), reference.cells().population().unwrap()),
+        (glider, 5)
+    );
 }

@@ -4,19 +4,18 @@
 //! is the same with `x` and `y` swapped. Soups and digests are not, and are worked out here, 32 rows at once.
 
 use super::simd::{InstructionSet, with_simd};
-use super::{Engine, EngineKind, EngineOptions, Watch};
+use super::{Edit, Engine, EngineKind, EngineOptions, Memory, Picture, Runner, Watch};
 use crate::cells::grid::Grid;
 use crate::cells::hash::{Digest, Soup};
-use crate::cells::{CellSource, Census};
+use crate::cells::{CellSource, Census, Drawable};
 use crate::error::Result;
-use crate::space::Rect;
-use crate::space::edges::Bounds;
+use crate::space::{Rect, Surface};
 
 /// One word of each of 32 rows.
 type Block = [u32; 32];
 
 /// Whether a grid is better off on its side.
-pub(super) fn suits(options: &EngineOptions, bounds: Bounds) -> bool {
+pub(super) fn suits(options: &EngineOptions, surface: Surface) -> bool {
     /// A row much longer than this, folded into a texture, would leave no room for 256 of them.
     const LONGEST_GPU_ROW: u64 = 1 << 24;
     let can_turn = match options.kind {
@@ -24,9 +23,9 @@ pub(super) fn suits(options: &EngineOptions, bounds: Bounds) -> bool {
         EngineKind::Reference => false,
         EngineKind::Cpu => true,
         EngineKind::Auto if options.adapter.is_none() => true,
-        _ => bounds.area.height <= LONGEST_GPU_ROW,
+        _ => surface.area.height <= LONGEST_GPU_ROW,
     };
-    can_turn && bounds.area.width < 256 && bounds.area.height >= 2048
+    can_turn && surface.area.width < 256 && surface.area.height >= 2048
 }
 
 pub(super) struct Transposed {
@@ -40,6 +39,33 @@ impl Transposed {
     /// `inner` is an engine for `area.transposed()`.
     pub fn new(inner: Box<dyn Engine>, area: Rect, instructions: InstructionSet) -> Self {
         Self { inner, area, instructions }
+    }
+
+    fn write(&mut self, cells: &Grid) -> Result<()> {
+        let area = cells.area();
+        let stride = 2 * cells.stride();
+        let halves: &[u32] = bytemuck::cast_slice(cells.words());
+        for piece in self.area.intersection(area).into_iter().flat_map(pieces) {
+            let turned = with_simd!(self.instructions, simd => turn(piece, area.x, #[inline(always)] |word, top| {
+                let mut block = [0; 32];
+                for (y, cells) in (top..piece.bottom()).zip(&mut block) {
+                    *cells = halves[(y - area.y) as usize * stride + word as usize];
+                }
+                block
+            }))?;
+            self.inner.edit(Edit::Write(&turned))?;
+        }
+        Ok(())
+    }
+
+    fn fill(&mut self, soup: Soup, area: Rect) -> Result<()> {
+        for piece in pieces(area) {
+            let turned = with_simd!(self.instructions, simd => {
+                turn(piece, 0, #[inline(always)] |word, top| soup.column(word, top))
+            })?;
+            self.inner.edit(Edit::Write(&turned))?;
+        }
+        Ok(())
     }
 }
 
@@ -104,7 +130,7 @@ fn turn_back(turned: &Grid, origin: i64, mut visit: impl FnMut(i64, i64, &Block)
 
 impl CellSource for Transposed {
     fn census(&self) -> Result<Census> {
-        let census = self.inner.census()?;
+        let census = self.inner.cells().census()?;
         Ok(Census { bounding_box: census.bounding_box.map(Rect::transposed), ..census })
     }
 
@@ -113,7 +139,7 @@ impl CellSource for Transposed {
         let stride = 2 * grid.stride();
         let halves: &mut [u32] = bytemuck::cast_slice_mut(grid.words_mut());
         for piece in self.area.intersection(area).into_iter().flat_map(pieces) {
-            let turned = self.inner.read(piece.transposed())?;
+            let turned = self.inner.cells().read(piece.transposed())?;
             with_simd!(self.instructions, simd => turn_back(&turned, area.x, #[inline(always)] |word, top, block| {
                 for (y, cells) in (top..piece.bottom()).zip(block) {
                     halves[(y - area.y) as usize * stride + word as usize] = *cells;
@@ -123,97 +149,75 @@ impl CellSource for Transposed {
         Ok(grid)
     }
 
-    fn block_origin(&self) -> (i64, i64) {
-        (self.area.x, self.area.y)
-    }
-
-    fn densities(&self, level: u32, blocks: Rect) -> Result<Vec<f32>> {
-        let turned = &self.inner.densities(level, blocks.transposed())?;
-        let row = |y: u64| (0..blocks.width).map(move |x| turned[(x * blocks.height + y) as usize]);
-        Ok((0..blocks.height).flat_map(row).collect())
-    }
-}
-
-impl Engine for Transposed {
-    fn kind(&self) -> EngineKind {
-        self.inner.kind()
-    }
-
-    fn generation(&self) -> u64 {
-        self.inner.generation()
-    }
-
-    fn adapter(&self) -> Option<String> {
-        self.inner.adapter()
-    }
-
-    fn kernel(&self) -> Option<String> {
-        self.inner.kernel()
-    }
-
-    fn is_sparse(&self) -> bool {
-        self.inner.is_sparse()
-    }
-
-    fn advance(&mut self, count: u64, watch: Watch) -> Result<()> {
-        self.inner.advance(count, watch)
-    }
-
-    fn write(&mut self, cells: &Grid) -> Result<()> {
-        let area = cells.area();
-        let stride = 2 * cells.stride();
-        let halves: &[u32] = bytemuck::cast_slice(cells.words());
-        for piece in self.area.intersection(area).into_iter().flat_map(pieces) {
-            let turned = with_simd!(self.instructions, simd => turn(piece, area.x, #[inline(always)] |word, top| {
-                let mut block = [0; 32];
-                for (y, cells) in (top..piece.bottom()).zip(&mut block) {
-                    *cells = halves[(y - area.y) as usize * stride + word as usize];
-                }
-                block
-            }))?;
-            self.inner.write(&turned)?;
-        }
-        Ok(())
-    }
-
-    fn fork(&self) -> Result<Box<dyn Engine>> {
-        Ok(Box::new(Self { inner: self.inner.fork()?, ..*self }))
-    }
-
-    fn memory(&self) -> u64 {
-        self.inner.memory()
-    }
-
-    fn busy_memory(&self) -> u64 {
-        self.inner.busy_memory()
-    }
-
-    fn fill(&mut self, soup: Soup, area: Rect) -> Result<()> {
-        for piece in pieces(area) {
-            let turned = with_simd!(self.instructions, simd => {
-                turn(piece, 0, #[inline(always)] |word, top| soup.column(word, top))
-            })?;
-            self.inner.write(&turned)?;
-        }
-        Ok(())
-    }
-
     fn population(&self) -> Result<u128> {
-        self.inner.population()
+        self.inner.cells().population()
     }
 
     fn digest(&self) -> Result<Digest> {
         let mut digest = Digest::default();
         for piece in self.census()?.bounding_box.into_iter().flat_map(pieces) {
-            let turned = self.inner.read(piece.transposed())?;
+            let turned = self.inner.cells().read(piece.transposed())?;
             with_simd!(self.instructions, simd => turn_back(&turned, 0, #[inline(always)] |word, top, block| {
                 digest = digest.merge(Digest::of_column(word, top, block));
             }));
         }
         Ok(digest)
     }
+}
+
+impl Drawable for Transposed {
+    fn source(&self) -> &dyn CellSource {
+        self
+    }
+
+    fn block_origin(&self) -> (i64, i64) {
+        (self.area.x, self.area.y)
+    }
+
+    fn densities(&self, level: u32, blocks: Rect) -> Result<Vec<f32>> {
+        let turned = &self.inner.picture().drawable.densities(level, blocks.transposed())?;
+        let row = |y: u64| (0..blocks.width).map(move |x| turned[(x * blocks.height + y) as usize]);
+        Ok((0..blocks.height).flat_map(row).collect())
+    }
+}
+
+impl Engine for Transposed {
+    fn generation(&self) -> u64 {
+        self.inner.generation()
+    }
+
+    fn advance(&mut self, count: u64, watch: Watch) -> Result<()> {
+        self.inner.advance(count, watch)
+    }
+
+    fn fork(&self) -> Result<Box<dyn Engine>> {
+        Ok(Box::new(Self { inner: self.inner.fork()?, ..*self }))
+    }
+
+    fn memory(&self) -> Memory {
+        self.inner.memory()
+    }
 
     fn sample(&mut self, every: u64, samples: u64, populations: &mut Vec<u128>, watch: Watch) -> Result<()> {
         self.inner.sample(every, samples, populations, watch)
+    }
+
+    fn edit(&mut self, edit: Edit) -> Result<()> {
+        match edit {
+            Edit::Fill(soup, area) => self.fill(soup, area),
+            Edit::Write(_) | Edit::Load(_) => edit.in_bands(|cells| self.write(cells)),
+        }
+    }
+
+    fn cells(&self) -> &dyn CellSource {
+        self
+    }
+
+    fn picture(&self) -> Picture<'_> {
+        Picture { drawable: self, resident: None }
+    }
+
+    fn runner(&self) -> Runner<'_> {
+        self.inner.runner()
     }
 }

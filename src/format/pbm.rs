@@ -129,7 +129,7 @@ fn too_long(area: Rect) -> Error {
 
 /// The picture is the whole of a bounded grid, so that its cells stay put even if the comments are lost.
 pub(super) fn write(document: Document, live: Option<Rect>, output: &mut Output) -> Result<()> {
-    let grid = document.rule.space.and_then(|space| Some(space.size()?.area()));
+    let grid = document.rule.surface.and_then(|surface| Some(surface.size()?.area()));
     let area = grid.into_iter().chain(live).reduce(Rect::union).unwrap_or(Rect::new(0, 0, 1, 1));
     let (Rect { x, y, width, height }, Document { rule, generation, .. }) = (area, document);
     let notes = tagged_notes(document.notes);

@@ -6,7 +6,7 @@ use crate::cells::Census;
 use crate::cells::pattern::{Document, Notes};
 use crate::error::{Error, Result, printable};
 use crate::rule::Rule;
-use crate::space::Rect;
+use crate::space::{Rect, Surface};
 use crate::units::with_commas;
 use flate2::{Compression, write::GzEncoder};
 use std::io::{self, Write};
@@ -103,7 +103,7 @@ impl<W: Write> Write for Counted<W> {
 
 /// A bounded grid is in memory already, but a tree can hold more cells than any disk.
 fn check_size(document: Document, format: Format, census: Census) -> Result<()> {
-    let bounded = document.rule.space.is_some_and(|space| space.size().is_some());
+    let bounded = document.rule.surface.is_some_and(|surface| surface.size().is_some());
     let Some(live) = census.bounding_box.filter(|_| !bounded) else { return Ok(()) };
     let too_large = live.cells() > MAX_DRAWN || live.width.max(live.height) > pbm::MAX_SIDE;
     let what = match format {
@@ -119,7 +119,7 @@ fn check_size(document: Document, format: Format, census: Census) -> Result<()> 
 /// What reading the file back would not restore.
 fn losses(document: Document, format: Format, live: Option<Rect>) -> Option<String> {
     let Document { rule, generation, notes, .. } = document;
-    let grid = rule.space.filter(|space| space.size().is_some());
+    let grid = rule.surface.filter(|&surface| surface != Surface::UNBOUNDED);
     let cells_only = matches!(format, Format::Plaintext | Format::Life106);
     let read_back = |live: Rect| match grid {
         Some(_) => Rect::centred(live.width, live.height),

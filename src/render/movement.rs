@@ -1,7 +1,7 @@
 //! Moving a camera, and converting between its pixels and cells.
 
 use super::camera::{CELL, Camera, FRACTION_BITS, Fixed, edges};
-use crate::space::{MAX_COORDINATE, Rect, Space};
+use crate::space::{MAX_COORDINATE, Rect, Surface};
 
 impl Camera {
     /// The same place and scale, for a picture of another size.
@@ -28,9 +28,9 @@ impl Camera {
         Self { centre: [0, 1].map(|axis| target[axis] - remaining(axis)), ..self }
     }
 
-    /// Keeps the centre on the grid, unless the grid repeats.
-    pub fn confined(self, space: Space) -> Self {
-        let limits = edges(if matches!(space, Space::Torus(_)) { Space::Unbounded } else { space }.area());
+    /// Keeps the centre on the grid, except where it goes on.
+    pub fn confined(self, surface: Surface) -> Self {
+        let limits = edges(surface.reach());
         Self { centre: [0, 1].map(|axis| self.centre[axis].clamp(limits[axis][0], limits[axis][1])), ..self }
     }
 

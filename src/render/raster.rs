@@ -3,22 +3,22 @@
 use super::Camera;
 use super::sampling::{Lattice, Span, pieces};
 use super::theme::Exposure;
-use crate::cells::CellSource;
+use crate::cells::Drawable;
 use crate::error::Result;
 use crate::memory;
-use crate::space::Space;
+use crate::space::Surface;
 
 const PIXELS_IN_BAND: usize = 1 << 21;
 
 /// What the camera sees, one byte a pixel, row by row. A torus repeats, and beyond a bounded plane is
 /// the theme's colour for outside. Grid lines, if wanted, appear once cells are large enough.
 pub(crate) fn draw(
-    cells: &dyn CellSource,
-    space: Space,
+    cells: &dyn Drawable,
+    surface: Surface,
     camera: &Camera,
     grid_lines: bool,
 ) -> Result<Vec<u8>> {
-    let lattice = Lattice::for_camera(cells, space, camera);
+    let lattice = Lattice::for_camera(cells, surface, camera);
     let exposure = Exposure::at(camera.scale);
     let [columns, rows] = [0, 1].map(|axis| lattice.footprints(camera, axis, grid_lines));
     let across = Span::around(&lattice, 0, &columns, 0);
@@ -49,7 +49,7 @@ pub(crate) fn draw(
 }
 
 /// The density of each block where the spans cross, row by row.
-fn gather(cells: &dyn CellSource, lattice: &Lattice, spans: &[Span; 2]) -> Result<Vec<f32>> {
+fn gather(cells: &dyn Drawable, lattice: &Lattice, spans: &[Span; 2]) -> Result<Vec<f32>> {
     let stride = spans[0].len();
     let mut all = memory::zeroed(stride as u128 * spans[1].len() as u128)?;
     for ([column, top], blocks) in pieces(spans) {
@@ -84,7 +84,7 @@ mod tests {
             }
             let shade = |count: f32| Exposure::at(camera.scale()).shade(count / (side * side) as f32);
             let expected: Vec<_> = counts.into_iter().map(shade).collect();
-            assert_eq!(draw(&cells, Space::Unbounded, &camera, true).unwrap(), expected, "{side}");
+            assert_eq!(draw(&cells, Surface::UNBOUNDED, &camera, true).unwrap(), expected, "{side}");
         }
     }
 
@@ -93,8 +93,8 @@ mod tests {
         let size = Size::new(5, 3).unwrap();
         let cells = soup(size.area());
         let camera = Camera::centred(size.area(), 3.0, [45, 27]);
-        let torus = draw(&cells, Space::Torus(size), &camera, false).unwrap();
-        let plane = draw(&cells, Space::Plane(size), &camera, false).unwrap();
+        let torus = draw(&cells, Surface::torus(size), &camera, false).unwrap();
+        let plane = draw(&cells, Surface::plane(size), &camera, false).unwrap();
         for (index, (torus, plane)) in torus.into_iter().zip(plane).enumerate() {
             let (column, row) = (index as i64 % 45 / 3, index as i64 / 45 / 3);
             assert_eq!(torus, FULL * u8::from(cells.get(column % 5 - 2, row % 3 - 1)));
@@ -109,7 +109,7 @@ mod tests {
             let cells = Soup { density: 1.0, seed: 0 }.grid(size.area()).unwrap();
             for scale in [1.7, 0.71, 0.3, 0.09, 0.013] {
                 let camera = Camera::centred(Rect::new(480, 150, 1, 1), scale, [90, 90]);
-                let pixels = draw(&cells, Space::Torus(size), &camera, false).unwrap();
+                let pixels = draw(&cells, Surface::torus(size), &camera, false).unwrap();
                 assert!(pixels.iter().all(|&pixel| pixel == FULL), "{size} at {scale}");
             }
         }
@@ -121,7 +121,7 @@ mod tests {
         let corner = MAX_COORDINATE / 20 * 20 - 20;
         let far = near.clone().moved_to(corner, -corner);
         let [near, far] = [near, far].map(|cells| {
-            draw(&cells, Space::Unbounded, &Camera::fitting(cells.area(), [84, 84]), true).unwrap()
+            draw(&cells, Surface::UNBOUNDED, &Camera::fitting(cells.area(), [84, 84]), true).unwrap()
         });
         assert_eq!(near, far);
         assert_eq!([near[84], near[84 + 7], near[84 + 70]], [BOLD_LINE, GRID_LINE, BOLD_LINE]);

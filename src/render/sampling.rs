@@ -7,10 +7,10 @@
 
 use super::camera::{CELL, Camera, FRACTION_BITS, Fixed, edges, fixed};
 use super::theme::{BOLD_LINE, GRID_LINE, OUTSIDE};
-use crate::cells::CellSource;
+use crate::cells::Drawable;
 use crate::error::Result;
 use crate::memory;
-use crate::space::{Rect, Space};
+use crate::space::{Axis, Rect, Surface};
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -23,28 +23,28 @@ const BOLD_LINE_EVERY: Fixed = 10;
 static CELLS_OF_BYTE: LazyLock<[[f32; 8]; 256]> =
     LazyLock::new(|| std::array::from_fn(|byte| std::array::from_fn(|bit| (byte >> bit & 1) as f32)));
 
-/// A world cut into blocks, as `CellSource::densities` cuts it.
+/// A world cut into blocks, as `Drawable::densities` cuts it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Lattice {
-    pub space: Space,
+    pub surface: Surface,
     pub origin: [i64; 2],
     pub level: u32,
 }
 
 impl Lattice {
     /// The lattice whose blocks are nearest in size to the camera's pixels.
-    pub fn for_camera(cells: &dyn CellSource, space: Space, camera: &Camera) -> Self {
-        let level = (-camera.scale.log2()).round().clamp(0.0, Self::top_level(space).into()) as u32;
-        Self { space, origin: cells.block_origin().into(), level }
+    pub fn for_camera(cells: &dyn Drawable, surface: Surface, camera: &Camera) -> Self {
+        let level = (-camera.scale.log2()).round().clamp(0.0, Self::top_level(surface).into()) as u32;
+        Self { surface, origin: cells.block_origin().into(), level }
     }
 
     /// The level at which a block is as large as the grid.
-    pub fn top_level(space: Space) -> u32 {
-        space.size().map_or(62, |size| size.width().max(size.height()).next_power_of_two().ilog2())
+    pub fn top_level(surface: Surface) -> u32 {
+        surface.size().map_or(62, |size| size.width().max(size.height()).next_power_of_two().ilog2())
     }
 
-    fn wraps(&self) -> bool {
-        matches!(self.space, Space::Torus(_))
+    fn wraps(&self, axis: usize) -> bool {
+        self.surface.repeats(Axis::BOTH[axis])
     }
 
     fn block_at(&self, axis: usize, position: Fixed) -> i64 {
@@ -62,14 +62,14 @@ impl Lattice {
     }
 
     /// The share of live cells in each of `blocks`, row by row.
-    pub fn densities(&self, cells: &dyn CellSource, blocks: Rect) -> Result<Vec<f32>> {
+    pub fn densities(&self, cells: &dyn Drawable, blocks: Rect) -> Result<Vec<f32>> {
         if self.level > 0 {
             return cells.densities(self.level, blocks);
         }
         let area = blocks.moved(self.origin[0], self.origin[1]);
         let mut densities = memory::zeroed(area.cells())?;
         for (densities, (_, words)) in
-            densities.chunks_mut(area.width.max(1) as usize).zip(cells.read(area)?.rows())
+            densities.chunks_mut(area.width.max(1) as usize).zip(cells.source().read(area)?.rows())
         {
             let bytes = words.iter().flat_map(|word| word.to_le_bytes());
             for (eight, byte) in densities.chunks_mut(8).zip(bytes) {
@@ -81,7 +81,7 @@ impl Lattice {
 
     /// What each of the camera's columns covers, or for axis 1 each of its rows.
     pub fn footprints(&self, camera: &Camera, axis: usize, grid_lines: bool) -> Vec<Footprint> {
-        let [low, high] = edges(self.space.area())[axis];
+        let [low, high] = edges(self.surface.area)[axis];
         let (pitch, crisp) = (camera.pitch(), camera.scale >= CRISP_SCALE);
         let mut start = camera.start(axis);
         if !crisp {
@@ -93,14 +93,14 @@ impl Lattice {
         let lines = grid_lines && camera.scale >= GRID_LINE_SCALE;
         let footprint = |pixel: u32| {
             let mut from = start + Fixed::from(pixel) * pitch + (pitch - span) / 2;
-            if self.wraps() {
+            if self.wraps(axis) {
                 from = low + (from - low).rem_euclid(high - low);
             } else if high - low < pitch && (from - low).abs() <= pitch / 2 {
                 from = low; // A grid thinner than a pixel must not fall between two.
             }
             let mut footprint = self.cover(axis, from, span);
             #[cfg(feature = "viewer")]
-            if self.wraps() {
+            if self.wraps(axis) {
                 let from_centre = (2 * Fixed::from(pixel) + 1 - Fixed::from(camera.size[axis])) * pitch / 2;
                 footprint.on_seam = from - low < pitch && high - low > 4 * pitch;
                 footprint.repeats = 2 * from_centre.abs() > (high - low).max(2 * pitch);
@@ -118,8 +118,8 @@ impl Lattice {
 
     /// The blocks under `from..from + span`.
     fn cover(&self, axis: usize, from: Fixed, span: Fixed) -> Footprint {
-        let [low, high] = edges(self.space.area())[axis];
-        let wrapped = if self.wraps() { from + span - high } else { 0 };
+        let [low, high] = edges(self.surface.area)[axis];
+        let wrapped = if self.wraps(axis) { from + span - high } else { 0 };
         let mut footprint = Footprint::default();
         for (mut at, end) in [(from.max(low), high.min(from + span)), (low, low + wrapped)] {
             while at < end && footprint.count < footprint.blocks.len() {
@@ -149,8 +149,8 @@ impl Lattice {
 
     /// After how many blocks a torus repeats.
     pub fn period(&self, axis: usize) -> Option<i64> {
-        let all = self.blocks_of(axis, self.space.area());
-        self.wraps().then(|| all.end - all.start)
+        let all = self.blocks_of(axis, self.surface.area);
+        self.wraps(axis).then(|| all.end - all.start)
     }
 }
 
@@ -187,10 +187,10 @@ pub(super) struct Span {
 impl Span {
     /// The blocks that `footprints` cover, and `margin` more on each side.
     pub fn around(lattice: &Lattice, axis: usize, footprints: &[Footprint], margin: i64) -> Self {
-        let all = lattice.blocks_of(axis, lattice.space.area());
+        let all = lattice.blocks_of(axis, lattice.surface.area);
         let mut blocks = footprints.iter().flat_map(Footprint::taps).map(|(block, _)| block);
         let Some(first) = blocks.next() else { return Self::default() };
-        if !lattice.wraps() {
+        if !lattice.wraps(axis) {
             let end = blocks.last().unwrap_or(first) + 1;
             return Self { parts: [(first - margin).max(all.start)..(end + margin).min(all.end), 0..0] };
         }

@@ -34,6 +34,11 @@ impl Rule {
         Self { birth: birth & ALL_COUNTS, survival: survival & ALL_COUNTS }
     }
 
+    /// How many states a cell can be in.
+    pub fn states(self) -> u16 {
+        2
+    }
+
     /// Whether a cell is alive in the next generation.
     pub(crate) fn next(self, alive: bool, neighbours: u32) -> bool {
         (if alive { self.survival } else { self.birth }) >> neighbours & 1 == 1

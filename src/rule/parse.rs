@@ -2,7 +2,7 @@
 
 use super::Rule;
 use crate::error::{Error, Result};
-use crate::space::{Size, Space};
+use crate::space::Surface;
 use std::{fmt, str::FromStr};
 
 /// Common names, as `simplified` leaves them.
@@ -52,7 +52,7 @@ const LIFE_HISTORY: &str = "lifehistory";
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct RuleSpec {
     pub rule: Rule,
-    pub space: Option<Space>,
+    pub surface: Option<Surface>,
 }
 
 impl RuleSpec {
@@ -74,8 +74,9 @@ impl FromStr for RuleSpec {
         let simple = simplified(name);
         let counts = NAMES.iter().find(|(known, _)| *known == simple).map_or(name, |(_, counts)| counts);
         let rule = parse_counts(counts).ok_or_else(|| refused(why_not_life_like(name)))?;
-        let space = suffix.map(parse_grid).transpose().map_err(refused)?;
-        Ok(Self { rule, space })
+        let surface =
+            suffix.map(Surface::from_suffix).transpose().map_err(|error| refused(&error.to_string()))?;
+        Ok(Self { rule, surface })
     }
 }
 
@@ -128,37 +129,11 @@ fn why_not_life_like(name: &str) -> &'static str {
     }
 }
 
-/// Reads `t30,20`, `p30,20` or `t30`, or says why not.
-fn parse_grid(suffix: &str) -> Result<Space, &'static str> {
-    const MALFORMED: &str = "a grid is written :Tw,h for a torus or :Pw,h for a plane";
-    let (kind, sides) = suffix.split_at_checked(1).ok_or(MALFORMED)?;
-    let bounded = match kind {
-        "t" if sides.contains(['+', '-']) => return Err("its grid is a shifted torus"),
-        "t" => Space::Torus,
-        "p" => Space::Plane,
-        "k" => return Err("its grid is a Klein bottle"),
-        "c" => return Err("its grid is a cross-surface"),
-        "s" => return Err("its grid is a sphere"),
-        _ => return Err(MALFORMED),
-    };
-    let side = |digits: &str| {
-        let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-        is_number.then(|| digits.parse().unwrap_or(u64::MAX)).ok_or(MALFORMED)
-    };
-    let (width, height) = sides.split_once(',').unwrap_or((sides, sides));
-    match (side(width)?, side(height)?) {
-        (0, 0) => Ok(Space::Unbounded),
-        (0, _) | (_, 0) => Err("its grid is a tube or strip, endless in one direction"),
-        (width, height) => Size::new(width, height).map(bounded).or(Err("a side is past the limit of 2^30")),
-    }
-}
-
 impl fmt::Display for RuleSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.space {
-            Some(Space::Torus(size)) => write!(f, "{}:T{},{}", self.rule, size.width(), size.height()),
-            Some(Space::Plane(size)) => write!(f, "{}:P{},{}", self.rule, size.width(), size.height()),
-            Some(Space::Unbounded) | None => write!(f, "{}", self.rule),
+        match self.surface.and_then(Surface::suffix) {
+            Some(suffix) => write!(f, "{}:{suffix}", self.rule),
+            None => write!(f, "{}", self.rule),
         }
     }
 }
@@ -169,7 +144,7 @@ impl FromStr for Rule {
 
     fn from_str(text: &str) -> Result<Self> {
         match text.parse()? {
-            RuleSpec { rule, space: None } => Ok(rule),
+            RuleSpec { rule, surface: None } => Ok(rule),
             _ => Err(Error::input(format_args!("'{text}' names a grid too: give the size separately"))),
         }
     }
@@ -222,14 +197,8 @@ mod tests {
             ("B3/B3", "Life-like"),
             ("23", "Life-like"),
             ("", "Life-like"),
-            ("Life:T0,68", "tube"),
-            ("Life:T30+7,20", "shifted"),
-            ("Life:K40*,20", "Klein"),
-            ("Life:C9,9", "cross-surface"),
-            ("Life:S30", "sphere"),
             ("Life:T99999999999999999999", "limit"),
-            ("Life:T3,3,3", ":Tw,h"),
-            ("Life:é", ":Tw,h"),
+            ("Life:é", ":T30,20"),
         ];
         for (text, cause) in refusals {
             let message = text.parse::<RuleSpec>().unwrap_err().to_string();

@@ -114,7 +114,7 @@ impl Job {
 
     fn deliver(&mut self, observer: &mut dyn Observer) -> Result<(), Halt> {
         let world = &self.world;
-        let warnings = interruptibly(world.cells(), observer, |cells| {
+        let warnings = interruptibly(world.picture().drawable, observer, |cells| {
             let document = Document { cells, ..world.document() };
             match self.plan.output() {
                 Output::Nothing => {}

@@ -27,13 +27,13 @@ impl Film {
         terms: &Terms,
         observer: &mut dyn Observer,
     ) -> Result<Self, Halt> {
-        let known = position.region.map(|region| region.0).or(plan.style.fixed_area(world.space()));
+        let known = position.region.map(|region| region.0).or(plan.style.fixed_area(world.surface()));
         let area = match known {
             Some(area) => area,
             None => with_margin(survey(plan, position, world, observer)?),
         };
         position.region = Some(Region(area));
-        let painter = Painter::new(&plan.style, world.space(), area, terms)?;
+        let painter = Painter::new(&plan.style, world.surface(), area, terms)?;
         let animation = plan.gif().map(|_| Animation::new(&painter, plan.style.fps(), position.frames));
         Ok(Self { animation: animation.transpose()?, painter })
     }
@@ -49,7 +49,7 @@ impl Film {
         observer: &mut dyn Observer,
     ) -> Result<(), Halt> {
         let index = position.frames;
-        interruptibly(world.cells(), observer, |cells| {
+        interruptibly(world.picture().drawable, observer, |cells| {
             let pixels = self.painter.draw(cells)?;
             if let Some(folder) = plan.frames() {
                 self.painter.save_png(&pixels, &frame_path(folder, index), cells)?;

@@ -4,7 +4,7 @@ use super::observer::Observer;
 use crate::analysis::Halt;
 use crate::cells::grid::{Grid, Run};
 use crate::cells::quadtree::Quadtree;
-use crate::cells::{CellSource, Census};
+use crate::cells::{CellSource, Census, Drawable};
 use crate::error::{Error, Result};
 use crate::space::Rect;
 use std::borrow::Cow;
@@ -16,17 +16,23 @@ const RUNS_BETWEEN_CHECKS: u64 = 4096;
 /// Cells that cannot be read once the observer has cancelled.
 pub(super) struct Interruptible<'a> {
     cells: &'a dyn CellSource,
+    drawable: &'a dyn Drawable,
     observer: RefCell<&'a mut dyn Observer>,
     interrupted: Cell<bool>,
 }
 
-/// Does `work` with `cells`, until `observer` cancels it.
+/// Does `work` with some cells, until `observer` cancels it.
 pub(super) fn interruptibly<T>(
-    cells: &dyn CellSource,
+    drawable: &dyn Drawable,
     observer: &mut dyn Observer,
     work: impl FnOnce(&Interruptible) -> Result<T>,
 ) -> Result<T, Halt> {
-    let cells = Interruptible { cells, observer: RefCell::new(observer), interrupted: Cell::new(false) };
+    let cells = Interruptible {
+        cells: drawable.source(),
+        drawable,
+        observer: RefCell::new(observer),
+        interrupted: Cell::new(false),
+    };
     work(&cells).map_err(|error| if cells.interrupted.get() { Halt::Cancelled } else { Halt::Failed(error) })
 }
 
@@ -69,13 +75,19 @@ impl CellSource for Interruptible<'_> {
     fn to_tree(&self) -> Result<Cow<'_, Quadtree>> {
         if self.is_tree() { self.cells.to_tree() } else { Quadtree::build(self).map(Cow::Owned) }
     }
+}
+
+impl Drawable for Interruptible<'_> {
+    fn source(&self) -> &dyn CellSource {
+        self
+    }
 
     fn block_origin(&self) -> (i64, i64) {
-        self.cells.block_origin()
+        self.drawable.block_origin()
     }
 
     fn densities(&self, level: u32, blocks: Rect) -> Result<Vec<f32>> {
         self.check()?;
-        self.cells.densities(level, blocks)
+        self.drawable.densities(level, blocks)
     }
 }

@@ -3,11 +3,11 @@
 use super::interrupt::Interruptible;
 use super::style::{Style, checked_size};
 use super::terms::Terms;
-use crate::cells::CellSource;
+use crate::cells::Drawable;
 use crate::error::{Error, Result};
 use crate::format::atomic;
 use crate::render::{Camera, Theme, raster};
-use crate::space::{Rect, Space};
+use crate::space::{Rect, Surface};
 use crate::world::World;
 use std::io::Write;
 use std::path::Path;
@@ -19,13 +19,13 @@ const DEFAULT_SCALE: u64 = 16;
 /// Draws the same part of a world, the same way, any number of times.
 pub(super) struct Painter {
     camera: Camera,
-    space: Space,
+    surface: Surface,
     theme: Theme,
     grid_lines: bool,
 }
 
 impl Painter {
-    pub fn new(style: &Style, space: Space, area: Rect, terms: &Terms) -> Result<Self> {
+    pub fn new(style: &Style, surface: Surface, area: Rect, terms: &Terms) -> Result<Self> {
         let camera = match (style.scale, style.image_size) {
             (None, Some(size)) => Camera::fitting(area, size),
             (Some(scale), Some(size)) => Camera::centred(area, scale, size),
@@ -37,17 +37,17 @@ impl Painter {
             }
         };
         // A torus repeats only in a region that was chosen to reach past it.
-        let space = space.size().filter(|_| style.region.is_none()).map_or(space, Space::Plane);
-        Ok(Self { camera, space, theme: style.theme()?, grid_lines: style.grid_lines })
+        let surface = surface.size().filter(|_| style.region.is_none()).map_or(surface, Surface::plane);
+        Ok(Self { camera, surface, theme: style.theme()?, grid_lines: style.grid_lines })
     }
 
     /// For a single picture of the world as it is now.
     pub fn of(style: &Style, world: &World, terms: &Terms) -> Result<Self> {
-        let area = match style.fixed_area(world.space()) {
+        let area = match style.fixed_area(world.surface()) {
             Some(area) => area,
             None => with_margin(world.bounding_box()?),
         };
-        Self::new(style, world.space(), area, terms)
+        Self::new(style, world.surface(), area, terms)
     }
 
     pub fn size(&self) -> [u32; 2] {
@@ -59,8 +59,8 @@ impl Painter {
     }
 
     /// An index into the palette for each pixel.
-    pub fn draw(&self, cells: &dyn CellSource) -> Result<Vec<u8>> {
-        raster::draw(cells, self.space, &self.camera, self.grid_lines)
+    pub fn draw(&self, cells: &dyn Drawable) -> Result<Vec<u8>> {
+        raster::draw(cells, self.surface, &self.camera, self.grid_lines)
     }
 
     pub fn save_png(&self, pixels: &[u8], path: &Path, interrupt: &Interruptible) -> Result<()> {
@@ -89,7 +89,7 @@ pub(super) fn with_margin(live: Option<Rect>) -> Rect {
     let live = live.unwrap_or(Rect::centred(12, 12));
     let margin = (live.width.max(live.height) / 40).max(2) as i64;
     let grown = live.moved(-margin, -margin).union(live.moved(margin, margin));
-    grown.intersection(Space::Unbounded.area()).unwrap_or(live)
+    grown.intersection(Surface::UNBOUNDED.area).unwrap_or(live)
 }
 
 /// A whole number of pixels to a cell, or a power of two of cells to a pixel: neither makes moiré.

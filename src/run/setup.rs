@@ -194,10 +194,10 @@ impl Setup {
             Some(source) => self.resume(source, builder.engine, observer)?,
             None => self.begin(builder, observer)?,
         };
-        let space = job.world.space();
-        if let Some(area) = job.plan.style.fixed_area(space).filter(|_| job.plan.draws()) {
+        let surface = job.world.surface();
+        if let Some(area) = job.plan.style.fixed_area(surface).filter(|_| job.plan.draws()) {
             // A picture that is too large is refused now.
-            Painter::new(&job.plan.style, space, area, job.terms)?;
+            Painter::new(&job.plan.style, surface, area, job.terms)?;
         }
         Ok(job)
     }

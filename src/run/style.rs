@@ -3,7 +3,7 @@
 use super::terms::Terms;
 use crate::error::{Error, Result};
 use crate::render::Theme;
-use crate::space::{Rect, Size, Space};
+use crate::space::{Rect, Size, Surface};
 use crate::units::parse_count;
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
@@ -49,8 +49,8 @@ impl Style {
     }
 
     /// The cells to show, unless that depends on where they live.
-    pub fn fixed_area(&self, space: Space) -> Option<Rect> {
-        self.region.map(|region| region.0).or(space.size().map(Size::area))
+    pub fn fixed_area(&self, surface: Surface) -> Option<Rect> {
+        self.region.map(|region| region.0).or(surface.size().map(Size::area))
     }
 
     pub fn fps(&self) -> u8 {
@@ -84,7 +84,7 @@ pub(crate) struct Region(pub Rect);
 
 impl Region {
     fn checked(area: Rect) -> Result<Self> {
-        if area.cells() == 0 || !Space::Unbounded.area().encloses(area) {
+        if area.cells() == 0 || !Surface::UNBOUNDED.area.encloses(area) {
             return Err(Error::input("a region has at least one cell, and coordinates below 2^62"));
         }
         Ok(Self(area))

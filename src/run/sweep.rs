@@ -124,7 +124,7 @@ impl Sweep {
         // An empty world shows what cannot work, and how much memory a soup will take.
         let trial = template.clone().build()?;
         let copies = if self.until_stable { 24 } else { 2 };
-        let bytes = u128::from(trial.engine.busy_memory()).max(cells / 4).max(1) * copies;
+        let bytes = u128::from(trial.memory().when_busy).max(cells / 4).max(1) * copies;
 
         let options = &mut template.engine;
         let threads = options.threads.unwrap_or_else(crate::engine::cores);

@@ -5,6 +5,7 @@ pub(crate) mod shaders;
 use crate::engine::Engine;
 use crate::gpu::{self, Gpu, adapters};
 use crate::rule::Rule;
+use crate::space::Surface;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use std::sync::{Arc, LazyLock};
@@ -19,6 +20,28 @@ pub(crate) fn seeded(cases: u32) -> Config {
 pub(crate) fn any_rule() -> impl Strategy<Value = Rule> {
     let random = (0..512u16, 0..512u16).prop_map(|(birth, survival)| Rule::from_masks(birth, survival));
     prop_oneof![1 => Just(Rule::LIFE), 3 => random]
+}
+
+/// A grid with four edges, joined in any way.
+pub(crate) fn any_surface(
+    widths: impl Strategy<Value = u64>,
+    heights: impl Strategy<Value = u64>,
+) -> impl Strategy<Value = Surface> {
+    (widths, heights, 0..12u8, -40..40i64).prop_map(|(width, height, kind, shift)| {
+        let suffix = match kind {
+            0 | 1 => format!("P{width},{height}"),
+            2 | 3 => format!("T{width},{height}"),
+            4 => format!("T{width}{shift:+},{height}"),
+            5 => format!("T{width},{height}{shift:+}"),
+            6 => format!("K{width}*,{height}"),
+            7 => format!("K{width},{height}*"),
+            8 => format!("K{}*+1,{height}", width.next_multiple_of(2)),
+            9 => format!("K{width},{}*+1", height.next_multiple_of(2)),
+            10 => format!("C{width},{height}"),
+            _ => format!("S{}", (width * height).isqrt()),
+        };
+        Surface::from_suffix(&suffix).unwrap()
+    })
 }
 
 pub(crate) fn run(engine: &mut dyn Engine, count: u64) {

@@ -2,7 +2,7 @@
 
 use crate::cells::Census;
 use crate::render::Camera;
-use crate::space::{Rect, Space};
+use crate::space::{Rect, Surface};
 
 /// Scales here are in points a cell, which a dense display multiplies.
 const CLOSEST: f64 = 64.0;
@@ -15,7 +15,7 @@ const GLIDE_TIME: f64 = 0.045;
 
 pub(super) struct Navigator {
     pub camera: Camera,
-    pub space: Space,
+    pub surface: Surface,
     pub pixels_per_point: f64,
     /// The scale being zoomed to, and the pixel that stays put.
     zoom: Option<(f64, [f64; 2])>,
@@ -24,9 +24,9 @@ pub(super) struct Navigator {
 }
 
 impl Navigator {
-    pub fn new(space: Space, size: [u32; 2]) -> Self {
+    pub fn new(surface: Surface, size: [u32; 2]) -> Self {
         let camera = Camera::centred(Rect::new(0, 0, 0, 0), OPENING_SCALE, size);
-        Self { camera, space, pixels_per_point: 1.0, zoom: None, pan: [0.0; 2] }
+        Self { camera, surface, pixels_per_point: 1.0, zoom: None, pan: [0.0; 2] }
     }
 
     pub fn middle(&self) -> [f64; 2] {
@@ -34,9 +34,9 @@ impl Navigator {
     }
 
     /// Shows a new world: a small grid whole, a pattern whole, and a large soup close enough to see cells.
-    pub fn arrive(&mut self, space: Space, census: Census) {
-        self.space = space;
-        let (grid, opening) = (space.area(), (OPENING_SCALE * self.pixels_per_point).round());
+    pub fn arrive(&mut self, surface: Surface, census: Census) {
+        self.surface = surface;
+        let (grid, opening) = (surface.area, (OPENING_SCALE * self.pixels_per_point).round());
         match census.bounding_box {
             _ if Camera::fitting(grid, self.camera.size()).scale() >= opening * 0.7 => self.fit_grid(),
             Some(live) if live.cells() < grid.cells() / 2 => self.fit(live),
@@ -48,14 +48,14 @@ impl Navigator {
     }
 
     pub fn fit_grid(&mut self) {
-        let camera = Camera::fitting(self.space.area(), self.camera.size());
+        let camera = Camera::fitting(self.surface.area, self.camera.size());
         // Grid lines are evenly spaced only if cells are whole pixels wide.
         let scale = if camera.scale() >= 6.0 { camera.scale().floor() } else { camera.scale() };
         self.jump(camera.zoomed(scale, self.middle()));
     }
 
     pub fn fit(&mut self, area: Rect) {
-        let (size, grid) = (self.camera.size(), self.space.area());
+        let (size, grid) = (self.camera.size(), self.surface.area);
         let scale =
             (Camera::fitting(area, size).scale() * FIT_SHARE).min(CLOSEST_FIT * self.pixels_per_point);
         if scale <= Camera::fitting(grid, size).scale() {
@@ -66,12 +66,12 @@ impl Navigator {
 
     /// Goes straight to a camera, ending any glide.
     pub fn jump(&mut self, camera: Camera) {
-        (self.camera, self.zoom, self.pan) = (camera.confined(self.space), None, [0.0; 2]);
+        (self.camera, self.zoom, self.pan) = (camera.confined(self.surface), None, [0.0; 2]);
     }
 
     /// Pans at once, as a drag does.
     pub fn drag(&mut self, pixels: [f64; 2]) {
-        self.camera = self.camera.panned(pixels).confined(self.space);
+        self.camera = self.camera.panned(pixels).confined(self.surface);
     }
 
     /// Starts a glide of a share of the view's width and height.
@@ -93,7 +93,7 @@ impl Navigator {
     }
 
     pub fn zoom_to(&mut self, scale: f64, anchor: [f64; 2]) {
-        let whole = Camera::fitting(self.space.area(), self.camera.size()).scale();
+        let whole = Camera::fitting(self.surface.area, self.camera.size()).scale();
         let (furthest, closest) = ((whole / 3.0).min(1.0), whole.max(CLOSEST * self.pixels_per_point));
         self.zoom = Some((scale.clamp(furthest, closest), anchor));
     }

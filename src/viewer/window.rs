@@ -244,7 +244,7 @@ fn icon() -> Option<Icon> {
     const SIDE: u32 = 60;
     let glider = crate::cells::grid::Grid::from_cells(&[(0, -1), (1, 0), (-1, 1), (0, 1), (1, 1)]).ok()?;
     let camera = Camera::centred(glider.area(), 15.0, [SIDE; 2]);
-    let pixels = raster::draw(&glider, crate::space::Space::Unbounded, &camera, true).ok()?;
+    let pixels = raster::draw(&glider, crate::space::Surface::UNBOUNDED, &camera, true).ok()?;
     let palette = Theme::default().palette().map(|[red, green, blue]| [red, green, blue, u8::MAX]);
     Icon::from_rgba(pixels.into_iter().flat_map(|index| palette[usize::from(index)]).collect(), SIDE, SIDE)
         .ok()

@@ -294,7 +294,7 @@ impl Simulation {
             news.overview = self.sampler.sample(world, &mut self.overview, &camera, false)?;
             if news.overview.is_some() {
                 // What the device counts is not done yet, and is part of the cost.
-                if world.engine.resident().is_some() {
+                if world.picture().resident.is_some() {
                     self.sampler.wait()?;
                 }
                 self.overview_due = started + started.elapsed() * OVERVIEW_SHARE;

@@ -6,10 +6,10 @@ use crate::rule::Rule;
 use crate::space::{Size, Topology};
 use crate::world::World;
 
-/// Advances rows of cells in place, as a torus or as a plane with dead cells beyond its edges.
+/// Advances rows of cells in place, on a torus, a plane or any other grid with four edges.
 ///
 /// The rows are left as they were if it fails: when they differ in length, when there are no cells, or
-/// when `topology` is unbounded. They count as generation 0, which matters only under B0: as in Golly,
+/// when `topology` is endless. They count as generation 0, which matters only under B0: as in Golly,
 /// the cells are then the complement of the true state whenever empty space is alive.
 ///
 /// ```
@@ -26,9 +26,9 @@ pub fn advance_rows<R: AsMut<[bool]>>(
     topology: Topology,
     generations: u64,
 ) -> Result<()> {
-    if topology == Topology::Unbounded {
+    if matches!(topology, Topology::Unbounded | Topology::Tube | Topology::Strip) {
         return Err(Error::input(
-            "rows cannot grow, so they are a torus or a plane; a World can be unbounded",
+            "rows cannot grow, so they have edges, as a torus or a plane does; a World can be unbounded",
         ));
     }
     let width = rows.first_mut().map_or(0, |row| row.as_mut().len());

@@ -92,7 +92,7 @@ impl Comparison {
         }
 
         let adapter = tested.adapter().or_else(|| trusted.adapter());
-        let kernel = tested.engine.kernel();
+        let kernel = tested.kernel();
         drop((tested, trusted));
         if let (Some(found), Some(last_match)) = (mismatch, last_match) {
             mismatch = self.earlier_difference(last_match, found.generation)?.or(mismatch);
@@ -101,7 +101,7 @@ impl Comparison {
     }
 
     fn check_fault(&self, world: &World, end: u64) -> Result<()> {
-        let (start, area) = (world.generation(), world.space().area());
+        let (start, area) = (world.generation(), world.surface().area);
         match self.fault {
             Some(Event { generation, .. }) if !(start..=end).contains(&generation) => Err(Error::input(
                 format_args!("the fault's generation {generation} is outside the run, from {start} to {end}"),

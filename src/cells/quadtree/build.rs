@@ -8,7 +8,7 @@ use super::{EMPTY, LEAF_LEVEL, Node, NodeId, Quadtree, TOP_LEVEL, past_the_limit
 use crate::cells::grid::{Grid, Run};
 use crate::error::{Error, Result};
 use crate::memory::{insert, push};
-use crate::space::{Rect, Space};
+use crate::space::{Rect, Surface};
 use std::collections::HashMap;
 
 impl Quadtree {
@@ -81,7 +81,7 @@ struct Builder {
 
 impl Builder {
     fn new(live: Rect) -> Result<Self> {
-        if !Space::Unbounded.area().encloses(live) {
+        if !Surface::UNBOUNDED.area.encloses(live) {
             return Err(past_the_limit());
         }
         let waiting = (0..=TOP_LEVEL).map(|_| None).collect();

@@ -6,7 +6,7 @@ mod reading;
 use crate::cells::grid::Run;
 use crate::error::{Error, Result};
 use crate::memory::{self, push};
-use crate::space::{Rect, Space};
+use crate::space::{Rect, Surface};
 
 /// An index into [`Quadtree::nodes`].
 pub(crate) type NodeId = u32;
@@ -101,7 +101,7 @@ impl Quadtree {
             };
         }
         let bounding_box = bounding_box(&nodes)?;
-        if bounding_box.is_some_and(|live| !Space::Unbounded.area().encloses(live)) {
+        if bounding_box.is_some_and(|live| !Surface::UNBOUNDED.area.encloses(live)) {
             return Err(past_the_limit());
         }
         Ok(Self { nodes, populations, bounding_box })

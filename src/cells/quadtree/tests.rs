@@ -1,7 +1,7 @@
 use super::*;
 use crate::cells::grid::{Grid, Run};
 use crate::cells::hash::Soup;
-use crate::cells::{CellSource, Census, densities_by_bands};
+use crate::cells::{CellSource, Census, Drawable, densities_by_bands};
 use crate::space::MAX_COORDINATE;
 
 fn cells_of(source: &impl CellSource) -> Vec<(i64, i64)> {

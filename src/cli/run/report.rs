@@ -1,6 +1,7 @@
 //! What a finished run says about its result.
 
 use crate::error::Result;
+use crate::space::{Axis, Surface};
 use crate::units::with_commas;
 use crate::world::World;
 use serde::Serialize;
@@ -23,6 +24,10 @@ pub(super) struct Report {
     seconds: f64,
     period: Option<u64>,
     stable_since: Option<u64>,
+    grid: Option<String>,
+    states: u16,
+    #[serde(skip)]
+    surface: Surface,
 }
 
 #[derive(Serialize)]
@@ -41,8 +46,8 @@ impl Report {
             population: census.population,
             rule: world.rule().to_string(),
             topology: world.topology().to_string(),
-            width: world.size().map(|size| size.width()),
-            height: world.size().map(|size| size.height()),
+            width: world.surface().side(Axis::X),
+            height: world.surface().side(Axis::Y),
             bounding_box: census.bounding_box.map(|live| BoundingBox {
                 x: live.x,
                 y: live.y,
@@ -55,6 +60,9 @@ impl Report {
             seconds: stepping.as_secs_f64(),
             period,
             stable_since: period.map(|_| world.generation()),
+            grid: world.grid(),
+            states: world.rule().states(),
+            surface: world.surface(),
         })
     }
 }
@@ -71,8 +79,8 @@ impl fmt::Display for Report {
         if let Some(period) = self.period {
             write!(f, ", stable with period {}", with_commas(period))?;
         }
-        match self.width.zip(self.height) {
-            Some((width, height)) => write!(f, " ({}, {width}x{height} {}", self.rule, self.topology)?,
+        match self.grid {
+            Some(_) => write!(f, " ({}, {}", self.rule, self.surface)?,
             None => write!(f, " ({}, unbounded", self.rule)?,
         }
         write!(f, "; {:.3} s on the {} engine", self.seconds, self.engine)?;

@@ -4,14 +4,13 @@
 //! machines, and a wrong estimate costs time and never a cell.
 
 use crate::cells::CellSource;
-use crate::engine::Engine;
 use crate::engine::cpu::SparseEngine;
 use crate::engine::simd::InstructionSet;
+use crate::engine::{Edit, Engine};
 use crate::error::Result;
 use crate::memory::MemoryLimit;
 use crate::rule::Rule;
-use crate::space::Rect;
-use crate::space::edges::Bounds;
+use crate::space::{Joins, Rect, Surface};
 
 pub(super) const SECONDS_A_PATCH: f64 = 5e-8;
 /// For the cells of one patch, on one core of the dense engine: a generation, loading and storing them once
@@ -101,12 +100,12 @@ pub(super) struct Allowance {
 }
 
 /// Whether the cells of a dense engine are within an allowance, to judge by a sample of its patches.
-pub(super) fn is_quiet(dense: &dyn Engine, bounds: Bounds, rule: Rule, allowed: Allowance) -> Result<bool> {
+pub(super) fn is_quiet(dense: &dyn Engine, surface: Surface, rule: Rule, allowed: Allowance) -> Result<bool> {
     const SAMPLES: u32 = 32;
     /// Multiples of these, taken modulo 1, cover a square evenly.
     const STEPS: [f64; 2] = [0.754_877_666, 0.569_840_291];
 
-    let grid = bounds.area;
+    let grid = surface.area;
     let width = grid.width.min(SparseEngine::PATCH_SIDE);
     let height = grid.height.min(SparseEngine::PATCH_SIDE);
     let weight = patches_in(grid) / f64::from(SAMPLES);
@@ -114,7 +113,7 @@ pub(super) fn is_quiet(dense: &dyn Engine, bounds: Bounds, rule: Rule, allowed: 
     let rim_x = if width < grid.width { 2 } else { 0 };
     let rim_y = if height < grid.height { 2 } else { 0 };
     let sound = Rect::new(rim_x as i64, rim_y as i64, width - 2 * rim_x, height - 2 * rim_y);
-    let window = Bounds { area: Rect::new(0, 0, width, height), ..bounds };
+    let window = Surface { area: Rect::new(0, 0, width, height), joins: Joins::Straight };
     let parity = dense.generation() % 2;
     let mut trial = SparseEngine::new(window, rule, parity, InstructionSet::Portable, MemoryLimit(None))?;
 
@@ -124,12 +123,12 @@ pub(super) fn is_quiet(dense: &dyn Engine, bounds: Bounds, rule: Rule, allowed: 
         let [across, down] = STEPS.map(|step| (step * f64::from(sample)).fract());
         let x = grid.x + (across * (grid.width - width) as f64) as i64;
         let y = grid.y + (down * (grid.height - height) as f64) as i64;
-        let cells = dense.read(window.area.moved(x, y))?.moved_to(0, 0);
+        let cells = dense.cells().read(window.area.moved(x, y))?.moved_to(0, 0);
         if cells.words().iter().all(|&word| word == 0) {
             continue;
         }
         occupied += weight;
-        trial.write(&cells)?;
+        trial.edit(Edit::Write(&cells))?;
         trial.advance(2, &mut |_| true)?;
         if trial.read(sound)? != cells.read(sound)? {
             busy += weight;

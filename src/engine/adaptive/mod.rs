@@ -7,16 +7,13 @@ mod costs;
 mod tests;
 
 use super::cpu::{self, SparseEngine};
-use super::gpu::Resident;
-use super::{Engine, EngineKind, EngineOptions, Watch, dense};
-use crate::cells::grid::{Grid, Run};
-use crate::cells::hash::{Digest, Soup};
-use crate::cells::{CellSource, Census};
+use super::{Edit, Engine, EngineKind, EngineOptions, Memory, Picture, Runner, Watch, dense};
+use crate::cells::CellSource;
+use crate::cells::hash::Soup;
 use crate::error::{ErrorKind, Result};
 use crate::memory::MemoryLimit;
 use crate::rule::Rule;
-use crate::space::Rect;
-use crate::space::edges::Bounds;
+use crate::space::Surface;
 use costs::{Allowance, Work};
 use std::time::Instant;
 
@@ -52,16 +49,19 @@ impl Outlook {
 /// An engine with no live cells. It is a dense one for good if the options call for that.
 pub(super) fn start(
     options: &EngineOptions,
-    bounds: Bounds,
+    surface: Surface,
     rule: Rule,
     generation: u64,
     outlook: Outlook,
 ) -> Result<Box<dyn Engine>> {
     // A grid that could not be held once it got busy is refused now, and not in the middle of a run.
-    if is_allowed(options) && cpu::admit_grid(options.memory, bounds).is_ok() {
-        Ok(Box::new(Adaptive::new(options, bounds, rule, generation, outlook)?))
+    if is_allowed(options)
+        && surface.beyond() != crate::space::Beyond::Glued
+        && cpu::admit_grid(options.memory, surface).is_ok()
+    {
+        Ok(Box::new(Adaptive::new(options, surface, rule, generation, outlook)?))
     } else {
-        dense::start(options, bounds, rule, generation)
+        dense::start(options, surface, rule, generation)
     }
 }
 
@@ -83,7 +83,7 @@ enum Running {
 struct Adaptive {
     running: Running,
     options: EngineOptions,
-    bounds: Bounds,
+    surface: Surface,
     rule: Rule,
     /// The generation where the job is expected to end.
     horizon: Option<u64>,
@@ -101,20 +101,20 @@ struct Adaptive {
 impl Adaptive {
     fn new(
         options: &EngineOptions,
-        bounds: Bounds,
+        surface: Surface,
         rule: Rule,
         generation: u64,
         outlook: Outlook,
     ) -> Result<Self> {
-        let moving_seconds = costs::of_moving(bounds.area) * costs::SECONDS_A_PATCH;
+        let moving_seconds = costs::of_moving(surface.area) * costs::SECONDS_A_PATCH;
         let (running, first_review) = match outlook {
-            Outlook::Unknown => (Running::Sparse(empty_sparse(options, bounds, rule, generation)?), 1),
-            Outlook::Busy => (Running::Dense(dense::start(options, bounds, rule, generation)?), INTERVAL),
+            Outlook::Unknown => (Running::Sparse(empty_sparse(options, surface, rule, generation)?), 1),
+            Outlook::Busy => (Running::Dense(dense::start(options, surface, rule, generation)?), INTERVAL),
         };
         Ok(Self {
             running,
             options: options.clone(),
-            bounds,
+            surface,
             rule,
             horizon: options.expected_generations.map(|count| generation.saturating_add(count)),
             work: Work::default(),
@@ -147,16 +147,17 @@ impl Adaptive {
             Running::Sparse(sparse) => {
                 let expected_generations = self.horizon.and_then(|horizon| horizon.checked_sub(now));
                 let options = EngineOptions { expected_generations, ..self.options.clone() };
-                let mut dense = dense::start(&options, self.bounds, self.rule, now)?;
-                dense.load(&**sparse)?;
+                let mut dense = dense::start(&options, self.surface, self.rule, now)?;
+                dense.edit(Edit::Load(sparse.cells()))?;
                 Running::Dense(dense)
             }
             Running::Dense(dense) => {
                 self.patience_seconds *= 2.0;
-                let mut sparse = empty_sparse(&self.options, self.bounds, self.rule, now)?;
-                let both = u128::from(dense.memory()) + u128::from(sparse_budget(&self.options, self.bounds));
+                let mut sparse = empty_sparse(&self.options, self.surface, self.rule, now)?;
+                let both =
+                    u128::from(dense.memory().held) + u128::from(sparse_budget(&self.options, self.surface));
                 self.options.memory.admit_on_device("a second copy of the cells", both)?;
-                sparse.load(&**dense)?;
+                sparse.edit(Edit::Load(dense.cells()))?;
                 Running::Sparse(sparse)
             }
         };
@@ -199,7 +200,7 @@ impl Adaptive {
             Running::Sparse(sparse) => {
                 let work = std::mem::take(&mut self.work);
                 let threads = self.options.threads.unwrap_or(usize::MAX).min(cpu::cores());
-                let lead = costs::lead_of_dense(sparse, self.bounds.area, threads, work);
+                let lead = costs::lead_of_dense(sparse, self.surface.area, threads, work);
                 self.lost = (self.lost + lead).max(0.0);
                 if lead <= 0.0 {
                     return Ok(false);
@@ -213,8 +214,8 @@ impl Adaptive {
                 let work = std::mem::take(&mut self.work);
                 let pace = work.seconds / work.generations as f64;
                 let step = pace / (CLEAR_LEAD * costs::SECONDS_A_PATCH);
-                let patches = (sparse_budget(&self.options, self.bounds) / SparseEngine::PATCH_BYTES) as f64;
-                costs::is_quiet(&**dense, self.bounds, self.rule, Allowance { step, patches })
+                let patches = (sparse_budget(&self.options, self.surface) / SparseEngine::PATCH_BYTES) as f64;
+                costs::is_quiet(&**dense, self.surface, self.rule, Allowance { step, patches })
             }
         }
     }
@@ -236,90 +237,49 @@ impl Adaptive {
         }
     }
 
-    /// Makes a change that can safely be repeated, on a dense engine if it is crowded or too large.
-    fn edit(&mut self, is_crowded: bool, change: impl Fn(&mut dyn Engine) -> Result<()>) -> Result<()> {
-        if self.is_sparse() {
-            if !is_crowded {
-                match change(self.engine_mut()) {
-                    Err(error) if error.kind() == ErrorKind::Memory => {}
-                    changed => return changed,
-                }
+    /// Whether an edit brings too many cells for the sparse engine.
+    fn would_crowd(&self, edit: Edit) -> Result<bool> {
+        let grid = self.surface.area.cells();
+        Ok(match edit {
+            // A large block is likely to be one of many.
+            Edit::Write(cells) => {
+                cells.population()? > grid.min(cells.area().cells().max(LARGE_BLOCK)) / CROWDED
             }
-            self.switch()?;
-        }
-        change(self.engine_mut())
-    }
-
-    fn would_crowd(&self, population: u128) -> bool {
-        population > self.bounds.area.cells() / CROWDED
-    }
-}
-
-fn empty_sparse(
-    options: &EngineOptions,
-    bounds: Bounds,
-    rule: Rule,
-    generation: u64,
-) -> Result<Box<SparseEngine>> {
-    let limit = MemoryLimit(Some(sparse_budget(options, bounds)));
-    SparseEngine::new(bounds, rule, generation, options.instruction_set(), limit).map(Box::new)
-}
-
-/// The bytes that the sparse engine may hold. A move holds both copies, so on a large grid this is a small
-/// share of a dense one, and under a limit it leaves room for the copy that a dense engine loads.
-fn sparse_budget(options: &EngineOptions, bounds: Bounds) -> u64 {
-    const MODEST: u64 = 128 << 20;
-    const TRIFLING: u64 = 1 << 20;
-    let dense = u64::try_from(cpu::grid_bytes(bounds)).unwrap_or(u64::MAX);
-    let budget = dense.saturating_mul(2).clamp(TRIFLING, MODEST).max(dense / 4);
-    options.memory.0.map_or(budget, |limit| budget.min(limit / 2))
-}
-
-impl CellSource for Adaptive {
-    fn census(&self) -> Result<Census> {
-        self.engine().census()
-    }
-
-    fn read(&self, area: Rect) -> Result<Grid> {
-        self.engine().read(area)
-    }
-
-    fn for_each_run(&self, visit: &mut dyn FnMut(Run) -> Result<()>) -> Result<()> {
-        self.engine().for_each_run(visit)
-    }
-
-    fn block_origin(&self) -> (i64, i64) {
-        self.engine().block_origin()
-    }
-
-    fn densities(&self, level: u32, blocks: Rect) -> Result<Vec<f32>> {
-        self.engine().densities(level, blocks)
-    }
-}
-
-impl Engine for Adaptive {
-    fn kind(&self) -> EngineKind {
-        self.engine().kind()
-    }
-
-    fn generation(&self) -> u64 {
-        self.engine().generation()
-    }
-
-    fn adapter(&self) -> Option<String> {
-        self.engine().adapter()
-    }
-
-    fn kernel(&self) -> Option<String> {
-        self.engine().kernel()
+            Edit::Load(cells) => cells.population()? > grid / CROWDED,
+            Edit::Fill(soup, area) => {
+                (soup.density * area.cells() as f64) as u128 > grid / CROWDED || area.cells() > LARGE_SOUP
+            }
+        })
     }
 
     fn is_sparse(&self) -> bool {
         matches!(self.running, Running::Sparse(_))
     }
+}
 
-    fn resident(&self) -> Option<Resident> {
-        self.engine().resident()
+fn empty_sparse(
+    options: &EngineOptions,
+    surface: Surface,
+    rule: Rule,
+    generation: u64,
+) -> Result<Box<SparseEngine>> {
+    let limit = MemoryLimit(Some(sparse_budget(options, surface)));
+    SparseEngine::new(surface, rule, generation, options.instruction_set(), limit).map(Box::new)
+}
+
+/// The bytes that the sparse engine may hold. A move holds both copies, so on a large grid this is a small
+/// share of a dense one, and under a limit it leaves room for the copy that a dense engine loads.
+fn sparse_budget(options: &EngineOptions, surface: Surface) -> u64 {
+    const MODEST: u64 = 128 << 20;
+    const TRIFLING: u64 = 1 << 20;
+    let dense = u64::try_from(cpu::grid_bytes(surface)).unwrap_or(u64::MAX);
+    let budget = dense.saturating_mul(2).clamp(TRIFLING, MODEST).max(dense / 4);
+    options.memory.0.map_or(budget, |limit| budget.min(limit / 2))
+}
+
+impl Engine for Adaptive {
+    fn generation(&self) -> u64 {
+        self.engine().generation()
     }
 
     fn advance(&mut self, count: u64, watch: Watch) -> Result<()> {
@@ -332,48 +292,12 @@ impl Engine for Adaptive {
         Ok(())
     }
 
-    fn write(&mut self, cells: &Grid) -> Result<()> {
-        // A large block is likely to be one of many.
-        let space = self.bounds.area.cells().min(cells.area().cells().max(LARGE_BLOCK));
-        let is_crowded = self.is_sparse() && cells.census()?.population > space / CROWDED;
-        self.edit(is_crowded, |engine| engine.write(cells))
-    }
-
     fn fork(&self) -> Result<Box<dyn Engine>> {
         let running = match &self.running {
             Running::Sparse(sparse) => Running::Sparse(Box::new(sparse.copy()?)),
             Running::Dense(dense) => Running::Dense(dense.fork()?),
         };
         Ok(Box::new(Self { running, options: self.options.clone(), ..*self }))
-    }
-
-    fn memory(&self) -> u64 {
-        self.engine().memory()
-    }
-
-    fn busy_memory(&self) -> u64 {
-        match &self.running {
-            Running::Sparse(_) => u64::try_from(cpu::grid_bytes(self.bounds)).unwrap_or(u64::MAX),
-            Running::Dense(dense) => dense.memory(),
-        }
-    }
-
-    fn load(&mut self, cells: &dyn CellSource) -> Result<()> {
-        self.edit(self.would_crowd(cells.census()?.population), |engine| engine.load(cells))
-    }
-
-    fn fill(&mut self, soup: Soup, area: Rect) -> Result<()> {
-        let population = (soup.density * area.cells() as f64) as u128;
-        let is_crowded = self.would_crowd(population) || area.cells() > LARGE_SOUP;
-        self.edit(is_crowded, |engine| engine.fill(soup, area))
-    }
-
-    fn population(&self) -> Result<u128> {
-        self.engine().population()
-    }
-
-    fn digest(&self) -> Result<Digest> {
-        self.engine().digest()
     }
 
     fn sample(&mut self, every: u64, samples: u64, populations: &mut Vec<u128>, watch: Watch) -> Result<()> {
@@ -392,11 +316,47 @@ impl Engine for Adaptive {
                 let due = self.generation() + (left - 1) % every + 1;
                 self.advance(due - self.generation(), watch)?;
                 if self.generation() == due {
-                    populations.push(self.population()?);
+                    populations.push(self.cells().population()?);
                 }
             }
             self.work.samples += (populations.len() - known) as u64;
         }
         Ok(())
+    }
+
+    fn edit(&mut self, edit: Edit) -> Result<()> {
+        if self.is_sparse() {
+            if !self.would_crowd(edit)? {
+                match self.engine_mut().edit(edit) {
+                    // An edit can safely be repeated.
+                    Err(error) if error.kind() == ErrorKind::Memory => {}
+                    edited => return edited,
+                }
+            }
+            self.switch()?;
+        }
+        self.engine_mut().edit(edit)
+    }
+
+    fn memory(&self) -> Memory {
+        match &self.running {
+            Running::Sparse(sparse) => Memory {
+                when_busy: u64::try_from(cpu::grid_bytes(self.surface)).unwrap_or(u64::MAX),
+                ..sparse.memory()
+            },
+            Running::Dense(dense) => dense.memory(),
+        }
+    }
+
+    fn cells(&self) -> &dyn CellSource {
+        self.engine().cells()
+    }
+
+    fn picture(&self) -> Picture<'_> {
+        self.engine().picture()
+    }
+
+    fn runner(&self) -> Runner<'_> {
+        self.engine().runner()
     }
 }

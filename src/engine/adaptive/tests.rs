@@ -1,6 +1,9 @@
 //! Which engine gets the cells. That both compute the same is tested with the other engines.
 
 use super::*;
+use crate::cells::grid::Grid;
+use crate::engine::Edit;
+use crate::space::{Joins, Rect};
 use crate::testing::{GLIDER, run};
 
 fn on_a_torus(side: u64, rule: Rule, limit: Option<u64>) -> Adaptive {
@@ -8,7 +11,7 @@ fn on_a_torus(side: u64, rule: Rule, limit: Option<u64>) -> Adaptive {
         EngineOptions { kind: EngineKind::Cpu, memory: MemoryLimit(limit), ..EngineOptions::default() };
     Adaptive::new(
         &options,
-        Bounds { area: Rect::centred(side, side), wraps: true },
+        Surface { area: Rect::centred(side, side), joins: Joins::Straight },
         rule,
         0,
         Outlook::Unknown,
@@ -27,56 +30,56 @@ fn review_now(engine: &mut Adaptive, seconds_a_generation: f64) {
 fn a_glider_takes_a_few_patches_however_far_it_goes() {
     let mut engine = on_a_torus(8192, Rule::LIFE, None);
     let glider = Grid::from_cells(&GLIDER).unwrap();
-    engine.load(&glider).unwrap();
+    engine.edit(Edit::Load(&glider)).unwrap();
     run(&mut engine, 4 * 8192 - 4);
-    assert!(engine.is_sparse());
-    assert!(engine.memory() < 64 * SparseEngine::PATCH_BYTES, "{}", engine.memory());
-    assert_eq!(engine.read(glider.area().moved(-1, -1)).unwrap(), glider.moved_to(-1, -1));
+    assert!(engine.runner().is_sparse);
+    assert!(engine.memory().held < 64 * SparseEngine::PATCH_BYTES, "{}", engine.memory().held);
+    assert_eq!(engine.cells().read(glider.area().moved(-1, -1)).unwrap(), glider.moved_to(-1, -1));
 }
 
 #[test]
 fn blinkers_take_no_time_however_long() {
     let mut engine = on_a_torus(1000, Rule::LIFE, None);
-    engine.load(&Grid::from_cells(&[(0, 0), (1, 0), (2, 0)]).unwrap()).unwrap();
+    engine.edit(Edit::Load(&Grid::from_cells(&[(0, 0), (1, 0), (2, 0)]).unwrap())).unwrap();
     run(&mut engine, u64::MAX);
-    assert_eq!(engine.census().unwrap().bounding_box, Some(Rect::new(1, -1, 1, 3)));
+    assert_eq!(engine.cells().census().unwrap().bounding_box, Some(Rect::new(1, -1, 1, 3)));
 }
 
 #[test]
 fn a_pattern_that_fills_the_grid_moves_to_the_dense_engine() {
     let mut engine = on_a_torus(1024, "B2/S".parse().unwrap(), None);
-    engine.fill(Soup { density: 0.4, seed: 1 }, Rect::centred(20, 20)).unwrap();
-    assert!(engine.is_sparse());
+    engine.edit(Edit::Fill(Soup { density: 0.4, seed: 1 }, Rect::centred(20, 20))).unwrap();
+    assert!(engine.runner().is_sparse);
     engine.patience_seconds = f64::INFINITY;
     run(&mut engine, 2000);
-    assert!(!engine.is_sparse());
+    assert!(!engine.runner().is_sparse);
 }
 
 #[test]
 fn a_soup_is_dense_until_it_is_cleared_away() {
     let mut engine = on_a_torus(1024, Rule::LIFE, None);
-    let whole = engine.bounds.area;
-    engine.fill(Soup { density: 0.4, seed: 1 }, whole).unwrap();
+    let whole = engine.surface.area;
+    engine.edit(Edit::Fill(Soup { density: 0.4, seed: 1 }, whole)).unwrap();
     review_now(&mut engine, 3e-6);
-    assert!(!engine.is_sparse());
-    engine.fill(Soup { density: 0.0, seed: 1 }, Rect { height: 1020, ..whole }).unwrap();
-    let digest = engine.digest().unwrap();
+    assert!(!engine.runner().is_sparse);
+    engine.edit(Edit::Fill(Soup { density: 0.0, seed: 1 }, Rect { height: 1020, ..whole })).unwrap();
+    let digest = engine.cells().digest().unwrap();
     review_now(&mut engine, 3e-6);
-    assert!(engine.is_sparse());
-    assert_eq!(engine.digest().unwrap(), digest);
+    assert!(engine.runner().is_sparse);
+    assert_eq!(engine.cells().digest().unwrap(), digest);
 }
 
 #[test]
 fn a_limit_that_holds_the_dense_grid_is_enough() {
     let mut free = on_a_torus(512, Rule::LIFE, None);
-    let limit = cpu::grid_bytes(free.bounds) as u64;
+    let limit = cpu::grid_bytes(free.surface) as u64;
     let mut limited = on_a_torus(512, Rule::LIFE, Some(limit));
     for engine in [&mut free, &mut limited] {
-        engine.fill(Soup { density: 0.4, seed: 1 }, Rect::centred(20, 20)).unwrap();
-        assert!(engine.is_sparse());
-        engine.fill(Soup { density: 0.05, seed: 1 }, engine.bounds.area).unwrap();
+        engine.edit(Edit::Fill(Soup { density: 0.4, seed: 1 }, Rect::centred(20, 20))).unwrap();
+        assert!(engine.runner().is_sparse);
+        engine.edit(Edit::Fill(Soup { density: 0.05, seed: 1 }, engine.surface.area)).unwrap();
         run(engine, 300);
     }
-    assert!(limited.memory() <= limit);
-    assert_eq!(limited.digest().unwrap(), free.digest().unwrap());
+    assert!(limited.memory().held <= limit);
+    assert_eq!(limited.cells().digest().unwrap(), free.cells().digest().unwrap());
 }

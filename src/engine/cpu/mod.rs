@@ -14,18 +14,18 @@ mod workers;
 
 use super::schedule::Schedule;
 use super::simd::{InstructionSet, with_simd};
-use super::{Engine, EngineKind, Watch};
+use super::{Edit, Engine, EngineKind, Memory, Picture, Runner, Watch, sample_by_counting};
 use crate::cells::grid::{Grid, copy_bits, low_bits};
-use crate::cells::hash::{Digest, Soup};
-use crate::cells::{CellSource, Census, densities_by_bands};
+use crate::cells::hash::Digest;
+use crate::cells::{CellSource, Census, Drawable, densities_by_bands};
 use crate::error::Result;
 use crate::memory::MemoryLimit;
 use crate::rule::{Rule, circuit::Circuit};
-use crate::space::Rect;
-use crate::space::edges::Bounds;
+use crate::space::{Rect, Surface};
 use sheet::{MARGIN, Sheet};
 pub(crate) use sparse::SparseEngine;
 use std::borrow::Borrow;
+use std::fmt;
 use std::time::{Duration, Instant};
 use tiling::Tiling;
 use workers::Workers;
@@ -56,21 +56,21 @@ pub(crate) struct CpuEngine {
 }
 
 impl CpuEngine {
-    pub fn new(bounds: Bounds, rule: Rule, generation: u64, settings: Settings) -> Result<Self> {
+    pub fn new(surface: Surface, rule: Rule, generation: u64, settings: Settings) -> Result<Self> {
         let Settings { threads, instructions, memory, .. } = settings;
-        admit_grid(memory, bounds)?;
-        let is_small = bounds.area.cells() <= CELLS_IN_A_JOB.into() && !settings.small_tiles;
+        admit_grid(memory, surface)?;
+        let is_small = surface.area.cells() <= CELLS_IN_A_JOB.into() && !settings.small_tiles;
         let workers = if is_small { Workers::CallingThread } else { Workers::new(threads)? };
         let most_rows = if settings.small_tiles { 40 } else { tile::MOST_OWN_ROWS };
-        let tiling = Tiling::new(bounds, workers, instructions, most_rows);
+        let tiling = Tiling::new(surface, workers, instructions, most_rows);
         let schedule =
             Schedule::new(rule, settings.skips_settled.then(|| tiling.horizon())).already_settled();
-        let (cells, spare) = (Sheet::new(bounds)?, Some(Sheet::new(bounds)?));
+        let (cells, spare) = (Sheet::new(surface)?, Some(Sheet::new(surface)?));
         Ok(Self { cells, spare, tiling, schedule, rule, generation, memory })
     }
 
     fn area(&self) -> Rect {
-        self.tiling.bounds.area
+        self.tiling.surface.area
     }
 
     fn pass(&mut self, spare: &mut Sheet, remaining: u64) {
@@ -109,15 +109,21 @@ impl CpuEngine {
         cells_of: impl Fn(Rect) -> Result<G> + Sync,
     ) -> Result<()> {
         self.tiling.wake(area);
-        let (bounds, stride) = (self.tiling.bounds, self.cells.stride);
-        let mut rest = &mut self.cells.words[area.y.abs_diff(bounds.area.y) as usize * stride..];
+        let (surface, stride) = (self.tiling.surface, self.cells.stride);
+        let mut rest = &mut self.cells.words[area.y.abs_diff(surface.area.y) as usize * stride..];
         let parts =
             jobs(area).filter_map(|part| Some((part, rest.split_off_mut(..part.height as usize * stride)?)));
         let outcomes = self.tiling.workers.map(parts, |(part, words)| {
             let cells = cells_of(part)?;
             for (y, row) in (part.y..).zip(words.chunks_mut(stride)) {
-                copy_bits(cells.borrow().row(y), 0, row, MARGIN + area.x.abs_diff(bounds.area.x), area.width);
-                sheet::refresh_ghosts(bounds, row);
+                copy_bits(
+                    cells.borrow().row(y),
+                    0,
+                    row,
+                    MARGIN + area.x.abs_diff(surface.area.x),
+                    area.width,
+                );
+                sheet::refresh_ghosts(surface, row);
             }
             Ok(())
         });
@@ -130,18 +136,18 @@ fn jobs(area: Rect) -> impl Iterator<Item = Rect> {
 }
 
 /// What the dense engine holds for a grid.
-pub(crate) fn grid_bytes(bounds: Bounds) -> u128 {
-    2 * Sheet::bytes(bounds)
+pub(crate) fn grid_bytes(surface: Surface) -> u128 {
+    2 * Sheet::bytes(surface)
 }
 
 /// Refuses a grid that the dense engine has no room for.
-pub(crate) fn admit_grid(limit: MemoryLimit, bounds: Bounds) -> Result<()> {
-    admit(limit, bounds, 2)
+pub(crate) fn admit_grid(limit: MemoryLimit, surface: Surface) -> Result<()> {
+    admit(limit, surface, 2)
 }
 
-fn admit(limit: MemoryLimit, bounds: Bounds, sheets: u128) -> Result<()> {
-    let Rect { width, height, .. } = bounds.area;
-    limit.admit(format_args!("a {width}x{height} grid on the cpu engine"), sheets * Sheet::bytes(bounds))
+fn admit(limit: MemoryLimit, surface: Surface, sheets: u128) -> Result<()> {
+    let Rect { width, height, .. } = surface.area;
+    limit.admit(format_args!("a {width}x{height} grid on the cpu engine"), sheets * Sheet::bytes(surface))
 }
 
 impl CellSource for CpuEngine {
@@ -160,72 +166,6 @@ impl CellSource for CpuEngine {
             }
         }
         Ok(grid)
-    }
-
-    fn block_origin(&self) -> (i64, i64) {
-        (self.area().x, self.area().y)
-    }
-
-    fn densities(&self, level: u32, blocks: Rect) -> Result<Vec<f32>> {
-        let parts = blocks.slices(blocks.height.div_ceil(4 * self.tiling.workers.count() as u64).max(1));
-        let parts = self.tiling.workers.map(parts, |part| {
-            with_simd!(self.tiling.instructions, simd => densities_by_bands(self, Some(self.area()), level, part))
-        });
-        Ok(parts.into_iter().collect::<Result<Vec<_>>>()?.concat())
-    }
-}
-
-impl Engine for CpuEngine {
-    fn kind(&self) -> EngineKind {
-        EngineKind::Cpu
-    }
-
-    fn generation(&self) -> u64 {
-        self.generation
-    }
-
-    fn kernel(&self) -> Option<String> {
-        let threads = self.tiling.workers.count();
-        Some(format!(
-            "{}, {threads} thread{}",
-            self.tiling.instructions.name(),
-            if threads == 1 { "" } else { "s" }
-        ))
-    }
-
-    fn advance(&mut self, count: u64, watch: Watch) -> Result<()> {
-        const BETWEEN_REPORTS: Duration = Duration::from_millis(5);
-        let mut spare = match self.spare.take() {
-            Some(spare) => spare,
-            None => {
-                admit(self.memory, self.tiling.bounds, 1).and_then(|()| Sheet::new(self.tiling.bounds))?
-            }
-        };
-        let (end, workers) = (self.generation + count, self.tiling.workers.clone());
-        while self.generation < end {
-            workers.enter(|| {
-                let start = Instant::now();
-                loop {
-                    self.pass(&mut spare, end - self.generation);
-                    if self.generation == end || start.elapsed() > BETWEEN_REPORTS {
-                        break;
-                    }
-                }
-            });
-            if !watch(self.generation) {
-                break;
-            }
-        }
-        self.spare = Some(spare);
-        Ok(())
-    }
-
-    fn write(&mut self, cells: &Grid) -> Result<()> {
-        self.replace(cells.area(), |_| Ok(cells))
-    }
-
-    fn fill(&mut self, soup: Soup, area: Rect) -> Result<()> {
-        self.replace(area, |part| soup.grid(part))
     }
 
     /// Quicker than a census, since it needs no row moved into line with the world's words.
@@ -253,17 +193,102 @@ impl Engine for CpuEngine {
             |x, y, row: &[u64]| with_simd!(self.tiling.instructions, simd => Digest::of_row(x, y, row));
         Ok(self.total(of_row, Digest::merge))
     }
+}
+
+impl Drawable for CpuEngine {
+    fn source(&self) -> &dyn CellSource {
+        self
+    }
+
+    fn block_origin(&self) -> (i64, i64) {
+        (self.area().x, self.area().y)
+    }
+
+    fn densities(&self, level: u32, blocks: Rect) -> Result<Vec<f32>> {
+        let parts = blocks.slices(blocks.height.div_ceil(4 * self.tiling.workers.count() as u64).max(1));
+        let parts = self.tiling.workers.map(parts, |part| {
+            with_simd!(self.tiling.instructions, simd => densities_by_bands(self, Some(self.area()), level, part))
+        });
+        Ok(parts.into_iter().collect::<Result<Vec<_>>>()?.concat())
+    }
+}
+
+/// The settings of the inner loop.
+impl fmt::Display for CpuEngine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let threads = self.tiling.workers.count();
+        let plural = if threads == 1 { "" } else { "s" };
+        write!(f, "{}, {threads} thread{plural}", self.tiling.instructions.name())
+    }
+}
+
+impl Engine for CpuEngine {
+    fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    fn advance(&mut self, count: u64, watch: Watch) -> Result<()> {
+        const BETWEEN_REPORTS: Duration = Duration::from_millis(5);
+        let mut spare = match self.spare.take() {
+            Some(spare) => spare,
+            None => {
+                admit(self.memory, self.tiling.surface, 1).and_then(|()| Sheet::new(self.tiling.surface))?
+            }
+        };
+        let (end, workers) = (self.generation + count, self.tiling.workers.clone());
+        while self.generation < end {
+            workers.enter(|| {
+                let start = Instant::now();
+                loop {
+                    self.pass(&mut spare, end - self.generation);
+                    if self.generation == end || start.elapsed() > BETWEEN_REPORTS {
+                        break;
+                    }
+                }
+            });
+            if !watch(self.generation) {
+                break;
+            }
+        }
+        self.spare = Some(spare);
+        Ok(())
+    }
 
     fn fork(&self) -> Result<Box<dyn Engine>> {
-        admit(self.memory, self.tiling.bounds, 1)?;
-        let mut cells = Sheet::new(self.tiling.bounds)?;
+        admit(self.memory, self.tiling.surface, 1)?;
+        let mut cells = Sheet::new(self.tiling.surface)?;
         cells.words.copy_from_slice(&self.cells.words);
         let mut fork = Self { cells, spare: None, tiling: self.tiling.clone(), ..*self };
         fork.schedule.forget();
         Ok(Box::new(fork))
     }
 
-    fn memory(&self) -> u64 {
-        Sheet::bytes(self.tiling.bounds) as u64 * if self.spare.is_some() { 2 } else { 1 }
+    fn memory(&self) -> Memory {
+        Memory::fixed(Sheet::bytes(self.tiling.surface) as u64 * if self.spare.is_some() { 2 } else { 1 })
+    }
+
+    fn sample(&mut self, every: u64, samples: u64, populations: &mut Vec<u128>, watch: Watch) -> Result<()> {
+        sample_by_counting(self, every, samples, populations, watch)
+    }
+
+    fn edit(&mut self, edit: Edit) -> Result<()> {
+        match edit {
+            Edit::Fill(soup, area) => self.replace(area, |part| soup.grid(part)),
+            Edit::Write(_) | Edit::Load(_) => {
+                edit.in_bands(|cells| self.replace(cells.area(), |_| Ok(cells)))
+            }
+        }
+    }
+
+    fn cells(&self) -> &dyn CellSource {
+        self
+    }
+
+    fn picture(&self) -> Picture<'_> {
+        Picture { drawable: self, resident: None }
+    }
+
+    fn runner(&self) -> Runner<'_> {
+        Runner { kernel: Some(self), ..Runner::plain(EngineKind::Cpu) }
     }
 }

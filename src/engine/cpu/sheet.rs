@@ -10,7 +10,7 @@ use super::tile::{BYTES, GHOSTS, OWN_BYTES};
 use crate::cells::grid::{bits_at, copy_bits};
 use crate::error::Result;
 use crate::memory;
-use crate::space::edges::Bounds;
+use crate::space::{Axis, Rect, Surface};
 
 const _: () = assert!(cfg!(target_endian = "little"), "tiles read words of cells as bytes");
 
@@ -25,12 +25,12 @@ pub(super) struct Sheet {
 }
 
 impl Sheet {
-    pub fn new(bounds: Bounds) -> Result<Self> {
-        Ok(Self { stride: stride(bounds), words: memory::zeroed(Self::bytes(bounds) / 8)? })
+    pub fn new(surface: Surface) -> Result<Self> {
+        Ok(Self { stride: stride(surface), words: memory::zeroed(Self::bytes(surface) / 8)? })
     }
 
-    pub fn bytes(bounds: Bounds) -> u128 {
-        8 * stride(bounds) as u128 * u128::from(bounds.area.height)
+    pub fn bytes(surface: Surface) -> u128 {
+        8 * stride(surface) as u128 * u128::from(surface.area.height)
     }
 
     /// A row with its margins, counted from the top of the grid.
@@ -39,20 +39,20 @@ impl Sheet {
     }
 }
 
-pub(super) fn tiles_across(bounds: Bounds) -> usize {
-    (bounds.area.width as usize).div_ceil(8 * OWN_BYTES)
+pub(super) fn tiles_across(surface: Surface) -> usize {
+    (surface.area.width as usize).div_ceil(8 * OWN_BYTES)
 }
 
-fn stride(bounds: Bounds) -> usize {
-    let words = (MARGIN_BYTES + tiles_across(bounds) * OWN_BYTES + BYTES - OWN_BYTES).div_ceil(8);
+fn stride(surface: Surface) -> usize {
+    let words = (MARGIN_BYTES + tiles_across(surface) * OWN_BYTES + BYTES - OWN_BYTES).div_ceil(8);
     // Rows a multiple of 128 bytes apart would crowd into a few of the cache's sets.
     words + usize::from(words.is_multiple_of(16))
 }
 
 /// Brings a row's ghosts up to date with its cells.
-pub(super) fn refresh_ghosts(bounds: Bounds, row: &mut [u64]) {
-    let (width, ghosts) = (bounds.area.width, GHOSTS as u64);
-    if !bounds.wraps {
+pub(super) fn refresh_ghosts(surface: Surface, row: &mut [u64]) {
+    let (width, ghosts) = (surface.area.width, GHOSTS as u64);
+    if !surface.repeats(Axis::X) {
         return;
     }
     if width >= MARGIN {
@@ -60,15 +60,11 @@ pub(super) fn refresh_ghosts(bounds: Bounds, row: &mut [u64]) {
         row[0] = bits_at(row, width as i64);
         return copy_bits(&[row[1]], 0, row, MARGIN + width, ghosts);
     }
-    for start in [-(ghosts as i64), width as i64] {
-        for span in bounds.columns(start, ghosts) {
-            copy_bits(
-                &[row[1]],
-                span.source,
-                row,
-                MARGIN.wrapping_add_signed(start) + span.offset,
-                span.length,
-            );
+    let grid = surface.area;
+    for start in [grid.x - ghosts as i64, grid.right()] {
+        for piece in surface.pieces(Rect::new(start, grid.y, ghosts, 1)) {
+            let to = MARGIN.wrapping_add_signed(piece.shown.x - grid.x);
+            copy_bits(&[row[1]], piece.source.x.abs_diff(grid.x), row, to, piece.shown.width);
         }
     }
 }

@@ -3,17 +3,17 @@
 use super::sheet::{self, MARGIN_BYTES, Sheet};
 use super::tile::{self, BYTES, Border, GHOSTS, OWN_BYTES, Strip};
 use super::workers::Workers;
+use crate::engine::schedule::Pass;
 use crate::engine::simd::{InstructionSet, with_simd};
-use crate::engine::{edges::Bounds, schedule::Pass};
 use crate::rule::circuit::Circuit;
-use crate::space::Rect;
+use crate::space::{Beyond, Rect, Surface};
 use std::ops::Range;
 
 const OWN_CELLS: usize = 8 * OWN_BYTES;
 
 #[derive(Clone)]
 pub(super) struct Tiling {
-    pub bounds: Bounds,
+    pub surface: Surface,
     pub workers: Workers,
     pub instructions: InstructionSet,
     across: usize,
@@ -35,13 +35,13 @@ struct Job<'a> {
 }
 
 impl Tiling {
-    pub fn new(bounds: Bounds, workers: Workers, instructions: InstructionSet, most_rows: usize) -> Self {
-        let (across, threads) = (sheet::tiles_across(bounds), workers.count());
-        let bands = (bounds.area.height as usize).div_ceil(most_rows);
+    pub fn new(surface: Surface, workers: Workers, instructions: InstructionSet, most_rows: usize) -> Self {
+        let (across, threads) = (sheet::tiles_across(surface), workers.count());
+        let bands = (surface.area.height as usize).div_ceil(most_rows);
         // An even share each needs either a whole number of jobs or many of them.
         let pieces =
             if bands.is_multiple_of(threads) { 1 } else { (8 * threads).div_ceil(bands).min(across) };
-        Self { bounds, workers, instructions, across, bands, pieces, active: vec![false; bands * across] }
+        Self { surface, workers, instructions, across, bands, pieces, active: vec![false; bands * across] }
     }
 
     /// The shortest side of a tile that has others beside it.
@@ -54,7 +54,7 @@ impl Tiling {
         if !pass.skips {
             self.active.fill(true);
         }
-        let dead_row = vec![0; if self.bounds.wraps { 0 } else { source.stride }];
+        let dead_row = vec![0; if self.surface.beyond() == Beyond::Wrapped { 0 } else { source.stride }];
         let job = Job { source, dead_row: &dead_row, pass, circuits };
         let mut rest = &mut target.words[..];
         let bands = self.active.chunks(self.across).enumerate().filter_map(|(band, active)| {
@@ -64,7 +64,7 @@ impl Tiling {
         });
         let changed = self.workers.map(bands, |(band, active, words)| {
             self.step_band(job, self.rows(band), active, words);
-            words.chunks_mut(source.stride).for_each(|row| sheet::refresh_ghosts(self.bounds, row));
+            words.chunks_mut(source.stride).for_each(|row| sheet::refresh_ghosts(self.surface, row));
             let surveyed = (0..self.across).filter(|&column| pass.surveys && active[column]);
             let changed =
                 surveyed.filter(|&column| self.differs(source, self.rows(band).start, words, column));
@@ -78,7 +78,7 @@ impl Tiling {
 
     /// Makes active the tiles that hold `edited`, and their neighbours.
     pub fn wake(&mut self, edited: Rect) {
-        let (grid, bands) = (self.bounds.area, self.bands as u64);
+        let (grid, bands) = (self.surface.area, self.bands as u64);
         let column_of = |x: i64| x.abs_diff(grid.x) as usize / OWN_CELLS;
         let band_of = |y: i64| (((y.abs_diff(grid.y) + 1) * bands - 1) / grid.height) as usize;
         let Some(edited) = edited.intersection(grid) else { return };
@@ -89,7 +89,7 @@ impl Tiling {
     }
 
     fn rows(&self, band: usize) -> Range<u64> {
-        let edge = |band: usize| self.bounds.area.height * band as u64 / self.bands as u64;
+        let edge = |band: usize| self.surface.area.height * band as u64 / self.bands as u64;
         edge(band)..edge(band + 1)
     }
 
@@ -97,15 +97,18 @@ impl Tiling {
         let generations = job.pass.generations as usize;
         let top = rows.start as i64 - generations as i64;
         let mut source = vec![job.dead_row; tile::rows_needed((rows.end - rows.start) as usize, generations)];
-        for span in self.bounds.rows(top, source.len() as u64) {
-            (0..span.length)
-                .for_each(|row| source[(span.offset + row) as usize] = job.source.row(span.source + row));
+        let grid = self.surface.area;
+        for piece in self.surface.pieces(Rect::new(grid.x, grid.y + top, 1, source.len() as u64)) {
+            let shown = &mut source[(piece.shown.y - grid.y - top) as usize..];
+            for (row, y) in shown.iter_mut().zip(piece.source.y..piece.source.bottom()) {
+                *row = job.source.row(y.abs_diff(grid.y));
+            }
         }
         let from_ghosts = |row| &bytemuck::cast_slice::<u64, u8>(row)[MARGIN_BYTES - GHOSTS / 8..];
         let source: Vec<&[u8]> = source.into_iter().map(from_ghosts).collect();
-        let border = (!self.bounds.wraps).then(|| Border {
-            columns: [-1, self.bounds.area.width as isize].map(|x| x + GHOSTS as isize),
-            rows: [-1, self.bounds.area.height as isize].map(|y| y - top as isize),
+        let border = (self.surface.beyond() == Beyond::Dead).then(|| Border {
+            columns: [-1, self.surface.area.width as isize].map(|x| x + GHOSTS as isize),
+            rows: [-1, self.surface.area.height as isize].map(|y| y - top as isize),
         });
 
         let tiles = self.across.div_ceil(self.pieces);
@@ -131,22 +134,18 @@ impl Tiling {
 
     /// Whether a tile of the band `words` is not what it is in `source`.
     fn differs(&self, source: &Sheet, top: u64, words: &[u64], column: usize) -> bool {
-        let end = (self.bounds.area.width as usize).div_ceil(8).min((column + 1) * OWN_BYTES);
+        let end = (self.surface.area.width as usize).div_ceil(8).min((column + 1) * OWN_BYTES);
         let cells = |row| &bytemuck::cast_slice::<u64, u8>(row)[MARGIN_BYTES..][column * OWN_BYTES..end];
         (top..).zip(words.chunks(source.stride)).any(|(row, now)| cells(now) != cells(source.row(row)))
     }
 
     fn wake_around(&mut self, column: usize, band: usize) {
-        let grid = Bounds { area: Rect::new(0, 0, self.across as u64, self.bands as u64), ..self.bounds };
+        let grid = Surface { area: Rect::new(0, 0, self.across as u64, self.bands as u64), ..self.surface };
         // The last tile may be too narrow to keep those on either side of it apart.
         let (left, right) = (1 + usize::from(column == 0), 1 + usize::from(column + 2 == self.across));
-        for rows in grid.rows(band as i64 - 1, 3) {
-            for columns in grid.columns(column as i64 - left as i64, (left + 1 + right) as u64) {
-                for band in rows.source..rows.source + rows.length {
-                    let first = band as usize * self.across + columns.source as usize;
-                    self.active[first..][..columns.length as usize].fill(true);
-                }
-            }
+        let around = Rect::new(column as i64 - left as i64, band as i64 - 1, (left + 1 + right) as u64, 3);
+        for (column, band) in around.positions().filter_map(|(x, y)| grid.fold(x, y)) {
+            self.active[band as usize * self.across + column as usize] = true;
         }
     }
 }

@@ -15,16 +15,15 @@ mod textures;
 mod tuning;
 
 use super::schedule::Schedule;
-use super::{Engine, EngineKind, Watch};
+use super::{Edit, Engine, EngineKind, Memory, Picture, Runner, Watch};
 use crate::cells::grid::Grid;
-use crate::cells::hash::{Digest, Soup};
-use crate::cells::{CellSource, Census, densities_by_bands};
+use crate::cells::hash::Digest;
+use crate::cells::{CellSource, Census, Drawable, densities_by_bands};
 use crate::error::{Error, ErrorKind, Result};
 use crate::gpu::Gpu;
 use crate::memory::MemoryLimit;
 use crate::rule::{Rule, circuit::Circuit};
-use crate::space::Rect;
-use crate::space::edges::Bounds;
+use crate::space::{Rect, Surface};
 use crate::units::format_bytes;
 pub(crate) use calibration::JobLength;
 use calibration::{Allowance, Search};
@@ -81,13 +80,13 @@ pub(crate) struct GpuEngine {
 impl GpuEngine {
     pub fn new(
         gpu: Arc<Gpu>,
-        bounds: Bounds,
+        surface: Surface,
         rule: Rule,
         generation: u64,
         settings: Settings,
     ) -> Result<Self> {
         let texture_side = settings.cuts.texture_side.min(gpu.device.limits().max_texture_dimension_2d);
-        let shapes = Shape::cut(bounds, Cuts { texture_side, ..settings.cuts })?;
+        let shapes = Shape::cut(surface, Cuts { texture_side, ..settings.cuts })?;
         let known = match settings.tuning {
             TuningChoice::Fixed(tuning) => Some(tuning),
             TuningChoice::Auto => calibration::remembered(&gpu, &shapes[0], rule).recall(),
@@ -96,9 +95,9 @@ impl GpuEngine {
         let tuning = known.unwrap_or_else(|| Tuning::guess(&gpu.info, &shapes[0]));
         let horizon = shapes.iter().map(Shape::horizon).min().filter(|_| settings.skips_settled);
         let bytes = 2 * shapes.iter().map(Shape::bytes).sum::<u64>();
-        let (textures, stepper) = allocate(&gpu, bounds, settings.memory, bytes, || {
+        let (textures, stepper) = allocate(&gpu, surface, settings.memory, bytes, || {
             let shapes = shapes.iter().map(|&shape| Shape { job_rows: tuning.job_rows(), ..shape });
-            let textures = Textures::new(gpu.clone(), bounds, shapes)?;
+            let textures = Textures::new(gpu.clone(), surface, shapes)?;
             let stepper = Stepper::new(&textures)?;
             Ok((textures, Some(stepper)))
         })?;
@@ -144,7 +143,7 @@ impl GpuEngine {
 
     fn allocate_as_much_again<T>(&self, create: impl FnOnce(&Textures) -> Result<T>) -> Result<T> {
         let textures = &self.textures;
-        allocate(&textures.gpu, textures.bounds, self.settings.memory, textures.bytes(), || create(textures))
+        allocate(&textures.gpu, textures.surface, self.settings.memory, textures.bytes(), || create(textures))
     }
 
     fn replace(&mut self, area: Rect, source: Source) -> Result<()> {
@@ -248,17 +247,26 @@ impl GpuEngine {
         }
         *stepper = stepper.recut(&self.textures);
     }
+
+    fn resident(&self) -> Resident {
+        let slabs = self.textures.slabs.iter().map(|slab| ResidentSlab {
+            uniform: slab.uniform.clone(),
+            cells: slab.cells.clone(),
+            rows: slab.shape.top..slab.shape.top + slab.shape.rows,
+        });
+        Resident { area: self.textures.surface.area, slabs: slabs.collect() }
+    }
 }
 
 /// Runs `create`, which takes `bytes` of the adapter's memory, or says why that is too much.
 fn allocate<T>(
     gpu: &Gpu,
-    bounds: Bounds,
+    surface: Surface,
     limit: MemoryLimit,
     bytes: u64,
     create: impl FnOnce() -> Result<T>,
 ) -> Result<T> {
-    let what = format!("a {}x{} grid on the gpu engine", bounds.area.width, bounds.area.height);
+    let what = format!("a {}x{} grid on the gpu engine", surface.area.width, surface.area.height);
     if gpu.info.device_type == wgpu::DeviceType::DiscreteGpu {
         limit.admit_on_device(&what, bytes.into())?;
     } else {
@@ -279,39 +287,28 @@ impl CellSource for GpuEngine {
         self.textures.gpu.guarded(|| self.textures.read(area))
     }
 
+    fn digest(&self) -> Result<Digest> {
+        self.textures.gpu.guarded(|| self.textures.digest())
+    }
+}
+
+impl Drawable for GpuEngine {
+    fn source(&self) -> &dyn CellSource {
+        self
+    }
+
     fn block_origin(&self) -> (i64, i64) {
-        (self.textures.bounds.area.x, self.textures.bounds.area.y)
+        (self.textures.surface.area.x, self.textures.surface.area.y)
     }
 
     fn densities(&self, level: u32, blocks: Rect) -> Result<Vec<f32>> {
-        densities_by_bands(self, Some(self.textures.bounds.area), level, blocks)
+        densities_by_bands(self, Some(self.textures.surface.area), level, blocks)
     }
 }
 
 impl Engine for GpuEngine {
-    fn kind(&self) -> EngineKind {
-        EngineKind::Gpu
-    }
-
     fn generation(&self) -> u64 {
         self.generation
-    }
-
-    fn adapter(&self) -> Option<String> {
-        Some(self.textures.gpu.name())
-    }
-
-    fn kernel(&self) -> Option<String> {
-        Some(self.tuning.to_string())
-    }
-
-    fn resident(&self) -> Option<Resident> {
-        let slabs = self.textures.slabs.iter().map(|slab| ResidentSlab {
-            uniform: slab.uniform.clone(),
-            cells: slab.cells.clone(),
-            rows: slab.shape.top..slab.shape.top + slab.shape.rows,
-        });
-        Some(Resident { area: self.textures.bounds.area, slabs: slabs.collect() })
     }
 
     fn advance(&mut self, count: u64, watch: Watch) -> Result<()> {
@@ -344,23 +341,32 @@ impl Engine for GpuEngine {
         })
     }
 
-    fn write(&mut self, cells: &Grid) -> Result<()> {
-        self.replace(cells.area(), Source::Cells(cells))
-    }
-
-    fn fill(&mut self, soup: Soup, area: Rect) -> Result<()> {
-        self.replace(area, Source::Soup(soup))
-    }
-
-    fn digest(&self) -> Result<Digest> {
-        self.textures.gpu.guarded(|| self.textures.digest())
-    }
-
     fn fork(&self) -> Result<Box<dyn Engine>> {
         Ok(Box::new(self.copy()?))
     }
 
-    fn memory(&self) -> u64 {
-        self.textures.bytes() * if self.stepper.is_some() { 2 } else { 1 }
+    fn memory(&self) -> Memory {
+        Memory::fixed(self.textures.bytes() * if self.stepper.is_some() { 2 } else { 1 })
+    }
+
+    fn edit(&mut self, edit: Edit) -> Result<()> {
+        match edit {
+            Edit::Fill(soup, area) => self.replace(area, Source::Soup(soup)),
+            Edit::Write(_) | Edit::Load(_) => {
+                edit.in_bands(|cells| self.replace(cells.area(), Source::Cells(cells)))
+            }
+        }
+    }
+
+    fn cells(&self) -> &dyn CellSource {
+        self
+    }
+
+    fn picture(&self) -> Picture<'_> {
+        Picture { drawable: self, resident: Some(self.resident()) }
+    }
+
+    fn runner(&self) -> Runner<'_> {
+        Runner { gpu: Some(&self.textures.gpu), kernel: Some(&self.tuning), ..Runner::plain(EngineKind::Gpu) }
     }
 }

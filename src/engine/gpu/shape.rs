@@ -1,7 +1,7 @@
 //! How a grid is cut into slabs and tiles. `shaders/layout.wgsl` draws the picture.
 
 use crate::error::{Error, Result};
-use crate::space::edges::Bounds;
+use crate::space::{Beyond, Surface};
 use std::ops::Range;
 
 /// Cells that a texel borrows on each side, and so the most generations in one pass.
@@ -54,8 +54,8 @@ pub(super) struct Shape {
 
 impl Shape {
     /// The slabs of a grid, from the top. Their `job_rows` are left for the tuning to set.
-    pub fn cut(bounds: Bounds, cuts: Cuts) -> Result<Vec<Self>> {
-        let (width, height) = (bounds.area.width as u32, bounds.area.height as u32);
+    pub fn cut(surface: Surface, cuts: Cuts) -> Result<Vec<Self>> {
+        let (width, height) = (surface.area.width as u32, surface.area.height as u32);
         let columns = width.div_ceil(OWN_CELLS);
         let folds = columns.div_ceil(cuts.texture_side);
         let fold = columns.div_ceil(folds);
@@ -73,7 +73,8 @@ impl Shape {
         };
 
         let Cuts { tile_columns, tile_rows, .. } = cuts;
-        let (tiles_across, wraps) = ((columns / tile_columns).max(1), bounds.wraps.into());
+        let (tiles_across, wraps) =
+            ((columns / tile_columns).max(1), (surface.beyond() == Beyond::Wrapped).into());
         let common = Self {
             width,
             height,

@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::gpu::commands::Commands;
 use crate::gpu::kernel::{Kernel, StepConstants};
 use crate::rule::circuit::Circuit;
+use crate::space::Beyond;
 use std::time::{Duration, Instant};
 
 pub(super) struct Stepper {
@@ -152,7 +153,7 @@ impl Stepper {
 
 fn step_kernel(textures: &Textures, tuning: Tuning, circuits: [Circuit; 2]) -> Kernel {
     let width = textures.slabs[0].shape.width;
-    let wraps = textures.bounds.wraps;
+    let wraps = textures.surface.beyond() == Beyond::Wrapped;
     Kernel::Step(StepConstants {
         in_blocks: tuning.method == Method::Blocks,
         stages: tuning.stages,

@@ -3,9 +3,11 @@
 use super::jobs::Plan;
 use super::textures::{Region, Totals};
 use super::*;
+use crate::cells::hash::Soup;
+use crate::engine::Edit;
 use crate::gpu::kernel::{Kernel, StepConstants};
 use crate::gpu::{adapters, instance};
-use crate::space::{Size, Space};
+use crate::space::{Size, Surface};
 use crate::testing::shaders::{Layout, assert_layout, assert_portable};
 use crate::testing::{GLIDER, run};
 
@@ -61,10 +63,10 @@ fn every_kernel_needs_no_optional_feature_and_translates_for_metal_and_dx12() {
 }
 
 fn torus(gpu: Arc<Gpu>, side: u64) -> Result<GpuEngine> {
-    let bounds = Bounds::of(Space::Torus(Size::new(side, side)?)).unwrap();
+    let surface = Surface::torus(Size::new(side, side)?);
     GpuEngine::new(
         gpu,
-        bounds,
+        surface,
         Rule::LIFE,
         0,
         Settings { memory: MemoryLimit(Some(1 << 30)), ..Settings::default() },
@@ -83,10 +85,10 @@ fn a_lost_device_is_an_error_whatever_is_asked_of_it() {
     let (cell, soup) = (Rect::new(0, 0, 1, 1), Soup { density: 0.5, seed: 1 });
     let outcomes = [
         engine.advance(1 << 40, &mut lose),
-        engine.census().map(drop),
-        engine.digest().map(drop),
-        engine.read(cell).map(drop),
-        engine.fill(soup, cell),
+        engine.cells().census().map(drop),
+        engine.cells().digest().map(drop),
+        engine.cells().read(cell).map(drop),
+        engine.edit(Edit::Fill(soup, cell)),
         engine.fork().map(drop),
         torus(gpu.clone(), 64).map(drop),
     ];
@@ -107,15 +109,15 @@ fn a_grid_that_cannot_fit_is_refused_and_the_device_goes_on_working() {
 /// A soup in three slabs, on a device of its own.
 fn seamed_soup(tuning: &str, density: f64) -> (GpuEngine, Arc<Gpu>) {
     let gpu = Gpu::open(&instance(None), None, None).unwrap();
-    let bounds = Bounds::of(Space::Torus(Size::new(1000, 160).unwrap())).unwrap();
+    let surface = Surface::torus(Size::new(1000, 160).unwrap());
     let settings = Settings {
         tuning: tuning.parse().unwrap(),
         cuts: Cuts::SMALL,
         skips_settled: true,
         ..Settings::default()
     };
-    let mut engine = GpuEngine::new(gpu.clone(), bounds, Rule::LIFE, 0, settings).unwrap();
-    engine.fill(Soup { density, seed: 1 }, bounds.area).unwrap();
+    let mut engine = GpuEngine::new(gpu.clone(), surface, Rule::LIFE, 0, settings).unwrap();
+    engine.edit(Edit::Fill(Soup { density, seed: 1 }, surface.area)).unwrap();
     (engine, gpu)
 }
 
@@ -127,7 +129,7 @@ fn a_dropped_pass_is_an_error_and_the_cells_are_never_read() {
         let error = engine.advance(200, &mut |_| true).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Machine);
         assert!(error.to_string().contains("passes that it was given"), "{error}");
-        assert_eq!(engine.digest().unwrap_err().to_string(), error.to_string());
+        assert_eq!(engine.cells().digest().unwrap_err().to_string(), error.to_string());
     }
 }
 
@@ -137,10 +139,10 @@ fn any_work_that_the_device_leaves_unfinished_is_an_error() {
     let works: [fn(&mut GpuEngine) -> Result<()>; 7] = [
         |engine| engine.advance(1, &mut |_| true),
         |engine| engine.sample(1, 1, &mut Vec::new(), &mut |_| true),
-        |engine| engine.fill(Soup { density: 0.5, seed: 2 }, CELL),
-        |engine| engine.read(CELL).map(drop),
-        |engine| engine.census().map(drop),
-        |engine| engine.digest().map(drop),
+        |engine| engine.edit(Edit::Fill(Soup { density: 0.5, seed: 2 }, CELL)),
+        |engine| engine.cells().read(CELL).map(drop),
+        |engine| engine.cells().census().map(drop),
+        |engine| engine.cells().digest().map(drop),
         |engine| engine.fork().map(drop),
     ];
     for work in works {
@@ -165,7 +167,7 @@ fn only_the_jobs_around_a_glider_are_dispatched() {
         let (mut engine, _) = seamed_soup(tuning, 0.0);
         run(&mut engine, 4);
         assert_eq!(engine.active_share().unwrap(), 0.0);
-        engine.write(&Grid::from_cells(&GLIDER).unwrap()).unwrap();
+        engine.edit(Edit::Write(&Grid::from_cells(&GLIDER).unwrap())).unwrap();
         run(&mut engine, 4);
         let jobs = engine.active_share().unwrap() * 9.0 * jobs_down;
         assert!((3.0..=3.0 * jobs_down * 2.0 / 3.0).contains(&jobs.round()), "{tuning}: {jobs}");
@@ -188,7 +190,10 @@ fn populations_are_right_while_tiles_settle_and_wake() {
             }
             for engine in [&mut engine, &mut counted_afresh] {
                 engine
-                    .fill(Soup { density: 0.4, seed }, Rect::new(300 * seed as i64 - 400, -9, 30, 30))
+                    .edit(Edit::Fill(
+                        Soup { density: 0.4, seed },
+                        Rect::new(300 * seed as i64 - 400, -9, 30, 30),
+                    ))
                     .unwrap();
             }
         }
@@ -213,7 +218,7 @@ fn trials_between_the_steps_of_a_window_change_no_cell() {
         run(&mut engine, 30);
     }
     run(&mut plain, 120);
-    assert_eq!(engine.digest().unwrap(), plain.digest().unwrap());
+    assert_eq!(engine.cells().digest().unwrap(), plain.cells().digest().unwrap());
 }
 
 #[test]
@@ -229,7 +234,7 @@ fn a_candidate_that_the_driver_refuses_loses_and_the_run_goes_on() {
     assert_eq!(engine.tuning, good);
     run(&mut engine, 20);
     run(&mut plain, 20);
-    assert_eq!(engine.digest().unwrap(), plain.digest().unwrap());
+    assert_eq!(engine.cells().digest().unwrap(), plain.cells().digest().unwrap());
 }
 
 #[test]

@@ -9,15 +9,14 @@ use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::gpu::commands::{Commands, Extent};
 use crate::gpu::kernel::{COUNTING_ROWS, Kernel};
-use crate::space::Rect;
-use crate::space::edges::Bounds;
+use crate::space::{Rect, Surface};
 use bytemuck::{Pod, Zeroable};
 use std::sync::Arc;
 use wgpu::{BindingResource, BufferUsages};
 
 pub(super) struct Textures {
     pub gpu: Arc<Gpu>,
-    pub bounds: Bounds,
+    pub surface: Surface,
     pub slabs: Vec<Slab>,
 }
 
@@ -64,10 +63,10 @@ pub(super) enum Source<'a> {
 }
 
 impl Textures {
-    pub fn new(gpu: Arc<Gpu>, bounds: Bounds, shapes: impl Iterator<Item = Shape>) -> Result<Self> {
+    pub fn new(gpu: Arc<Gpu>, surface: Surface, shapes: impl Iterator<Item = Shape>) -> Result<Self> {
         let mut held = 0;
         let slabs = shapes.map(|shape| gpu.allocate(&mut held, shape.bytes(), || Slab::new(&gpu, shape)));
-        Ok(Self { slabs: slabs.collect::<Result<_>>()?, gpu, bounds })
+        Ok(Self { slabs: slabs.collect::<Result<_>>()?, gpu, surface })
     }
 
     pub fn bytes(&self) -> u64 {
@@ -75,7 +74,7 @@ impl Textures {
     }
 
     pub fn duplicate(&self) -> Result<Self> {
-        let copy = Self::new(self.gpu.clone(), self.bounds, self.slabs.iter().map(|slab| slab.shape))?;
+        let copy = Self::new(self.gpu.clone(), self.surface, self.slabs.iter().map(|slab| slab.shape))?;
         let mut commands = Commands::new(&self.gpu);
         for (from, to) in self.slabs.iter().zip(&copy.slabs) {
             let [source, target] = [from, to].map(|slab| slab.cells.texture().as_image_copy());
@@ -163,7 +162,7 @@ impl Textures {
         commands.download(&buffer, bytemuck::bytes_of_mut(&mut totals))?;
         let [left, top, right, bottom] =
             [!totals.not_left, !totals.not_top, totals.right, totals.bottom].map(i64::from);
-        let live = Rect::between(left, top, right, bottom).moved(self.bounds.area.x, self.bounds.area.y);
+        let live = Rect::between(left, top, right, bottom).moved(self.surface.area.x, self.surface.area.y);
         Ok(Census {
             population: totals.population(),
             bounding_box: (totals.population() > 0).then_some(live),
@@ -174,7 +173,7 @@ impl Textures {
         let mut commands = Commands::new(&self.gpu);
         let sums = self.gpu.storage(8);
         for (index, slab) in self.slabs.iter().enumerate() {
-            let region = self.hashed_region(index, slab.area(self.bounds.area), Digest::KEY);
+            let region = self.hashed_region(index, slab.area(self.surface.area), Digest::KEY);
             let uniform = self.uniform(region);
             let resources = [uniform.as_entire_binding(), sums.as_entire_binding()];
             let strips = Extent::Items(region.words * region.rows.div_ceil(COUNTING_ROWS));
@@ -188,14 +187,14 @@ impl Textures {
     /// The part of `area` that is inside the grid, in pieces that each lie in one slab.
     fn bands(&self, area: Rect) -> impl Iterator<Item = (usize, Rect)> {
         self.slabs.iter().enumerate().flat_map(move |(index, slab)| {
-            let shared = slab.area(self.bounds.area).intersection(area);
+            let shared = slab.area(self.surface.area).intersection(area);
             shared.into_iter().flat_map(Rect::bands).map(move |band| (index, band))
         })
     }
 
     /// A region whose words start at its left edge.
     fn region(&self, slab: usize, area: Rect) -> Region {
-        let slab = self.slabs[slab].area(self.bounds.area);
+        let slab = self.slabs[slab].area(self.surface.area);
         let (left, first_row) = ((area.x - slab.x) as u32, (area.y - slab.y) as u32);
         let (right, rows) = (left + area.width as u32, area.height as u32);
         Region { left, right, first_row, rows, word_start: left as i32, ..Region::default() }

@@ -162,8 +162,7 @@ impl FromStr for TuningChoice {
 mod tests {
     use super::*;
     use crate::engine::gpu::Cuts;
-    use crate::space::edges::Bounds;
-    use crate::space::{Size, Space};
+    use crate::space::{Size, Surface};
 
     #[test]
     fn a_tuning_is_read_as_it_is_written() {
@@ -181,8 +180,8 @@ mod tests {
     fn the_guess_fills_a_card_of_132_multiprocessors_and_repeats_few_rows() {
         let card = wgpu::AdapterInfo::new(wgpu::DeviceType::DiscreteGpu, wgpu::Backend::Vulkan);
         for side in [4096, 8192, 16384, 32768, 65536] {
-            let bounds = Bounds::of(Space::Torus(Size::new(side, side).unwrap())).unwrap();
-            let slab = Shape::cut(bounds, Cuts { texture_side: 32768, ..Cuts::default() }).unwrap()[0];
+            let surface = Surface::torus(Size::new(side, side).unwrap());
+            let slab = Shape::cut(surface, Cuts { texture_side: 32768, ..Cuts::default() }).unwrap()[0];
             let tuning = Tuning::guess(&card, &slab);
             let slab = Shape { job_rows: tuning.job_rows(), ..slab };
             let warps = slab.jobs().div_ceil(tuning.jobs_a_group()) * tuning.workgroup_size / 32;

@@ -20,13 +20,13 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use super::{Engine, EngineKind, EngineOptions, Watch};
+use super::{Edit, Engine, EngineKind, EngineOptions, Memory, Picture, Runner, Watch, sample_by_counting};
 use crate::cells::grid::{Grid, Run};
 use crate::cells::quadtree::Quadtree;
-use crate::cells::{CellSource, Census, random_area};
+use crate::cells::{CellSource, Census, Drawable, random_area};
 use crate::error::{Error, Result};
 use crate::rule::Rule;
-use crate::space::{Rect, Space};
+use crate::space::{Rect, Surface};
 use evolve::Evolution;
 use kernel::Kernel;
 use std::borrow::Cow;
@@ -89,7 +89,7 @@ impl HashLife {
     }
 
     /// Replaces the pattern by what `change` makes of it, or leaves it as it is.
-    fn edit(&mut self, change: impl Fn(&mut Store, Root) -> Work<Root>) -> Result<()> {
+    fn change_root(&mut self, change: impl Fn(&mut Store, Root) -> Work<Root>) -> Result<()> {
         self.stride = Stride::new(self.generation);
         let mut collected = false;
         loop {
@@ -138,6 +138,21 @@ impl HashLife {
         self.stride.worked(work.into());
         outcome
     }
+
+    fn write(&mut self, cells: &Grid) -> Result<()> {
+        self.change_root(|store, root| store.written(root, cells))
+    }
+
+    fn load(&mut self, cells: &dyn CellSource) -> Result<()> {
+        if let Some(live) = random_area(cells)? {
+            return live.bands().try_for_each(|band| self.write(&cells.read(band)?));
+        }
+        let tree = cells.to_tree()?;
+        if u32::from(tree.nodes()[tree.root() as usize].level()) < BASE_LEVEL {
+            return self.write(&tree.read(Square::of(Root::EMPTY).area())?);
+        }
+        self.change_root(|store, _| store.imported(&tree))
+    }
 }
 
 /// How a slice ended.
@@ -152,7 +167,7 @@ enum Outcome {
 fn is_within_limits(store: &Store, root: Root) -> bool {
     root.level < TOP_LEVEL
         || root.level == TOP_LEVEL
-            && store.bounding_box(root).is_none_or(|live| Space::Unbounded.area().encloses(live))
+            && store.bounding_box(root).is_none_or(|live| Surface::UNBOUNDED.area.encloses(live))
 }
 
 /// The refusal to go on from the last generation whose cells all have coordinates.
@@ -193,6 +208,17 @@ impl CellSource for HashLife {
         store.exported(root).map(Cow::Owned)
     }
 
+    fn population(&self) -> Result<u128> {
+        let (mut store, root) = self.open();
+        Ok(store.population(root.id))
+    }
+}
+
+impl Drawable for HashLife {
+    fn source(&self) -> &dyn CellSource {
+        self
+    }
+
     fn block_origin(&self) -> (i64, i64) {
         crate::cells::quadtree::ORIGIN
     }
@@ -204,10 +230,6 @@ impl CellSource for HashLife {
 }
 
 impl Engine for HashLife {
-    fn kind(&self) -> EngineKind {
-        EngineKind::HashLife
-    }
-
     fn generation(&self) -> u64 {
         self.generation
     }
@@ -242,32 +264,35 @@ impl Engine for HashLife {
         Ok(())
     }
 
-    fn write(&mut self, cells: &Grid) -> Result<()> {
-        self.edit(|store, root| store.written(root, cells))
-    }
-
-    fn load(&mut self, cells: &dyn CellSource) -> Result<()> {
-        if let Some(live) = random_area(cells)? {
-            return live.bands().try_for_each(|band| self.write(&cells.read(band)?));
-        }
-        let tree = cells.to_tree()?;
-        if u32::from(tree.nodes()[tree.root() as usize].level()) < BASE_LEVEL {
-            return self.write(&tree.read(Square::of(Root::EMPTY).area())?);
-        }
-        self.edit(|store, _| store.imported(&tree))
-    }
-
     fn fork(&self) -> Result<Box<dyn Engine>> {
         Ok(Box::new(self.copy()))
     }
 
-    fn memory(&self) -> u64 {
+    fn memory(&self) -> Memory {
         let (store, root) = self.open();
-        if self.is_snapshot { store.bytes_of(root.id) } else { store.used_bytes() }
+        Memory::fixed(if self.is_snapshot { store.bytes_of(root.id) } else { store.used_bytes() })
     }
 
-    fn population(&self) -> Result<u128> {
-        let (mut store, root) = self.open();
-        Ok(store.population(root.id))
+    fn sample(&mut self, every: u64, samples: u64, populations: &mut Vec<u128>, watch: Watch) -> Result<()> {
+        sample_by_counting(self, every, samples, populations, watch)
+    }
+
+    fn edit(&mut self, edit: Edit) -> Result<()> {
+        match edit {
+            Edit::Load(cells) => self.load(cells),
+            Edit::Write(_) | Edit::Fill(..) => edit.in_bands(|cells| self.write(cells)),
+        }
+    }
+
+    fn cells(&self) -> &dyn CellSource {
+        self
+    }
+
+    fn picture(&self) -> Picture<'_> {
+        Picture { drawable: self, resident: None }
+    }
+
+    fn runner(&self) -> Runner<'_> {
+        Runner::plain(EngineKind::HashLife)
     }
 }

@@ -4,11 +4,12 @@ use super::node::Leaf;
 use super::*;
 use crate::cells::hash::Soup;
 use crate::cells::quadtree::Node;
+use crate::engine::Edit;
 use crate::engine::InstructionSet;
 use crate::engine::reference::Reference;
 use crate::memory::MemoryLimit;
-use crate::space::MAX_COORDINATE;
-use crate::space::edges::Bounds;
+use crate::space::Joins;
+use crate::space::{MAX_COORDINATE, Surface};
 use crate::testing::GLIDER;
 use bytemuck::Zeroable;
 
@@ -16,7 +17,7 @@ fn life(cells: &Grid, limit: Option<u64>) -> HashLife {
     let mut engine =
         HashLife::new(&EngineOptions { memory: MemoryLimit(limit), ..Default::default() }, Rule::LIFE, 0)
             .unwrap();
-    engine.write(cells).unwrap();
+    engine.edit(Edit::Write(cells)).unwrap();
     engine
 }
 
@@ -37,11 +38,11 @@ fn the_kernel_agrees_with_the_reference_on_every_instruction_set() {
         let rule =
             if case < 17 { Rule::LIFE } else { Rule::from_masks(scattered(40_503), scattered(25_717)) };
         let (generations, odd, cells) = (u32::from(case % 17), case % 3 == 0, soup(64, case.into()));
-        let bounds = Bounds { area: cells.area(), wraps: false };
-        let mut reference = Reference::new(bounds, rule, odd.into(), MemoryLimit(None)).unwrap();
-        reference.write(&cells).unwrap();
+        let surface = Surface { area: cells.area(), joins: Joins::Nowhere };
+        let mut reference = Reference::new(surface, rule, odd.into(), MemoryLimit(None)).unwrap();
+        reference.edit(Edit::Write(&cells)).unwrap();
         reference.advance(generations.into(), &mut |_| true).unwrap();
-        let expected = leaf_at(&reference.read(cells.area()).unwrap(), -16, -16);
+        let expected = leaf_at(&reference.cells().read(cells.area()).unwrap(), -16, -16);
 
         let quarters = [(-32, -32), (0, -32), (-32, 0), (0, 0)].map(|(x, y)| leaf_at(&cells, x, y));
         for level in InstructionSet::available() {
@@ -59,8 +60,8 @@ fn any_count_moves_a_glider_exactly() {
         let (mut engine, moved) = (life(&glider, None), (count / 4) as i64);
         engine.advance(count, &mut |_| true).unwrap();
         let expected = glider.clone().moved_to(moved, moved);
-        assert_eq!(engine.census().unwrap(), expected.census().unwrap(), "{count}");
-        assert_eq!(engine.read(expected.area()).unwrap(), expected, "{count}");
+        assert_eq!(engine.cells().census().unwrap(), expected.census().unwrap(), "{count}");
+        assert_eq!(engine.cells().read(expected.area()).unwrap(), expected, "{count}");
     }
 }
 
@@ -71,25 +72,28 @@ fn populations_past_64_bits_are_exact_and_trees_are_never_expanded() {
     let tree = Quadtree::from_nodes([Node::Leaf(0), Node::Leaf(block)].into_iter().chain(doubling).collect());
     let (tree, mut engine) =
         (tree.unwrap(), HashLife::new(&EngineOptions::default(), Rule::LIFE, 0).unwrap());
-    engine.load(&tree).unwrap();
+    engine.edit(Edit::Load(&tree)).unwrap();
     engine.advance(1 << 40, &mut |_| true).unwrap();
-    assert_eq!(engine.population().unwrap(), 1 << 116);
-    assert_eq!(engine.census().unwrap(), tree.census().unwrap());
-    assert_eq!(engine.to_tree().unwrap().nodes(), tree.nodes());
+    assert_eq!(engine.cells().population().unwrap(), 1 << 116);
+    assert_eq!(engine.cells().census().unwrap(), tree.census().unwrap());
+    assert_eq!(engine.cells().to_tree().unwrap().nodes(), tree.nodes());
     for level in [3, 5, 30, 59] {
-        assert_eq!(engine.densities(level, Rect::new(-1, -1, 2, 2)).unwrap(), [1.0 / 16.0; 4]);
+        assert_eq!(
+            engine.picture().drawable.densities(level, Rect::new(-1, -1, 2, 2)).unwrap(),
+            [1.0 / 16.0; 4]
+        );
     }
-    assert_eq!(engine.densities(63, Rect::new(0, 0, 2, 1)).unwrap(), [1.0 / 4096.0, 0.0]);
+    assert_eq!(engine.picture().drawable.densities(63, Rect::new(0, 0, 2, 1)).unwrap(), [1.0 / 4096.0, 0.0]);
 }
 
 #[test]
 fn cells_in_the_far_corners_are_kept_and_counted() {
     let block = Grid::from_cells(&[(0, 0), (1, 0), (0, 1), (1, 1)]).unwrap();
     let mut engine = life(&block.clone().moved_to(-MAX_COORDINATE, -MAX_COORDINATE), None);
-    engine.write(&block.moved_to(MAX_COORDINATE - 1, MAX_COORDINATE - 1)).unwrap();
+    engine.edit(Edit::Write(&block.moved_to(MAX_COORDINATE - 1, MAX_COORDINATE - 1))).unwrap();
     engine.advance(u64::MAX, &mut |_| true).unwrap();
-    let everywhere = Some(Space::Unbounded.area());
-    assert_eq!(engine.census().unwrap(), Census { population: 8, bounding_box: everywhere });
+    let everywhere = Some(Surface::UNBOUNDED.area);
+    assert_eq!(engine.cells().census().unwrap(), Census { population: 8, bounding_box: everywhere });
 }
 
 #[test]
@@ -103,16 +107,16 @@ fn collection_changes_nothing_for_an_engine_or_its_forks() {
         assert_eq!(capped.to_tree().unwrap().nodes(), free.to_tree().unwrap().nodes());
         assert!(capped.open().0.bytes() <= limit);
     }
-    assert!(free.memory() > 4 * limit, "the limit has to force collections");
-    assert_eq!(snapshot.census().unwrap(), cells.census().unwrap());
-    assert_eq!(snapshot.read(cells.area()).unwrap(), cells);
+    assert!(free.memory().held > 4 * limit, "the limit has to force collections");
+    assert_eq!(snapshot.cells().census().unwrap(), cells.census().unwrap());
+    assert_eq!(snapshot.cells().read(cells.area()).unwrap(), cells);
 }
 
 #[test]
 fn a_step_that_would_never_end_shows_progress_and_stops_at_a_true_generation() {
     let start = |rule| {
         let mut engine = HashLife::new(&EngineOptions::default(), rule, 0).unwrap();
-        engine.write(&soup(32, 1)).unwrap();
+        engine.edit(Edit::Write(&soup(32, 1))).unwrap();
         engine
     };
     let exploding = "B34/S34".parse().unwrap();
@@ -120,7 +124,7 @@ fn a_step_that_would_never_end_shows_progress_and_stops_at_a_true_generation() {
     let snapshot = stopped.copy();
     let mut watch = |generation| {
         // The store is not locked while the watcher runs.
-        assert!(snapshot.population().unwrap() > 0);
+        assert!(snapshot.cells().population().unwrap() > 0);
         reports.push(generation);
         reports.len() < 4
     };
@@ -129,5 +133,5 @@ fn a_step_that_would_never_end_shows_progress_and_stops_at_a_true_generation() {
 
     let mut unbroken = start(exploding);
     unbroken.advance(stopped.generation(), &mut |_| true).unwrap();
-    assert_eq!(stopped.to_tree().unwrap().nodes(), unbroken.to_tree().unwrap().nodes());
+    assert_eq!(stopped.to_tree().unwrap().nodes(), unbroken.cells().to_tree().unwrap().nodes());
 }

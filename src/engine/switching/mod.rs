@@ -8,16 +8,13 @@ mod review;
 mod tests;
 
 use super::cpu::{self, CpuEngine};
-use super::gpu::{GpuEngine, Resident};
+use super::gpu::GpuEngine;
 use super::race::{self, Winner};
-use super::{Engine, EngineKind, EngineOptions, Watch};
-use crate::cells::grid::Grid;
-use crate::cells::hash::{Digest, Soup};
-use crate::cells::{CellSource, Census};
+use super::{Edit, Engine, EngineOptions, Memory, Picture, Runner, Watch};
+use crate::cells::CellSource;
 use crate::error::{ErrorKind, Result};
 use crate::rule::Rule;
-use crate::space::Rect;
-use crate::space::edges::Bounds;
+use crate::space::Surface;
 use review::{Advice, Hindsight, Stint};
 use std::time::{Duration, Instant};
 
@@ -51,7 +48,7 @@ enum Card {
 #[derive(Clone)]
 struct Job {
     options: EngineOptions,
-    bounds: Bounds,
+    surface: Surface,
     rule: Rule,
     last_generation: Option<u64>,
 }
@@ -62,7 +59,7 @@ impl Job {
     }
 
     fn on_cpu(&self, generation: u64) -> Result<Current> {
-        let engine = CpuEngine::new(self.bounds, self.rule, generation, self.options.cpu_settings())?;
+        let engine = CpuEngine::new(self.surface, self.rule, generation, self.options.cpu_settings())?;
         Ok(Current::Cpu(Box::new(engine)))
     }
 
@@ -70,12 +67,12 @@ impl Job {
         let options =
             EngineOptions { expected_generations: self.remaining(generation), ..self.options.clone() };
         let settings = options.gpu_settings(generation);
-        let engine = GpuEngine::new(winner.gpu.clone(), self.bounds, self.rule, generation, settings)?;
+        let engine = GpuEngine::new(winner.gpu.clone(), self.surface, self.rule, generation, settings)?;
         Ok(Current::Gpu(Box::new(engine)))
     }
 
     fn race(&self) -> Card {
-        race::winner(&self.options, self.bounds.area.cells()).map_or(Card::OfNoUse, Card::Faster)
+        race::winner(&self.options, self.surface.area.cells()).map_or(Card::OfNoUse, Card::Faster)
     }
 
     /// Whether the CPU would need a second for the whole job, were every cell to change all the time.
@@ -83,7 +80,7 @@ impl Job {
         const UPDATES_A_SECOND_A_CORE: f64 = 1e11;
         const GENERATIONS_IF_UNKNOWN: u64 = 10_000;
         let generations = self.options.expected_generations.unwrap_or(GENERATIONS_IF_UNKNOWN);
-        let updates = self.bounds.area.cells() as f64 * generations as f64;
+        let updates = self.surface.area.cells() as f64 * generations as f64;
         let cores = self.options.threads.unwrap_or_else(cpu::cores);
         self.options.gpu.is_some() || updates > UPDATES_A_SECOND_A_CORE * cores as f64
     }
@@ -105,15 +102,15 @@ impl Current {
     }
 
     fn loaded_from(mut self, other: &Self) -> Result<Self> {
-        self.engine_mut().load(other.engine())?;
+        self.engine_mut().edit(Edit::Load(other.engine().cells()))?;
         Ok(self)
     }
 }
 
 impl Switching {
-    pub fn new(options: &EngineOptions, bounds: Bounds, rule: Rule, generation: u64) -> Result<Self> {
+    pub fn new(options: &EngineOptions, surface: Surface, rule: Rule, generation: u64) -> Result<Self> {
         let last_generation = options.expected_generations.map(|count| generation.saturating_add(count));
-        let job = Job { options: options.clone(), bounds, rule, last_generation };
+        let job = Job { options: options.clone(), surface, rule, last_generation };
         if job.repays_a_card() {
             return Self::starting(job.clone(), job.race(), generation);
         }
@@ -153,7 +150,7 @@ impl Switching {
     }
 
     fn other_is_faster(&mut self, stint: Stint) -> Result<bool> {
-        let cells = self.job.bounds.area.cells() as f64;
+        let cells = self.job.surface.area.cells() as f64;
         if !stint.has_time_to_gain(cells, self.job.remaining(self.generation())) {
             return Ok(false);
         }
@@ -212,7 +209,7 @@ impl Switching {
 
     /// How long there is until the next review, which is held first if it is due.
     fn time_to_review(&mut self) -> Result<Duration> {
-        let cells = self.job.bounds.area.cells() as f64;
+        let cells = self.job.surface.area.cells() as f64;
         if self.stint.time_left(cells).is_zero() {
             self.review()?;
         }
@@ -220,43 +217,9 @@ impl Switching {
     }
 }
 
-impl CellSource for Switching {
-    fn census(&self) -> Result<Census> {
-        self.current.engine().census()
-    }
-
-    fn read(&self, area: Rect) -> Result<Grid> {
-        self.current.engine().read(area)
-    }
-
-    fn block_origin(&self) -> (i64, i64) {
-        self.current.engine().block_origin()
-    }
-
-    fn densities(&self, level: u32, blocks: Rect) -> Result<Vec<f32>> {
-        self.current.engine().densities(level, blocks)
-    }
-}
-
 impl Engine for Switching {
-    fn kind(&self) -> EngineKind {
-        self.current.engine().kind()
-    }
-
     fn generation(&self) -> u64 {
         self.current.engine().generation()
-    }
-
-    fn adapter(&self) -> Option<String> {
-        self.current.engine().adapter()
-    }
-
-    fn kernel(&self) -> Option<String> {
-        self.current.engine().kernel()
-    }
-
-    fn resident(&self) -> Option<Resident> {
-        self.current.engine().resident()
     }
 
     fn advance(&mut self, count: u64, watch: Watch) -> Result<()> {
@@ -285,26 +248,6 @@ impl Engine for Switching {
         self.timed(|engine| engine.sample(every, samples, populations, watch))
     }
 
-    fn write(&mut self, cells: &Grid) -> Result<()> {
-        self.with_room(|engine| engine.write(cells))
-    }
-
-    fn load(&mut self, cells: &dyn CellSource) -> Result<()> {
-        self.with_room(|engine| engine.load(cells))
-    }
-
-    fn fill(&mut self, soup: Soup, area: Rect) -> Result<()> {
-        self.with_room(|engine| engine.fill(soup, area))
-    }
-
-    fn population(&self) -> Result<u128> {
-        self.current.engine().population()
-    }
-
-    fn digest(&self) -> Result<Digest> {
-        self.current.engine().digest()
-    }
-
     fn fork(&self) -> Result<Box<dyn Engine>> {
         let current = match &self.current {
             Current::Cpu(engine) => Current::Cpu(engine.fork()?),
@@ -322,7 +265,23 @@ impl Engine for Switching {
         }))
     }
 
-    fn memory(&self) -> u64 {
+    fn memory(&self) -> Memory {
         self.current.engine().memory()
+    }
+
+    fn edit(&mut self, edit: Edit) -> Result<()> {
+        self.with_room(|engine| engine.edit(edit))
+    }
+
+    fn cells(&self) -> &dyn CellSource {
+        self.current.engine().cells()
+    }
+
+    fn picture(&self) -> Picture<'_> {
+        self.current.engine().picture()
+    }
+
+    fn runner(&self) -> Runner<'_> {
+        self.current.engine().runner()
     }
 }

@@ -1,17 +1,22 @@
 //! The paces and the rates here are made up, so nothing depends on how fast this machine is.
 
 use super::*;
+use crate::cells::hash::Soup;
+use crate::engine::Edit;
+use crate::engine::EngineKind;
 use crate::engine::race::Rates;
 use crate::gpu::{Gpu, instance};
+use crate::space::{Joins, Rect};
 use crate::testing::run;
 use std::sync::Arc;
 
-const BOUNDS: Bounds = Bounds { area: Rect { x: -1024, y: -512, width: 2048, height: 1024 }, wraps: true };
+const SURFACE: Surface =
+    Surface { area: Rect { x: -1024, y: -512, width: 2048, height: 1024 }, joins: Joins::Straight };
 const SOUP: Soup = Soup { density: 0.4, seed: 1 };
 const RATES: Rates = Rates { gpu: 1e13, cpu: 1e11 };
 
 fn job() -> Job {
-    Job { options: EngineOptions::default(), bounds: BOUNDS, rule: Rule::LIFE, last_generation: None }
+    Job { options: EngineOptions::default(), surface: SURFACE, rule: Rule::LIFE, last_generation: None }
 }
 
 fn on_a_fast_card() -> (Switching, Arc<Gpu>) {
@@ -24,7 +29,7 @@ fn review_at(engine: &mut Switching, pace: Duration) -> EngineKind {
     engine.stint = Stint::default();
     engine.stint.add(1000, 1000 * pace);
     engine.review().unwrap();
-    engine.kind()
+    engine.runner().kind
 }
 
 #[test]
@@ -33,10 +38,10 @@ fn the_cells_leave_the_card_when_they_settle_and_return_when_they_wake() {
     let mut plain = job().on_cpu(0).unwrap();
     let mut both = |engine: &mut Switching, soup: Soup| {
         for engine in [engine.current.engine_mut(), plain.engine_mut()] {
-            engine.fill(soup, BOUNDS.area).unwrap();
+            engine.edit(Edit::Fill(soup, SURFACE.area)).unwrap();
             run(engine, 20);
         }
-        plain.engine().digest().unwrap()
+        plain.engine().cells().digest().unwrap()
     };
 
     both(&mut engine, SOUP);
@@ -44,14 +49,14 @@ fn the_cells_leave_the_card_when_they_settle_and_return_when_they_wake() {
     let settled = both(&mut engine, Soup { density: 0.001, seed: 2 });
     run(engine.current.engine_mut(), 600);
     assert_eq!(review_at(&mut engine, Duration::from_micros(1)), EngineKind::Cpu);
-    assert_eq!((engine.generation(), engine.digest().unwrap()), (640, settled));
+    assert_eq!((engine.generation(), engine.cells().digest().unwrap()), (640, settled));
     for _ in 0..3 {
         assert_eq!(review_at(&mut engine, Duration::from_nanos(500)), EngineKind::Cpu);
     }
 
     let awake = both(&mut engine, SOUP);
     assert_eq!(review_at(&mut engine, Duration::from_micros(50)), EngineKind::Gpu);
-    assert_eq!((engine.generation(), engine.digest().unwrap()), (660, awake));
+    assert_eq!((engine.generation(), engine.cells().digest().unwrap()), (660, awake));
 }
 
 #[test]
@@ -61,12 +66,12 @@ fn a_move_that_does_not_pay_is_undone_and_tried_ever_more_rarely() {
     run(engine.current.engine_mut(), 4);
     let mut stints_on_the_cpu = 0;
     for _ in 0..70 {
-        let is_on_the_cpu = engine.kind() == EngineKind::Cpu;
+        let is_on_the_cpu = engine.runner().kind == EngineKind::Cpu;
         stints_on_the_cpu += u32::from(is_on_the_cpu);
         review_at(&mut engine, Duration::from_micros(if is_on_the_cpu { 60 } else { 15 }));
         run(engine.current.engine_mut(), 4);
     }
-    assert_eq!((stints_on_the_cpu, engine.kind()), (4, EngineKind::Gpu));
+    assert_eq!((stints_on_the_cpu, engine.runner().kind), (4, EngineKind::Gpu));
 }
 
 #[test]
@@ -82,25 +87,28 @@ fn a_job_that_is_nearly_over_stays_where_it_is() {
 #[test]
 fn a_full_card_sends_the_cells_to_the_cpu() {
     let (mut engine, gpu) = on_a_fast_card();
-    engine.fill(SOUP, BOUNDS.area).unwrap();
+    engine.edit(Edit::Fill(SOUP, SURFACE.area)).unwrap();
     let mut snapshot = engine.fork().unwrap();
-    assert_eq!(snapshot.kind(), EngineKind::Gpu);
+    assert_eq!(snapshot.runner().kind, EngineKind::Gpu);
 
     gpu.pretend_to_be_full();
     let mut fork = engine.fork().unwrap();
     for engine in [&mut engine, &mut *snapshot, &mut *fork] {
         run(engine, 9);
     }
-    assert_eq!([snapshot.kind(), fork.kind()], [EngineKind::Cpu; 2]);
-    assert_eq!([snapshot.digest().unwrap(), fork.digest().unwrap()], [engine.digest().unwrap(); 2]);
+    assert_eq!([snapshot.runner().kind, fork.runner().kind], [EngineKind::Cpu; 2]);
+    assert_eq!(
+        [snapshot.cells().digest().unwrap(), fork.cells().digest().unwrap()],
+        [engine.cells().digest().unwrap(); 2]
+    );
     let late = Switching::starting(job(), Card::Faster(Winner { gpu, rates: RATES }), 0).unwrap();
-    assert_eq!(late.kind(), EngineKind::Cpu);
+    assert_eq!(late.runner().kind, EngineKind::Cpu);
 }
 
 #[test]
 fn a_window_on_a_software_adapter_gets_the_cpu_engine() {
     for gpu in crate::testing::back_ends().iter().filter(|gpu| gpu.is_software()) {
         let options = EngineOptions { gpu: Some(gpu.clone()), ..EngineOptions::default() };
-        assert_eq!(Switching::new(&options, BOUNDS, Rule::LIFE, 0).unwrap().kind(), EngineKind::Cpu);
+        assert_eq!(Switching::new(&options, SURFACE, Rule::LIFE, 0).unwrap().runner().kind, EngineKind::Cpu);
     }
 }

@@ -2,18 +2,13 @@
 
 use super::growing::{Growing, grid_cells};
 use super::referee::{Job, MIN_SECONDS, Referee, Tree, Verdict};
-use crate::cells::grid::{Grid, Run};
-use crate::cells::hash::Soup;
-use crate::cells::quadtree::Quadtree;
-use crate::cells::{CellSource, Census, random_area};
-use crate::engine::gpu::Resident;
+use crate::cells::{CellSource, random_area};
 use crate::engine::hashlife::HashLife;
-use crate::engine::{Engine, EngineKind, EngineOptions, Watch, adaptive};
+use crate::engine::{Edit, Engine, EngineOptions, Memory, Picture, Runner, Watch, adaptive};
 use crate::error::{ErrorKind, Result};
 use crate::gpu::Gpu;
 use crate::rule::Rule;
-use crate::space::Rect;
-use std::borrow::Cow;
+use crate::space::{Rect, Surface};
 use std::time::{Duration, Instant};
 
 /// A soup with a shorter side starts on HashLife.
@@ -88,21 +83,21 @@ impl Auto {
     /// A copy of the cells, on a grid that has room for `coming` too.
     fn on_a_grid(&self, coming: Option<Rect>) -> Result<Growing> {
         let options = EngineOptions { expected_generations: self.remaining(), ..self.options.clone() };
-        let expected = self.census()?.bounding_box.into_iter().chain(coming).reduce(Rect::union);
-        let mut grid = Growing::new(&options, self.rule, self.generation(), expected)?;
-        grid.load(self.engine())?;
+        let expected = self.cells().census()?.bounding_box.into_iter().chain(coming).reduce(Rect::union);
+        let mut grid = Growing::new(&options, Surface::UNBOUNDED, self.rule, self.generation(), expected)?;
+        grid.edit(Edit::Load(self.cells()))?;
         Ok(grid)
     }
 
     /// A copy of the cells.
     fn in_a_tree(&self) -> Result<HashLife> {
         let mut tree = HashLife::new(&self.options, self.rule, self.generation())?;
-        let census = self.census()?;
+        let census = self.cells().census()?;
         if census.is_thin() {
-            tree.load(self.engine())?;
+            tree.edit(Edit::Load(self.cells()))?;
         } else {
             for band in census.bounding_box.into_iter().flat_map(Rect::bands) {
-                tree.write(&self.read(band)?)?;
+                tree.edit(Edit::Write(&self.cells().read(band)?))?;
             }
         }
         Ok(tree)
@@ -110,7 +105,7 @@ impl Auto {
 
     /// Puts a soup that is about to cover `area` on a grid, unless that would be mostly empty.
     fn expect_soup(&mut self, area: Rect) -> Result<()> {
-        let all = self.census()?.bounding_box.map_or(area, |live| live.union(area));
+        let all = self.cells().census()?.bounding_box.map_or(area, |live| live.union(area));
         let is_large = area.width.min(area.height) >= LARGE_SOUP && all.cells() <= 4 * area.cells();
         let is_brief =
             self.remaining().is_none_or(|count| u128::from(count) < area.cells() / CELLS_A_GENERATION);
@@ -130,16 +125,6 @@ impl Auto {
         Ok(())
     }
 
-    /// Does something that changes nothing if it runs out of memory, on either engine that can.
-    fn on_either(&mut self, action: impl Fn(&mut dyn Engine) -> Result<()>) -> Result<()> {
-        match action(self.engine_mut()) {
-            Err(error) if error.kind() == ErrorKind::Memory && self.switch(None)? => {
-                action(self.engine_mut())
-            }
-            done => done,
-        }
-    }
-
     /// Lets `work` go towards `target`, and stops it now and then for the referee. Told to stop, `work` must
     /// do so where it can be taken up again. It takes the population `every` so many generations, if at all.
     fn race(
@@ -156,7 +141,7 @@ impl Auto {
                 self.review(target, every)?;
             }
             // HashLife fills memory fast, so it is looked at often. A device loses by every stop.
-            let seconds = if self.is_tree() { MIN_SECONDS } else { self.referee.next_lap_seconds() };
+            let seconds = if self.cells().is_tree() { MIN_SECONDS } else { self.referee.next_lap_seconds() };
             let from = self.generation();
             let started = Instant::now();
             let deadline = started + Duration::from_secs_f64(seconds);
@@ -181,13 +166,13 @@ impl Auto {
         let verdict = match &self.running {
             Running::Tree(tree) => {
                 let leap = tree.leap_towards(every.map_or(asked, |every| every.min(asked)));
-                let tree = Tree { bytes: tree.memory() as f64, leap: leap as f64 };
+                let tree = Tree { bytes: tree.memory().held as f64, leap: leap as f64 };
                 if self.referee.judge_tree(job, tree) == Verdict::TimeGrid {
                     self.referee.grid_timed(self.grid_pace(every)?);
                 }
                 self.referee.judge_tree(job, tree)
             }
-            Running::Grid(grid) => self.referee.judge_grid(job, grid.is_sparse()),
+            Running::Grid(grid) => self.referee.judge_grid(job, grid.runner().is_sparse),
         };
         if verdict == Verdict::Move {
             self.switch(None)?;
@@ -196,7 +181,7 @@ impl Auto {
     }
 
     fn job(&self, asked: u64) -> Result<Job> {
-        let population = self.population()? as f64;
+        let population = self.cells().population()? as f64;
         let whole_grid = match &self.running {
             Running::Tree(tree) => {
                 tree.census()?.bounding_box.map_or(f64::INFINITY, |live| grid_cells(live) as f64)
@@ -240,69 +225,14 @@ impl Auto {
     }
 }
 
-impl CellSource for Auto {
-    fn census(&self) -> Result<Census> {
-        self.engine().census()
-    }
-
-    fn read(&self, area: Rect) -> Result<Grid> {
-        self.engine().read(area)
-    }
-
-    fn for_each_run(&self, visit: &mut dyn FnMut(Run) -> Result<()>) -> Result<()> {
-        self.engine().for_each_run(visit)
-    }
-
-    fn is_tree(&self) -> bool {
-        self.engine().is_tree()
-    }
-
-    fn to_tree(&self) -> Result<Cow<'_, Quadtree>> {
-        self.engine().to_tree()
-    }
-
-    fn block_origin(&self) -> (i64, i64) {
-        self.engine().block_origin()
-    }
-
-    fn densities(&self, level: u32, blocks: Rect) -> Result<Vec<f32>> {
-        self.engine().densities(level, blocks)
-    }
-}
-
 impl Engine for Auto {
-    fn kind(&self) -> EngineKind {
-        self.engine().kind()
-    }
-
     fn generation(&self) -> u64 {
         self.engine().generation()
-    }
-
-    fn adapter(&self) -> Option<String> {
-        self.engine().adapter()
-    }
-
-    fn kernel(&self) -> Option<String> {
-        self.engine().kernel()
-    }
-
-    fn is_sparse(&self) -> bool {
-        self.engine().is_sparse()
-    }
-
-    fn resident(&self) -> Option<Resident> {
-        self.engine().resident()
     }
 
     fn advance(&mut self, count: u64, watch: Watch) -> Result<()> {
         let target = self.generation() + count;
         self.race(target, None, watch, |engine, watch| engine.advance(target - engine.generation(), watch))
-    }
-
-    fn write(&mut self, cells: &Grid) -> Result<()> {
-        self.expect_cells(cells.area())?;
-        self.on_either(|engine| engine.write(cells))
     }
 
     fn fork(&self) -> Result<Box<dyn Engine>> {
@@ -313,25 +243,8 @@ impl Engine for Auto {
         Ok(Box::new(Self { running, options: self.options.clone(), ..*self }))
     }
 
-    fn memory(&self) -> u64 {
+    fn memory(&self) -> Memory {
         self.engine().memory()
-    }
-
-    fn load(&mut self, cells: &dyn CellSource) -> Result<()> {
-        if let Some(live) = random_area(cells)? {
-            self.expect_soup(live)?;
-        }
-        self.on_either(|engine| engine.load(cells))
-    }
-
-    fn fill(&mut self, soup: Soup, area: Rect) -> Result<()> {
-        self.expect_cells(area)?;
-        self.expect_soup(area)?;
-        self.on_either(|engine| engine.fill(soup, area))
-    }
-
-    fn population(&self) -> Result<u128> {
-        self.engine().population()
     }
 
     fn sample(&mut self, every: u64, samples: u64, populations: &mut Vec<u128>, watch: Watch) -> Result<()> {
@@ -341,5 +254,35 @@ impl Engine for Auto {
             // The last lap ended between two samples.
             rest => engine.sample(rest, 1, populations, watch),
         })
+    }
+
+    fn edit(&mut self, edit: Edit) -> Result<()> {
+        match edit {
+            Edit::Write(cells) => self.expect_cells(cells.area())?,
+            Edit::Load(cells) => random_area(cells)?.map_or(Ok(()), |live| self.expect_soup(live))?,
+            Edit::Fill(_, area) => {
+                self.expect_cells(area)?;
+                self.expect_soup(area)?;
+            }
+        }
+        match self.engine_mut().edit(edit) {
+            // Nothing has changed, and the other engine may have room.
+            Err(error) if error.kind() == ErrorKind::Memory && self.switch(None)? => {
+                self.engine_mut().edit(edit)
+            }
+            edited => edited,
+        }
+    }
+
+    fn cells(&self) -> &dyn CellSource {
+        self.engine().cells()
+    }
+
+    fn picture(&self) -> Picture<'_> {
+        self.engine().picture()
+    }
+
+    fn runner(&self) -> Runner<'_> {
+        self.engine().runner()
     }
 }

@@ -1,22 +1,20 @@
-//! Any dense engine on the unbounded plane.
+//! Any dense engine on the unbounded plane, a tube or a strip.
 //!
 //! Nothing moves faster than a cell a generation, so a pattern with m dead cells all round it can be
 //! advanced m generations as if the grid had no edges. Then it is measured again, and if it has come
 //! near an edge, or shrunk far from them, it moves to a new grid.
 
-use crate::cells::grid::{Grid, Run};
-use crate::cells::hash::Soup;
 use crate::cells::quadtree;
-use crate::cells::{CellSource, Census, densities_by_bands_or_runs};
-use crate::engine::adaptive::{self, Outlook};
-use crate::engine::gpu::Resident;
+use crate::cells::{CellSource, Drawable, densities_by_bands_or_runs};
+use crate::engine::adaptive::Outlook;
 use crate::engine::hashlife::past_the_limit;
 use crate::engine::simd::with_simd;
-use crate::engine::{Engine, EngineKind, EngineOptions, Watch, cpu};
+use crate::engine::{
+    Edit, Engine, EngineKind, EngineOptions, Memory, Picture, Runner, Watch, cpu, start_expecting,
+};
 use crate::error::{Error, ErrorKind, Result};
 use crate::rule::Rule;
-use crate::space::edges::Bounds;
-use crate::space::{Rect, Size, Space};
+use crate::space::{Axis, Joins, Rect, Size, Surface};
 
 /// A grid is replaced once it has this many times the cells that the pattern needs.
 const OVERSIZE: u128 = 3;
@@ -30,6 +28,8 @@ const LIKELY_STAY: u64 = 2048;
 
 pub(super) struct Growing {
     inner: Box<dyn Engine>,
+    surface: Surface,
+    /// The part of it that `inner` holds.
     area: Rect,
     /// The generation up to which no cell can reach an edge.
     safe_until: u64,
@@ -42,11 +42,18 @@ pub(super) struct Growing {
 
 impl Growing {
     /// Empty, on a grid that suits a pattern in `expected`.
-    pub fn new(options: &EngineOptions, rule: Rule, generation: u64, expected: Option<Rect>) -> Result<Self> {
+    pub fn new(
+        options: &EngineOptions,
+        surface: Surface,
+        rule: Rule,
+        generation: u64,
+        expected: Option<Rect>,
+    ) -> Result<Self> {
         let first_options = options_for_a_grid(options, options.expected_generations, 0);
-        let (inner, area) = start_around(&first_options, rule, generation, expected, None)?;
+        let (inner, area) = start_around(&first_options, surface, rule, generation, expected, None)?;
         Ok(Self {
             inner,
+            surface,
             area,
             safe_until: generation,
             options: options.clone(),
@@ -69,8 +76,9 @@ impl Growing {
     fn move_to(&mut self, needed: Option<Rect>, generation: u64) -> Result<()> {
         let remaining = self.horizon.and_then(|horizon| horizon.checked_sub(generation));
         let options = options_for_a_grid(&self.options, remaining, generation - self.first_generation);
-        let (mut inner, area) = start_around(&options, self.rule, generation, needed, Some(&*self.inner))?;
-        inner.load(&*self.inner)?;
+        let (mut inner, area) =
+            start_around(&options, self.surface, self.rule, generation, needed, Some(&*self.inner))?;
+        inner.edit(Edit::Load(self.cells()))?;
         (self.inner, self.area, self.safe_until) = (inner, area, generation);
         Ok(())
     }
@@ -78,7 +86,7 @@ impl Growing {
     /// Makes sure that the grid holds `cells`, which are about to come alive.
     fn admit(&mut self, cells: Rect) -> Result<()> {
         if !self.area.encloses(cells) {
-            let live = self.inner.census()?.bounding_box;
+            let live = self.inner.cells().census()?.bounding_box;
             self.move_to(Some(live.map_or(cells, |live| live.union(cells))), self.generation())?;
         }
         self.safe_until = self.safe_until.min(self.generation().saturating_add(self.slack(cells)));
@@ -87,21 +95,21 @@ impl Growing {
 
     /// The generations that these cells need to reach the edge of the grid or of the coordinates.
     fn slack(&self, live: Rect) -> u64 {
-        gap(live, self.area).min(gap(live, Space::Unbounded.area()))
+        self.gap(live, self.area).min(self.gap(live, self.surface.area))
     }
 
     /// Advances up to `count` generations that need special care, or finds how far it is safe to go.
     fn look_ahead(&mut self, count: u64) -> Result<()> {
         let now = self.generation();
-        let Some(live) = self.inner.census()?.bounding_box else {
+        let Some(live) = self.inner.cells().census()?.bounding_box else {
             return self.move_to(None, now + count);
         };
         let margins = margins(self.options.kind, live);
-        let is_cramped = gap(live, self.area) < count.min(margins.0.min(margins.1) / 3);
-        let margins = if self.inner.is_sparse() { widened(margins) } else { margins };
-        if is_cramped || self.area.cells() > OVERSIZE * padded(live, margins).cells() {
+        let is_cramped = self.gap(live, self.area) < count.min(margins.0.min(margins.1) / 3);
+        let margins = if self.inner.runner().is_sparse { widened(margins) } else { margins };
+        if is_cramped || self.area.cells() > OVERSIZE * padded(self.surface, live, margins).cells() {
             match self.move_to(Some(live), now) {
-                Err(error) if error.kind() == ErrorKind::Memory && gap(live, self.area) > 0 => {}
+                Err(error) if error.kind() == ErrorKind::Memory && self.gap(live, self.area) > 0 => {}
                 moved => moved?,
             }
         }
@@ -110,12 +118,27 @@ impl Growing {
             // The pattern touches the coordinate limit, and only trying shows whether it crosses it.
             let mut trial = self.inner.fork()?;
             trial.advance(1, &mut |_| true)?;
-            if trial.census()?.bounding_box.is_some_and(|live| !Space::Unbounded.area().encloses(live)) {
+            if trial
+                .cells()
+                .census()?
+                .bounding_box
+                .is_some_and(|live| !Surface::UNBOUNDED.area.encloses(live))
+            {
                 return Err(past_the_limit(now));
             }
             self.inner = trial;
         }
         Ok(())
+    }
+
+    /// The least distance along an endless side from `inner` to the edges of `outer`, which encloses it.
+    fn gap(&self, inner: Rect, outer: Rect) -> u64 {
+        let gap = |axis| match axis {
+            _ if self.surface.side(axis).is_some() => u64::MAX,
+            Axis::X => inner.x.abs_diff(outer.x).min(inner.right().abs_diff(outer.right())),
+            Axis::Y => inner.y.abs_diff(outer.y).min(inner.bottom().abs_diff(outer.bottom())),
+        };
+        gap(Axis::X).min(gap(Axis::Y))
     }
 
     fn safe_count(&self) -> u64 {
@@ -125,7 +148,7 @@ impl Growing {
 
 /// The cells that a new grid for a pattern in `live` would have.
 pub(super) fn grid_cells(live: Rect) -> u128 {
-    padded(live, margins(EngineKind::Auto, live)).cells()
+    padded(Surface::UNBOUNDED, live, margins(EngineKind::Auto, live)).cells()
 }
 
 /// Dead columns and rows to put on each side. They grow with the pattern, so that moving stays rare.
@@ -138,15 +161,12 @@ fn widened((columns, rows): (u64, u64)) -> (u64, u64) {
     (SPARSE_MARGINS * columns, SPARSE_MARGINS * rows)
 }
 
-fn padded(live: Rect, (columns, rows): (u64, u64)) -> Rect {
-    let (columns, rows) = (columns as i64, rows as i64);
-    Rect::between(live.x - columns, live.y - rows, live.right() + columns, live.bottom() + rows)
-}
-
-/// The least distance from `inner` to the edges of `outer`, which encloses it.
-fn gap(inner: Rect, outer: Rect) -> u64 {
-    let across = inner.x.abs_diff(outer.x).min(inner.right().abs_diff(outer.right()));
-    across.min(inner.y.abs_diff(outer.y)).min(inner.bottom().abs_diff(outer.bottom()))
+/// `live` with its margins, and all of a side that is not endless.
+fn padded(surface: Surface, live: Rect, (columns, rows): (u64, u64)) -> Rect {
+    let grown = live.grown(columns, rows);
+    let across = surface.side(Axis::X).map_or(grown, |_| surface.area);
+    let down = surface.side(Axis::Y).map_or(grown, |_| surface.area);
+    Rect::new(across.x, down.y, across.width, down.height)
 }
 
 /// Under `auto` HashLife may take over at any time, so only a long stay on grids promises to repay a GPU.
@@ -158,35 +178,37 @@ fn options_for_a_grid(options: &EngineOptions, remaining: Option<u64>, stayed: u
 /// An empty engine with margins around `live`, as wide as there is memory for besides the `previous` one.
 fn start_around(
     options: &EngineOptions,
+    surface: Surface,
     rule: Rule,
     generation: u64,
     live: Option<Rect>,
     previous: Option<&dyn Engine>,
 ) -> Result<(Box<dyn Engine>, Rect)> {
     let live = live.unwrap_or(Rect::new(0, 0, 1, 1));
-    let held = previous.map_or(0, Engine::memory);
-    let was_dense = previous.is_some_and(|previous| !previous.is_sparse());
+    let held = previous.map_or(0, |previous| previous.memory().held);
+    let was_dense = previous.is_some_and(|previous| !previous.runner().is_sparse);
     let outlook = if was_dense { Outlook::Busy } else { Outlook::Unknown };
     let start = |area: Rect| {
         Size::new(area.width, area.height).map_err(Error::memory)?;
-        // No cell comes near enough to the seam to cross it, and a torus is the faster to step.
-        let bounds = Bounds { area, wraps: true };
-        let engine = adaptive::start(options, bounds, rule, generation, outlook)?;
+        // No cell comes near enough to a new seam to cross it, and a torus is the faster to step.
+        let joins = if surface == Surface::UNBOUNDED { Joins::Straight } else { surface.joins };
+        let grid = Surface { area, joins };
+        let engine = start_expecting(options, grid, rule, generation, outlook)?;
         // An engine that starts sparse must have room to become dense.
-        let needed = cpu::grid_bytes(bounds).max(engine.memory().into());
+        let needed = cpu::grid_bytes(grid).max(engine.memory().held.into());
         options.memory.admit_on_device("moving to a larger grid", u128::from(held) + needed)?;
         Ok((engine, area))
     };
     let mut margins = margins(options.kind, live);
     // An empty grid is sparse too, and says nothing about the cells to come.
     if let Some(previous) = previous
-        && previous.is_sparse()
-        && previous.population()? > 0
+        && previous.runner().is_sparse
+        && previous.cells().population()? > 0
     {
         margins = widened(margins);
     }
     loop {
-        match start(padded(live, margins)) {
+        match start(padded(surface, live, margins)) {
             Err::<_, Error>(error) if error.kind() == ErrorKind::Memory => {
                 if margins.0.max(margins.1) <= MIN_REFERENCE_MARGIN {
                     let Rect { width, height, .. } = live;
@@ -202,17 +224,9 @@ fn start_around(
     }
 }
 
-impl CellSource for Growing {
-    fn census(&self) -> Result<Census> {
-        self.inner.census()
-    }
-
-    fn read(&self, area: Rect) -> Result<Grid> {
-        self.inner.read(area)
-    }
-
-    fn for_each_run(&self, visit: &mut dyn FnMut(Run) -> Result<()>) -> Result<()> {
-        self.inner.for_each_run(visit)
+impl Drawable for Growing {
+    fn source(&self) -> &dyn CellSource {
+        self.inner.cells()
     }
 
     /// HashLife's, so that a picture depends on neither the engine nor where its grid happens to lie.
@@ -226,28 +240,8 @@ impl CellSource for Growing {
 }
 
 impl Engine for Growing {
-    fn kind(&self) -> EngineKind {
-        self.inner.kind()
-    }
-
     fn generation(&self) -> u64 {
         self.inner.generation()
-    }
-
-    fn adapter(&self) -> Option<String> {
-        self.inner.adapter()
-    }
-
-    fn kernel(&self) -> Option<String> {
-        self.inner.kernel()
-    }
-
-    fn is_sparse(&self) -> bool {
-        self.inner.is_sparse()
-    }
-
-    fn resident(&self) -> Option<Resident> {
-        self.inner.resident()
     }
 
     fn advance(&mut self, count: u64, watch: Watch) -> Result<()> {
@@ -267,38 +261,12 @@ impl Engine for Growing {
         Ok(())
     }
 
-    fn write(&mut self, cells: &Grid) -> Result<()> {
-        if let Some(live) = cells.census()?.bounding_box {
-            self.admit(live)?;
-        }
-        match self.area.intersection(cells.area()) {
-            Some(part) if part == cells.area() => self.inner.write(cells),
-            Some(part) => self.inner.write(&cells.read(part)?),
-            None => Ok(()),
-        }
-    }
-
     fn fork(&self) -> Result<Box<dyn Engine>> {
         Ok(Box::new(self.copy()?))
     }
 
-    fn memory(&self) -> u64 {
+    fn memory(&self) -> Memory {
         self.inner.memory()
-    }
-
-    fn load(&mut self, cells: &dyn CellSource) -> Result<()> {
-        let Some(live) = cells.census()?.bounding_box else { return Ok(()) };
-        self.admit(live)?;
-        self.inner.load(cells)
-    }
-
-    fn fill(&mut self, soup: Soup, area: Rect) -> Result<()> {
-        self.admit(area)?;
-        self.inner.fill(soup, area)
-    }
-
-    fn population(&self) -> Result<u128> {
-        self.inner.population()
     }
 
     fn sample(&mut self, every: u64, samples: u64, populations: &mut Vec<u128>, watch: Watch) -> Result<()> {
@@ -315,11 +283,42 @@ impl Engine for Growing {
             } else {
                 self.advance(every, watch)?;
                 if self.generation() == due {
-                    populations.push(self.population()?);
+                    populations.push(self.cells().population()?);
                 }
             }
             left -= batch.max(1);
         }
         Ok(())
+    }
+
+    fn edit(&mut self, edit: Edit) -> Result<()> {
+        let coming = match edit {
+            Edit::Write(cells) => cells.census()?.bounding_box,
+            Edit::Load(cells) => cells.census()?.bounding_box,
+            Edit::Fill(_, area) => Some(area),
+        };
+        coming.map_or(Ok(()), |cells| self.admit(cells))?;
+        match edit {
+            // The part that hangs over the edge is dead.
+            Edit::Write(cells) if !self.area.encloses(cells.area()) => {
+                match self.area.intersection(cells.area()) {
+                    Some(part) => self.inner.edit(Edit::Write(&cells.read(part)?)),
+                    None => Ok(()),
+                }
+            }
+            _ => self.inner.edit(edit),
+        }
+    }
+
+    fn cells(&self) -> &dyn CellSource {
+        self.inner.cells()
+    }
+
+    fn picture(&self) -> Picture<'_> {
+        Picture { drawable: self, ..self.inner.picture() }
+    }
+
+    fn runner(&self) -> Runner<'_> {
+        self.inner.runner()
     }
 }

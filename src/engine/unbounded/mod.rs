@@ -1,4 +1,4 @@
-//! Engines for the unbounded plane: HashLife, a dense engine on a grid that grows, or the faster of them.
+//! Engines for a surface with an endless side: HashLife, a dense engine on a grid that grows, or the faster.
 
 mod auto;
 mod growing;
@@ -10,12 +10,19 @@ use super::hashlife::HashLife;
 use super::{Engine, EngineKind, EngineOptions};
 use crate::error::Result;
 use crate::rule::Rule;
+use crate::space::Surface;
 
-/// An engine with no live cells on the unbounded plane.
-pub(super) fn start(options: &EngineOptions, rule: Rule, generation: u64) -> Result<Box<dyn Engine>> {
+/// An engine with no live cells.
+pub(super) fn start(
+    options: &EngineOptions,
+    surface: Surface,
+    rule: Rule,
+    generation: u64,
+) -> Result<Box<dyn Engine>> {
+    let has_edges = surface != Surface::UNBOUNDED;
     Ok(match options.kind {
-        EngineKind::Auto => Box::new(auto::Auto::new(options, rule, generation)?),
-        EngineKind::HashLife => Box::new(HashLife::new(options, rule, generation)?),
-        _ => Box::new(growing::Growing::new(options, rule, generation, None)?),
+        EngineKind::Auto if !has_edges => Box::new(auto::Auto::new(options, rule, generation)?),
+        EngineKind::HashLife if !has_edges => Box::new(HashLife::new(options, rule, generation)?),
+        _ => Box::new(growing::Growing::new(options, surface, rule, generation, None)?),
     })
 }

@@ -6,11 +6,12 @@ use crate::cells::hash::Soup;
 use crate::cells::pattern::Moved;
 use crate::cells::quadtree::{Node, Quadtree};
 use crate::cells::{CellSource, Census, densities_by_bands};
+use crate::engine::Edit;
 use crate::engine::reference::Reference;
 use crate::error::ErrorKind;
 use crate::memory::MemoryLimit;
-use crate::space::edges::Bounds;
-use crate::space::{MAX_COORDINATE, Rect};
+use crate::space::Joins;
+use crate::space::{MAX_COORDINATE, Rect, Surface};
 use crate::testing::{GLIDER, any_rule, run, seeded};
 use proptest::prelude::*;
 use std::borrow::Cow;
@@ -20,12 +21,12 @@ const KINDS: [EngineKind; 5] =
 
 fn started(kind: EngineKind, rule: Rule, generation: u64, limit: Option<u64>) -> Box<dyn Engine> {
     let options = EngineOptions { kind, memory: MemoryLimit(limit), ..EngineOptions::default() };
-    start(&options, rule, generation).unwrap()
+    start(&options, Surface::UNBOUNDED, rule, generation).unwrap()
 }
 
 fn holding(kind: EngineKind, cells: &Grid) -> Box<dyn Engine> {
     let mut engine = started(kind, Rule::LIFE, 0, None);
-    engine.load(cells).unwrap();
+    engine.edit(Edit::Load(cells)).unwrap();
     engine
 }
 
@@ -35,17 +36,17 @@ fn soup(area: Rect, seed: u64) -> Grid {
 
 /// Through every way of reading, short of `densities`.
 fn assert_same_cells(engine: &dyn Engine, expected: &Grid) {
-    let kind = engine.kind();
-    assert_eq!(engine.census().unwrap(), expected.census().unwrap(), "{kind}");
-    assert_eq!(engine.population().unwrap(), expected.census().unwrap().population, "{kind}");
-    assert!(engine.read(expected.area()).unwrap() == *expected, "{kind}");
-    assert!(engine.to_tree().unwrap().read(expected.area()).unwrap() == *expected, "{kind}");
+    let kind = engine.runner().kind;
+    assert_eq!(engine.cells().census().unwrap(), expected.census().unwrap(), "{kind}");
+    assert_eq!(engine.cells().population().unwrap(), expected.census().unwrap().population, "{kind}");
+    assert!(engine.cells().read(expected.area()).unwrap() == *expected, "{kind}");
+    assert!(engine.cells().to_tree().unwrap().read(expected.area()).unwrap() == *expected, "{kind}");
     let mut from_runs = Grid::new(expected.area()).unwrap();
     let mut add = |run: Run| {
         from_runs.add_run(run);
         Ok(())
     };
-    engine.for_each_run(&mut add).unwrap();
+    engine.cells().for_each_run(&mut add).unwrap();
     assert!(from_runs == *expected, "{kind}");
 }
 
@@ -67,17 +68,17 @@ proptest! {
         let edited = moves.iter().map(|&(area, ..)| area).reduce(Rect::union).unwrap();
         let area = Rect::new(edited.x, edited.y, edited.width + 2 * reach, edited.height + 2 * reach)
             .moved(offset - reach as i64, -offset - reach as i64);
-        let mut oracle = Reference::new(Bounds { area, wraps: false }, rule, generation, MemoryLimit(None))?;
+        let mut oracle = Reference::new(Surface { area, joins: Joins::Nowhere }, rule, generation, MemoryLimit(None))?;
         let mut engines = Vec::from(KINDS.map(|kind| started(kind, rule, generation, None)));
         // Room for a few hundred squares, so that HashLife collects in the middle of its steps.
         engines.push(started(EngineKind::HashLife, rule, generation, Some(48 << 10)));
 
         for (edit, seed, count) in moves {
             let cells = soup(edit.moved(offset, -offset), seed);
-            oracle.write(&cells)?;
+            oracle.edit(Edit::Write(&cells))?;
             run(&mut oracle, count);
             for engine in &mut engines {
-                engine.write(&cells)?;
+                engine.edit(Edit::Write(&cells))?;
                 run(&mut **engine, count);
                 prop_assert_eq!(engine.generation(), oracle.generation());
                 assert_same_cells(&**engine, &oracle.read(area)?);
@@ -96,10 +97,10 @@ proptest! {
         let blocks = Rect { x: (window.x >> level) - 1, y: (window.y >> level) - 1, ..window };
         for kind in KINDS {
             let engine = holding(kind, &all);
-            prop_assert_eq!(engine.read(window)?, all.read(window)?);
-            prop_assert_eq!(engine.block_origin(), crate::cells::quadtree::ORIGIN);
-            let expected = densities_by_bands(&*engine, Some(all.area()), level, blocks)?;
-            prop_assert_eq!(engine.densities(level, blocks)?, expected);
+            prop_assert_eq!(engine.cells().read(window)?, all.read(window)?);
+            prop_assert_eq!(engine.picture().drawable.block_origin(), crate::cells::quadtree::ORIGIN);
+            let expected = densities_by_bands(engine.picture().drawable, Some(all.area()), level, blocks)?;
+            prop_assert_eq!(engine.picture().drawable.densities(level, blocks)?, expected);
         }
     }
 }
@@ -125,7 +126,7 @@ fn samples_are_the_populations_on_the_way() {
     let mut stepped = holding(EngineKind::Reference, &cells);
     let step = |_| {
         run(&mut *stepped, 7);
-        stepped.population().unwrap()
+        stepped.cells().population().unwrap()
     };
     let expected: Vec<_> = (0..60).map(step).collect();
     for kind in KINDS {
@@ -140,7 +141,7 @@ fn nothing_takes_no_time_however_long() {
     for kind in KINDS {
         let mut engine = holding(kind, &Grid::from_cells(&[(5, 5)]).unwrap());
         run(&mut *engine, u64::MAX);
-        assert_eq!((engine.generation(), engine.population().unwrap()), (u64::MAX, 0), "{kind}");
+        assert_eq!((engine.generation(), engine.cells().population().unwrap()), (u64::MAX, 0), "{kind}");
     }
 }
 
@@ -161,15 +162,18 @@ fn a_run_stops_whole_at_the_memory_limit() {
     let (seeds, cells) = ("B2/S".parse().unwrap(), soup(Rect::centred(8, 8), 1));
     for kind in KINDS {
         let mut engine = started(kind, seeds, 0, Some(100 << 10));
-        engine.write(&cells).unwrap();
+        engine.edit(Edit::Write(&cells)).unwrap();
         let error = engine.advance(1 << 40, &mut |_| true).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Memory, "{kind}: {error}");
         assert!(engine.generation() > 20, "{kind}: {error}");
 
         let mut free = started(EngineKind::HashLife, seeds, 0, None);
-        free.write(&cells).unwrap();
+        free.edit(Edit::Write(&cells)).unwrap();
         run(&mut *free, engine.generation());
-        assert_same_cells(&*engine, &free.read(free.census().unwrap().bounding_box.unwrap()).unwrap());
+        assert_same_cells(
+            &*engine,
+            &free.cells().read(free.cells().census().unwrap().bounding_box.unwrap()).unwrap(),
+        );
     }
 }
 
@@ -177,13 +181,13 @@ fn a_run_stops_whole_at_the_memory_limit() {
 fn auto_puts_a_soup_on_a_grid_and_leaves_it_for_a_distant_edit() {
     let cells = soup(Rect::centred(300, 300), 1);
     let mut filled = started(EngineKind::Auto, Rule::LIFE, 0, None);
-    filled.fill(Soup::new(0.4, 1).unwrap(), cells.area()).unwrap();
+    filled.edit(Edit::Fill(Soup::new(0.4, 1).unwrap(), cells.area())).unwrap();
     for mut engine in [filled, holding(EngineKind::Auto, &cells)] {
-        assert_ne!(engine.kind(), EngineKind::HashLife);
-        engine.write(&Grid::from_cells(&GLIDER).unwrap().moved_to(1 << 50, 0)).unwrap();
-        assert_eq!(engine.kind(), EngineKind::HashLife);
-        assert_eq!(engine.population().unwrap(), cells.census().unwrap().population + 5);
-        assert!(engine.read(cells.area()).unwrap() == cells);
+        assert_ne!(engine.runner().kind, EngineKind::HashLife);
+        engine.edit(Edit::Write(&Grid::from_cells(&GLIDER).unwrap().moved_to(1 << 50, 0))).unwrap();
+        assert_eq!(engine.runner().kind, EngineKind::HashLife);
+        assert_eq!(engine.cells().population().unwrap(), cells.census().unwrap().population + 5);
+        assert!(engine.cells().read(cells.area()).unwrap() == cells);
     }
 }
 
@@ -195,13 +199,13 @@ fn a_grid_grows_through_either_form_of_the_cpu_engine() {
         let mut engines = [EngineKind::HashLife, EngineKind::Cpu, EngineKind::Auto]
             .map(|kind| started(kind, rule.parse().unwrap(), 0, None));
         for engine in &mut engines {
-            engine.load(&cells).unwrap();
-            engine.write(&Grid::from_cells(&GLIDER).unwrap().moved_to(100, 100)).unwrap();
+            engine.edit(Edit::Load(&cells)).unwrap();
+            engine.edit(Edit::Write(&Grid::from_cells(&GLIDER).unwrap().moved_to(100, 100))).unwrap();
             run(&mut **engine, generations);
         }
-        let live = engines[0].census().unwrap().bounding_box.unwrap();
+        let live = engines[0].cells().census().unwrap().bounding_box.unwrap();
         assert!(live.width.max(live.height) > 900, "{live}");
-        let expected = engines[0].read(live).unwrap();
+        let expected = engines[0].cells().read(live).unwrap();
         engines[1..].iter().for_each(|engine| assert_same_cells(&**engine, &expected));
     }
 }
@@ -233,7 +237,7 @@ fn a_tree_that_looks_like_a_soup_is_loaded_without_being_expanded() {
     let tiled = Unexpandable(Quadtree::from_nodes(nodes).unwrap());
     for kind in [EngineKind::HashLife, EngineKind::Auto] {
         let mut engine = started(kind, Rule::LIFE, 0, None);
-        engine.load(&Moved { cells: &tiled, dx: 0, dy: 0 }).unwrap();
-        assert_eq!(engine.population().unwrap(), tile.census().unwrap().population << 22);
+        engine.edit(Edit::Load(&Moved { cells: &tiled, dx: 0, dy: 0 })).unwrap();
+        assert_eq!(engine.cells().population().unwrap(), tile.census().unwrap().population << 22);
     }
 }

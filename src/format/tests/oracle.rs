@@ -6,7 +6,7 @@ use crate::cells::pattern::{Document, Pattern};
 use crate::error::ErrorKind;
 use crate::format::{self, Format};
 use crate::rule::RuleSpec;
-use crate::space::Space;
+use crate::space::Surface;
 
 pub const FORMATS: [Format; 6] =
     [Format::Rle, Format::Plaintext, Format::Life105, Format::Life106, Format::Macrocell, Format::Pbm];
@@ -24,7 +24,7 @@ pub fn cells_of(source: &dyn CellSource) -> Vec<(i64, i64)> {
 
 /// Where a pattern's cells end up on its own grid.
 pub fn placed_cells(pattern: &Pattern) -> Vec<(i64, i64)> {
-    cells_of(&pattern.place(pattern.rule.space.unwrap_or(Space::Unbounded), &mut Vec::new()).unwrap())
+    cells_of(&pattern.place(pattern.rule.surface.unwrap_or(Surface::UNBOUNDED), &mut Vec::new()).unwrap())
 }
 
 pub fn check_rule(text: &str) {
@@ -46,10 +46,10 @@ pub fn check_file(bytes: &[u8]) {
     let mut texts = notes.name.iter().chain(&notes.author).chain(&notes.comments).chain(warnings);
     assert!(texts.all(|text| !text.contains(char::is_control)));
 
-    let space = rule.space.unwrap_or(Space::Unbounded);
-    let Ok(cells) = pattern.place(space, &mut Vec::new()) else { return };
+    let surface = rule.surface.unwrap_or(Surface::UNBOUNDED);
+    let Ok(cells) = pattern.place(surface, &mut Vec::new()) else { return };
     let census = cells.census().unwrap();
-    assert!(census.bounding_box.is_none_or(|live| space.area().encloses(live)));
+    assert!(census.bounding_box.is_none_or(|live| surface.area.encloses(live)));
     if census.population > 2000 {
         return;
     }
@@ -57,7 +57,7 @@ pub fn check_file(bytes: &[u8]) {
     assert!(listed.len() as u128 == census.population && listed.is_sorted_by(|a, b| (a.1, a.0) < (b.1, b.0)));
 
     let format = FORMATS[bytes.len() % FORMATS.len()];
-    let drawn = space.size().map(|size| size.area()).or(census.bounding_box);
+    let drawn = surface.size().map(|size| size.area()).or(census.bounding_box);
     if !matches!(format, Format::Plaintext | Format::Pbm) || drawn.is_none_or(|area| area.cells() < 1 << 14) {
         check_round_trip(Document { cells: &cells, rule: *rule, generation: *generation, notes }, format);
     }
@@ -71,15 +71,20 @@ pub fn check_round_trip(document: Document, format: Format) {
     let back = format::read(&file[..], "file").unwrap_or_else(|error| panic!("{error} in {context}"));
     assert_eq!(back.warnings, [""; 0], "{context}");
 
-    let space = document.rule.space.unwrap_or(Space::Unbounded);
-    let (before, after) = (cells_of(document.cells), cells_of(&back.place(space, &mut Vec::new()).unwrap()));
+    let surface = document.rule.surface.unwrap_or(Surface::UNBOUNDED);
+    let (before, after) =
+        (cells_of(document.cells), cells_of(&back.place(surface, &mut Vec::new()).unwrap()));
     let shape = |cells: &[(i64, i64)]| {
         cells.iter().map(|(x, y)| (x - cells[0].0, y - cells[0].1)).collect::<Vec<_>>()
     };
     assert_eq!(shape(&before), shape(&after), "{context}");
     assert_eq!(before != after, lost.contains("the position"), "{context}");
     assert_eq!(document.rule.rule != back.rule.rule, lost.contains("the rule"), "{context}");
-    assert_eq!(space != back.rule.space.unwrap_or(Space::Unbounded), lost.contains("the grid"), "{context}");
+    assert_eq!(
+        surface != back.rule.surface.unwrap_or(Surface::UNBOUNDED),
+        lost.contains("the grid"),
+        "{context}"
+    );
     assert_eq!(document.generation != back.generation, lost.contains("the generation"), "{context}");
     assert_eq!(*document.notes != back.notes, lost.contains("the comments"), "{context}");
 }

@@ -5,7 +5,7 @@ use super::*;
 use crate::cells::hash::Soup;
 use crate::cells::pattern::Anchor;
 use crate::rule::{Rule, RuleSpec};
-use crate::space::{MAX_COORDINATE, Rect, Size, Space};
+use crate::space::{MAX_COORDINATE, Rect, Size, Surface};
 use crate::testing::seeded;
 use proptest::collection::vec;
 use proptest::option;
@@ -37,13 +37,13 @@ prop_compose! {
     ) -> Shown {
         let soup = Soup { density, seed }.grid(Rect::centred(width, height)).unwrap();
         let size = Size::new(width + margin, height + margin).unwrap();
-        let (space, cells) = match topology {
-            0 => (Space::Torus(size), soup),
-            1 => (Space::Plane(size), soup),
-            2 => (Space::Unbounded, soup.moved_to(0, 0)),
-            _ => (Space::Unbounded, soup.moved_to(x, y)),
+        let (surface, cells) = match topology {
+            0 => (Surface::torus(size), soup),
+            1 => (Surface::plane(size), soup),
+            2 => (Surface::UNBOUNDED, soup.moved_to(0, 0)),
+            _ => (Surface::UNBOUNDED, soup.moved_to(x, y)),
         };
-        let rule = RuleSpec { rule, space: Some(space) };
+        let rule = RuleSpec { rule, surface: Some(surface) };
         Shown(Pattern { rule, generation, notes, ..Pattern::new(cells, Anchor::Absolute) })
     }
 }

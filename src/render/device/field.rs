@@ -130,7 +130,7 @@ impl Sampler {
         camera: &Camera,
         heat: bool,
     ) -> Result<Option<Field>> {
-        let lattice = Lattice::for_camera(world.cells(), world.space(), camera);
+        let lattice = Lattice::for_camera(world.picture().drawable, world.surface(), camera);
         let footprints = [0, 1].map(|axis| lattice.footprints(camera, axis, false));
         let damage = std::mem::take(&mut lens.damage);
         let earlier = lens.field.take().filter(|field| {
@@ -170,7 +170,7 @@ impl Sampler {
     /// Writes the densities of a field, or of those of its blocks that are `within` a rectangle.
     fn fill(&mut self, world: &World, field: &Field, within: Option<Rect>) -> Result<()> {
         let (gpu, lattice) = (&*self.gpu, &field.lattice);
-        let resident = world.engine.resident().filter(|resident| Pyramid::can_serve(gpu, resident, lattice));
+        let resident = world.picture().resident.filter(|resident| Pyramid::can_serve(gpu, resident, lattice));
         for ([column, row], piece) in pieces(&field.spans) {
             let Some(blocks) = piece.intersection(within.unwrap_or(piece)) else { continue };
             let corner =
@@ -181,7 +181,12 @@ impl Sampler {
                 for part in blocks.slices(BLOCKS_IN_UPLOAD.div_ceil(blocks.width)) {
                     let corner = [corner[0], corner[1] + (part.y - blocks.y) as u32];
                     let size = [part.width as u32, part.height as u32];
-                    upload(gpu, at(&field.densities, corner), size, &lattice.densities(world.cells(), part)?);
+                    upload(
+                        gpu,
+                        at(&field.densities, corner),
+                        size,
+                        &lattice.densities(world.picture().drawable, part)?,
+                    );
                 }
             }
         }

@@ -60,7 +60,7 @@ impl Pyramid {
     pub fn can_serve(gpu: &Gpu, resident: &Resident, lattice: &Lattice) -> bool {
         let Rect { x, y, width, height } = resident.area;
         let most = u64::from(gpu.device.limits().max_texture_dimension_2d) << FIRST_KEPT_LEVEL;
-        (resident.area, [x, y]) == (lattice.space.area(), lattice.origin)
+        (resident.area, [x, y]) == (lattice.surface.area, lattice.origin)
             && (lattice.level < FIRST_KEPT_LEVEL || width.max(height) <= most)
     }
 
@@ -97,8 +97,8 @@ impl Pyramid {
     }
 
     fn repair(&mut self, gpu: &Gpu, pass: &mut ComputePass, resident: &Resident, lattice: Lattice) {
-        let lattices =
-            (FIRST_KEPT_LEVEL..=Lattice::top_level(lattice.space)).map(|level| Lattice { level, ..lattice });
+        let lattices = (FIRST_KEPT_LEVEL..=Lattice::top_level(lattice.surface))
+            .map(|level| Lattice { level, ..lattice });
         if self.levels.is_empty() {
             let size = |lattice: Lattice| corner_and_size(lattice.blocks_over(resident.area))[1];
             self.levels = lattices.clone().map(|lattice| block_texture(gpu, size(lattice))).collect();

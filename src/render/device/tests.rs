@@ -47,7 +47,8 @@ impl Studio {
 
     #[track_caller]
     fn assert_true_to_the_cells(&mut self, camera: Camera) {
-        let expected = raster::draw(self.world.cells(), self.world.space(), &camera, true).unwrap();
+        let expected =
+            raster::draw(self.world.picture().drawable, self.world.surface(), &camera, true).unwrap();
         assert!(expected.iter().any(|&index| index != expected[0]), "{camera:?} shows nothing");
         let palette = LOOK.theme.palette();
         for (at, (pixel, index)) in self.picture(camera, LOOK).into_iter().zip(expected).enumerate() {
@@ -83,7 +84,7 @@ fn every_pixel_is_right_at_every_scale_and_across_every_seam() {
 fn cells_are_sharp_at_the_far_end_of_the_plane() {
     let mut studio = Studio::new(&back_ends()[0], EngineKind::HashLife, World::builder());
     let far = Rect::new((1 << 62) - 500, 500 - (1 << 62), 300, 300);
-    studio.world.engine.fill(Soup { density: 0.3, seed: 1 }, far).unwrap();
+    studio.world.fill(Soup { density: 0.3, seed: 1 }, far).unwrap();
     for scale in [9.0, 1.0, 0.2, 1e-9, 1e-17] {
         studio.assert_true_to_the_cells(Camera::centred(far, scale, SIZE));
     }
@@ -97,7 +98,7 @@ fn the_picture_follows_edits_and_steps_and_a_small_pan_samples_nothing() {
         studio.assert_true_to_the_cells(camera);
 
         let edited = Rect::new(-33, -21, 90, 50);
-        studio.world.engine.fill(Soup { density: 0.9, seed: 1 }, edited).unwrap();
+        studio.world.fill(Soup { density: 0.9, seed: 1 }, edited).unwrap();
         studio.note(Damage::Edited(vec![edited]));
         studio.assert_true_to_the_cells(camera);
 

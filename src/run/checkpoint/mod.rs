@@ -66,9 +66,9 @@ fn format_for(world: &World) -> Result<Format> {
     }
     // A fork of HashLife is free, and counts only the cells and not what is remembered about them.
     let room = if world.engine() == EngineKind::HashLife {
-        8 * world.fork()?.engine.memory()
+        8 * world.fork()?.memory().held
     } else {
-        world.engine.memory()
+        world.memory().held
     };
     let dense = world.bounding_box()?.is_some_and(|live| live.cells() / 8 <= room.into());
     Ok(if dense { Format::Pbm } else { Format::Macrocell })

@@ -12,7 +12,7 @@ use crate::cells::pattern::Pattern;
 use crate::error::{Error, Result};
 use crate::render::Theme;
 use crate::render::device::Look;
-use crate::space::{Rect, Space};
+use crate::space::{Axis, Rect, Surface};
 use std::sync::Arc;
 
 /// The share of the view that an arrow key moves.
@@ -60,7 +60,7 @@ pub(super) struct Controller {
 impl Controller {
     pub fn new(status: Status, theme: Theme, size: [u32; 2]) -> Self {
         Self {
-            navigator: Navigator::new(status.space, size),
+            navigator: Navigator::new(status.surface, size),
             status,
             look: Look { theme, grid_lines: true, seams: true },
             tool: Tool::Draw,
@@ -87,15 +87,15 @@ impl Controller {
 
     /// Takes in an event that concerns the view, and gives back any other.
     pub fn observe(&mut self, event: Event) -> Option<Event> {
-        let grid = self.navigator.space.size().map(|size| size.area());
+        let grid = self.navigator.surface.size().map(|size| size.area());
         match event {
-            Event::Arrived(space, census) => {
+            Event::Arrived(surface, census) => {
                 (self.selection, self.drag, self.follows) = (None, None, false);
-                self.navigator.arrive(space, census);
+                self.navigator.arrive(surface, census);
             }
             Event::Fit(live) => self.navigator.fit(live.or(grid).unwrap_or(Rect::centred(1, 1))),
             Event::Moved(live) => {
-                let wraps = matches!(self.navigator.space, Space::Torus(_));
+                let wraps = Axis::BOTH.iter().all(|&axis| self.navigator.surface.repeats(axis));
                 if !wraps && self.navigator.camera.view().intersection(live).is_none() {
                     self.navigator.fit(live);
                 }
@@ -112,7 +112,7 @@ impl Controller {
             Action::Redo => self.status.can_redo,
             Action::Cut | Action::Copy | Action::Erase | Action::Fill => self.selection.is_some(),
             Action::Turn(_) => self.selection.is_some() || self.in_hand.is_some(),
-            Action::FitGrid => self.status.space != Space::Unbounded,
+            Action::FitGrid => self.status.surface != Surface::UNBOUNDED,
             Action::OtherEngine => self.status.other_engine().is_some(),
             _ => true,
         }
@@ -205,7 +205,7 @@ impl Controller {
             return Ok(());
         }
         let turned = self.selection.map(|area| turn.area(area));
-        turned.map_or(Ok(()), |area| region::check(self.status.space, area))?;
+        turned.map_or(Ok(()), |area| region::check(self.status.surface, area))?;
         self.on_selection(|area| Command::Turn(area, turn));
         self.selection = turned;
         Ok(())
@@ -215,7 +215,7 @@ impl Controller {
     pub fn pick_up(&mut self, pattern: &Pattern) -> Result<()> {
         let live =
             pattern.cells.census()?.bounding_box.ok_or_else(|| Error::input("it has no live cells"))?;
-        region::check(self.status.space, Rect::centred(live.width, live.height))?;
+        region::check(self.status.surface, Rect::centred(live.width, live.height))?;
         self.in_hand = Some(Arc::new(pattern.cells.read(live)?));
         let (theirs, ours) = (pattern.rule.rule, self.status.rule);
         let other_rule =
@@ -251,7 +251,7 @@ impl Controller {
         let cell = self.navigator.camera.cell_at(position);
         self.drag = match (button, self.in_hand.clone().zip(self.landing()), self.tool) {
             (Button::Left, Some((cells, area)), _) => {
-                let fits = region::check(self.status.space, area);
+                let fits = region::check(self.status.surface, area);
                 if fits.is_ok() {
                     self.send(Command::Paste(cells, cell));
                     self.in_hand.take_if(|_| !shift);
@@ -283,7 +283,7 @@ impl Controller {
                 if self.selection.is_some()
                     || (position[0] - pressed[0]).hypot(position[1] - pressed[1]) > 2.0 =>
             {
-                self.selection = span(self.status.space, from, cell);
+                self.selection = span(self.status.surface, from, cell);
             }
             Some(Drag::Panning(_)) => self.steer().drag([last[0] - position[0], last[1] - position[1]]),
             _ => {}
@@ -305,12 +305,15 @@ impl Controller {
 }
 
 /// The rectangle dragged out from one cell to another: on the grid, and at most once around a torus.
-fn span(space: Space, from: Cell, to: Cell) -> Option<Rect> {
-    let grid = space.area();
+fn span(surface: Surface, from: Cell, to: Cell) -> Option<Rect> {
+    let grid = surface.area;
     let cell = |(x, y): Cell| Rect::new(x, y, 1, 1);
-    let reach = match space {
-        Space::Torus(_) => Rect::centred(2 * grid.width - 1, 2 * grid.height - 1).moved(from.0, from.1),
-        _ => grid,
+    let reach = Rect::centred(2 * grid.width.min(1 << 61) - 1, 2 * grid.height.min(1 << 61) - 1)
+        .moved(from.0, from.1);
+    let reach = if surface.goes_on(Axis::X) || surface.goes_on(Axis::Y) {
+        reach.intersection(surface.reach())?
+    } else {
+        grid
     };
     cell(from).union(cell(to)).intersection(reach)
 }

@@ -5,7 +5,7 @@ use crate::cells::Census;
 use crate::cells::grid::Grid;
 use crate::engine::EngineKind;
 use crate::rule::Rule;
-use crate::space::{Rect, Space};
+use crate::space::{Rect, Surface};
 use crate::world::WorldBuilder;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -78,7 +78,7 @@ impl Command {
 pub(crate) enum Event {
     Notice(Severity, String),
     /// Another world has taken the place of the last.
-    Arrived(Space, Census),
+    Arrived(Surface, Census),
     Fit(Option<Rect>),
     /// The live cells are here now, which may be far from where they were.
     Moved(Rect),
@@ -106,7 +106,7 @@ pub(crate) struct Status {
     /// After an edit on a bounded grid the box may be larger than it need be.
     pub census: Census,
     pub rule: Rule,
-    pub space: Space,
+    pub surface: Surface,
     /// That of the next soup or random fill.
     pub density: f64,
     pub engine: EngineKind,
@@ -134,7 +134,7 @@ impl Status {
     /// itself, so there is no one other.
     pub fn other_engine(&self) -> Option<EngineKind> {
         match self.engine {
-            _ if self.space == Space::Unbounded && self.chosen_engine == EngineKind::Auto => None,
+            _ if self.surface == Surface::UNBOUNDED && self.chosen_engine == EngineKind::Auto => None,
             EngineKind::Gpu => Some(EngineKind::Cpu),
             EngineKind::Cpu => Some(EngineKind::Gpu),
             _ => None,

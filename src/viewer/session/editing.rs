@@ -6,11 +6,10 @@ use crate::cells::grid::Grid;
 use crate::cells::hash::Soup;
 use crate::cells::pattern::{Document, Notes};
 use crate::cells::{CellSource, Census};
-use crate::engine;
 use crate::error::{Error, Result};
 use crate::format::{self, Format};
 use crate::rule::RuleSpec;
-use crate::space::{Rect, Space};
+use crate::space::{Rect, Surface};
 use crate::units::with_commas;
 
 /// The most cells that one movement of the pointer paints. Zoomed far out it could cross billions.
@@ -28,7 +27,7 @@ pub(super) struct Pen {
 
 impl Session {
     pub(super) fn lower_pen(&mut self, cell: Cell) -> Result<()> {
-        let Some((x, y)) = region::fold(self.world().space(), cell) else { return Ok(()) };
+        let Some((x, y)) = region::fold(self.world().surface(), cell) else { return Ok(()) };
         let alive = !self.world().read(Rect::new(x, y, 1, 1))?.get(x, y);
         self.pen = Some(Pen { at: cell, alive, undo: self.begin_edit() });
         self.move_pen(cell)
@@ -52,10 +51,10 @@ impl Session {
         if from.0.abs_diff(pen.at.0).max(from.1.abs_diff(pen.at.1)) > LONGEST_LINE {
             return Err(Error::input("zoom in to draw lines"));
         }
-        let space = self.world().space();
+        let surface = self.world().surface();
         let line: Vec<_> =
-            region::line(from, pen.at).filter(|&cell| region::fold(space, cell).is_some()).collect();
-        line.chunks(LINE_PIECE.min(space.area().width).min(space.area().height) as usize).try_for_each(
+            region::line(from, pen.at).filter(|&cell| region::fold(surface, cell).is_some()).collect();
+        line.chunks(LINE_PIECE.min(surface.area.width).min(surface.area.height) as usize).try_for_each(
             |piece| {
                 let [first, last] = [piece[0], piece[piece.len() - 1]].map(|(x, y)| Rect::new(x, y, 1, 1));
                 self.modify(first.union(last), &mut pen.undo, |cells| {
@@ -77,7 +76,7 @@ impl Session {
                 "the clipboard takes {most} live cells at most: save a file"
             )));
         }
-        let rule = RuleSpec { rule: self.world().rule(), space: None };
+        let rule = RuleSpec { rule: self.world().rule(), surface: None };
         let document =
             Document { cells: &cells.moved_to(0, 0), rule, generation: 0, notes: &Notes::default() };
         let mut text = Vec::new();
@@ -92,9 +91,7 @@ impl Session {
         match self.occupied_part(area)? {
             None => Ok(()),
             Some(part) if everything && !region::is_editable(part) => {
-                let mut world = self.world().fork()?;
-                world.engine =
-                    engine::start(&world.options, world.space(), world.rule(), world.generation())?;
+                let world = self.world().emptied()?;
                 let (epoch, origin) = (self.new_epoch(), self.state.origin.clone());
                 self.replace(State { world, epoch, origin })
             }
@@ -105,13 +102,13 @@ impl Session {
     }
 
     pub(super) fn fill(&mut self, area: Rect) -> Result<()> {
-        region::check(self.world().space(), area)?;
+        region::check(self.world().surface(), area)?;
         let soup = Soup { density: self.density, seed: fresh_seed() }.grid(area)?;
         self.edit(|session, undo| session.modify(area, undo, |cells| *cells = soup))
     }
 
     pub(super) fn turn(&mut self, area: Rect, turn: Turn) -> Result<()> {
-        region::check(self.world().space(), turn.area(area))?;
+        region::check(self.world().surface(), turn.area(area))?;
         let turned = turn.cells(&region::read(self.world(), area)?)?;
         self.edit(|session, undo| {
             undo.selections = Some([area, turned.area()]);
@@ -143,8 +140,8 @@ impl Session {
 
     /// `area`, less any margin that is known to be empty. A sparse world can be selected by the billion.
     fn occupied_part(&mut self, area: Rect) -> Result<Option<Rect>> {
-        let space = self.world().space();
-        let crosses_seam = matches!(space, Space::Torus(_)) && !space.area().encloses(area);
+        let surface = self.world().surface();
+        let crosses_seam = surface.pieces(area).any(|piece| piece.shown != piece.source);
         let live = self.census()?.bounding_box;
         Ok(if crosses_seam { Some(area) } else { live.and_then(|live| live.intersection(area)) })
     }
@@ -185,10 +182,10 @@ impl Session {
     fn overwrite(&mut self, before: &Grid, after: &Grid) -> Result<()> {
         let census = self.census.take();
         region::write(&mut self.state.world, after).inspect_err(|_| self.forget_cells())?;
-        let space = self.world().space();
-        let parts = || region::parts(space, after.area()).map(|(part, _)| part);
+        let surface = self.world().surface();
+        let parts = || surface.pieces(after.area()).map(|piece| piece.source);
         self.damage.add(&Damage::Edited(parts().collect()));
-        if let Some(census) = census.filter(|_| space != Space::Unbounded) {
+        if let Some(census) = census.filter(|_| surface != Surface::UNBOUNDED) {
             self.census = Some(Census {
                 population: census.population + population(after)? - population(before)?,
                 bounding_box: parts().chain(census.bounding_box).reduce(Rect::union),

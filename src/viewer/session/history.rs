@@ -55,7 +55,7 @@ impl Change {
             Self::Edit(edit) => {
                 edit.patches.iter().map(|patch| (size_of::<Grid>() + size_of_val(patch.words())) as u64).sum()
             }
-            Self::Replacement(state) => state.world.engine.memory(),
+            Self::Replacement(state) => state.world.memory().held,
             Self::Run(_) => 0,
         }
     }
@@ -89,7 +89,7 @@ impl History {
     }
 
     pub fn memory(&self) -> u64 {
-        let snapshots = self.snapshots.iter().map(|snapshot| snapshot.world.engine.memory());
+        let snapshots = self.snapshots.iter().map(|snapshot| snapshot.world.memory().held);
         self.past.iter().chain(&self.future).map(Change::memory).chain(snapshots).sum()
     }
 

@@ -135,7 +135,7 @@ impl Session {
         if !matches!(command, Command::PenTo(_)) {
             self.lift_pen();
         }
-        let space = self.world().space();
+        let surface = self.world().surface();
         match command {
             Command::RunOrStop if self.is_moving() => self.stop(),
             Command::RunOrStop => self.run(),
@@ -146,7 +146,10 @@ impl Session {
             Command::GoTo(generation) => self.go_to(generation, progress)?,
             Command::SetSpeed(speed) => self.set_speed(speed),
             Command::ChangeSpeed(rungs) => {
-                self.set_speed(Speed::at(self.pace.speed.rung(space).saturating_add_signed(rungs), space));
+                self.set_speed(Speed::at(
+                    self.pace.speed.rung(surface).saturating_add_signed(rungs),
+                    surface,
+                ));
             }
             Command::PenDown(cell) => self.lower_pen(cell)?,
             Command::PenTo(cell) => self.move_pen(cell)?,
@@ -190,7 +193,7 @@ impl Session {
             generation,
             census,
             rule: world.rule(),
-            space: world.space(),
+            surface: world.surface(),
             density: self.density,
             engine: world.engine(),
             chosen_engine: self.options.kind,

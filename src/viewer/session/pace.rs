@@ -1,6 +1,6 @@
 //! How fast the world runs: when the next step is due, and how long it is.
 
-use crate::space::Space;
+use crate::space::Surface;
 use crate::units::with_commas;
 use std::collections::VecDeque;
 use std::fmt;
@@ -23,16 +23,16 @@ impl Speed {
     pub const FLAT_OUT: Self = Self(u8::MAX);
 
     /// The rung that is flat out. Only HashLife can take the very long steps.
-    pub fn top(space: Space) -> u8 {
-        FASTEST_SINGLE_STEPS + 1 + if space == Space::Unbounded { 40 } else { 8 }
+    pub fn top(surface: Surface) -> u8 {
+        FASTEST_SINGLE_STEPS + 1 + if surface == Surface::UNBOUNDED { 40 } else { 8 }
     }
 
-    pub fn at(rung: u8, space: Space) -> Self {
-        if rung < Self::top(space) { Self(rung) } else { Self::FLAT_OUT }
+    pub fn at(rung: u8, surface: Surface) -> Self {
+        if rung < Self::top(surface) { Self(rung) } else { Self::FLAT_OUT }
     }
 
-    pub fn rung(self, space: Space) -> u8 {
-        self.0.min(Self::top(space))
+    pub fn rung(self, surface: Surface) -> u8 {
+        self.0.min(Self::top(surface))
     }
 
     /// The generations in a step, unless that depends on the machine.
@@ -82,7 +82,7 @@ impl Pace {
     }
 
     /// Notes a step that began at `started` and was meant to take `slice`.
-    pub fn stepped(&mut self, space: Space, started: Instant, generations: u64, slice: Duration) {
+    pub fn stepped(&mut self, surface: Surface, started: Instant, generations: u64, slice: Duration) {
         let now = Instant::now();
         // Late steps are not made up for: a burst would look worse than a slower rate.
         self.due = (self.due + self.speed.period()).max(started);
@@ -90,7 +90,7 @@ impl Pace {
             return;
         }
         let fits = (generations as f64 * slice.div_duration_f64(now - started)) as u64;
-        if space != Space::Unbounded {
+        if surface != Surface::UNBOUNDED {
             // The dense engines work 8 or 24 generations at a time.
             let stride = fits.min(self.stride.saturating_mul(4));
             self.stride = if stride < 24 { (stride - stride % 8).max(8) } else { stride - stride % 24 };

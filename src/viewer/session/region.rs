@@ -4,8 +4,9 @@
 //! folds them back.
 
 use crate::cells::grid::Grid;
+use crate::cells::orient::{read_across, read_piece};
 use crate::error::{Error, Result};
-use crate::space::{Rect, Space};
+use crate::space::{Rect, Surface};
 use crate::world::World;
 
 /// The most cells that one edit holds in memory: 128 MiB of them.
@@ -14,13 +15,8 @@ const MAX_CELLS: u128 = 1 << 30;
 pub(crate) type Cell = (i64, i64);
 
 /// The cell of the grid that an unwrapped one stands for, if any does.
-pub(crate) fn fold(space: Space, (x, y): Cell) -> Option<Cell> {
-    let grid = space.area();
-    let wrap = |at: i64, low: i64, length: u64| low + (at - low).rem_euclid(length as i64);
-    match space {
-        Space::Torus(_) => Some((wrap(x, grid.x, grid.width), wrap(y, grid.y, grid.height))),
-        _ => grid.contains(x, y).then_some((x, y)),
-    }
+pub(crate) fn fold(surface: Surface, (x, y): Cell) -> Option<Cell> {
+    surface.fold(x, y)
 }
 
 pub(crate) fn is_editable(area: Rect) -> bool {
@@ -28,12 +24,12 @@ pub(crate) fn is_editable(area: Rect) -> bool {
 }
 
 /// Refuses an area that an edit could not cover whole.
-pub(crate) fn check(space: Space, area: Rect) -> Result<()> {
-    let (grid, Rect { width, height, .. }) = (space.area(), area);
+pub(crate) fn check(surface: Surface, area: Rect) -> Result<()> {
+    let (grid, Rect { width, height, .. }) = (surface.area, area);
     let fault = if width > grid.width || height > grid.height {
-        format!("do not fit on the {space}")
-    } else if !matches!(space, Space::Torus(_)) && !grid.encloses(area) {
-        format!("would reach past the edge of the {space}")
+        format!("do not fit on the {surface}")
+    } else if !surface.reach().encloses(area) {
+        format!("would reach past the edge of the {surface}")
     } else if !is_editable(area) {
         "are more than can be edited at once, which is 2^30".to_owned()
     } else {
@@ -42,33 +38,14 @@ pub(crate) fn check(space: Space, area: Rect) -> Result<()> {
     Err(Error::input(format_args!("{width}x{height} cells {fault}")))
 }
 
-/// The up to four parts of `area` on the grid, each with the offset back to where it was.
-pub(crate) fn parts(space: Space, area: Rect) -> impl Iterator<Item = (Rect, Cell)> {
-    let grid = space.area();
-    let (x, y) = fold(space, (area.x, area.y)).unwrap_or((area.x, area.y));
-    let (width, height) = (grid.width as i64, grid.height as i64);
-    let copies = if matches!(space, Space::Torus(_)) { 4 } else { 1 };
-    [(0, 0), (width, 0), (0, height), (width, height)].into_iter().take(copies).filter_map(move |(dx, dy)| {
-        let copy = Rect::new(x - dx, y - dy, area.width, area.height);
-        Some((copy.intersection(grid)?, (area.x - copy.x, area.y - copy.y)))
-    })
-}
-
 pub(super) fn read(world: &World, area: Rect) -> Result<Grid> {
-    check(world.space(), area)?;
-    let mut cells = Grid::new(area)?;
-    for (part, (dx, dy)) in parts(world.space(), area) {
-        cells.paste(&world.read(part)?.moved_to(part.x + dx, part.y + dy));
-    }
-    Ok(cells)
+    check(world.surface(), area)?;
+    read_across(world.cells(), world.surface(), area)
 }
 
 pub(super) fn write(world: &mut World, cells: &Grid) -> Result<()> {
-    parts(world.space(), cells.area()).try_for_each(|(part, (dx, dy))| {
-        let mut piece = Grid::new(part.moved(dx, dy))?;
-        piece.paste(cells);
-        world.write(&piece.moved_to(part.x, part.y))
-    })
+    let mut pieces = world.surface().pieces(cells.area());
+    pieces.try_for_each(|piece| world.write(&read_piece(cells, piece.inverse())?))
 }
 
 /// The cells from `from` to `to`, both included, each touching the last.

@@ -36,7 +36,7 @@ impl Session {
         self.history.worked(started.elapsed());
         let to = self.world().generation();
         if to > from {
-            self.pace.stepped(self.world().space(), started, to - from, slice);
+            self.pace.stepped(self.world().surface(), started, to - from, slice);
             self.pace.reached(to);
             self.census = None;
             self.damage.add(&Damage::Advanced);

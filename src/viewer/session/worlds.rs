@@ -8,7 +8,7 @@ use crate::engine::{EngineKind, EngineOptions};
 use crate::error::{Result, printable};
 use crate::format::{self, atomic};
 use crate::rule::Rule;
-use crate::space::Space;
+use crate::space::Surface;
 use crate::world::{World, WorldBuilder};
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
@@ -45,7 +45,7 @@ impl Session {
     pub(super) fn came_from(&mut self, path: &Path) {
         self.remember_directory(path);
         self.saved.insert(atomic::identity(path), self.state.epoch);
-        let (origin, is_named) = (&mut self.state.origin, self.state.world.notes.name.is_some());
+        let (origin, is_named) = (&mut self.state.origin, self.state.world.notes().name.is_some());
         origin.file_name =
             path.file_name().filter(|_| path.is_file()).map(|it| printable(&it.to_string_lossy()));
         if let Some(name) = origin.file_name.as_ref().filter(|_| !is_named) {
@@ -80,7 +80,7 @@ impl Session {
         let (state, kind) = (self.state_from(recipe.clone())?, recipe.engine.kind);
         self.options.kind = kind;
         self.stop();
-        let announces_itself = state.world.space() != self.world().space();
+        let announces_itself = state.world.surface() != self.world().surface();
         self.replace(state)?;
         if announces_itself { Ok(()) } else { self.announce_arrival() }
     }
@@ -88,8 +88,8 @@ impl Session {
     /// An empty world on this grid and under this rule.
     fn blank(&self) -> WorldBuilder {
         let world = self.world();
-        let recipe = World::builder().topology(world.topology()).rule(world.rule()).engine(self.options.kind);
-        WorldBuilder { size: world.size(), ..recipe }
+        let recipe = World::builder().rule(world.rule()).engine(self.options.kind);
+        WorldBuilder { surface: Some(world.surface()), ..recipe }
     }
 
     fn state_from(&mut self, mut recipe: WorldBuilder) -> Result<State> {
@@ -127,7 +127,7 @@ impl Session {
         if rule == self.world().rule() {
             return Ok(());
         }
-        let world = self.world().converted(rule, self.world().options.clone())?;
+        let world = self.world().converted(rule, self.world().options().clone())?;
         let (epoch, origin) = (self.new_epoch(), self.state.origin.clone());
         self.replace(State { world, epoch, origin })
     }
@@ -145,10 +145,10 @@ impl Session {
 
     /// A world from the history may date from before the engine was changed.
     pub(super) fn keep_chosen_engine(&mut self) {
-        if self.world().options.kind != self.options.kind
+        if self.world().options().kind != self.options.kind
             && let Err(error) = self.set_engine(self.options.kind)
         {
-            self.options.kind = self.world().options.kind;
+            self.options.kind = self.world().options().kind;
             self.notify(Severity::Warning, format!("{error}, so the engine is now {}", self.options.kind));
         }
     }
@@ -169,13 +169,13 @@ impl Session {
         self.journey = None;
         self.pace.restart();
         self.forget_cells();
-        if self.world().space() == other.world.space() { Ok(()) } else { self.announce_arrival() }
+        if self.world().surface() == other.world.surface() { Ok(()) } else { self.announce_arrival() }
     }
 
     pub(super) fn announce_arrival(&mut self) -> Result<()> {
-        let (space, census) = (self.world().space(), self.census()?);
-        self.pace.speed = Speed::at(self.pace.speed.rung(Space::Unbounded), space);
-        self.events.push(Event::Arrived(space, census));
+        let (surface, census) = (self.world().surface(), self.census()?);
+        self.pace.speed = Speed::at(self.pace.speed.rung(Surface::UNBOUNDED), surface);
+        self.events.push(Event::Arrived(surface, census));
         Ok(())
     }
 

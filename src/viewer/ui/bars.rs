@@ -93,18 +93,18 @@ impl Toolbar<'_> {
         self.button(ui, &icons::CLEAR, "Clear", Action::Clear);
         ui.add_space(if self.roomy { 16.0 } else { 4.0 });
 
-        let (space, speed) = (self.controller.status.space, self.controller.status.speed);
-        let mut rung = speed.rung(space);
+        let (surface, speed) = (self.controller.status.surface, self.controller.status.speed);
+        let mut rung = speed.rung(surface);
         ui.spacing_mut().slider_width = if self.roomy { 140.0 } else { 52.0 };
         ui.spacing_mut().interact_size.y = 16.0;
         let slider = ui.scope(|ui| {
             let visuals = ui.visuals_mut();
             visuals.selection.bg_fill = self.colours.accent;
-            ui.add(Slider::new(&mut rung, 0..=Speed::top(space)).show_value(false))
+            ui.add(Slider::new(&mut rung, 0..=Speed::top(surface)).show_value(false))
         });
         if slider.inner.on_hover_text("Speed (+ and -)").changed() {
-            self.controller.status.speed = Speed::at(rung, space);
-            self.controller.send(Command::SetSpeed(Speed::at(rung, space)));
+            self.controller.status.speed = Speed::at(rung, surface);
+            self.controller.send(Command::SetSpeed(Speed::at(rung, surface)));
         }
         ui.add_space(6.0);
         ui.add(egui::Label::new(RichText::new(speed.to_string()).weak()).truncate());
@@ -158,7 +158,7 @@ pub(super) fn status(ui: &mut Ui, controller: &mut Controller, adapter: &str, co
         least_width,
     };
     let place = match (
-        controller.hovered_cell().and_then(|cell| region::fold(status.space, cell)),
+        controller.hovered_cell().and_then(|cell| region::fold(status.surface, cell)),
         controller.selection,
     ) {
         (Some((x, y)), Some(area)) => format!("{x}, {y}  ({} × {})", area.width, area.height),
@@ -191,7 +191,7 @@ pub(super) fn status(ui: &mut Ui, controller: &mut Controller, adapter: &str, co
             },
         ),
         (10, item("", status.rule.to_string(), 0.0, Some(Action::Rule))),
-        (11, item("", status.space.to_string().replacen('x', " × ", 1), 0.0, Some(Action::New))),
+        (11, item("", status.surface.to_string().replacen('x', " × ", 1), 0.0, Some(Action::New))),
         (
             2,
             item(

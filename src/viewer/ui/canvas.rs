@@ -2,11 +2,10 @@
 //! in hand, and the cell under the pointer.
 
 use super::style::Colours;
-use crate::cells::CellSource;
+use crate::cells::Drawable;
 use crate::cells::grid::Grid;
-use crate::cells::pattern::Moved;
 use crate::render::Camera;
-use crate::space::{Rect, Space};
+use crate::space::{Axis, Rect, Surface};
 use crate::viewer::actions::Tool;
 use crate::viewer::controller::Controller;
 use crate::viewer::session::region;
@@ -67,12 +66,12 @@ impl Canvas {
         &self,
         camera: &Camera,
         corner: [u32; 2],
-        space: Space,
+        surface: Surface,
         area: Rect,
     ) -> Vec<egui::Rect> {
-        let (view, grid) = (camera.view(), space.area());
-        let shifts = |from: i64, to: i64, period: u64| match space {
-            Space::Torus(_) => {
+        let view = camera.view();
+        let shifts = |from: i64, to: i64, axis: Axis| match surface.side(axis) {
+            Some(period) if surface.repeats(axis) => {
                 let period = period as i64;
                 (from.div_euclid(period) + 1..=to.div_euclid(period))
                     .take(MOST_REPEATS)
@@ -81,8 +80,8 @@ impl Canvas {
             }
             _ => vec![0],
         };
-        let across = shifts(view.x - area.right(), view.right() - area.x, grid.width);
-        let down = shifts(view.y - area.bottom(), view.bottom() - area.y, grid.height);
+        let across = shifts(view.x - area.right(), view.right() - area.x, Axis::X);
+        let down = shifts(view.y - area.bottom(), view.bottom() - area.y, Axis::Y);
         // Far enough off screen to be unseen, and near enough for single precision.
         let point = |pixel: [f64; 2]| {
             let [x, y] =
@@ -124,8 +123,8 @@ impl Canvas {
     }
 
     fn paint_overlays(&self, painter: &egui::Painter, controller: &Controller, colours: &Colours) {
-        let (camera, space) = (&controller.navigator.camera, controller.navigator.space);
-        let places = |area| self.places(camera, self.corner, space, area);
+        let (camera, surface) = (&controller.navigator.camera, controller.navigator.surface);
+        let places = |area| self.places(camera, self.corner, surface, area);
         for rect in controller.selection.into_iter().flat_map(places) {
             painter.rect(
                 rect,
@@ -136,7 +135,7 @@ impl Canvas {
             );
         }
         if let (Some(area), Some((_, texture, [width, height]))) = (controller.landing(), &self.preview) {
-            let colour = if region::check(space, area).is_ok() { colours.accent } else { colours.error };
+            let colour = if region::check(surface, area).is_ok() { colours.accent } else { colours.error };
             let used = pos2(area.width as f32 / *width as f32, area.height as f32 / *height as f32);
             for rect in places(area) {
                 painter.rect(
@@ -149,7 +148,7 @@ impl Canvas {
                 painter.image(texture.id(), rect, egui::Rect::from_min_max(Pos2::ZERO, used), colour);
             }
         } else if let Some((x, y)) =
-            controller.hovered_cell().filter(|&cell| region::fold(space, cell).is_some())
+            controller.hovered_cell().filter(|&cell| region::fold(surface, cell).is_some())
             && controller.tool == Tool::Draw
             && camera.scale() >= 6.0 * f64::from(self.pixels_per_point)
         {
@@ -165,7 +164,7 @@ impl Canvas {
         let area = cells.area();
         let level = area.width.max(area.height).div_ceil(PREVIEW_SIDE).next_power_of_two().ilog2();
         let blocks = [area.width, area.height].map(|side| side.div_ceil(1 << level));
-        let at_origin = Moved { cells: &**cells, dx: -area.x, dy: -area.y };
+        let at_origin = Grid::clone(cells).moved_to(0, 0);
         self.preview =
             at_origin.densities(level, Rect::new(0, 0, blocks[0], blocks[1])).ok().map(|densities| {
                 let pixels =

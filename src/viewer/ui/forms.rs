@@ -4,7 +4,7 @@ use super::form::Form;
 use crate::engine::EngineKind;
 use crate::error::Result;
 use crate::rule::Rule;
-use crate::space::{Space, Topology};
+use crate::space::{Surface, Topology};
 use crate::units::{parse_count, parse_density};
 use crate::viewer::session::{Command, Departure, Status, fresh_seed, percentage};
 use crate::world::World;
@@ -24,8 +24,8 @@ pub(in crate::viewer) struct NewWorld {
 impl NewWorld {
     pub fn like(status: &Status) -> Self {
         Self {
-            size: status.space.size().map_or("1024x1024".to_owned(), |size| size.to_string()),
-            topology: status.space.topology(),
+            size: status.surface.size().map_or("1024x1024".to_owned(), |size| size.to_string()),
+            topology: status.surface.topology(),
             rule: status.rule.to_string(),
             density: percentage(status.density),
             seed: fresh_seed().to_string(),
@@ -105,7 +105,7 @@ pub(super) fn go_to(ui: &mut Ui, form: &mut Form, text: &mut String) {
 }
 
 pub(super) fn engine(ui: &mut Ui, form: &mut Form, adapter: &str) {
-    let (chosen, space) = (form.controller.status.chosen_engine, form.controller.status.space);
+    let (chosen, surface) = (form.controller.status.chosen_engine, form.controller.status.surface);
     let engines = [
         (EngineKind::Auto, egui::Key::A, "Whichever is fastest for this world"),
         (EngineKind::Gpu, egui::Key::G, adapter),
@@ -114,7 +114,7 @@ pub(super) fn engine(ui: &mut Ui, form: &mut Form, adapter: &str) {
         (EngineKind::Reference, egui::Key::R, "One cell at a time: slow, and there to check the others"),
     ];
     for (kind, key, meaning) in engines {
-        let usable = kind != EngineKind::HashLife || space == Space::Unbounded;
+        let usable = kind != EngineKind::HashLife || surface == Surface::UNBOUNDED;
         let name = egui::RichText::new(kind.to_string()).color(form.colours.strong);
         let button =
             egui::Button::new((name, egui::RichText::new(meaning).small().weak())).gap(12.0).truncate();

@@ -5,7 +5,7 @@ use super::style::colour;
 use crate::catalog::{ENTRIES, Entry};
 use crate::error::Result;
 use crate::render::{Camera, Theme, raster};
-use crate::space::{Rect, Space};
+use crate::space::{Rect, Surface};
 use crate::viewer::session::{Command, Departure};
 use crate::world::World;
 use egui::{Align2, Color32, ColorImage, FontId, Sense, TextureHandle, TextureOptions, Ui, Vec2, pos2, vec2};
@@ -103,7 +103,7 @@ fn thumbnail(ui: &Ui, entry: &Entry, theme: Theme) -> Result<TextureHandle> {
     let scale = (Camera::fitting(live, size).scale() * 0.92).min(LARGEST_CELL * f64::from(density));
     let camera = Camera::centred(live, if scale >= 1.0 { scale.floor() } else { scale }, size);
     let palette = theme.palette().map(colour);
-    let pixels = raster::draw(&*cells, Space::Unbounded, &camera, true)?
+    let pixels = raster::draw(&cells.read(live)?, Surface::UNBOUNDED, &camera, true)?
         .into_iter()
         .map(|index| palette[usize::from(index)]);
     let image = ColorImage::new(size.map(|side| side as usize), pixels.collect());

@@ -7,17 +7,17 @@ mod square;
 use super::logic::{Gates, Life};
 use crate::cells::grid::{Grid, Run, bits_at, copy_bits, low_bits, runs_in};
 use crate::cells::hash::Digest;
-use crate::cells::{CellSource, Census, densities_by_bands_or_runs};
+use crate::cells::{CellSource, Census, Drawable, densities_by_bands_or_runs};
 use crate::engine::simd::{InstructionSet, Lanes, with_simd};
-use crate::engine::{Engine, EngineKind, Watch};
+use crate::engine::{Edit, Engine, EngineKind, Memory, Picture, Runner, Watch, sample_by_counting};
 use crate::error::Result;
 use crate::memory::{self, MemoryLimit};
 use crate::rule::{Rule, circuit::Circuit};
-use crate::space::Rect;
-use crate::space::edges::Bounds;
+use crate::space::{Rect, Surface};
 use patches::{Id, Patch, Patches, Place};
 use square::{SIDE, Square};
 use std::collections::btree_map::{BTreeMap, Entry};
+use std::fmt;
 
 /// The patches to compute between two calls of a watch: about a millisecond's worth.
 const BETWEEN_REPORTS: usize = 1 << 14;
@@ -35,13 +35,13 @@ impl SparseEngine {
     pub const PATCH_BYTES: u64 = size_of::<Patch>() as u64;
 
     pub fn new(
-        bounds: Bounds,
+        surface: Surface,
         rule: Rule,
         generation: u64,
         instructions: InstructionSet,
         limit: MemoryLimit,
     ) -> Result<Self> {
-        let patches = Patches::new(bounds, limit)?;
+        let patches = Patches::new(surface, limit)?;
         Ok(Self { patches, circuits: Circuit::phases(rule), instructions, generation })
     }
 
@@ -96,7 +96,7 @@ impl SparseEngine {
         Ok(())
     }
 
-    fn edit(&mut self, id: Id, cells: &Square) {
+    fn put(&mut self, id: Id, cells: &Square) {
         let parity = self.parity();
         with_simd!(self.instructions, simd => self.patches.edit(id, parity, cells));
     }
@@ -114,7 +114,7 @@ impl SparseEngine {
         cells.for_each_run(&mut |run| {
             let row = self.patches.place_of(run.x, run.y).row;
             if unfinished.first_key_value().is_some_and(|(place, _)| place.row < row) {
-                std::mem::take(&mut unfinished).values().for_each(|(id, square)| self.edit(*id, square));
+                std::mem::take(&mut unfinished).values().for_each(|(id, square)| self.put(*id, square));
             }
             let run = Rect::new(run.x, run.y, run.length, 1);
             for place in self.patches.places_in(run) {
@@ -129,7 +129,7 @@ impl SparseEngine {
             }
             Ok(())
         })?;
-        unfinished.values().for_each(|(id, square)| self.edit(*id, square));
+        unfinished.values().for_each(|(id, square)| self.put(*id, square));
         Ok(())
     }
 
@@ -152,6 +152,31 @@ impl SparseEngine {
             [&Square::EMPTY, own],
             overhang,
         ))
+    }
+
+    fn write(&mut self, cells: &Grid) -> Result<()> {
+        let Some(area) = cells.area().intersection(self.patches.surface.area) else { return Ok(()) };
+        // The patches come first, so that no cell has changed if there is no room for them.
+        let mut edits = Vec::new();
+        for place in self.patches.places_in(area) {
+            let old = self.patches.find(place).map_or(&Square::EMPTY, |id| self.square(id));
+            let new = overwritten(old, self.patches.area_of(place), cells);
+            if new != *old {
+                memory::push(&mut edits, (self.patches.find_or_add(place)?, new))?;
+            }
+        }
+        edits.iter().for_each(|(id, square)| self.put(*id, square));
+        Ok(())
+    }
+
+    fn load(&mut self, cells: &dyn CellSource) -> Result<()> {
+        let census = cells.census()?;
+        let Some(live) = census.bounding_box else { return Ok(()) };
+        let loaded = if census.is_thin() { self.load_runs(cells) } else { self.load_bands(cells, live) };
+        if loaded.is_err() {
+            self.patches = Patches::new(self.patches.surface, self.patches.limit)?;
+        }
+        loaded
     }
 }
 
@@ -204,7 +229,7 @@ impl CellSource for SparseEngine {
 
     fn read(&self, area: Rect) -> Result<Grid> {
         let mut grid = Grid::new(area)?;
-        let Some(wanted) = area.intersection(self.patches.bounds.area) else { return Ok(grid) };
+        let Some(wanted) = area.intersection(self.patches.surface.area) else { return Ok(grid) };
         let paint = |id: Id| {
             let own = self.area_of(id);
             let Some(shared) = own.intersection(wanted) else { return };
@@ -238,8 +263,23 @@ impl CellSource for SparseEngine {
         Ok(())
     }
 
+    fn population(&self) -> Result<u128> {
+        Ok(self.patches.populations[self.parity()].into())
+    }
+
+    fn digest(&self) -> Result<Digest> {
+        let each = self.occupied().map(|id| with_simd!(self.instructions, simd => self.digest_of(id)));
+        Ok(each.fold(Digest::default(), Digest::merge))
+    }
+}
+
+impl Drawable for SparseEngine {
+    fn source(&self) -> &dyn CellSource {
+        self
+    }
+
     fn block_origin(&self) -> (i64, i64) {
-        (self.patches.bounds.area.x, self.patches.bounds.area.y)
+        (self.patches.surface.area.x, self.patches.surface.area.y)
     }
 
     fn densities(&self, level: u32, blocks: Rect) -> Result<Vec<f32>> {
@@ -248,21 +288,16 @@ impl CellSource for SparseEngine {
     }
 }
 
-impl Engine for SparseEngine {
-    fn kind(&self) -> EngineKind {
-        EngineKind::Cpu
+/// The settings of the inner loop.
+impl fmt::Display for SparseEngine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, sparse", self.instructions.name())
     }
+}
 
+impl Engine for SparseEngine {
     fn generation(&self) -> u64 {
         self.generation
-    }
-
-    fn kernel(&self) -> Option<String> {
-        Some(format!("{}, sparse", self.instructions.name()))
-    }
-
-    fn is_sparse(&self) -> bool {
-        true
     }
 
     fn advance(&mut self, count: u64, watch: Watch) -> Result<()> {
@@ -276,45 +311,34 @@ impl Engine for SparseEngine {
         Ok(())
     }
 
-    fn write(&mut self, cells: &Grid) -> Result<()> {
-        let Some(area) = cells.area().intersection(self.patches.bounds.area) else { return Ok(()) };
-        // The patches come first, so that no cell has changed if there is no room for them.
-        let mut edits = Vec::new();
-        for place in self.patches.places_in(area) {
-            let old = self.patches.find(place).map_or(&Square::EMPTY, |id| self.square(id));
-            let new = overwritten(old, self.patches.area_of(place), cells);
-            if new != *old {
-                memory::push(&mut edits, (self.patches.find_or_add(place)?, new))?;
-            }
-        }
-        edits.iter().for_each(|(id, square)| self.edit(*id, square));
-        Ok(())
-    }
-
     fn fork(&self) -> Result<Box<dyn Engine>> {
         Ok(Box::new(self.copy()?))
     }
 
-    fn memory(&self) -> u64 {
-        self.patches.bytes()
+    fn memory(&self) -> Memory {
+        Memory::fixed(self.patches.bytes())
     }
 
-    fn load(&mut self, cells: &dyn CellSource) -> Result<()> {
-        let census = cells.census()?;
-        let Some(live) = census.bounding_box else { return Ok(()) };
-        let loaded = if census.is_thin() { self.load_runs(cells) } else { self.load_bands(cells, live) };
-        if loaded.is_err() {
-            self.patches = Patches::new(self.patches.bounds, self.patches.limit)?;
+    fn sample(&mut self, every: u64, samples: u64, populations: &mut Vec<u128>, watch: Watch) -> Result<()> {
+        sample_by_counting(self, every, samples, populations, watch)
+    }
+
+    fn edit(&mut self, edit: Edit) -> Result<()> {
+        match edit {
+            Edit::Load(cells) => self.load(cells),
+            Edit::Write(_) | Edit::Fill(..) => edit.in_bands(|cells| self.write(cells)),
         }
-        loaded
     }
 
-    fn population(&self) -> Result<u128> {
-        Ok(self.patches.populations[self.parity()].into())
+    fn cells(&self) -> &dyn CellSource {
+        self
     }
 
-    fn digest(&self) -> Result<Digest> {
-        let each = self.occupied().map(|id| with_simd!(self.instructions, simd => self.digest_of(id)));
-        Ok(each.fold(Digest::default(), Digest::merge))
+    fn picture(&self) -> Picture<'_> {
+        Picture { drawable: self, resident: None }
+    }
+
+    fn runner(&self) -> Runner<'_> {
+        Runner { kernel: Some(self), is_sparse: true, ..Runner::plain(EngineKind::Cpu) }
     }
 }

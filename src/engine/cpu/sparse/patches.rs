@@ -10,8 +10,7 @@ use crate::engine::cpu::logic::Logic;
 use crate::engine::simd::{Lanes, prefetch};
 use crate::error::{Error, Result};
 use crate::memory::{self, MemoryLimit};
-use crate::space::Rect;
-use crate::space::edges::Bounds;
+use crate::space::{Rect, Surface};
 use bytemuck::{Pod, Zeroable};
 use std::collections::HashMap;
 
@@ -83,7 +82,7 @@ impl Patch {
 }
 
 pub(super) struct Patches {
-    pub bounds: Bounds,
+    pub surface: Surface,
     pub limit: MemoryLimit,
     pub populations: [u64; 2],
     /// The first `count` are in use.
@@ -99,11 +98,11 @@ pub(super) struct Patches {
 }
 
 impl Patches {
-    pub fn new(bounds: Bounds, limit: MemoryLimit) -> Result<Self> {
+    pub fn new(surface: Surface, limit: MemoryLimit) -> Result<Self> {
         let mut list = Buffer::new(FIRST_ROOM)?;
         list[ABSENT as usize] = Patch::EMPTY;
         Ok(Self {
-            bounds,
+            surface,
             limit,
             populations: [0; 2],
             list,
@@ -149,7 +148,7 @@ impl Patches {
     }
 
     pub fn area_of(&self, place: Place) -> Rect {
-        let grid = self.bounds.area;
+        let grid = self.surface.area;
         let side = SIDE as u64;
         let left = u64::from(place.column) * side;
         let top = u64::from(place.row) * side;
@@ -160,7 +159,7 @@ impl Patches {
 
     /// The place of a cell of the grid.
     pub fn place_of(&self, x: i64, y: i64) -> Place {
-        let grid = self.bounds.area;
+        let grid = self.surface.area;
         let index = |offset: u64| (offset / SIDE as u64) as u32;
         Place { row: index(y.abs_diff(grid.y)), column: index(x.abs_diff(grid.x)) }
     }
@@ -313,12 +312,12 @@ impl Patches {
 
     /// `None` beyond the edge of a plane.
     fn beside(&self, place: Place, direction: usize) -> Option<Place> {
-        let Rect { width, height, .. } = self.bounds.area;
+        let Rect { width, height, .. } = self.surface.area;
         let places = Rect::new(0, 0, width.div_ceil(SIDE as u64), height.div_ceil(SIDE as u64));
-        let places = Bounds { area: places, ..self.bounds };
-        let row = places.rows(i64::from(place.row) + direction as i64 / 3 - 1, 1).next()?;
-        let column = places.columns(i64::from(place.column) + direction as i64 % 3 - 1, 1).next()?;
-        Some(Place { row: row.source as u32, column: column.source as u32 })
+        let places = Surface { area: places, ..self.surface };
+        let column = i64::from(place.column) + direction as i64 % 3 - 1;
+        let row = i64::from(place.row) + direction as i64 / 3 - 1;
+        places.fold(column, row).map(|(column, row)| Place { row: row as u32, column: column as u32 })
     }
 
     /// Drops the patches that are empty and not due. The others get new ids.

@@ -1,0 +1,136 @@
+//! From a description to a running world.
+
+use super::World;
+use crate::cells::hash::Soup;
+use crate::cells::pattern::Pattern;
+use crate::engine::{self, Edit, EngineKind, EngineOptions, Outlook};
+use crate::error::{Error, Result};
+use crate::memory::MemoryLimit;
+use crate::rule::Rule;
+use crate::space::{Size, Surface, Topology};
+
+/// Describes a [`World`]. Whatever is set here overrides what the pattern's file says.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct WorldBuilder {
+    pub(crate) pattern: Option<Pattern>,
+    pub(crate) soup: Option<Soup>,
+    pub(crate) size: Option<Size>,
+    pub(crate) topology: Option<Topology>,
+    pub(crate) surface: Option<Surface>,
+    pub(crate) rule: Option<Rule>,
+    pub(crate) engine: EngineOptions,
+}
+
+impl WorldBuilder {
+    /// Starts from a pattern, with its rule, grid and generation.
+    pub fn pattern(self, pattern: Pattern) -> Self {
+        Self { pattern: Some(pattern), ..self }
+    }
+
+    /// Starts from random cells, `density` of them alive. The same seed gives the same cells on every
+    /// engine, machine and release. Along an endless side the soup covers the size given.
+    pub fn soup(self, density: f64, seed: u64) -> Self {
+        Self { soup: Some(Soup { density, seed }), ..self }
+    }
+
+    /// A grid of this size, which is a torus unless something says otherwise.
+    pub fn size(self, size: Size) -> Self {
+        Self { size: Some(size), ..self }
+    }
+
+    /// What lies beyond the edges.
+    pub fn topology(self, topology: Topology) -> Self {
+        Self { topology: Some(topology), ..self }
+    }
+
+    /// A grid as Golly writes it after a rule, such as `K30*,20` or `T0,68`. A size or a topology overrides it.
+    pub fn grid(self, suffix: &str) -> Result<Self> {
+        let surface = Surface::from_suffix(suffix.trim().trim_start_matches(':'))?;
+        Ok(Self { surface: Some(surface), ..self })
+    }
+
+    /// The rule, which is otherwise the pattern's or Life.
+    pub fn rule(self, rule: Rule) -> Self {
+        Self { rule: Some(rule), ..self }
+    }
+
+    /// The engine. One that is named is used, or [`build`](Self::build) fails.
+    pub fn engine(mut self, kind: EngineKind) -> Self {
+        self.engine.kind = kind;
+        self
+    }
+
+    /// Uses the adapter whose name contains this text.
+    pub fn adapter(mut self, name: &str) -> Self {
+        self.engine.adapter = Some(name.to_owned());
+        self
+    }
+
+    /// Uses at most this many threads, instead of one for each core.
+    pub fn threads(mut self, count: std::num::NonZeroUsize) -> Self {
+        self.engine.threads = Some(count.get());
+        self
+    }
+
+    /// Fails with [`ErrorKind::Memory`](crate::ErrorKind::Memory) rather than hold more bytes of cells.
+    pub fn max_memory(mut self, bytes: u64) -> Self {
+        self.engine.memory = MemoryLimit(Some(bytes));
+        self
+    }
+
+    /// Starts the engine and places the cells.
+    pub fn build(self) -> Result<World> {
+        let surface = self.surface()?;
+        let soup = match (self.soup, self.size.or(surface.size()), &self.pattern) {
+            (None, ..) => None,
+            (Some(_), _, Some(_)) => {
+                return Err(Error::input("a world starts from a pattern or a soup, not both"));
+            }
+            (Some(_), None, None) => return Err(Error::input("a soup needs a size")),
+            (Some(soup), Some(size), None) => {
+                Some(Soup::new(soup.density, soup.seed)?).zip(size.area().intersection(surface.area))
+            }
+        };
+        let pattern = self.pattern.as_ref();
+        let rule = self.rule.or(pattern.map(|pattern| pattern.rule.rule)).unwrap_or_default();
+        let mut warnings = pattern.map(|pattern| pattern.warnings.clone()).unwrap_or_default();
+        let placed = pattern.map(|pattern| pattern.place(surface, &mut warnings)).transpose()?;
+
+        let generation = pattern.map_or(0, |pattern| pattern.generation);
+        let outlook = soup.map_or(Outlook::Unknown, |(soup, _)| Outlook::of_soup(soup));
+        let mut engine = engine::start_expecting(&self.engine, surface, rule, generation, outlook)?;
+        if let Some(cells) = placed {
+            engine.edit(Edit::Load(&cells))?;
+        }
+        if let Some((soup, area)) = soup.filter(|(soup, _)| soup.density > 0.0) {
+            engine.edit(Edit::Fill(soup, area))?;
+        }
+        let notes = pattern.map(|pattern| pattern.notes.clone()).unwrap_or_default();
+        Ok(World { engine, options: self.engine, rule, surface, notes, warnings })
+    }
+
+    pub(crate) fn surface(&self) -> Result<Surface> {
+        let in_file = self.pattern.as_ref().and_then(|pattern| pattern.rule.surface);
+        let named = self.surface.or(in_file).unwrap_or(Surface::UNBOUNDED);
+        if let Some(topology) = self.topology {
+            let is_endless_and_resized = named.size().is_none() && self.size.is_some();
+            if topology != named.topology() || is_endless_and_resized {
+                return match self.size.or(named.size()) {
+                    Some(size) => Surface::of(topology, size),
+                    None if topology == Topology::Unbounded => Ok(Surface::UNBOUNDED),
+                    None => Err(Error::input(format_args!("a {topology} needs a size"))),
+                };
+            }
+        }
+        match self.size {
+            None => Ok(named),
+            // Along an endless side, a size says only how far the soup goes.
+            Some(_) if self.soup.is_some() && self.surface.is_some() && named.size().is_none() => Ok(named),
+            Some(size) if named == Surface::UNBOUNDED => {
+                in_file.filter(|&grid| grid != named).unwrap_or(Surface::torus(size)).resized(size)
+            }
+            Some(size) => named.resized(size),
+        }
+    }
+}
