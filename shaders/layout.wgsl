@@ -17,9 +17,8 @@
 // A grid that does not fit one texture is cut into *slabs* of whole rows, each with copies of the
 // rows above and below it (its halo). A slab wider than a texture is folded: the columns that do not
 // fit continue underneath.
-
-const GHOSTS = 8u;
-const OWN_CELLS = 112u;
+//
+// GHOSTS and OWN_CELLS are declared by src/gpu/texel.rs.
 
 struct Slab {
     // The grid's width and height in cells.

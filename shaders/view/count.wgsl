@@ -1,10 +1,10 @@
 // The density of square blocks of 1 to 16 cells a side, from the engine's own texture.
 // Follows layout.wgsl.
 //
-// A texel's 112 own cells are a whole number of blocks of any of those sizes. An invocation adds up
+// A texel's own cells are a whole number of blocks of any of those sizes. An invocation adds up
 // one block's height of texels, in five bit planes, and then counts each block under a mask.
 
-struct Job {
+struct CountParams {
     // The blocks wanted, from the grid's corner, and where the first of them goes.
     first: vec2u,
     size: vec2u,
@@ -13,7 +13,7 @@ struct Job {
     padding: u32,
 }
 
-@group(0) @binding(2) var<uniform> job: Job;
+@group(0) @binding(2) var<uniform> params: CountParams;
 // The bits of an f32, because only r32uint is sure to be both readable and writable.
 @group(0) @binding(3) var densities: texture_storage_2d<r32uint, read_write>;
 
@@ -41,13 +41,13 @@ fn ones(bits: vec4u) -> u32 {
 
 @compute @workgroup_size(16, 4)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let side = 1u << job.level;
-    let blocks_in_texel = OWN_CELLS >> job.level;
-    let column = job.first.x / blocks_in_texel + id.x;
-    let top = (job.first.y + id.y) << job.level;
+    let side = 1u << params.level;
+    let blocks_in_texel = OWN_CELLS >> params.level;
+    let column = params.first.x / blocks_in_texel + id.x;
+    let top = (params.first.y + id.y) << params.level;
     let first_row = max(top, slab.top);
     let end_row = min(top + side, slab.top + slab.rows);
-    if column >= slab.columns || id.y >= job.size.y || first_row >= end_row {
+    if column >= slab.columns || id.y >= params.size.y || first_row >= end_row {
         return;
     }
 
@@ -65,13 +65,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     );
 
     let leftmost = column * blocks_in_texel;
-    let end = min(leftmost + blocks_in_texel, job.first.x + job.size.x);
-    for (var block = max(leftmost, job.first.x); block < end; block++) {
+    let end = min(leftmost + blocks_in_texel, params.first.x + params.size.x);
+    for (var block = max(leftmost, params.first.x); block < end; block++) {
         let start = GHOSTS + block * side - column_start(column);
         let mask = positions(start, start + side);
         let count = ones(planes[0] & mask) + 2u * ones(planes[1] & mask) + 4u * ones(planes[2] & mask)
             + 8u * ones(planes[3] & mask) + 16u * ones(planes[4] & mask);
-        let address = job.corner + vec2(block - job.first.x, id.y);
+        let address = params.corner + vec2(block - params.first.x, id.y);
         var density = f32(count) / f32(side * side);
         // A block that starts in the slab above has been written once already.
         if top < slab.top {

@@ -1,11 +1,11 @@
 // One level of the density pyramid from the level below. Densities are the bits of an f32.
 
-struct Job {
+struct HalveParams {
     first: vec2u,
     size: vec2u,
 }
 
-@group(0) @binding(0) var<uniform> job: Job;
+@group(0) @binding(0) var<uniform> params: HalveParams;
 @group(0) @binding(1) var finer: texture_2d<u32>;
 @group(0) @binding(2) var coarser: texture_storage_2d<r32uint, write>;
 
@@ -16,10 +16,10 @@ fn density(block: vec2u) -> f32 {
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    if any(id.xy >= job.size) {
+    if any(id.xy >= params.size) {
         return;
     }
-    let block = job.first + id.xy;
+    let block = params.first + id.xy;
     let corner = 2u * block;
     let sum = density(corner) + density(corner + vec2(1u, 0u))
         + density(corner + vec2(0u, 1u)) + density(corner + vec2(1u, 1u));

@@ -1,7 +1,7 @@
 // How lately each block has changed, from 1 for just now towards 0. It gives live cells their age and
 // dead ones their trails. Every texture holds the bits of an f32.
 
-struct Job {
+struct HeatParams {
     // The blocks in use, in the present textures and in the earlier ones.
     size: vec2u,
     earlier_size: vec2u,
@@ -13,7 +13,7 @@ struct Job {
     more_padding: vec2f,
 }
 
-@group(0) @binding(0) var<uniform> job: Job;
+@group(0) @binding(0) var<uniform> params: HeatParams;
 @group(0) @binding(1) var densities: texture_2d<u32>;
 @group(0) @binding(2) var earlier_densities: texture_2d<u32>;
 @group(0) @binding(3) var earlier_heat: texture_2d<u32>;
@@ -21,19 +21,19 @@ struct Job {
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    if any(id.xy >= job.size) {
+    if any(id.xy >= params.size) {
         return;
     }
     let now = bitcast<f32>(textureLoad(densities, id.xy, 0).x);
-    var earlier = vec2i(id.xy) + job.shift;
-    earlier = select(earlier, earlier - job.period, earlier >= job.period);
+    var earlier = vec2i(id.xy) + params.shift;
+    earlier = select(earlier, earlier - params.period, earlier >= params.period);
 
     // Cells that have only now come into view count as new.
     var warmth = f32(now > 0.0);
-    if all(vec2u(earlier) < job.earlier_size) {
+    if all(vec2u(earlier) < params.earlier_size) {
         let before = bitcast<f32>(textureLoad(earlier_densities, earlier, 0).x);
         let change = select(abs(now - before) / max(now, before), 0.0, now == before);
-        warmth = max(sqrt(change), job.cooling * bitcast<f32>(textureLoad(earlier_heat, earlier, 0).x));
+        warmth = max(sqrt(change), params.cooling * bitcast<f32>(textureLoad(earlier_heat, earlier, 0).x));
     }
     textureStore(heat, id.xy, vec4(bitcast<u32>(warmth)));
 }

@@ -5,6 +5,7 @@ pub(crate) mod grid;
 pub(crate) mod hash;
 pub(crate) mod orient;
 pub(crate) mod pattern;
+pub(crate) mod pending;
 pub(crate) mod quadtree;
 mod tree;
 
@@ -12,6 +13,7 @@ pub(crate) use densities::{Drawable, densities_by_bands, densities_by_bands_or_r
 
 use crate::cells::grid::{Grid, Run};
 use crate::cells::hash::Digest;
+use crate::cells::pending::Pending;
 use crate::cells::quadtree::Quadtree;
 use crate::error::Result;
 use crate::memory;
@@ -75,6 +77,21 @@ pub(crate) trait CellSource {
         Digest::of_cells(self)
     }
 
+    /// As `census`, but a source on a GPU returns without waiting for it. Any other is ready at once.
+    fn ask_census(&self) -> Result<Pending<Census>> {
+        self.census().map(Pending::ready)
+    }
+
+    /// As `read`, in the manner of `ask_census`.
+    fn ask_read(&self, area: Rect) -> Result<Pending<Grid>> {
+        self.read(area).map(Pending::ready)
+    }
+
+    /// As `digest`, in the manner of `ask_census`.
+    fn ask_digest(&self) -> Result<Pending<Digest>> {
+        self.digest().map(Pending::ready)
+    }
+
     /// Visits the runs of live cells from the top row down and from left to right. Runs may touch.
     fn for_each_run(&self, visit: &mut dyn FnMut(Run) -> Result<()>) -> Result<()> {
         for band in self.census()?.bounding_box.into_iter().flat_map(Rect::bands) {
@@ -123,7 +140,9 @@ pub(crate) fn random_area(cells: &dyn CellSource) -> Result<Option<Rect>> {
 
 /// The first cell, row by row, that is alive in only one of two sources.
 pub(crate) fn first_difference(a: &dyn CellSource, b: &dyn CellSource) -> Result<Option<(i64, i64)>> {
-    let both = a.census()?.merge(b.census()?);
+    // A GPU works on `a` while `b` is counted.
+    let asked = a.ask_census()?;
+    let both = b.census()?.merge(asked.collect()?);
     match both.bounding_box {
         Some(area) if area.cells() / 4096 <= both.population => first_difference_in(area, a, b),
         _ => {
@@ -152,7 +171,9 @@ pub(crate) fn first_difference_in(
     b: &dyn CellSource,
 ) -> Result<Option<(i64, i64)>> {
     for band in area.bands() {
-        let (mut differences, other) = (a.read(band)?, b.read(band)?);
+        let asked = a.ask_read(band)?;
+        let other = b.read(band)?;
+        let mut differences = asked.collect()?;
         differences.words_mut().iter_mut().zip(other.words()).for_each(|(word, other)| *word ^= other);
         if let Some(cell) = differences.live_cells().next() {
             return Ok(Some(cell));

@@ -32,7 +32,7 @@ pub(crate) fn within_budget(info: &AdapterInfo) -> Result<Adapter> {
 pub(crate) fn usable(instance: &Instance) -> Result<Vec<Adapter>> {
     let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
     adapters.retain(|adapter| {
-        let format = adapter.get_texture_format_features(super::kernel::FORMAT);
+        let format = adapter.get_texture_format_features(super::texel::FORMAT);
         let needed = wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::INDIRECT_EXECUTION;
         adapter.get_downlevel_capabilities().flags.contains(needed)
             && format.allowed_usages.contains(wgpu::TextureUsages::STORAGE_BINDING)

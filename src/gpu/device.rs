@@ -1,15 +1,14 @@
 //! An open device, on which every failure is an error and none is a panic.
 
 use super::adapters;
-use super::kernel::Kernel;
+use super::kernel::GpuKernel;
 use super::queue::Queue;
 use crate::error::{Error, ErrorKind, Result};
 use crate::units::format_bytes;
 use std::cell::Cell;
 use std::collections::HashMap;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Arc, Mutex, MutexGuard, Once, OnceLock, PoisonError, mpsc};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex, MutexGuard, Once, OnceLock, PoisonError};
 use wgpu::{BufferUsages, ErrorFilter};
 
 pub(crate) const TALLY_BYTES: u64 = 4;
@@ -25,16 +24,16 @@ pub(crate) struct Gpu {
     pub info: wgpu::AdapterInfo,
     /// Whether another thread presents frames with this device.
     pub has_window: bool,
-    /// The passes completed in the current submission. `commands.rs` checks it.
+    /// The passes completed in the current submission. `receipt.rs` checks it.
     pub(crate) tally: wgpu::Buffer,
     #[cfg(test)]
     pub(crate) faults: super::faults::Faults,
     /// The loss of the device, or the first error that no scope caught. Nothing is trusted after it.
     failure: Arc<OnceLock<Error>>,
-    /// A second device on the card, which keeps to its memory budget and serves only to find whether there is
-    /// room. This one cannot be held to the budget: wgpu gives up a device when even a small upload is refused.
+    /// A second device on the same card, used only to test whether an allocation fits the card's memory
+    /// budget. The main device cannot be held to the budget, as wgpu drops a device that is refused an upload.
     gauge: OnceLock<Result<Arc<Gpu>>>,
-    pipelines: Mutex<HashMap<Kernel, wgpu::ComputePipeline>>,
+    pipelines: Mutex<HashMap<GpuKernel, wgpu::ComputePipeline>>,
 }
 
 impl Gpu {
@@ -60,7 +59,8 @@ impl Gpu {
         let queue = Queue::new(queue);
 
         let failure = Arc::new(OnceLock::new());
-        let (on_error, on_loss) = (failure.clone(), failure.clone());
+        let on_error = failure.clone();
+        let on_loss = failure.clone();
         device.on_uncaptured_error(Arc::new(move |cause| _ = on_error.set(translate(cause))));
         device.set_device_lost_callback(move |_, cause| _ = on_loss.set(lost(&cause)));
         let tally = create_buffer(&device, TALLY_BYTES, STORAGE);
@@ -98,7 +98,7 @@ impl Gpu {
         adapters::describe(&self.info)
     }
 
-    /// The adapter and its driver: what a measurement of speed holds for.
+    /// The adapter and its driver, under which measurements of speed are remembered.
     pub fn identity(&self) -> String {
         format!("{}; {}", self.name(), self.info.driver_info)
     }
@@ -127,7 +127,7 @@ impl Gpu {
     }
 
     /// Runs `create`, and adds its `bytes` to those `held`. A card does not say how much memory it has, so
-    /// what was held when it refused is the best figure there is.
+    /// a refusal reports how much had been allocated by then.
     pub(crate) fn allocate<T>(&self, held: &mut u64, bytes: u64, create: impl FnOnce() -> T) -> Result<T> {
         let created = self.check_budget(bytes).and_then(|()| self.guarded(|| Ok(create())));
         let created = created.map_err(|error| match error.kind() {
@@ -169,47 +169,13 @@ impl Gpu {
         self.faults.is_full.store(true, std::sync::atomic::Ordering::Relaxed);
     }
 
-    /// Gives up on the device, and returns the first reason that there has been to do so.
+    /// Marks the device as failed. Returns `cause`, or the earlier error if it had failed already.
     pub(crate) fn fail(&self, cause: Error) -> Error {
         self.failure.get_or_init(|| cause).clone()
     }
 
-    /// Blocks until all that has been submitted is done.
-    #[cfg(feature = "viewer")]
-    pub fn wait(&self) -> Result<()> {
-        let (sender, done) = mpsc::channel();
-        self.queue.on_submitted_work_done(move || _ = sender.send(()));
-        self.wait_for(None, &done)
-    }
-
-    /// Blocks until a callback has sent its message, which it does when `submission` is done.
-    pub(crate) fn wait_for<T>(
-        &self,
-        mut submission: Option<wgpu::SubmissionIndex>,
-        message: &mpsc::Receiver<T>,
-    ) -> Result<T> {
-        const SHORTEST_NAP: Duration = Duration::from_micros(50);
-        const LONGEST_NAP: Duration = Duration::from_millis(1);
-        let started = Instant::now();
-        loop {
-            // wgpu's own wait holds a lock that presenting a frame needs, so beside a window this only looks.
-            // Another thread's submission can hold the callback back, so a second wait is for all of them.
-            self.poll(if self.has_window {
-                wgpu::PollType::Poll
-            } else {
-                wgpu::PollType::Wait { submission_index: submission.take(), timeout: None }
-            })?;
-            match message.try_recv() {
-                Ok(message) => return Ok(message),
-                Err(mpsc::TryRecvError::Disconnected) => return Err(self.fail(lost("it stopped answering"))),
-                Err(mpsc::TryRecvError::Empty) => {
-                    std::thread::sleep((started.elapsed() / 8).clamp(SHORTEST_NAP, LONGEST_NAP));
-                }
-            }
-        }
-    }
-
-    fn poll(&self, how: wgpu::PollType) -> Result<()> {
+    /// Lets wgpu call back about finished work, and fails if the device has.
+    pub(super) fn poll(&self, how: wgpu::PollType) -> Result<()> {
         self.check()?;
         match without_panic(|| self.device.poll(how)) {
             Some(Ok(_)) => self.check(),
@@ -242,7 +208,7 @@ impl Gpu {
     }
 
     /// Compiles a kernel the first time that it is asked for.
-    pub(crate) fn pipeline(&self, kernel: Kernel) -> Result<wgpu::ComputePipeline> {
+    pub(crate) fn pipeline(&self, kernel: GpuKernel) -> Result<wgpu::ComputePipeline> {
         let mut pipelines = lock(&self.pipelines);
         if let Some(pipeline) = pipelines.get(&kernel) {
             return Ok(pipeline.clone());

@@ -1,6 +1,6 @@
 //! Lets a test fill the card, lose a dispatch as a failing driver would, and count compute passes.
 
-use super::kernel::Kernel;
+use super::kernel::GpuKernel;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
@@ -13,17 +13,17 @@ pub(crate) struct Faults {
 
 #[derive(Debug)]
 struct Doomed {
-    is_of_the_kind: fn(Kernel) -> bool,
+    is_of_the_kind: fn(GpuKernel) -> bool,
     spared_first: u32,
 }
 
 impl Faults {
     /// Loses one dispatch of some kind, after letting others of that kind through.
-    pub fn drop_one(&self, is_of_the_kind: fn(Kernel) -> bool, spared_first: u32) {
+    pub fn drop_one(&self, is_of_the_kind: fn(GpuKernel) -> bool, spared_first: u32) {
         *self.doomed.lock().unwrap() = Some(Doomed { is_of_the_kind, spared_first });
     }
 
-    pub fn drops(&self, kernel: Kernel) -> bool {
+    pub fn drops(&self, kernel: GpuKernel) -> bool {
         let is_due = |doomed: &mut Doomed| {
             let is_of_the_kind = (doomed.is_of_the_kind)(kernel);
             let is_due = is_of_the_kind && doomed.spared_first == 0;

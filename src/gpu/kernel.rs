@@ -1,19 +1,14 @@
 //! The compute shaders: their sources, their constants and what they bind.
 
+use super::binding::{self, Binding};
+use super::texel;
 use crate::rule::circuit::Circuit;
-use wgpu::BindingResource;
 
 macro_rules! shaders {
     ($($name:literal),*) => {
         concat!($(include_str!(concat!("../../shaders/", $name, ".wgsl"))),*)
     };
 }
-
-/// The start of every shader that touches cells.
-#[cfg(feature = "viewer")]
-pub(crate) const LAYOUT_WGSL: &str = shaders!("layout");
-
-pub(crate) const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
 
 /// Rows that one invocation of the census and digest kernels walks down.
 pub(crate) const COUNTING_ROWS: u32 = 128;
@@ -24,19 +19,36 @@ pub(crate) const GROUPS_ACROSS: u32 = 4096;
 
 /// Each is the shader of that name, which says what it does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Kernel {
+pub(crate) enum GpuKernel {
     Step(StepConstants),
-    Halo { downwards: bool },
+    Halo {
+        downwards: bool,
+    },
     Survey,
-    Plan { jobs_a_group: u32 },
+    Plan {
+        jobs_a_group: u32,
+    },
     Recount,
     Sample,
     Read,
-    Write { soup: bool },
+    Write {
+        soup: bool,
+    },
     Census,
     Digest,
     Clear,
     Seal,
+    #[cfg_attr(not(feature = "viewer"), allow(dead_code, reason = "only a window runs it"))]
+    View(ViewKernel),
+}
+
+/// The shaders in `shaders/view`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(not(feature = "viewer"), allow(dead_code, reason = "only a window runs it"))]
+pub(crate) enum ViewKernel {
+    Count,
+    Halve,
+    Heat,
 }
 
 /// The overrides of `rule.wgsl` and `step.wgsl`, which say what they mean.
@@ -53,21 +65,12 @@ pub(crate) struct StepConstants {
     pub circuits: [Circuit; 2],
 }
 
-#[derive(Clone, Copy)]
-pub(crate) enum Binding {
-    Uniform,
-    Texture,
-    OutputTexture,
-    Input,
-    Output,
-}
-
 pub(crate) const STEP_BINDINGS: &[Binding] =
-    &[Binding::Uniform, Binding::Texture, Binding::Input, Binding::OutputTexture, Binding::Output];
+    &[Binding::Uniform, Binding::Texture, Binding::Input, Binding::OutputCells, Binding::Output];
 
-impl Kernel {
-    pub fn source(self) -> &'static str {
-        match self {
+impl GpuKernel {
+    pub fn source(self) -> String {
+        let files = match self {
             Self::Step(step) if step.in_blocks => {
                 shaders!("dispatch", "layout", "jobs", "rule", "step", "blocks")
             }
@@ -83,7 +86,11 @@ impl Kernel {
             Self::Digest => shaders!("dispatch", "layout", "region", "hash", "digest"),
             Self::Clear => shaders!("dispatch", "clear"),
             Self::Seal => shaders!("seal"),
-        }
+            Self::View(ViewKernel::Count) => shaders!("layout", "view/count"),
+            Self::View(ViewKernel::Halve) => shaders!("view/halve"),
+            Self::View(ViewKernel::Heat) => shaders!("view/heat"),
+        };
+        texel::wgsl() + files
     }
 
     pub fn constants(self) -> Vec<(&'static str, f64)> {
@@ -114,25 +121,30 @@ impl Kernel {
         use Binding::*;
         match self {
             Self::Step(_) => STEP_BINDINGS,
-            Self::Halo { .. } => &[Uniform, Texture, Uniform, OutputTexture],
+            Self::Halo { .. } => &[Uniform, Texture, Uniform, OutputCells],
             Self::Survey => &[Uniform, Texture, Input, Texture, Output],
             Self::Plan { .. } => &[Uniform, Texture, Input, Input, Output],
             Self::Recount => &[Uniform, Texture, Input, Output, Output],
             Self::Sample => &[Input, Output],
             Self::Read | Self::Digest => &[Uniform, Texture, Uniform, Output],
-            Self::Write { .. } => &[Uniform, Texture, Uniform, Input, OutputTexture],
+            Self::Write { .. } => &[Uniform, Texture, Uniform, Input, OutputCells],
             Self::Census => &[Uniform, Texture, Output],
             Self::Clear | Self::Seal => &[Output],
+            Self::View(ViewKernel::Count) => &[Uniform, Texture, Uniform, ReadWriteBlocks],
+            Self::View(ViewKernel::Halve) => &[Uniform, Texture, OutputBlocks],
+            Self::View(ViewKernel::Heat) => &[Uniform, Texture, Texture, Texture, OutputBlocks],
         }
     }
 
-    /// How many of the things that it works on one workgroup takes: jobs, texels or words.
-    pub fn items_a_group(self) -> u32 {
+    /// How many jobs, texels, words or blocks one workgroup takes, across and down.
+    pub fn items_a_group(self) -> [u32; 2] {
         match self {
-            Self::Step(step) if step.in_blocks => 1,
-            Self::Step(step) => step.workgroup_size,
-            Self::Sample | Self::Seal => 1,
-            _ => 64,
+            Self::Step(step) if step.in_blocks => [1, 1],
+            Self::Step(step) => [step.workgroup_size, 1],
+            Self::Sample | Self::Seal => [1, 1],
+            Self::View(ViewKernel::Count) => [16, 4],
+            Self::View(ViewKernel::Halve | ViewKernel::Heat) => [16, 16],
+            _ => [64, 1],
         }
     }
 
@@ -144,7 +156,7 @@ impl Kernel {
     pub fn compile(self, device: &wgpu::Device) -> wgpu::ComputePipeline {
         let label = format!("{self:?}");
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(&group_layout(device, self.bindings()))],
+            bind_group_layouts: &[Some(&binding::layout(device, self.bindings()))],
             ..Default::default()
         });
         device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
@@ -174,45 +186,4 @@ impl Kernel {
         // height or a constant, and `Shape` has no zero to divide by.
         unsafe { device.create_shader_module_trusted(descriptor, wgpu::ShaderRuntimeChecks::unchecked()) }
     }
-}
-
-/// There is one of `resources` for each of `bindings`.
-pub(crate) fn bind(
-    device: &wgpu::Device,
-    bindings: &[Binding],
-    resources: &[BindingResource],
-) -> wgpu::BindGroup {
-    let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
-    let entries: Vec<_> = (0..).zip(resources.iter().cloned()).map(entry).collect();
-    let layout = group_layout(device, bindings);
-    device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &layout, entries: &entries })
-}
-
-/// wgpu hands out the same layout for the same entries.
-fn group_layout(device: &wgpu::Device, bindings: &[Binding]) -> wgpu::BindGroupLayout {
-    use wgpu::{BindingType, BufferBindingType};
-    let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
-    let view_dimension = wgpu::TextureViewDimension::D2;
-    let entry = |(binding, kind): (u32, &Binding)| wgpu::BindGroupLayoutEntry {
-        binding,
-        visibility: wgpu::ShaderStages::COMPUTE,
-        count: None,
-        ty: match kind {
-            Binding::Uniform => buffer(BufferBindingType::Uniform),
-            Binding::Input => buffer(BufferBindingType::Storage { read_only: true }),
-            Binding::Output => buffer(BufferBindingType::Storage { read_only: false }),
-            Binding::Texture => BindingType::Texture {
-                sample_type: wgpu::TextureSampleType::Uint,
-                view_dimension,
-                multisampled: false,
-            },
-            Binding::OutputTexture => BindingType::StorageTexture {
-                access: wgpu::StorageTextureAccess::WriteOnly,
-                format: FORMAT,
-                view_dimension,
-            },
-        },
-    };
-    let entries: Vec<_> = (0..).zip(bindings).map(entry).collect();
-    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
 }

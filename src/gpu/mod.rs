@@ -1,14 +1,15 @@
 //! Adapters, an open device, and the sending of work to it: what the gpu engine and the window share.
 
 pub(crate) mod adapters;
+pub(crate) mod binding;
 pub(crate) mod commands;
 mod device;
 #[cfg(test)]
 mod faults;
 pub(crate) mod kernel;
 mod queue;
+mod receipt;
+pub(crate) mod texel;
 
 pub(crate) use adapters::instance;
 pub(crate) use device::Gpu;
-#[cfg(feature = "viewer")]
-pub(crate) use kernel::LAYOUT_WGSL;

@@ -25,7 +25,7 @@ pub(crate) fn assert_portable(name: &str, source: &str, constants: &[(&str, f64)
 }
 
 /// Checks that a Rust struct has the size of a shader's, and the same fields at the same offsets:
-/// `assert_layout!(source, "Job", HalveJob: first size)`.
+/// `assert_layout!(source, "HalveParams", HalveParams: first size)`.
 macro_rules! assert_layout {
     ($source:expr, $name:expr, $type:ty: $($field:ident)*) => {{
         let fields = vec![$((stringify!($field).to_owned(), std::mem::offset_of!($type, $field))),*];

@@ -71,7 +71,7 @@ impl World {
     /// A hash of the live cells and their positions, the same on every engine and release.
     /// A world with an endless side has none.
     pub fn digest(&self) -> Result<Option<u64>> {
-        self.size().map(|_| Ok(self.cells().digest()?.to_u64())).transpose()
+        self.size().map(|_| Ok(self.cells().ask_digest()?.collect()?.to_u64())).transpose()
     }
 
     /// The cells of any rectangle. Those outside a bounded grid read as dead.

@@ -2,11 +2,13 @@
 //! jobs and plans are.
 
 use super::slab::Slab;
+use crate::cells::pending::Pending;
 use crate::error::Result;
-use crate::gpu::Gpu;
 use crate::gpu::commands::{Commands, Extent};
-use crate::gpu::kernel::{self, JOBS_PLANNED_TOGETHER, Kernel, STEP_BINDINGS};
+use crate::gpu::kernel::{GpuKernel, JOBS_PLANNED_TOGETHER, STEP_BINDINGS};
+use crate::gpu::{Gpu, binding};
 use std::mem::offset_of;
+use std::sync::Arc;
 use wgpu::{BindingResource, BufferUsages, TextureView};
 
 /// As in `jobs.wgsl`. Only the device fills one in.
@@ -63,6 +65,7 @@ impl Jobs {
             listed: gpu.buffer(HEAD_BYTES + list_bytes, usage),
             all: gpu.buffer(size_of::<Plan>() as u64, usage),
         };
+        let layout = binding::layout(&gpu.device, STEP_BINDINGS);
         let bind = |from, to, plan: &wgpu::Buffer| {
             let resources = [
                 slab.uniform.as_entire_binding(),
@@ -71,7 +74,7 @@ impl Jobs {
                 BindingResource::TextureView(to),
                 gpu.tally.as_entire_binding(),
             ];
-            kernel::bind(&gpu.device, STEP_BINDINGS, &resources)
+            binding::bind(&gpu.device, &layout, &resources)
         };
         let bind_both =
             |from, to| ByScope { listed: bind(from, to, &plans.listed), all: bind(from, to, &plans.all) };
@@ -81,7 +84,7 @@ impl Jobs {
     }
 
     /// Records a step from the slab's cells into the spare ones.
-    pub fn step(&self, commands: &mut Commands, slab: &Slab, kernel: Kernel, scope: Scope) -> Result<()> {
+    pub fn step(&self, commands: &mut Commands, slab: &Slab, kernel: GpuKernel, scope: Scope) -> Result<()> {
         let extent = self.extent(slab, scope, offset_of!(Plan, step_groups));
         commands.run_bound(kernel, self.forward.get(scope), extent)
     }
@@ -105,7 +108,12 @@ impl Jobs {
             BindingResource::TextureView(&self.spare),
             active_tiles.as_entire_binding(),
         ];
-        slab.run(commands, Kernel::Survey, &resources, self.extent(slab, scope, offset_of!(Plan, job_groups)))
+        slab.run(
+            commands,
+            GpuKernel::Survey,
+            &resources,
+            self.extent(slab, scope, offset_of!(Plan, job_groups)),
+        )
     }
 
     /// Records the making of a new list, for a step kernel whose workgroups each do `jobs_a_group`.
@@ -120,7 +128,7 @@ impl Jobs {
         let resources =
             [&self.plans.all, active_tiles, &self.plans.listed].map(wgpu::Buffer::as_entire_binding);
         let runs = Extent::Items(slab.shape.jobs().div_ceil(JOBS_PLANNED_TOGETHER));
-        slab.run(commands, Kernel::Plan { jobs_a_group }, &resources, runs)
+        slab.run(commands, GpuKernel::Plan { jobs_a_group }, &resources, runs)
     }
 
     /// Records a count of some jobs' cells, which moves `population` by as much as they have changed.
@@ -135,17 +143,16 @@ impl Jobs {
             [self.plans.get(scope), &self.populations, population].map(wgpu::Buffer::as_entire_binding);
         slab.run(
             commands,
-            Kernel::Recount,
+            GpuKernel::Recount,
             &resources,
             self.extent(slab, scope, offset_of!(Plan, job_groups)),
         )
     }
 
-    /// Reads back how many jobs are on the list.
-    pub fn listed(&self, gpu: &Gpu) -> Result<u32> {
-        let mut head = [0u32; HEAD_BYTES as usize / 4];
-        Commands::new(gpu).download(&self.plans.listed, bytemuck::cast_slice_mut(&mut head))?;
-        Ok(head[offset_of!(Plan, count) / 4])
+    /// How many jobs are on the list.
+    pub fn ask_listed(&self, gpu: &Arc<Gpu>) -> Result<Pending<u32>> {
+        let count = |head: &[u8]| bytemuck::pod_read_unaligned(&head[offset_of!(Plan, count)..][..4]);
+        Commands::new(gpu).download(&self.plans.listed, HEAD_BYTES, count)
     }
 
     fn extent(&self, slab: &Slab, scope: Scope, groups_at: usize) -> Extent<'_> {

@@ -18,6 +18,7 @@ use super::schedule::Schedule;
 use super::{Edit, Engine, EngineKind, Memory, Picture, Runner, Watch};
 use crate::cells::grid::Grid;
 use crate::cells::hash::Digest;
+use crate::cells::pending::Pending;
 use crate::cells::{CellSource, Census, Drawable, densities_by_bands};
 use crate::error::{Error, ErrorKind, Result};
 use crate::gpu::Gpu;
@@ -130,7 +131,10 @@ impl GpuEngine {
     }
 
     /// Runs work that changes the cells, for which the spare textures must be there.
-    fn changing<T>(&mut self, work: impl FnOnce(&mut Self, &mut Stepper, &Gpu) -> Result<T>) -> Result<T> {
+    fn changing<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self, &mut Stepper, &Arc<Gpu>) -> Result<T>,
+    ) -> Result<T> {
         let gpu = self.textures.gpu.clone();
         let mut stepper = match self.stepper.take() {
             Some(stepper) => stepper,
@@ -280,7 +284,7 @@ fn allocate<T>(
 
 impl CellSource for GpuEngine {
     fn census(&self) -> Result<Census> {
-        self.textures.gpu.guarded(|| self.textures.census())
+        self.ask_census()?.collect()
     }
 
     fn read(&self, area: Rect) -> Result<Grid> {
@@ -288,7 +292,19 @@ impl CellSource for GpuEngine {
     }
 
     fn digest(&self) -> Result<Digest> {
-        self.textures.gpu.guarded(|| self.textures.digest())
+        self.ask_digest()?.collect()
+    }
+
+    fn ask_census(&self) -> Result<Pending<Census>> {
+        self.textures.gpu.guarded(|| self.textures.ask_census())
+    }
+
+    fn ask_read(&self, area: Rect) -> Result<Pending<Grid>> {
+        self.textures.gpu.guarded(|| self.textures.ask_read(area))
+    }
+
+    fn ask_digest(&self) -> Result<Pending<Digest>> {
+        self.textures.gpu.guarded(|| self.textures.ask_digest())
     }
 }
 

@@ -1,10 +1,12 @@
 //! Groups passes into submissions that keep the device busy, but never for long: a driver resets a
 //! device that does not answer for two seconds, and a window has to draw in between.
 
+use crate::cells::pending::Pending;
 use crate::error::Result;
 use crate::gpu::Gpu;
-use crate::gpu::commands::{Commands, Receipt};
+use crate::gpu::commands::Commands;
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 const TARGET: Duration = Duration::from_millis(25);
@@ -19,13 +21,13 @@ pub(super) struct Submissions<'a> {
     /// Passes in one submission, which follows how long the earlier ones took.
     pub batch: u32,
     recorded: u32,
-    in_flight: VecDeque<Receipt>,
+    in_flight: VecDeque<Pending<()>>,
     last_finish: Instant,
     last_taken: Instant,
 }
 
 impl<'a> Submissions<'a> {
-    pub fn new(gpu: &'a Gpu, batch: u32) -> Self {
+    pub fn new(gpu: &'a Arc<Gpu>, batch: u32) -> Self {
         Self {
             commands: Commands::new(gpu),
             batch,
@@ -83,6 +85,6 @@ impl<'a> Submissions<'a> {
 
     fn wait(&mut self, left_running: usize) -> Result<()> {
         let finished = self.in_flight.len().saturating_sub(left_running);
-        self.in_flight.drain(..finished).try_for_each(|receipt| receipt.redeem(self.commands.gpu))
+        self.in_flight.drain(..finished).try_for_each(Pending::collect)
     }
 }

@@ -4,7 +4,7 @@ use super::pacing::Submissions;
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::gpu::commands::{Commands, Extent};
-use crate::gpu::kernel::Kernel;
+use crate::gpu::kernel::GpuKernel;
 
 /// `Series` in `sample.wgsl`: a word of 64 bits for the count, and one for each sample.
 pub(super) struct Series {
@@ -25,13 +25,17 @@ impl Series {
     pub fn push(&mut self, commands: &mut Commands, population: &wgpu::Buffer) -> Result<()> {
         self.count += 1;
         let resources = [population.as_entire_binding(), self.buffer.as_entire_binding()];
-        commands.run(Kernel::Sample, &resources, Extent::Items(1))
+        commands.run(GpuKernel::Sample, &resources, Extent::Items(1))
     }
 
-    pub fn read(self, submissions: &mut Submissions) -> Result<impl Iterator<Item = u128> + use<>> {
-        let mut words = vec![0u64; 1 + self.count as usize];
-        submissions.commands.download(&self.buffer, bytemuck::cast_slice_mut(&mut words))?;
+    /// Waits for the samples, and for all the passes before them.
+    pub fn read(self, submissions: &mut Submissions) -> Result<Vec<u128>> {
+        let decode = |bytes: &[u8]| {
+            let samples = &bytes.as_chunks().0[1..];
+            samples.iter().map(|&word| u64::from_le_bytes(word).into()).collect()
+        };
+        let populations = submissions.commands.download(&self.buffer, 8 * (1 + self.count), decode)?;
         submissions.drain()?;
-        Ok(words.into_iter().skip(1).map(u128::from))
+        populations.collect()
     }
 }

@@ -1,13 +1,9 @@
 //! How a grid is cut into slabs and tiles. `shaders/layout.wgsl` draws the picture.
 
 use crate::error::{Error, Result};
+use crate::gpu::texel::{GHOSTS, OWN_CELLS, TEXEL_BYTES};
 use crate::space::{Beyond, Surface};
 use std::ops::Range;
-
-/// Cells that a texel borrows on each side, and so the most generations in one pass.
-pub(super) const GHOSTS: u32 = 8;
-const OWN_CELLS: u32 = 112;
-const TEXEL_BYTES: u64 = 16;
 
 /// The sizes at which a grid is cut. Tests and `verify` make them small, to put seams in small grids.
 #[derive(Clone, Copy, Debug)]
@@ -55,11 +51,12 @@ pub(super) struct Shape {
 impl Shape {
     /// The slabs of a grid, from the top. Their `job_rows` are left for the tuning to set.
     pub fn cut(surface: Surface, cuts: Cuts) -> Result<Vec<Self>> {
-        let (width, height) = (surface.area.width as u32, surface.area.height as u32);
+        let width = surface.area.width as u32;
+        let height = surface.area.height as u32;
         let columns = width.div_ceil(OWN_CELLS);
         let folds = columns.div_ceil(cuts.texture_side);
         let fold = columns.div_ceil(folds);
-        let rows_by_bytes = Cuts::TEXTURE_BYTES / (u64::from(fold * folds) * TEXEL_BYTES);
+        let rows_by_bytes = Cuts::TEXTURE_BYTES / (u64::from(fold * folds) * u64::from(TEXEL_BYTES));
         let capacity = (cuts.texture_side / folds).min(rows_by_bytes as u32);
         let (count, halo) = match capacity.saturating_sub(2 * GHOSTS) {
             _ if height <= capacity => (1, 0),
@@ -73,8 +70,8 @@ impl Shape {
         };
 
         let Cuts { tile_columns, tile_rows, .. } = cuts;
-        let (tiles_across, wraps) =
-            ((columns / tile_columns).max(1), (surface.beyond() == Beyond::Wrapped).into());
+        let tiles_across = (columns / tile_columns).max(1);
+        let wraps = (surface.beyond() == Beyond::Wrapped).into();
         let common = Self {
             width,
             height,
@@ -91,7 +88,9 @@ impl Shape {
         let mut tiles_down = 0;
         let slabs: Vec<_> = (0..count)
             .map(|slab| {
-                let (top, rows, first_tile_row) = (edge(slab), edge(slab + 1) - edge(slab), tiles_down);
+                let top = edge(slab);
+                let rows = edge(slab + 1) - top;
+                let first_tile_row = tiles_down;
                 tiles_down += (rows / tile_rows).max(1);
                 Self { top, rows, first_tile_row, last_tile_row: tiles_down - 1, ..common }
             })
@@ -112,7 +111,7 @@ impl Shape {
 
     /// Of one texture.
     pub fn bytes(&self) -> u64 {
-        u64::from(self.fold) * u64::from(self.extent().height) * TEXEL_BYTES
+        u64::from(self.fold) * u64::from(self.extent().height) * u64::from(TEXEL_BYTES)
     }
 
     /// `jobs.wgsl` says what a job is.

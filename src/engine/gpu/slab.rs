@@ -4,7 +4,8 @@ use super::shape::Shape;
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::gpu::commands::{Commands, Extent};
-use crate::gpu::kernel::{FORMAT, Kernel};
+use crate::gpu::kernel::GpuKernel;
+use crate::gpu::texel::FORMAT;
 use crate::space::Rect;
 use std::ops::Range;
 use wgpu::{BindingResource, TextureUsages, TextureView};
@@ -35,7 +36,7 @@ impl Slab {
     pub fn run(
         &self,
         commands: &mut Commands,
-        kernel: Kernel,
+        kernel: GpuKernel,
         resources: &[BindingResource],
         extent: Extent,
     ) -> Result<()> {

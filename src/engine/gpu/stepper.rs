@@ -2,14 +2,15 @@
 
 use super::jobs::{Jobs, Scope};
 use super::pacing::Submissions;
-use super::shape::GHOSTS;
 use super::slab::Slab;
 use super::textures::Textures;
 use super::tuning::{Method, Tuning};
+use crate::cells::pending::Pending;
 use crate::engine::schedule::Pass;
 use crate::error::Result;
 use crate::gpu::commands::Commands;
-use crate::gpu::kernel::{Kernel, StepConstants};
+use crate::gpu::kernel::{GpuKernel, StepConstants};
+use crate::gpu::texel::GHOSTS;
 use crate::rule::circuit::Circuit;
 use crate::space::Beyond;
 use std::time::{Duration, Instant};
@@ -99,9 +100,10 @@ impl Stepper {
 
     /// The share of the grid that the last survey left to be computed.
     pub fn active_share(&self, textures: &Textures) -> Result<f64> {
-        let listed = self.jobs.iter().map(|jobs| jobs.listed(&textures.gpu).map(f64::from));
+        let counts = self.jobs.iter().map(|jobs| jobs.ask_listed(&textures.gpu)).collect::<Result<_>>()?;
+        let listed = Pending::gather(0.0, counts, |sum, count| *sum += f64::from(count));
         let all: f64 = textures.slabs.iter().map(|slab| f64::from(slab.shape.jobs())).sum();
-        Ok(listed.sum::<Result<f64>>()? / all)
+        Ok(listed.collect()? / all)
     }
 
     /// Seconds for one generation of the first slab. Only the spare cells are written.
@@ -151,10 +153,10 @@ impl Stepper {
     }
 }
 
-fn step_kernel(textures: &Textures, tuning: Tuning, circuits: [Circuit; 2]) -> Kernel {
+fn step_kernel(textures: &Textures, tuning: Tuning, circuits: [Circuit; 2]) -> GpuKernel {
     let width = textures.slabs[0].shape.width;
     let wraps = textures.surface.beyond() == Beyond::Wrapped;
-    Kernel::Step(StepConstants {
+    GpuKernel::Step(StepConstants {
         in_blocks: tuning.method == Method::Blocks,
         stages: tuning.stages,
         workgroup_size: tuning.workgroup_size,

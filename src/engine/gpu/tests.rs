@@ -5,25 +5,25 @@ use super::textures::{Region, Totals};
 use super::*;
 use crate::cells::hash::Soup;
 use crate::engine::Edit;
-use crate::gpu::kernel::{Kernel, StepConstants};
+use crate::gpu::kernel::{GpuKernel, StepConstants, ViewKernel};
 use crate::gpu::{adapters, instance};
 use crate::space::{Size, Surface};
 use crate::testing::shaders::{Layout, assert_layout, assert_portable};
-use crate::testing::{GLIDER, run};
+use crate::testing::{GLIDER, back_ends, run};
 
 #[test]
 fn structs_are_laid_out_as_the_shaders_have_them() {
-    assert_layout!(Kernel::Read.source(), "Slab", Shape: width height top rows halo columns fold job_rows
+    assert_layout!(GpuKernel::Read.source(), "Slab", Shape: width height top rows halo columns fold job_rows
         tile_columns tile_rows tiles_across tiles_down first_tile_row last_tile_row wraps zero);
-    assert_layout!(Kernel::Read.source(), "Region", Region: left right first_row rows word_start words
+    assert_layout!(GpuKernel::Read.source(), "Region", Region: left right first_row rows word_start words
         world_word world_y key threshold padding);
-    assert_layout!(Kernel::Census.source(), "Totals", Totals: population_low population_high not_left
+    assert_layout!(GpuKernel::Census.source(), "Totals", Totals: population_low population_high not_left
         not_top right bottom);
     for name in ["Plan", "NewPlan"] {
-        assert_layout!(Kernel::Plan { jobs_a_group: 1 }.source(), name, Plan: step_groups job_groups is_list
+        assert_layout!(GpuKernel::Plan { jobs_a_group: 1 }.source(), name, Plan: step_groups job_groups is_list
             count jobs);
     }
-    let series = Layout::in_shader(Kernel::Sample.source(), "Series");
+    let series = Layout::in_shader(&GpuKernel::Sample.source(), "Series");
     assert_eq!((series.fields[1].1, series.size), (8, 16));
 }
 
@@ -42,23 +42,26 @@ fn every_kernel_needs_no_optional_feature_and_translates_for_metal_and_dx12() {
     };
     let blocks = StepConstants { in_blocks: true, ternary: true, ..strips };
     let kernels = [
-        Kernel::Step(strips),
-        Kernel::Step(blocks),
-        Kernel::Halo { downwards: false },
-        Kernel::Survey,
-        Kernel::Plan { jobs_a_group: 1 },
-        Kernel::Recount,
-        Kernel::Sample,
-        Kernel::Read,
-        Kernel::Write { soup: true },
-        Kernel::Write { soup: false },
-        Kernel::Census,
-        Kernel::Digest,
-        Kernel::Clear,
-        Kernel::Seal,
+        GpuKernel::Step(strips),
+        GpuKernel::Step(blocks),
+        GpuKernel::Halo { downwards: false },
+        GpuKernel::Survey,
+        GpuKernel::Plan { jobs_a_group: 1 },
+        GpuKernel::Recount,
+        GpuKernel::Sample,
+        GpuKernel::Read,
+        GpuKernel::Write { soup: true },
+        GpuKernel::Write { soup: false },
+        GpuKernel::Census,
+        GpuKernel::Digest,
+        GpuKernel::Clear,
+        GpuKernel::Seal,
+        GpuKernel::View(ViewKernel::Count),
+        GpuKernel::View(ViewKernel::Halve),
+        GpuKernel::View(ViewKernel::Heat),
     ];
     for kernel in kernels {
-        assert_portable(&format!("{kernel:?}"), kernel.source(), &kernel.constants());
+        assert_portable(&format!("{kernel:?}"), &kernel.source(), &kernel.constants());
     }
 }
 
@@ -82,7 +85,8 @@ fn a_lost_device_is_an_error_whatever_is_asked_of_it() {
         gpu.device.destroy();
         true
     };
-    let (cell, soup) = (Rect::new(0, 0, 1, 1), Soup { density: 0.5, seed: 1 });
+    let cell = Rect::new(0, 0, 1, 1);
+    let soup = Soup { density: 0.5, seed: 1 };
     let outcomes = [
         engine.advance(1 << 40, &mut lose),
         engine.cells().census().map(drop),
@@ -125,7 +129,7 @@ fn seamed_soup(tuning: &str, density: f64) -> (GpuEngine, Arc<Gpu>) {
 fn a_dropped_pass_is_an_error_and_the_cells_are_never_read() {
     for spared_first in [0, 7, 40] {
         let (mut engine, gpu) = seamed_soup("8,16,32", 0.4);
-        gpu.faults.drop_one(|kernel| matches!(kernel, Kernel::Step(_)), spared_first);
+        gpu.faults.drop_one(|kernel| matches!(kernel, GpuKernel::Step(_)), spared_first);
         let error = engine.advance(200, &mut |_| true).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Machine);
         assert!(error.to_string().contains("passes that it was given"), "{error}");
@@ -147,9 +151,66 @@ fn any_work_that_the_device_leaves_unfinished_is_an_error() {
     ];
     for work in works {
         let (mut engine, gpu) = seamed_soup("8,16,32", 0.4);
-        gpu.faults.drop_one(|kernel| kernel == Kernel::Seal, 0);
+        gpu.faults.drop_one(|kernel| kernel == GpuKernel::Seal, 0);
         assert_eq!(work(&mut engine).unwrap_err().kind(), ErrorKind::Machine);
     }
+}
+
+/// Collects as a browser would, with no wait on the device.
+fn collect_by_polling<T: Send + 'static>(mut pending: Pending<T>) -> Result<T> {
+    while !pending.is_ready()? {
+        std::thread::yield_now();
+    }
+    pending.collect()
+}
+
+#[test]
+fn a_value_is_as_it_was_when_it_was_asked_for() {
+    let surface = Surface::torus(Size::new(1000, 160).unwrap());
+    let soup = Soup { density: 0.4, seed: 1 };
+    let expected = soup.grid(surface.area).unwrap();
+    // It crosses every slab, and reaches outside the grid.
+    let area = Rect::new(-520, -70, 300, 170);
+    for gpu in back_ends() {
+        let settings = Settings { cuts: Cuts::SMALL, ..Settings::default() };
+        let mut engine = GpuEngine::new(gpu.clone(), surface, Rule::LIFE, 0, settings).unwrap();
+        engine.edit(Edit::Fill(soup, surface.area)).unwrap();
+        let census = engine.ask_census().unwrap();
+        let digest = engine.ask_digest().unwrap();
+        let cells = engine.ask_read(area).unwrap();
+
+        run(&mut engine, 20);
+        let later_digest = collect_by_polling(engine.ask_digest().unwrap()).unwrap();
+        assert_eq!(later_digest, engine.digest().unwrap());
+        assert_ne!(later_digest, expected.digest().unwrap());
+        drop(engine);
+
+        assert_eq!(cells.collect().unwrap(), expected.read(area).unwrap());
+        assert_eq!(digest.collect().unwrap(), expected.digest().unwrap());
+        assert_eq!(census.collect().unwrap(), expected.census().unwrap());
+    }
+}
+
+#[test]
+fn a_dropped_pass_is_found_when_its_value_is_collected() {
+    let (engine, gpu) = seamed_soup("8,16,32", 0.4);
+    // The second of the three slabs.
+    gpu.faults.drop_one(|kernel| kernel == GpuKernel::Seal, 1);
+    let cells = engine.ask_read(engine.textures.surface.area).unwrap();
+    let census = engine.ask_census().unwrap();
+    let error = collect_by_polling(cells).unwrap_err().to_string();
+    assert!(error.contains("passes that it was given"), "{error}");
+    assert_eq!(census.collect().unwrap_err().to_string(), error);
+}
+
+#[test]
+fn a_device_that_is_lost_after_the_asking_gives_an_error() {
+    let (engine, gpu) = seamed_soup("8,16,32", 0.4);
+    let census = engine.ask_census().unwrap();
+    let digest = engine.ask_digest().unwrap();
+    gpu.device.destroy();
+    assert_eq!(collect_by_polling(digest).unwrap_err().kind(), ErrorKind::Machine);
+    assert_eq!(census.collect().unwrap_err().kind(), ErrorKind::Machine);
 }
 
 #[test]

@@ -5,10 +5,11 @@ use super::slab::{Rows, Slab};
 use crate::cells::Census;
 use crate::cells::grid::Grid;
 use crate::cells::hash::{Digest, Soup};
+use crate::cells::pending::Pending;
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::gpu::commands::{Commands, Extent};
-use crate::gpu::kernel::{COUNTING_ROWS, Kernel};
+use crate::gpu::kernel::{COUNTING_ROWS, GpuKernel};
 use crate::space::{Rect, Surface};
 use bytemuck::{Pod, Zeroable};
 use std::sync::Arc;
@@ -50,8 +51,13 @@ pub(super) struct Totals {
 }
 
 impl Totals {
-    fn population(self) -> u128 {
-        u128::from(self.population_high) << 32 | u128::from(self.population_low)
+    /// For a grid that lies at `grid`.
+    fn census(self, grid: Rect) -> Census {
+        let population = u128::from(self.population_high) << 32 | u128::from(self.population_low);
+        let [left, top, right, bottom] =
+            [!self.not_left, !self.not_top, self.right, self.bottom].map(i64::from);
+        let live = Rect::between(left, top, right, bottom).moved(grid.x, grid.y);
+        Census { population, bounding_box: (population > 0).then_some(live) }
     }
 }
 
@@ -94,33 +100,53 @@ impl Textures {
                 let resources =
                     [receiver.uniform.as_entire_binding(), BindingResource::TextureView(&receiver.cells)];
                 let texels = Extent::Items(slab.shape.columns * slab.shape.halo);
-                slab.run(commands, Kernel::Halo { downwards }, &resources, texels)?;
+                slab.run(commands, GpuKernel::Halo { downwards }, &resources, texels)?;
             }
         }
         Ok(())
     }
 
+    /// Waits for each band before it asks for the next, so that a large area is never in memory twice.
     pub fn read(&self, area: Rect) -> Result<Grid> {
         let mut grid = Grid::new(area)?;
         for (index, band) in self.bands(area) {
-            let mut part = Grid::new(band)?;
-            let region = Region { words: 2 * part.stride() as u32, ..self.region(index, band) };
-            let (uniform, words) = (self.uniform(region), self.gpu.storage(size_of_val(part.words()) as u64));
-            let mut commands = Commands::new(&self.gpu);
-            let resources = [uniform.as_entire_binding(), words.as_entire_binding()];
-            let extent = Extent::Items(region.words * region.rows);
-            self.slabs[index].run(&mut commands, Kernel::Read, &resources, extent)?;
-            commands.download(&words, bytemuck::cast_slice_mut(part.words_mut()))?;
-            grid.paste(&part);
+            grid.paste(&self.ask_band(index, band)?.collect()?);
         }
         Ok(grid)
+    }
+
+    pub fn ask_read(&self, area: Rect) -> Result<Pending<Grid>> {
+        let grid = Grid::new(area)?;
+        let bands =
+            self.bands(area).map(|(index, band)| self.ask_band(index, band)).collect::<Result<_>>()?;
+        Ok(Pending::gather(grid, bands, |grid, band| grid.paste(&band)))
+    }
+
+    fn ask_band(&self, slab: usize, band: Rect) -> Result<Pending<Grid>> {
+        let mut cells = Grid::new(band)?;
+        let region = Region { words: 2 * cells.stride() as u32, ..self.region(slab, band) };
+        let uniform = self.uniform(region);
+        let words = self.gpu.storage(size_of_val(cells.words()) as u64);
+        let resources = [uniform.as_entire_binding(), words.as_entire_binding()];
+        let mut commands = Commands::new(&self.gpu);
+        self.slabs[slab].run(
+            &mut commands,
+            GpuKernel::Read,
+            &resources,
+            Extent::Items(region.words * region.rows),
+        )?;
+        commands.download(&words, words.size(), move |bytes| {
+            bytemuck::cast_slice_mut(cells.words_mut()).copy_from_slice(bytes);
+            cells
+        })
     }
 
     /// Replaces the cells of `area`, by way of the spare textures.
     pub fn replace(&self, spares: &[&wgpu::TextureView], area: Rect, source: Source) -> Result<()> {
         let mut in_flight = None;
         for (index, band) in self.bands(area) {
-            let (slab, spare) = (&self.slabs[index], spares[index]);
+            let slab = &self.slabs[index];
+            let spare = spares[index];
             let (region, words) = match source {
                 Source::Cells(cells) => {
                     let words = &cells.words()[(band.y - area.y) as usize * cells.stride()..];
@@ -136,7 +162,7 @@ impl Textures {
             let words = self.gpu.upload(bytemuck::cast_slice(words), BufferUsages::STORAGE);
             let resources =
                 [uniform.as_entire_binding(), words.as_entire_binding(), BindingResource::TextureView(spare)];
-            let kernel = Kernel::Write { soup: matches!(source, Source::Soup(_)) };
+            let kernel = GpuKernel::Write { soup: matches!(source, Source::Soup(_)) };
             let columns = slab.shape.columns_of(region.left..region.right);
 
             let mut commands = Commands::new(&self.gpu);
@@ -145,31 +171,26 @@ impl Textures {
             Rows { cells: spare, ..target }.copy_to(target, commands.encoder()?, columns, region.rows);
             // Waiting keeps the uploads from piling up in memory.
             if let Some(earlier) = in_flight.replace(commands.submit()?) {
-                earlier.redeem(&self.gpu)?;
+                earlier.collect()?;
             }
         }
-        in_flight.map_or(Ok(()), |last| last.redeem(&self.gpu))
+        in_flight.map_or(Ok(()), Pending::collect)
     }
 
-    pub fn census(&self) -> Result<Census> {
+    pub fn ask_census(&self) -> Result<Pending<Census>> {
         let mut commands = Commands::new(&self.gpu);
         let buffer = self.gpu.storage(size_of::<Totals>() as u64);
         for slab in &self.slabs {
             let strips = Extent::Items(slab.shape.columns * slab.shape.rows.div_ceil(COUNTING_ROWS));
-            slab.run(&mut commands, Kernel::Census, &[buffer.as_entire_binding()], strips)?;
+            slab.run(&mut commands, GpuKernel::Census, &[buffer.as_entire_binding()], strips)?;
         }
-        let mut totals = Totals::default();
-        commands.download(&buffer, bytemuck::bytes_of_mut(&mut totals))?;
-        let [left, top, right, bottom] =
-            [!totals.not_left, !totals.not_top, totals.right, totals.bottom].map(i64::from);
-        let live = Rect::between(left, top, right, bottom).moved(self.surface.area.x, self.surface.area.y);
-        Ok(Census {
-            population: totals.population(),
-            bounding_box: (totals.population() > 0).then_some(live),
+        let grid = self.surface.area;
+        commands.download(&buffer, buffer.size(), move |bytes| {
+            bytemuck::pod_read_unaligned::<Totals>(bytes).census(grid)
         })
     }
 
-    pub fn digest(&self) -> Result<Digest> {
+    pub fn ask_digest(&self) -> Result<Pending<Digest>> {
         let mut commands = Commands::new(&self.gpu);
         let sums = self.gpu.storage(8);
         for (index, slab) in self.slabs.iter().enumerate() {
@@ -177,11 +198,9 @@ impl Textures {
             let uniform = self.uniform(region);
             let resources = [uniform.as_entire_binding(), sums.as_entire_binding()];
             let strips = Extent::Items(region.words * region.rows.div_ceil(COUNTING_ROWS));
-            slab.run(&mut commands, Kernel::Digest, &resources, strips)?;
+            slab.run(&mut commands, GpuKernel::Digest, &resources, strips)?;
         }
-        let mut digest = Digest::default();
-        commands.download(&sums, bytemuck::cast_slice_mut(&mut digest.0))?;
-        Ok(digest)
+        commands.download(&sums, sums.size(), |bytes| Digest(bytemuck::pod_read_unaligned(bytes)))
     }
 
     /// The part of `area` that is inside the grid, in pieces that each lie in one slab.
@@ -195,14 +214,17 @@ impl Textures {
     /// A region whose words start at its left edge.
     fn region(&self, slab: usize, area: Rect) -> Region {
         let slab = self.slabs[slab].area(self.surface.area);
-        let (left, first_row) = ((area.x - slab.x) as u32, (area.y - slab.y) as u32);
-        let (right, rows) = (left + area.width as u32, area.height as u32);
+        let left = (area.x - slab.x) as u32;
+        let right = left + area.width as u32;
+        let first_row = (area.y - slab.y) as u32;
+        let rows = area.height as u32;
         Region { left, right, first_row, rows, word_start: left as i32, ..Region::default() }
     }
 
     /// A region whose words are those of the hashes, which start at multiples of 32 in the world.
     fn hashed_region(&self, slab: usize, area: Rect, key: [u32; 2]) -> Region {
-        let (region, lead) = (self.region(slab, area), (area.x & 31) as u32);
+        let region = self.region(slab, area);
+        let lead = (area.x & 31) as u32;
         Region {
             word_start: region.word_start - lead as i32,
             words: (lead + area.width as u32).div_ceil(32),

@@ -1,7 +1,8 @@
 //! The settings of the step kernel. They change its speed and never its results.
 
-use super::shape::{GHOSTS, Shape};
+use super::shape::Shape;
 use crate::error::{Error, Result};
+use crate::gpu::texel::GHOSTS;
 use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr};
 

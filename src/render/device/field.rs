@@ -1,21 +1,25 @@
 //! The densities of the blocks in view, kept up to date with as little work as will do.
 
 use super::pool::Pool;
-use super::pyramid::Pyramid;
-use super::{Kernel, at, uniform, upload};
+use super::pyramid::{Destination, Pyramid};
+use super::{at, uniform, upload};
+use crate::cells::pending::Pending;
 use crate::error::Result;
 use crate::gpu::Gpu;
+use crate::gpu::commands::{Commands, Extent};
+use crate::gpu::kernel::{GpuKernel, ViewKernel};
 use crate::render::Camera;
 use crate::render::sampling::{Lattice, Span, pieces};
 use crate::space::Rect;
 use crate::world::World;
 use bytemuck::{Pod, Zeroable};
+use std::collections::VecDeque;
 use std::sync::Arc;
 use wgpu::BindingResource::TextureView as View;
 use wgpu::TextureView;
 
-/// Blocks sampled beyond the edges of the view, so that a pan has something to show at once. There
-/// are fewer while the world runs, when they are paid for with every picture.
+/// Blocks sampled beyond the edges of the view, so that a pan has something to show at once. The
+/// margin is smaller while the world runs, because it is then sampled again for every picture.
 const MARGIN_WHEN_STILL: i64 = 192;
 const MARGIN_WHEN_RUNNING: i64 = 32;
 /// The share of a block's heat that is left after one more picture without a change.
@@ -29,7 +33,7 @@ pub(crate) enum Damage {
     /// Nothing has changed outside these parts of the grid.
     Edited(Vec<Rect>),
     Advanced,
-    /// They are no longer descended from the last ones, and may be on another grid.
+    /// They are unrelated to the last ones, as after opening a file, and may be on another grid.
     Replaced,
 }
 
@@ -84,10 +88,10 @@ pub(crate) struct Lens {
     pub damage: Damage,
 }
 
-/// `Job` in `heat.wgsl`.
+/// As in `heat.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct HeatJob {
+struct HeatParams {
     size: [u32; 2],
     earlier_size: [u32; 2],
     shift: [i32; 2],
@@ -97,19 +101,16 @@ struct HeatJob {
     more_padding: [f32; 2],
 }
 
-fn heat_kernel() -> Kernel {
-    Kernel::new("heat", &[include_str!("../../../shaders/view/heat.wgsl")], [16, 16])
-}
-
 pub(crate) struct Sampler {
     gpu: Arc<Gpu>,
     pyramid: Pyramid,
-    heat: Kernel,
+    /// The work for earlier fields that has not yet been seen to finish, oldest first.
+    in_flight: VecDeque<Pending<()>>,
 }
 
 impl Sampler {
     pub fn new(gpu: Arc<Gpu>) -> Self {
-        Self { gpu, pyramid: Pyramid::new(), heat: heat_kernel() }
+        Self { gpu, pyramid: Pyramid::new(), in_flight: VecDeque::new() }
     }
 
     /// Must be told of every change to the cells, as must each lens.
@@ -118,8 +119,8 @@ impl Sampler {
     }
 
     /// Blocks until the device has made the fields asked for.
-    pub fn wait(&self) -> Result<()> {
-        self.gpu.wait()
+    pub fn wait(&mut self) -> Result<()> {
+        self.in_flight.drain(..).try_for_each(Pending::collect)
     }
 
     /// A field that covers what the camera sees, or `None` if the lens's last one still does.
@@ -137,26 +138,30 @@ impl Sampler {
             damage != Damage::Replaced && field.lattice == lattice && field.heat.is_some() == heat
         });
         let covers = |field: &Field| (0..2).all(|axis| field.spans[axis].covers(&footprints[axis]));
-        let gpu = self.gpu.clone();
         let field = match (&damage, earlier) {
             (Damage::Edited(areas), Some(field)) if covers(&field) && (areas.is_empty() || !heat) => {
                 if areas.is_empty() {
                     lens.field = Some(field);
                     return Ok(None);
                 }
-                let refill = |&area: &Rect| self.fill(world, &field, Some(lattice.blocks_over(area)));
-                gpu.guarded(|| areas.iter().try_for_each(refill)).map(|()| field)
+                self.submitting(|sampler, commands| {
+                    for &area in areas {
+                        sampler.fill(commands, world, &field, Some(lattice.blocks_over(area)))?;
+                    }
+                    Ok(field)
+                })
             }
-            (_, earlier) => gpu.guarded(|| {
+            (_, earlier) => self.submitting(|sampler, commands| {
                 let advanced = damage == Damage::Advanced;
                 let margin = if advanced { MARGIN_WHEN_RUNNING } else { MARGIN_WHEN_STILL };
                 let spans = [0, 1].map(|axis| Span::around(&lattice, axis, &footprints[axis], margin));
-                let densities = lens.pool.take(&gpu, spans.each_ref().map(|span| span.len() as u32));
+                let densities = lens.pool.take(commands.gpu, spans.each_ref().map(|span| span.len() as u32));
                 let mut field = Field { lattice, spans, densities, heat: None };
-                self.fill(world, &field, None)?;
+                sampler.fill(commands, world, &field, None)?;
                 if heat {
-                    let target = lens.pool.take(&gpu, field.size());
-                    self.warm(&field, earlier.as_ref(), if advanced { COOLING } else { 1.0 }, &target);
+                    let target = lens.pool.take(commands.gpu, field.size());
+                    let cooling = if advanced { COOLING } else { 1.0 };
+                    warm(commands, &field, earlier.as_ref(), cooling, &target)?;
                     field.heat = Some(target);
                 }
                 Ok(field)
@@ -167,71 +172,97 @@ impl Sampler {
         Ok(lens.field.clone())
     }
 
+    /// Submits what `record` records, without waiting for it. Earlier work that has finished is checked.
+    fn submitting(
+        &mut self,
+        record: impl FnOnce(&mut Self, &mut Commands) -> Result<Field>,
+    ) -> Result<Field> {
+        while let Some(mut oldest) = self.in_flight.pop_front() {
+            if !oldest.is_ready()? {
+                self.in_flight.push_front(oldest);
+                break;
+            }
+            oldest.collect()?;
+        }
+        let gpu = self.gpu.clone();
+        gpu.guarded(|| {
+            let mut commands = Commands::new(&gpu);
+            let field = record(self, &mut commands)?;
+            // Even with nothing recorded: uploads hold their memory until the next submission.
+            self.in_flight.push_back(commands.submit()?);
+            Ok(field)
+        })
+    }
+
     /// Writes the densities of a field, or of those of its blocks that are `within` a rectangle.
-    fn fill(&mut self, world: &World, field: &Field, within: Option<Rect>) -> Result<()> {
-        let (gpu, lattice) = (&*self.gpu, &field.lattice);
+    fn fill(
+        &mut self,
+        commands: &mut Commands,
+        world: &World,
+        field: &Field,
+        within: Option<Rect>,
+    ) -> Result<()> {
+        let gpu = commands.gpu;
+        let lattice = &field.lattice;
         let resident = world.picture().resident.filter(|resident| Pyramid::can_serve(gpu, resident, lattice));
         for ([column, row], piece) in pieces(&field.spans) {
             let Some(blocks) = piece.intersection(within.unwrap_or(piece)) else { continue };
             let corner =
                 [column as i64 + (blocks.x - piece.x), row as i64 + (blocks.y - piece.y)].map(|it| it as u32);
             if let Some(resident) = &resident {
-                self.pyramid.copy(gpu, resident, lattice, blocks, (&field.densities, corner));
+                let destination = Destination { texture: &field.densities, corner };
+                self.pyramid.copy(commands, resident, lattice, blocks, destination)?;
             } else {
                 for part in blocks.slices(BLOCKS_IN_UPLOAD.div_ceil(blocks.width)) {
                     let corner = [corner[0], corner[1] + (part.y - blocks.y) as u32];
                     let size = [part.width as u32, part.height as u32];
-                    upload(
-                        gpu,
-                        at(&field.densities, corner),
-                        size,
-                        &lattice.densities(world.picture().drawable, part)?,
-                    );
+                    let densities = lattice.densities(world.picture().drawable, part)?;
+                    upload(gpu, at(&field.densities, corner), size, &densities);
                 }
             }
         }
-        // Uploads hold their memory until something is submitted, and a hidden window submits nothing.
-        gpu.queue.submit([]);
         Ok(())
     }
+}
 
-    /// Writes the heat of a field to `target`, carried over from an earlier one on the same lattice.
-    fn warm(&self, field: &Field, earlier: Option<&Field>, cooling: f32, target: &TextureView) {
-        /// Further than any two fields that overlap.
-        const FAR: i64 = 1 << 30;
-        let gpu = &*self.gpu;
-        let earlier_size = earlier.map_or([0; 2], Field::size);
-        let earlier = earlier.unwrap_or(field);
-        let shift = [0, 1].map(|axis| {
-            let shift = field.spans[axis].first() - earlier.spans[axis].first();
-            field.lattice.period(axis).map_or(shift, |period| shift.rem_euclid(period)).clamp(-FAR, FAR)
-                as i32
-        });
-        let period = [0, 1].map(|axis| field.lattice.period(axis).map_or(i32::MAX, |period| period as i32));
-        let job = HeatJob { size: field.size(), earlier_size, shift, period, cooling, ..Zeroable::zeroed() };
-        let job = uniform(gpu, &job);
-        let resources = [
-            job.as_entire_binding(),
-            View(&field.densities),
-            View(&earlier.densities),
-            View(earlier.heat.as_ref().unwrap_or(&earlier.densities)),
-            View(target),
-        ];
-        let mut encoder = gpu.encoder();
-        self.heat.run(gpu, &mut encoder.begin_compute_pass(&Default::default()), &resources, field.size());
-        gpu.queue.submit([encoder.finish()]);
-    }
+/// Records the writing of a field's heat to `target`, carried over from an earlier field on the same lattice.
+fn warm(
+    commands: &mut Commands,
+    field: &Field,
+    earlier: Option<&Field>,
+    cooling: f32,
+    target: &TextureView,
+) -> Result<()> {
+    /// Further than any two fields that overlap.
+    const FAR: i64 = 1 << 30;
+    let earlier_size = earlier.map_or([0; 2], Field::size);
+    let earlier = earlier.unwrap_or(field);
+    let shift = [0, 1].map(|axis| {
+        let shift = field.spans[axis].first() - earlier.spans[axis].first();
+        field.lattice.period(axis).map_or(shift, |period| shift.rem_euclid(period)).clamp(-FAR, FAR) as i32
+    });
+    let period = [0, 1].map(|axis| field.lattice.period(axis).map_or(i32::MAX, |period| period as i32));
+    let params =
+        HeatParams { size: field.size(), earlier_size, shift, period, cooling, ..Zeroable::zeroed() };
+    let params = uniform(commands.gpu, &params);
+    let resources = [
+        params.as_entire_binding(),
+        View(&field.densities),
+        View(&earlier.densities),
+        View(earlier.heat.as_ref().unwrap_or(&earlier.densities)),
+        View(target),
+    ];
+    commands.run(GpuKernel::View(ViewKernel::Heat), &resources, Extent::Rectangle(field.size()))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::shaders::{assert_layout, assert_portable};
+    use crate::testing::shaders::assert_layout;
 
     #[test]
-    fn the_heat_shader_is_portable_and_agrees_on_its_job() {
-        let source = heat_kernel().source();
-        assert_portable("heat", &source, &[]);
-        assert_layout!(source, "Job", HeatJob: size earlier_size shift period cooling padding more_padding);
+    fn the_heat_shader_agrees_on_its_parameters() {
+        let source = GpuKernel::View(ViewKernel::Heat).source();
+        assert_layout!(source, "HeatParams", HeatParams: size earlier_size shift period cooling padding more_padding);
     }
 }

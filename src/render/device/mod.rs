@@ -16,7 +16,8 @@ pub(crate) use field::{Damage, Field, Lens, Sampler};
 pub(crate) use painter::{Look, Painter, Picture};
 
 use crate::gpu::Gpu;
-use wgpu::{BindingResource, TextureFormat, TextureUsages, TextureView};
+use crate::gpu::binding::BLOCK_FORMAT;
+use wgpu::{TextureFormat, TextureUsages, TextureView};
 
 fn texture(gpu: &Gpu, format: TextureFormat, [width, height]: [u32; 2], usage: TextureUsages) -> TextureView {
     let descriptor = wgpu::TextureDescriptor {
@@ -34,7 +35,7 @@ fn texture(gpu: &Gpu, format: TextureFormat, [width, height]: [u32; 2], usage: T
 
 /// A texture of the bits of one `f32` a block.
 fn block_texture(gpu: &Gpu, size: [u32; 2]) -> TextureView {
-    texture(gpu, TextureFormat::R32Uint, size, TextureUsages::STORAGE_BINDING)
+    texture(gpu, BLOCK_FORMAT, size, TextureUsages::STORAGE_BINDING)
 }
 
 fn at(view: &TextureView, [x, y]: [u32; 2]) -> wgpu::TexelCopyTextureInfo<'_> {
@@ -53,56 +54,4 @@ fn upload<T: bytemuck::Pod>(gpu: &Gpu, target: wgpu::TexelCopyTextureInfo, size:
 
 fn uniform(gpu: &Gpu, value: &impl bytemuck::Pod) -> wgpu::Buffer {
     gpu.upload(bytemuck::bytes_of(value), wgpu::BufferUsages::UNIFORM)
-}
-
-fn shader(gpu: &Gpu, label: &str, source: &str) -> wgpu::ShaderModule {
-    let source = wgpu::ShaderSource::Wgsl(source.into());
-    gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
-}
-
-/// Binds `resources` in order, from binding 0.
-fn bind(gpu: &Gpu, layout: &wgpu::BindGroupLayout, resources: &[BindingResource]) -> wgpu::BindGroup {
-    let entries: Vec<_> = (0..)
-        .zip(resources)
-        .map(|(binding, it)| wgpu::BindGroupEntry { binding, resource: it.clone() })
-        .collect();
-    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-        label: Some("view"),
-        layout,
-        entries: &entries,
-    })
-}
-
-/// A compute shader that is compiled when it is first run.
-struct Kernel {
-    label: &'static str,
-    sources: &'static [&'static str],
-    workgroup: [u32; 2],
-    pipeline: std::cell::OnceCell<wgpu::ComputePipeline>,
-}
-
-impl Kernel {
-    fn new(label: &'static str, sources: &'static [&'static str], workgroup: [u32; 2]) -> Self {
-        Self { label, sources, workgroup, pipeline: Default::default() }
-    }
-
-    fn source(&self) -> String {
-        self.sources.concat()
-    }
-
-    fn run(&self, gpu: &Gpu, pass: &mut wgpu::ComputePass, resources: &[BindingResource], size: [u32; 2]) {
-        let pipeline = self.pipeline.get_or_init(|| {
-            gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(self.label),
-                layout: None,
-                module: &shader(gpu, self.label, &self.source()),
-                entry_point: None,
-                compilation_options: Default::default(),
-                cache: None,
-            })
-        });
-        pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, &bind(gpu, &pipeline.get_bind_group_layout(0), resources), &[]);
-        pass.dispatch_workgroups(size[0].div_ceil(self.workgroup[0]), size[1].div_ceil(self.workgroup[1]), 1);
-    }
 }

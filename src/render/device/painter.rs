@@ -1,8 +1,11 @@
 //! The view pass: a field, through a camera, to pixels.
 
-use super::{Field, at, bind, extent, shader, texture, upload};
+use super::{Field, at, extent, texture, upload};
+use crate::cells::pending::Pending;
 use crate::error::Result;
 use crate::gpu::Gpu;
+use crate::gpu::binding::bind;
+use crate::gpu::commands::Commands;
 use crate::render::sampling::Footprint;
 use crate::render::theme::{Colour, Exposure};
 use crate::render::{Camera, Theme};
@@ -113,35 +116,49 @@ impl Painter {
             View(heat.unwrap_or(&field.densities)),
         ];
 
-        let ([x, y], [width, height]) = (*corner, camera.size());
+        let [x, y] = *corner;
+        let [width, height] = camera.size();
         pass.set_viewport(x as f32, y as f32, width as f32, height as f32, 0.0, 1.0);
         pass.set_scissor_rect(x, y, width, height);
         pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, &bind(gpu, &pipeline.get_bind_group_layout(0), &resources), &[]);
+        pass.set_bind_group(0, &bind(&gpu.device, &pipeline.get_bind_group_layout(0), &resources), &[]);
         pass.draw(0..3, 0..1);
     }
 
     /// Draws off screen, and returns the pixels row by row.
     pub fn capture(gpu: &Arc<Gpu>, field: &Field, camera: Camera, look: Look) -> Result<Vec<Colour>> {
+        Self::ask_capture(gpu, field, camera, look)?.collect()
+    }
+
+    /// As `capture`, without waiting for the device.
+    pub fn ask_capture(
+        gpu: &Arc<Gpu>,
+        field: &Field,
+        camera: Camera,
+        look: Look,
+    ) -> Result<Pending<Vec<Colour>>> {
         let size @ [width, height] = camera.size();
         let stride = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let mut bytes = vec![0; stride as usize * height as usize];
+        let decode = move |bytes: &[u8]| {
+            let rows = bytes.chunks(stride as usize).map(|row| row[..4 * width as usize].as_chunks::<4>().0);
+            rows.flatten().map(|&[red, green, blue, _]| [red, green, blue]).collect()
+        };
         gpu.guarded(|| {
             let mut painter = Self::new(gpu.clone(), TextureFormat::Rgba8Unorm);
             let target = texture(gpu, painter.format, size, TextureUsages::RENDER_ATTACHMENT);
-            let mut encoder = gpu.encoder();
+            let mut commands = Commands::new(gpu);
+            let encoder = commands.encoder()?;
             painter.draw(
-                &mut Self::begin(&mut encoder, &target, [0; 3]),
+                &mut Self::begin(encoder, &target, [0; 3]),
                 [&Picture { field, camera, look, corner: [0; 2] }],
             );
-            let buffer = gpu.buffer(bytes.len() as u64, BufferUsages::COPY_SRC | BufferUsages::COPY_DST);
+            let bytes = u64::from(stride) * u64::from(height);
+            let buffer = gpu.buffer(bytes, BufferUsages::COPY_SRC | BufferUsages::COPY_DST);
             let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
             let rows = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
             encoder.copy_texture_to_buffer(at(&target, [0, 0]), rows, extent(size));
-            gpu.download(encoder, &buffer, &mut bytes)
-        })?;
-        let rows = bytes.chunks(stride as usize).map(|row| row[..4 * width as usize].as_chunks::<4>().0);
-        Ok(rows.flatten().map(|&[red, green, blue, _]| [red, green, blue]).collect())
+            commands.download(&buffer, bytes, decode)
+        })
     }
 
     /// Starts a pass that first fills `target` with a colour.
@@ -193,7 +210,11 @@ impl Painter {
     }
 
     fn compile(&self, heat: bool) -> wgpu::RenderPipeline {
-        let module = &shader(&self.gpu, "draw", DRAW_WGSL);
+        let source = wgpu::ShaderSource::Wgsl(DRAW_WGSL.into());
+        let module = &self
+            .gpu
+            .device
+            .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("draw"), source });
         let constants = &[("HEAT", heat.into())];
         let compilation_options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {

@@ -3,22 +3,24 @@
 //! Small blocks are counted from the cells each time. From 16x16 up they are kept, level upon level,
 //! and counted again only where cells have changed, so no view costs more than its pixels.
 
-use super::{Damage, Kernel, at, block_texture, extent, uniform};
+use super::{Damage, at, block_texture, extent, uniform};
 use crate::engine::gpu::Resident;
-use crate::gpu::{Gpu, LAYOUT_WGSL};
+use crate::error::Result;
+use crate::gpu::Gpu;
+use crate::gpu::commands::{Commands, Extent};
+use crate::gpu::kernel::{GpuKernel, ViewKernel};
+use crate::gpu::texel::OWN_CELLS;
 use crate::render::sampling::Lattice;
 use crate::space::Rect;
 use wgpu::BindingResource::TextureView as View;
-use wgpu::{ComputePass, TextureView};
+use wgpu::TextureView;
 
 const FIRST_KEPT_LEVEL: u32 = 4;
-/// `OWN_CELLS` in `layout.wgsl`.
-const CELLS_IN_TEXEL: u32 = 112;
 
-/// `Job` in `count.wgsl`.
+/// As in `count.wgsl`.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-struct CountJob {
+struct CountParams {
     first: [u32; 2],
     size: [u32; 2],
     corner: [u32; 2],
@@ -26,17 +28,22 @@ struct CountJob {
     padding: u32,
 }
 
-/// `Job` in `halve.wgsl`.
+/// As in `halve.wgsl`.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-struct HalveJob {
+struct HalveParams {
     first: [u32; 2],
     size: [u32; 2],
 }
 
+/// A texture of blocks, and the place in it from which they are written.
+#[derive(Clone, Copy)]
+pub(super) struct Destination<'a> {
+    pub texture: &'a TextureView,
+    pub corner: [u32; 2],
+}
+
 pub(super) struct Pyramid {
-    count: Kernel,
-    halve: Kernel,
     /// From `FIRST_KEPT_LEVEL` up.
     levels: Vec<TextureView>,
     damage: Damage,
@@ -44,23 +51,15 @@ pub(super) struct Pyramid {
 
 impl Pyramid {
     pub fn new() -> Self {
-        Self {
-            count: Kernel::new(
-                "count",
-                &[LAYOUT_WGSL, include_str!("../../../shaders/view/count.wgsl")],
-                [16, 4],
-            ),
-            halve: Kernel::new("halve", &[include_str!("../../../shaders/view/halve.wgsl")], [16, 16]),
-            levels: Vec::new(),
-            damage: Damage::Replaced,
-        }
+        Self { levels: Vec::new(), damage: Damage::Replaced }
     }
 
     /// False for a grid so long that the first kept level would not fit a texture.
     pub fn can_serve(gpu: &Gpu, resident: &Resident, lattice: &Lattice) -> bool {
         let Rect { x, y, width, height } = resident.area;
         let most = u64::from(gpu.device.limits().max_texture_dimension_2d) << FIRST_KEPT_LEVEL;
-        (resident.area, [x, y]) == (lattice.surface.area, lattice.origin)
+        resident.area == lattice.surface.area
+            && [x, y] == lattice.origin
             && (lattice.level < FIRST_KEPT_LEVEL || width.max(height) <= most)
     }
 
@@ -71,36 +70,34 @@ impl Pyramid {
         }
     }
 
-    /// Writes the densities of `blocks` to `target`, from `corner` on.
+    /// Records the writing of the densities of `blocks`.
     pub fn copy(
         &mut self,
-        gpu: &Gpu,
+        commands: &mut Commands,
         resident: &Resident,
         lattice: &Lattice,
         blocks: Rect,
-        (target, corner): (&TextureView, [u32; 2]),
-    ) {
-        let mut encoder = gpu.encoder();
-        if let Some(index) = lattice.level.checked_sub(FIRST_KEPT_LEVEL) {
-            self.repair(gpu, &mut encoder.begin_compute_pass(&Default::default()), resident, *lattice);
-            let [first, size] = corner_and_size(blocks);
-            encoder.copy_texture_to_texture(
-                at(&self.levels[index as usize], first),
-                at(target, corner),
-                extent(size),
-            );
-        } else {
-            let pass = &mut encoder.begin_compute_pass(&Default::default());
-            self.count(gpu, pass, resident, lattice.level, blocks, (target, corner));
-        }
-        gpu.queue.submit([encoder.finish()]);
+        destination: Destination,
+    ) -> Result<()> {
+        let Some(index) = lattice.level.checked_sub(FIRST_KEPT_LEVEL) else {
+            return count(commands, resident, lattice.level, blocks, destination);
+        };
+        self.repair(commands, resident, *lattice)?;
+        commands.encoder()?.copy_texture_to_texture(
+            at(&self.levels[index as usize], corner_of(blocks)),
+            at(destination.texture, destination.corner),
+            extent(sides_of(blocks)),
+        );
+        Ok(())
     }
 
-    fn repair(&mut self, gpu: &Gpu, pass: &mut ComputePass, resident: &Resident, lattice: Lattice) {
+    /// Brings every kept level up to date where the cells have changed.
+    fn repair(&mut self, commands: &mut Commands, resident: &Resident, lattice: Lattice) -> Result<()> {
+        let gpu = commands.gpu;
         let lattices = (FIRST_KEPT_LEVEL..=Lattice::top_level(lattice.surface))
             .map(|level| Lattice { level, ..lattice });
         if self.levels.is_empty() {
-            let size = |lattice: Lattice| corner_and_size(lattice.blocks_over(resident.area))[1];
+            let size = |lattice: Lattice| sides_of(lattice.blocks_over(resident.area));
             self.levels = lattices.clone().map(|lattice| block_texture(gpu, size(lattice))).collect();
         }
         let areas = match std::mem::take(&mut self.damage) {
@@ -110,56 +107,72 @@ impl Pyramid {
         for area in areas {
             for (index, lattice) in lattices.clone().enumerate() {
                 let blocks = lattice.blocks_over(area);
-                let [first, size] = corner_and_size(blocks);
                 if index == 0 {
-                    self.count(gpu, pass, resident, lattice.level, blocks, (&self.levels[0], first));
+                    let destination = Destination { texture: &self.levels[0], corner: corner_of(blocks) };
+                    count(commands, resident, lattice.level, blocks, destination)?;
                 } else {
-                    let job = uniform(gpu, &HalveJob { first, size });
-                    let levels = &self.levels[index - 1..];
-                    let resources = [job.as_entire_binding(), View(&levels[0]), View(&levels[1])];
-                    self.halve.run(gpu, pass, &resources, size);
+                    halve(commands, &self.levels[index - 1], &self.levels[index], blocks)?;
                 }
             }
         }
-    }
-
-    fn count(
-        &self,
-        gpu: &Gpu,
-        pass: &mut ComputePass,
-        resident: &Resident,
-        level: u32,
-        blocks: Rect,
-        (target, corner): (&TextureView, [u32; 2]),
-    ) {
-        let [first, size] = corner_and_size(blocks);
-        let job = uniform(gpu, &CountJob { first, size, corner, level, padding: 0 });
-        let blocks_in_texel = CELLS_IN_TEXEL >> level;
-        let columns = (first[0] + size[0]).div_ceil(blocks_in_texel) - first[0] / blocks_in_texel;
-        let (top, bottom) = (first[1] << level, (first[1] + size[1]) << level);
-        for slab in resident.slabs.iter().filter(|slab| slab.rows.start < bottom && top < slab.rows.end) {
-            let resources =
-                [slab.uniform.as_entire_binding(), View(&slab.cells), job.as_entire_binding(), View(target)];
-            self.count.run(gpu, pass, &resources, [columns, size[1]]);
-        }
+        Ok(())
     }
 }
 
-fn corner_and_size(blocks: Rect) -> [[u32; 2]; 2] {
-    [[blocks.x as u32, blocks.y as u32], [blocks.width as u32, blocks.height as u32]]
+/// Records a count of the cells in `blocks`, which are `1 << level` cells a side.
+fn count(
+    commands: &mut Commands,
+    resident: &Resident,
+    level: u32,
+    blocks: Rect,
+    destination: Destination,
+) -> Result<()> {
+    let first @ [left, top] = corner_of(blocks);
+    let size @ [width, height] = sides_of(blocks);
+    let params = CountParams { first, size, corner: destination.corner, level, padding: 0 };
+    let params = uniform(commands.gpu, &params);
+    let blocks_in_texel = OWN_CELLS >> level;
+    let columns = (left + width).div_ceil(blocks_in_texel) - left / blocks_in_texel;
+    let rows = top << level..(top + height) << level;
+    for slab in resident.slabs.iter().filter(|slab| slab.rows.start < rows.end && rows.start < slab.rows.end)
+    {
+        let resources = [
+            slab.uniform.as_entire_binding(),
+            View(&slab.cells),
+            params.as_entire_binding(),
+            View(destination.texture),
+        ];
+        commands.run(GpuKernel::View(ViewKernel::Count), &resources, Extent::Rectangle([columns, height]))?;
+    }
+    Ok(())
+}
+
+/// Records the making of `blocks` of `coarser`, each from four of `finer`.
+fn halve(commands: &mut Commands, finer: &TextureView, coarser: &TextureView, blocks: Rect) -> Result<()> {
+    let size = sides_of(blocks);
+    let params = uniform(commands.gpu, &HalveParams { first: corner_of(blocks), size });
+    let resources = [params.as_entire_binding(), View(finer), View(coarser)];
+    commands.run(GpuKernel::View(ViewKernel::Halve), &resources, Extent::Rectangle(size))
+}
+
+fn corner_of(blocks: Rect) -> [u32; 2] {
+    [blocks.x as u32, blocks.y as u32]
+}
+
+fn sides_of(blocks: Rect) -> [u32; 2] {
+    [blocks.width as u32, blocks.height as u32]
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::shaders::{assert_layout, assert_portable};
+    use crate::testing::shaders::assert_layout;
 
     #[test]
-    fn the_shaders_are_portable_and_agree_on_their_jobs() {
-        let Pyramid { count, halve, .. } = Pyramid::new();
-        assert_portable("count", &count.source(), &[]);
-        assert_layout!(count.source(), "Job", CountJob: first size corner level padding);
-        assert_portable("halve", &halve.source(), &[]);
-        assert_layout!(halve.source(), "Job", HalveJob: first size);
+    fn the_shaders_agree_on_their_parameters() {
+        let count = GpuKernel::View(ViewKernel::Count).source();
+        assert_layout!(count, "CountParams", CountParams: first size corner level padding);
+        let halve = GpuKernel::View(ViewKernel::Halve).source();
+        assert_layout!(halve, "HalveParams", HalveParams: first size);
     }
 }

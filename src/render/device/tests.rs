@@ -3,6 +3,8 @@
 use super::*;
 use crate::cells::hash::Soup;
 use crate::engine::{EngineKind, EngineOptions};
+use crate::gpu::instance;
+use crate::gpu::kernel::GpuKernel;
 use crate::render::theme::Colour;
 use crate::render::{Camera, Theme, raster};
 use crate::space::{Rect, Topology};
@@ -118,7 +120,9 @@ fn a_torus_has_its_seam_marked_and_its_repeats_dimmed() {
     let mut studio = Studio::new(&back_ends()[0], EngineKind::Gpu, full);
     let camera = Camera::centred(Rect::centred(10, 10), 4.0, [80, 40]);
     let row = &studio.picture(camera, Look { seams: true, ..LOOK })[20 * 80..];
-    let (repeat, seam, inside) = (row[10], row[20], row[30]);
+    let repeat = row[10];
+    let seam = row[20];
+    let inside = row[30];
     assert_eq!(inside, [255; 3]);
     assert!(repeat[0] < 128 && seam[1] > seam[0], "{repeat:?} {seam:?}");
 }
@@ -127,8 +131,8 @@ fn a_torus_has_its_seam_marked_and_its_repeats_dimmed() {
 fn still_cells_cool_and_changing_ones_stay_hot() {
     let block_and_blinker = World::builder().pattern("2o3b3o$2o!".parse().unwrap());
     let mut studio = Studio::new(&back_ends()[0], EngineKind::HashLife, block_and_blinker);
-    let (camera, look) =
-        (Camera::fitting(Rect::new(0, 0, 8, 1), [8, 1]), Look { theme: Theme::Ember, ..LOOK });
+    let camera = Camera::fitting(Rect::new(0, 0, 8, 1), [8, 1]);
+    let look = Look { theme: Theme::Ember, ..LOOK };
     let first = studio.picture(camera, look);
     assert_eq!(first[0], first[5]);
     let last = (0..40).fold(Vec::new(), |_, _| {
@@ -169,4 +173,30 @@ fn a_running_world_takes_turns_with_a_few_textures_and_leaves_a_shown_one_alone(
         assert!(Painter::capture(&studio.gpu, &first_field, camera, look).unwrap() == first_picture);
         studio.assert_true_to_the_cells(camera);
     }
+}
+
+#[test]
+fn a_screenshot_shows_the_cells_as_they_were_when_it_was_asked_for() {
+    let mut studio = Studio::new(&back_ends()[0], EngineKind::Gpu, soup("300x200", Topology::Torus));
+    let camera = Camera::centred(Rect::new(0, 0, 1, 1), 1.0, SIZE);
+    let before = studio.picture(camera, LOOK);
+    let asked = Painter::ask_capture(&studio.gpu, studio.field.as_ref().unwrap(), camera, LOOK).unwrap();
+
+    // An edit is sampled into the very texture that the screenshot is drawn from.
+    let edited = Rect::new(-30, -20, 60, 40);
+    studio.world.fill(Soup { density: 0.9, seed: 1 }, edited).unwrap();
+    studio.note(Damage::Edited(vec![edited]));
+    assert!(studio.picture(camera, LOOK) != before);
+    assert!(asked.collect().unwrap() == before);
+}
+
+#[test]
+fn sampling_that_the_device_leaves_unfinished_is_an_error() {
+    let gpu = Gpu::open(&instance(None), None, None).unwrap();
+    let mut studio = Studio::new(&gpu, EngineKind::Gpu, soup("300x200", Topology::Torus));
+    let camera = Camera::centred(Rect::new(0, 0, 1, 1), 1.0, SIZE);
+    gpu.faults.drop_one(|kernel| kernel == GpuKernel::Seal, 0);
+    studio.sampler.sample(&studio.world, &mut studio.lens, &camera, false).unwrap();
+    let error = studio.sampler.wait().unwrap_err();
+    assert!(error.to_string().contains("passes that it was given"), "{error}");
 }

@@ -1,0 +1,108 @@
+//! The way back from the device: the results of a submission, with proof that all of it was done.
+//!
+//! wgpu takes a command buffer that Metal has given up on for one that finished. So the device keeps a
+//! tally: each pass over a slab adds one, and so does the last dispatch of each compute pass. Every
+//! submission ends by reading the tally back. If it falls short, the device is never used again.
+
+use super::device::{Gpu, TALLY_BYTES};
+use crate::cells::pending::{Outstanding, Pending};
+use crate::error::{Error, Result};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::time::{Duration, Instant};
+
+/// For work that has been submitted.
+pub(super) struct Receipt {
+    pub gpu: Arc<Gpu>,
+    pub submission: wgpu::SubmissionIndex,
+    /// Whatever is being downloaded, and then the tally.
+    pub staging: wgpu::Buffer,
+    pub expected_tally: u32,
+}
+
+impl Receipt {
+    /// What `decode` makes of the downloaded bytes, once the tally has been found right.
+    pub fn into_pending<T: Send + 'static>(
+        self,
+        decode: impl FnOnce(&[u8]) -> T + Send + 'static,
+    ) -> Pending<T> {
+        let (sender, callback) = mpsc::channel();
+        self.staging.map_async(wgpu::MapMode::Read, .., move |outcome| _ = sender.send(outcome));
+        let mapping = Mapping {
+            gpu: self.gpu.clone(),
+            submission: self.submission.clone(),
+            callback,
+            is_mapped: false,
+        };
+        Pending::after(mapping, move || self.redeem(decode))
+    }
+
+    fn redeem<T>(self, decode: impl FnOnce(&[u8]) -> T) -> Result<T> {
+        let gpu = &self.gpu;
+        let view = self.staging.get_mapped_range(..).map_err(|_| unreadable(gpu))?;
+        let (downloaded, tally) = view.split_at(view.len() - TALLY_BYTES as usize);
+        let completed: u32 = bytemuck::pod_read_unaligned(tally);
+        if completed != self.expected_tally {
+            return Err(gpu.fail(Error::machine(format_args!(
+                "{} completed {completed} of the {} passes that it was given, so its cells cannot be trusted: \
+                 its driver may have reset it",
+                gpu.name(),
+                self.expected_tally
+            ))));
+        }
+        Ok(decode(downloaded))
+    }
+}
+
+/// A staging buffer on its way into the host's memory.
+struct Mapping {
+    gpu: Arc<Gpu>,
+    submission: wgpu::SubmissionIndex,
+    callback: Receiver<Result<(), wgpu::BufferAsyncError>>,
+    is_mapped: bool,
+}
+
+impl Mapping {
+    /// Returns whether the buffer is mapped afterwards.
+    fn poll(&mut self, how: wgpu::PollType) -> Result<bool> {
+        self.gpu.poll(how)?;
+        if !self.is_mapped {
+            self.is_mapped = match self.callback.try_recv() {
+                Ok(Ok(())) => true,
+                Err(TryRecvError::Empty) => false,
+                Ok(Err(_)) | Err(TryRecvError::Disconnected) => return Err(unreadable(&self.gpu)),
+            };
+        }
+        Ok(self.is_mapped)
+    }
+}
+
+impl Outstanding for Mapping {
+    fn is_done(&mut self) -> Result<bool> {
+        self.poll(wgpu::PollType::Poll)
+    }
+
+    fn wait(&mut self) -> Result<()> {
+        const SHORTEST_NAP: Duration = Duration::from_micros(50);
+        const LONGEST_NAP: Duration = Duration::from_millis(1);
+        let started = Instant::now();
+        // Another thread's submission can hold the callback back, so a second wait is for all of them.
+        let mut submission = Some(self.submission.clone());
+        loop {
+            // wgpu's own wait holds a lock that presenting a frame needs, so beside a window this only looks.
+            let how = if self.gpu.has_window {
+                wgpu::PollType::Poll
+            } else {
+                wgpu::PollType::Wait { submission_index: submission.take(), timeout: None }
+            };
+            if self.poll(how)? {
+                return Ok(());
+            }
+            std::thread::sleep((started.elapsed() / 8).clamp(SHORTEST_NAP, LONGEST_NAP));
+        }
+    }
+}
+
+fn unreadable(gpu: &Gpu) -> Error {
+    gpu.fail(Error::machine("cannot read results back from the GPU"))
+}
