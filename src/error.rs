@@ -1,16 +1,36 @@
-//! The one error type, and the two things that can be to blame.
+//! The one error type, and what can be to blame.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong, in a sentence that names the cause and the place.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{message}")]
+///
+/// The sentence is complete by itself. If the failure began in the system or in another library,
+/// [`source`](std::error::Error::source) has that error too, such as an [`std::io::Error`].
+#[derive(Clone, Debug)]
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    source: Option<Source>,
+}
+
+/// Shared so that errors can be cloned. It is never changed, so a panic cannot leave it half changed.
+type Source = Arc<AssertUnwindSafe<Box<dyn std::error::Error + Send + Sync>>>;
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(&*self.source.as_ref()?.0)
+    }
 }
 
 /// Whether the request or the machine is to blame for an [`Error`].
@@ -25,6 +45,9 @@ pub enum ErrorKind {
     Machine,
     /// Whatever was reading the output has stopped reading.
     ClosedPipe,
+    /// An [`Observer`](crate::Observer) asked to stop. A [`Run`](crate::Run) or a [`Sweep`](crate::Sweep)
+    /// does not fail with this: its result says that it did not finish.
+    Cancelled,
 }
 
 impl Error {
@@ -52,18 +75,47 @@ impl Error {
 
     /// The same error, with the place where it happened in front.
     pub(crate) fn at(self, place: impl Display) -> Self {
-        Self::new(self.kind, format_args!("{place}: {}", self.message))
+        Self { message: printable(&format!("{place}: {}", self.message)), ..self }
+    }
+
+    /// The one way for work to end when it is asked to stop.
+    pub(crate) fn cancelled() -> Self {
+        Self::new(ErrorKind::Cancelled, "cancelled")
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.kind == ErrorKind::Cancelled
+    }
+
+    /// The same error, with the failure behind it added to the message and kept as the source.
+    pub(crate) fn because(self, cause: impl std::error::Error + Send + Sync + 'static) -> Self {
+        Self::new(self.kind, format_args!("{}: {cause}", self.message)).with_source(cause)
+    }
+
+    /// The same error and message, with the failure behind it.
+    pub(crate) fn with_source(self, source: impl std::error::Error + Send + Sync + 'static) -> Self {
+        Self { source: Some(Arc::new(AssertUnwindSafe(Box::new(source)))), ..self }
+    }
+
+    /// A failure in another library, in that library's words. The machine is to blame.
+    pub(crate) fn foreign(cause: impl std::error::Error + Send + Sync + 'static) -> Self {
+        Self::machine(&cause).with_source(cause)
+    }
+
+    /// A failure to read, for which the input is to blame.
+    pub(crate) fn reading(cause: std::io::Error) -> Self {
+        Self::input("cannot read").because(cause)
     }
 
     /// A failure to write, which is the machine's unless the reader went away.
     pub(crate) fn writing(cause: std::io::Error) -> Self {
         let closed = cause.kind() == std::io::ErrorKind::BrokenPipe;
         let kind = if closed { ErrorKind::ClosedPipe } else { ErrorKind::Machine };
-        Self::new(kind, format_args!("cannot write: {cause}"))
+        Self::new(kind, "cannot write").because(cause)
     }
 
     fn new(kind: ErrorKind, message: impl Display) -> Self {
-        Self { kind, message: printable(&message.to_string()) }
+        Self { kind, message: printable(&message.to_string()), source: None }
     }
 }
 
@@ -89,5 +141,15 @@ mod tests {
     fn control_characters_never_reach_a_message() {
         let error = Error::input("rule \u{1b}[2J\u{9b}é").at("a\nb.rle");
         assert_eq!(error.to_string(), r"a\nb.rle: rule \u{1b}[2J\u{9b}é");
+    }
+
+    #[test]
+    fn a_source_survives_being_placed_and_cloned() {
+        use std::error::Error as _;
+        use std::io;
+        let error = Error::writing(io::Error::new(io::ErrorKind::StorageFull, "no room")).at("a.rle").clone();
+        assert_eq!(error.to_string(), "a.rle: cannot write: no room");
+        let source = error.source().and_then(|source| source.downcast_ref::<io::Error>());
+        assert_eq!(source.map(io::Error::kind), Some(io::ErrorKind::StorageFull));
     }
 }

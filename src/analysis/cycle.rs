@@ -8,7 +8,6 @@
 //! period. Chance decides only how soon: at the last generation a walk through one whole gap, a
 //! generation at a time, meets a probe if the cycle has closed at all.
 
-use super::Halt;
 use super::identity::{fingerprint, in_phase, same_state};
 use super::snapshots::{Snapshots, advance_to};
 use crate::engine::Watch;
@@ -80,7 +79,7 @@ impl Search {
     }
 
     /// Runs a whole search. Without a cycle, `world` is left at generation `last`.
-    pub fn run(world: &mut World, last: u64, watch: Watch) -> Result<Option<Cycle>, Halt> {
+    pub fn run(world: &mut World, last: u64, watch: Watch) -> Result<Option<Cycle>> {
         let mut search = Self::new(world, last)?;
         loop {
             advance_to(world, search.next, watch)?;
@@ -109,7 +108,7 @@ impl Search {
     }
 
     /// At generation `last` the answer is final. `watch` is told of replayed generations too.
-    pub fn probe(&mut self, world: &World, watch: Watch) -> Result<Option<Cycle>, Halt> {
+    pub fn probe(&mut self, world: &World, watch: Watch) -> Result<Option<Cycle>> {
         let mut probe = Probe::of(world)?;
         if let Some(cycle) = self.recall(world, &mut probe, watch)? {
             return Ok(Some(cycle));
@@ -147,7 +146,7 @@ impl Search {
     }
 
     /// If the last generation repeats an earlier one, the world goes on to repeat the probe after that.
-    fn walk_past_the_end(&mut self, world: &World, watch: Watch) -> Result<Option<Cycle>, Halt> {
+    fn walk_past_the_end(&mut self, world: &World, watch: Watch) -> Result<Option<Cycle>> {
         let live = self.probes.last().and_then(|probe| probe.reach(0));
         let gaps = self.probes.array_windows().filter_map(|[from, to]| {
             let gap = to.generation - from.generation;
@@ -165,7 +164,7 @@ impl Search {
     }
 
     /// The cycle, if `world` repeats a probe. Fills in the fingerprints that it has to work out.
-    fn recall(&mut self, world: &World, now: &mut Probe, watch: Watch) -> Result<Option<Cycle>, Halt> {
+    fn recall(&mut self, world: &World, now: &mut Probe, watch: Watch) -> Result<Option<Cycle>> {
         for then in self.probes.iter_mut().rev() {
             if (then.population, then.edges) != (now.population, now.edges)
                 || !in_phase(world, then.generation)
@@ -194,7 +193,7 @@ impl Search {
 }
 
 /// The period of a world that repeats after `multiple` generations.
-fn least_period(past: &Snapshots, world: &World, multiple: u64, watch: Watch) -> Result<u64, Halt> {
+fn least_period(past: &Snapshots, world: &World, multiple: u64, watch: Watch) -> Result<u64> {
     let mut period = multiple;
     // Large factors go first, which makes the remaining replays short.
     for prime in distinct_primes(multiple).into_iter().rev() {
@@ -208,7 +207,8 @@ fn least_period(past: &Snapshots, world: &World, multiple: u64, watch: Watch) ->
 }
 
 fn distinct_primes(mut number: u64) -> Vec<u64> {
-    let (mut primes, mut divisor) = (Vec::new(), 2);
+    let mut primes = Vec::new();
+    let mut divisor = 2;
     while divisor <= number / divisor {
         if number.is_multiple_of(divisor) {
             primes.push(divisor);
@@ -223,7 +223,7 @@ fn distinct_primes(mut number: u64) -> Vec<u64> {
 }
 
 /// The first world that comes again `period` later, given one that does.
-fn first_repeated(past: &Snapshots, repeated: World, period: u64, watch: Watch) -> Result<World, Halt> {
+fn first_repeated(past: &Snapshots, repeated: World, period: u64, watch: Watch) -> Result<World> {
     let mut high = repeated.generation();
     drop(repeated);
     // The latest world known to come before the cycle, and the one a period after it.

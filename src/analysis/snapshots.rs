@@ -1,8 +1,7 @@
 //! A few copies of a world, spread over its past, from which any generation can be replayed.
 
-use super::Halt;
 use crate::engine::Watch;
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::world::World;
 
 const MOST: usize = 16;
@@ -55,7 +54,7 @@ impl Snapshots {
     }
 
     /// The world at `generation`, replayed from the nearest of the snapshots and `others`.
-    pub fn replay(&self, generation: u64, others: &[&World], watch: Watch) -> Result<World, Halt> {
+    pub fn replay(&self, generation: u64, others: &[&World], watch: Watch) -> Result<World> {
         let earlier =
             self.worlds.iter().chain(others.iter().copied()).filter(|w| w.generation() <= generation);
         let mut world = earlier.max_by_key(|world| world.generation()).unwrap_or(&self.worlds[0]).fork()?;
@@ -64,14 +63,14 @@ impl Snapshots {
     }
 }
 
-/// Fails with `Cancelled` if `watch` says to stop.
-pub(crate) fn advance_to(world: &mut World, generation: u64, watch: Watch) -> Result<(), Halt> {
+/// Fails as cancelled if `watch` says to stop.
+pub(crate) fn advance_to(world: &mut World, generation: u64, watch: Watch) -> Result<()> {
     let mut go_on = true;
     world.advance_while(generation - world.generation(), |reached| {
         go_on &= watch(reached);
         go_on
     })?;
-    if go_on { Ok(()) } else { Err(Halt::Cancelled) }
+    if go_on { Ok(()) } else { Err(Error::cancelled()) }
 }
 
 fn admit(world: &World, snapshots: usize) -> Result<()> {

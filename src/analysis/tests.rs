@@ -1,4 +1,4 @@
-use super::{Halt, Search};
+use super::Search;
 use crate::cells::grid::Grid;
 use crate::testing::GLIDER;
 use crate::{EngineKind, Rect, Size, Topology, World, WorldBuilder};
@@ -71,5 +71,5 @@ fn a_glider_that_escapes_is_no_cycle_however_far_it_goes() {
 fn a_search_can_be_cancelled() {
     let mut world = with_cells(World::builder().size(Size::new(999, 1000).unwrap()), &GLIDER);
     let outcome = Search::run(&mut world, u64::MAX, &mut |generation| generation < 100);
-    assert!(matches!(outcome, Err(Halt::Cancelled)));
+    assert!(outcome.is_err_and(|error| error.is_cancelled()));
 }

@@ -48,7 +48,8 @@ pub(crate) fn resolve(argument: &OsStr) -> Result<Pattern> {
     if argument == "-" {
         return format::read(io::stdin().lock(), "standard input");
     }
-    let (path, name) = (Path::new(argument), argument.to_string_lossy());
+    let path = Path::new(argument);
+    let name = argument.to_string_lossy();
     let is_there = path.symlink_metadata().is_ok();
     match look_up(&name) {
         Some(pattern) if !is_there || path.is_dir() => pattern,

@@ -72,6 +72,7 @@ pub fn main() -> ExitCode {
             ErrorKind::ClosedPipe => return ExitCode::SUCCESS,
             ErrorKind::Input => 2,
             ErrorKind::Memory | ErrorKind::Machine => 3,
+            ErrorKind::Cancelled => 130,
         };
         output::note(format_args!("error: {error}"));
         ExitCode::from(code)

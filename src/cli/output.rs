@@ -18,7 +18,7 @@ pub(super) fn print_line(line: impl Display) -> Result<()> {
 
 /// One line of JSON.
 pub(super) fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    print_line(serde_json::to_string(value).map_err(Error::machine)?)
+    print_line(serde_json::to_string(value).map_err(Error::foreign)?)
 }
 
 /// One line on standard error.

@@ -93,5 +93,5 @@ pub(super) fn survive_the_file_size_limit() -> Result<()> {
 }
 
 fn uncaught(cause: std::io::Error) -> Error {
-    Error::machine(format_args!("cannot catch signals: {cause}"))
+    Error::machine("cannot catch signals").because(cause)
 }

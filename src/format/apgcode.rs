@@ -9,6 +9,12 @@ use crate::error::{Error, Result};
 
 const STRIP_HEIGHT: i64 = 5;
 
+// The last four digits of base 36 are not columns of cells. Three are gaps, and the last starts a strip.
+const W: u32 = 32;
+const X: u32 = 33;
+const Y: u32 = 34;
+const Z: u32 = 35;
+
 /// `xq4_153` as `("xq", "4", "153")`.
 fn parts(code: &str) -> Option<(&str, &str, &str)> {
     let (prefix, cells) = code.split_once('_')?;
@@ -36,19 +42,23 @@ fn decode(code: &str, mut metadata: Metadata) -> Result<Pattern> {
         return Err(Error::input("the apgcode has no cells after its '_'"));
     }
     let mut cells = Scattered::default();
-    let (mut x, mut top) = (0, 0);
+    let mut x = 0;
+    let mut top = 0;
     let mut digits =
         strips.chars().map(|character| character.to_digit(36).ok_or_else(|| stray(character, "an apgcode")));
     while let Some(digit) = digits.next().transpose()? {
         match digit {
-            32 => x += 2, // w
-            33 => x += 3, // x
-            34 => {
+            W => x += 2,
+            X => x += 3,
+            Y => {
                 let count =
                     digits.next().ok_or_else(|| Error::input("the apgcode ends in a 'y' with no count"))?;
                 x += 4 + i64::from(count?);
             }
-            35 => (x, top) = (0, top + STRIP_HEIGHT), // z
+            Z => {
+                x = 0;
+                top += STRIP_HEIGHT;
+            }
             column => {
                 (0..STRIP_HEIGHT)
                     .filter(|row| column >> row & 1 == 1)

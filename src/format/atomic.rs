@@ -13,7 +13,7 @@ pub(crate) const HIDDEN_PREFIX: &str = ".torus-life-";
 /// That of a file that is locked for as long as it is being written.
 pub(crate) const TEMPORARY_SUFFIX: &str = ".new.tmp";
 
-enum Target {
+enum Destination {
     /// A file at the end of any links, with its permissions if it exists.
     File(PathBuf, Option<Permissions>),
     /// A pipe, a device or an open descriptor, which can be written to but not replaced.
@@ -23,19 +23,19 @@ enum Target {
 /// Fails now if `replace` is sure to fail later. Nothing is changed.
 pub(crate) fn check(path: &Path) -> Result<()> {
     let probe = || match target(path)? {
-        Target::File(file, _) => temporary_beside(&file).map(drop),
-        Target::Stream => Ok(()),
+        Destination::File(file, _) => temporary_beside(&file).map(drop),
+        Destination::Stream => Ok(()),
     };
-    probe().map_err(|cause| Error::input(format_args!("cannot write: {cause}")).at(path.display()))
+    probe().map_err(|cause| Error::input("cannot write").because(cause).at(path.display()))
 }
 
 /// Gives `path` the content that `fill` writes, which need not buffer it.
 pub(crate) fn replace<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     let write = || match target(path).map_err(Error::writing)? {
-        Target::Stream => {
+        Destination::Stream => {
             buffered(&OpenOptions::new().append(true).open(path).map_err(Error::writing)?, fill)
         }
-        Target::File(file, permissions) => {
+        Destination::File(file, permissions) => {
             let mut temporary = temporary_beside(&file).map_err(Error::writing)?;
             if let Some(permissions) = permissions {
                 // Some file systems have no permissions to set.
@@ -56,7 +56,7 @@ pub(crate) fn replace<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Resul
 
 /// Whether `path` is a pipe, a device or an open descriptor.
 pub(crate) fn is_stream(path: &Path) -> bool {
-    matches!(target(path), Ok(Target::Stream))
+    matches!(target(path), Ok(Destination::Stream))
 }
 
 /// The absolute path of a file with every symbolic link followed, even one to a file that is not there yet.
@@ -78,26 +78,30 @@ fn buffered<T>(file: &File, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> R
     Ok(result)
 }
 
-fn target(path: &Path) -> io::Result<Target> {
+fn target(path: &Path) -> io::Result<Destination> {
     let names_folder =
         path.file_name().is_none() || path.to_string_lossy().ends_with(std::path::is_separator);
     let permissions = match fs::metadata(path) {
         Ok(found) if found.is_file() => Some(found.permissions()),
-        Ok(found) if !found.is_dir() => return Ok(Target::Stream),
+        Ok(found) if !found.is_dir() => return Ok(Destination::Stream),
         Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(cause),
         Err(_) if !names_folder => None,
         _ => return Err(io::Error::other("it is a folder")),
     };
     // `/dev/stdout` leads here, and on to a file that the shell has open.
     if links_from(path).any(|link| link.starts_with("/proc") || link.starts_with("/dev/fd")) {
-        return if permissions.is_some() { Ok(Target::Stream) } else { Err(io::ErrorKind::NotFound.into()) };
+        return if permissions.is_some() {
+            Ok(Destination::Stream)
+        } else {
+            Err(io::ErrorKind::NotFound.into())
+        };
     }
     let file = links_from(path).last().unwrap_or_default();
     if permissions.is_some() {
         // Renaming would replace even a file that its owner has protected.
         OpenOptions::new().write(true).open(&file)?;
     }
-    Ok(Target::File(file, permissions))
+    Ok(Destination::File(file, permissions))
 }
 
 /// `path`, and then each path that a symbolic link leads on to.
@@ -166,7 +170,8 @@ mod tests {
     fn links_and_permissions_survive() {
         use std::os::unix::fs::{PermissionsExt, symlink};
         let folder = tempfile::tempdir().unwrap();
-        let (link, file) = (folder.path().join("link"), folder.path().join("file"));
+        let link = folder.path().join("link");
+        let file = folder.path().join("file");
         symlink("file", &link).unwrap();
         put(&link, "first").unwrap();
         fs::set_permissions(&file, Permissions::from_mode(0o640)).unwrap();

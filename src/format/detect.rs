@@ -48,7 +48,8 @@ fn scan(window: &[u8], mut find: impl FnMut(usize, &str) -> Option<Result<Conten
 
 /// Looks for a line that names the format. Anything may stand above it, but for a whole pattern.
 fn by_header(window: &[u8]) -> Option<Finding> {
-    let (mut rle_begun, mut rle_ended) = (false, false);
+    let mut rle_begun = false;
+    let mut rle_ended = false;
     scan(window, |_, line| {
         let format = if rle_ended {
             return None;
@@ -74,7 +75,8 @@ fn by_header(window: &[u8]) -> Option<Finding> {
 
 /// With no header, the first line that is neither a comment nor a title decides.
 fn by_cells(window: &[u8]) -> Finding {
-    let (mut first_title, mut first_comment) = (None, None);
+    let mut first_title = None;
+    let mut first_comment = None;
     let found = scan(window, |above, line| {
         let format = if line.starts_with('!') {
             Format::Plaintext

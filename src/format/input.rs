@@ -44,7 +44,7 @@ impl<'a> Input<'a> {
         let read =
             self.source.by_ref().take(count as u64).read_to_end(&mut self.buffer).map_err(|cause| {
                 self.line = None;
-                Error::input(format_args!("cannot read: {cause}"))
+                Error::reading(cause)
             })?;
         self.ended = read < count;
         Ok(())
@@ -127,7 +127,8 @@ impl<'a> Input<'a> {
     /// Hands the rest of this line to `read`, without its trailing blanks, and moves to the next.
     pub fn with_line<T>(&mut self, read: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
         let Some(line) = self.peek_line()? else { return Ok(None) };
-        let (result, length) = (read(decoded(line).trim_end_matches(is_blank))?, line.len());
+        let result = read(decoded(line).trim_end_matches(is_blank))?;
+        let length = line.len();
         self.consume(length);
         self.next_char()?;
         Ok(Some(result))

@@ -30,13 +30,17 @@ fn position(text: &str) -> Result<(i64, i64)> {
 
 pub(super) fn read(input: &mut Input, mut metadata: Metadata) -> Result<Pattern> {
     let mut cells = Scattered::default();
-    let (mut left, mut y) = (0, 0);
+    let mut left = 0;
+    let mut y = 0;
     input.for_each_line(|line| {
         if let Some(comment) = line.strip_prefix('#') {
             match split_tag(comment) {
                 _ if is_header(line) => {}
                 _ if is_block_start(line) => (left, y) = position(&comment[1..])?,
-                Some(('P', "")) => (left, y) = (0, 0),
+                Some(('P', "")) => {
+                    left = 0;
+                    y = 0;
+                }
                 Some(('P', text)) => (left, y) = position(text)?,
                 Some(('N', "")) => metadata.rule = RuleSpec::default(),
                 Some(('R', rule)) => metadata.set_rule(rule)?,
@@ -89,7 +93,8 @@ pub(super) fn write_blocks(document: Document, output: &mut Output) -> Result<()
         }
     }
 
-    let (mut tiles, mut top) = (BTreeMap::new(), 0);
+    let mut tiles = BTreeMap::new();
+    let mut top = 0;
     document.cells.for_each_run(&mut |run| {
         if run.y & !63 != top {
             write_tiles(&mut tiles, top, output)?;

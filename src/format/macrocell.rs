@@ -11,7 +11,7 @@ use crate::memory::push;
 const MAX_NODES: usize = 1 << 26;
 
 pub(super) fn read(input: &mut Input, mut metadata: Metadata) -> Result<Pattern> {
-    let mut tree = Tree { nodes: vec![Node::Leaf(0)], levels: vec![0], used: vec![true] };
+    let mut tree = Nodes { nodes: vec![Node::Leaf(0)], levels: vec![0], used: vec![true] };
     input.skip_line()?;
     input.for_each_line(|line| match line.strip_prefix('#') {
         Some(comment) => match split_tag(comment) {
@@ -38,13 +38,13 @@ pub(super) fn read(input: &mut Input, mut metadata: Metadata) -> Result<Pattern>
 
 /// The nodes read so far. A multi-state file has squares smaller than a leaf, and each is kept in the
 /// top-left corner of one.
-struct Tree {
+struct Nodes {
     nodes: Vec<Node>,
     levels: Vec<u8>,
     used: Vec<bool>,
 }
 
-impl Tree {
+impl Nodes {
     fn add(&mut self, node: Node, level: u8) -> Result<()> {
         if self.nodes.len() > MAX_NODES {
             return Err(Error::input("the tree is past the limit of 2^26 nodes"));
@@ -58,7 +58,8 @@ impl Tree {
         let malformed = || Error::input(format_args!("{} is not a node such as '4 0 1 0 2'", quoted(line)));
         let mut numbers = line.split(is_blank).filter(|word| !word.is_empty()).map(str::parse::<NodeId>);
         let mut next = || numbers.next().and_then(Result::ok).ok_or_else(malformed);
-        let (level, children) = (next()?, [next()?, next()?, next()?, next()?]);
+        let level = next()?;
+        let children = [next()?, next()?, next()?, next()?];
         if level == 0 || numbers.next().is_some() {
             return Err(malformed());
         }
@@ -87,18 +88,27 @@ impl Tree {
         if level > LEAF_LEVEL {
             return self.add(Node::Branch { level, children }, level);
         }
-        let ([nw, ne, sw, se], half) = (quarters, 1 << (level - 1));
+        let [nw, ne, sw, se] = quarters;
+        let half = 1 << (level - 1);
         self.add(Node::Leaf(nw | ne << half | sw << (8 * half) | se << (9 * half)), level)
     }
 }
 
 fn leaf(line: &str) -> Result<u64> {
-    let (mut cells, mut x, mut y) = (0, 0, 0);
+    let mut cells = 0;
+    let mut x = 0;
+    let mut y = 0;
     for character in line.chars() {
         match character {
-            '$' => (x, y) = (0, y + 1),
+            '$' => {
+                x = 0;
+                y += 1;
+            }
             '*' if x >= 8 || y >= 8 => return Err(Error::input("a leaf has a cell outside its 8x8 square")),
-            '*' => (cells, x) = (cells | 1 << (8 * y + x), x + 1),
+            '*' => {
+                cells |= 1 << (8 * y + x);
+                x += 1;
+            }
             '.' => x += 1,
             _ if is_blank(character) => {}
             _ => return Err(stray(character, "a macrocell leaf")),

@@ -97,9 +97,19 @@ impl Pattern {
     /// content decides which, not its name.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let name = path.as_ref().display().to_string();
-        let file =
-            File::open(path).map_err(|cause| Error::input(format_args!("cannot open: {cause}")).at(&name))?;
+        let file = File::open(path).map_err(|cause| Error::input("cannot open").because(cause).at(&name))?;
         read(file, &name)
+    }
+
+    /// Reads what [`open`](Self::open) does from any stream, to its end. Messages call it `name`.
+    ///
+    /// ```
+    /// let glider = torus_life::Pattern::from_reader(&b"bo$2bo$3o!"[..], "upload")?;
+    /// assert_eq!(glider.population()?, 5);
+    /// # Ok::<(), torus_life::Error>(())
+    /// ```
+    pub fn from_reader(source: impl Read, name: &str) -> Result<Self> {
+        read(source, name)
     }
 }
 

@@ -31,10 +31,11 @@ pub(super) fn is_plain_header(line: &str) -> bool {
 
 pub(super) fn read(input: &mut Input, mut metadata: Metadata) -> Result<Pattern> {
     input.skip_blanks()?;
-    let (binary, crlf) =
-        input.peek(4).map(|start| (start.starts_with(b"P4"), start.starts_with(b"P4\r\n")))?;
+    let binary = input.peek(4)?.starts_with(b"P4");
+    let crlf = input.peek(4)?.starts_with(b"P4\r\n");
     input.consume(2);
-    let (width, height) = (side(input, &mut metadata)?, side(input, &mut metadata)?);
+    let width = side(input, &mut metadata)?;
+    let height = side(input, &mut metadata)?;
     let (x, y) = metadata.position.unwrap_or_default();
     let area = Rect::new(x, y, width, height);
     let rows = if binary {
@@ -131,7 +132,8 @@ fn too_long(area: Rect) -> Error {
 pub(super) fn write(document: Document, live: Option<Rect>, output: &mut Output) -> Result<()> {
     let grid = document.rule.surface.and_then(|surface| Some(surface.size()?.area()));
     let area = grid.into_iter().chain(live).reduce(Rect::union).unwrap_or(Rect::new(0, 0, 1, 1));
-    let (Rect { x, y, width, height }, Document { rule, generation, .. }) = (area, document);
+    let Rect { x, y, width, height } = area;
+    let Document { rule, generation, .. } = document;
     let notes = tagged_notes(document.notes);
     write!(output, "P4\n# {MARK}Rule={rule} Pos={x},{y} Gen={generation}\n{notes}{width} {height}\n")?;
     for band in area.bands() {

@@ -23,12 +23,19 @@ struct Spacing {
 }
 
 pub(super) fn read(input: &mut Input, mut metadata: Metadata) -> Result<Pattern> {
-    let (mut rows, mut spacing) = (Rows::default(), Spacing::default());
-    let (mut x, mut y, mut blanks) = (0, 0, 0);
+    let mut rows = Rows::default();
+    let mut spacing = Spacing::default();
+    let mut x = 0;
+    let mut y = 0;
+    let mut blanks = 0;
     loop {
         match input.next_char()? {
             None => break,
-            Some('\n') => (x, y, blanks) = (0, y + 1, 0),
+            Some('\n') => {
+                x = 0;
+                y += 1;
+                blanks = 0;
+            }
             Some(blank) if is_blank(blank) => blanks += 1,
             Some(mark @ ('!' | '#')) if x == 0 => {
                 input.with_line(|comment| match labelled(comment) {
@@ -45,7 +52,8 @@ pub(super) fn read(input: &mut Input, mut metadata: Metadata) -> Result<Pattern>
                 rows.add_word(x, y, u64::from(cell != '.'))?;
                 spacing.dots |= cell == '.';
                 spacing.uneven |= blanks != if x == 0 { *spacing.indent.get_or_insert(blanks) } else { 0 };
-                (x, blanks) = (x + 1, 0);
+                x += 1;
+                blanks = 0;
             }
             Some(character) => return Err(stray(character, "a plaintext row, whose cells are '.' and 'O'")),
         }

@@ -31,7 +31,9 @@ pub(super) fn is_data(character: char) -> bool {
 /// Of the first `titles` lines, those that are not comments are skipped.
 pub(super) fn read(input: &mut Input, titles: usize) -> Result<Pattern> {
     let mut metadata = Metadata::default();
-    let (mut opening, mut size, mut titles_seen) = (true, None, Titles::default());
+    let mut opening = true;
+    let mut size = None;
+    let mut titles_seen = Titles::default();
     while let Some(first) = input.skip_blanks()?.filter(|_| size.is_none()) {
         if first == '#' {
             input.with_line(|line| read_comment(&line[1..], &mut opening, &mut metadata))?;
@@ -180,7 +182,9 @@ impl Decoder {
     /// Takes cells until a long run or any other character, and returns how many bytes that was.
     /// Soup is nearly all short runs, in an order that no branch predictor can learn.
     fn short_runs(&mut self, bytes: &[u8]) -> Result<usize> {
-        let (mut cells, mut filled, mut count) = (0u64, 0, self.count);
+        let mut cells = 0u64;
+        let mut filled = 0;
+        let mut count = self.count;
         let mut taken = 0;
         for &byte in bytes {
             let symbol = self.symbols[usize::from(byte)];
@@ -194,7 +198,8 @@ impl Decoder {
             taken += 1;
             if filled > 64 - 25 {
                 self.add_word(cells, filled)?;
-                (cells, filled) = (0, 0);
+                cells = 0;
+                filled = 0;
             }
         }
         self.count = count;
@@ -221,7 +226,8 @@ impl Decoder {
         let symbol = u8::try_from(character).map_or(Symbol::OTHER, |byte| self.symbols[usize::from(byte)]);
         match character {
             '$' => {
-                (self.x, self.y) = (self.left, self.y.saturating_add_unsigned(length));
+                self.x = self.left;
+                self.y = self.y.saturating_add_unsigned(length);
                 return Ok(());
             }
             'F' if metadata.life_history => metadata.warn_of_boundary_cells(),

@@ -43,7 +43,8 @@ impl Rows {
         if cells == 0 {
             return Ok(());
         }
-        let (x, cells) = (x.saturating_add(cells.trailing_zeros().into()), cells >> cells.trailing_zeros());
+        let x = x.saturating_add(cells.trailing_zeros().into());
+        let cells = cells >> cells.trailing_zeros();
         let length = u64::from(64 - cells.leading_zeros());
         check(Run { x, y, length })?;
         let goes_on = |last: &Stretch| {
@@ -127,7 +128,8 @@ impl CellSource for Rows {
         let first = self.stretches.partition_point(|stretch| stretch.y < area.y);
         for stretch in self.stretches[first..].iter().take_while(|stretch| stretch.y < area.bottom()) {
             let Some(part) = stretch.area().intersection(area) else { continue };
-            let (from, to) = (part.x.abs_diff(stretch.x), part.x.abs_diff(area.x));
+            let from = part.x.abs_diff(stretch.x);
+            let to = part.x.abs_diff(area.x);
             match self.words_of(stretch) {
                 Some(words) => copy_bits(words, from, grid.row_mut(part.y), to, part.width),
                 None => grid.add_run(stretch.as_run()),

@@ -64,7 +64,8 @@ pub(crate) fn save(document: Document, path: &Path) -> Result<Vec<String>> {
 pub(crate) fn write(document: Document, format: Format, target: &mut dyn Write) -> Result<Vec<String>> {
     let census = document.cells.census()?;
     check_size(document, format, census)?;
-    let (live, mut output) = (census.bounding_box, Output::new(target));
+    let live = census.bounding_box;
+    let mut output = Output::new(target);
     match format {
         Format::Rle => rle::write(document, live, &mut output),
         Format::Plaintext => plaintext::write(document, live, &mut output),
@@ -78,10 +79,10 @@ pub(crate) fn write(document: Document, format: Format, target: &mut dyn Write) 
 }
 
 fn write_gzipped(document: Document, format: Format, target: &mut dyn Write) -> Result<Vec<String>> {
-    let mut unpacked = Counted(GzEncoder::new(Counted(target, 0), Compression::new(4)), 0);
+    let mut unpacked = Counted::new(GzEncoder::new(Counted::new(target), Compression::new(4)));
     let mut warnings = write(document, format, &mut unpacked)?;
-    let packed = unpacked.0.finish().map_err(Error::writing)?;
-    if !decode::within_gzip_limit(packed.1, unpacked.1, format == Format::Pbm) {
+    let packed = unpacked.stream.finish().map_err(Error::writing)?;
+    if !decode::within_gzip_limit(packed.bytes, unpacked.bytes, format == Format::Pbm) {
         warnings
             .push("it has compressed so well that it must be unpacked with gunzip to be opened again".into());
     }
@@ -89,15 +90,24 @@ fn write_gzipped(document: Document, format: Format, target: &mut dyn Write) -> 
 }
 
 /// A stream, and the bytes that have been written to it.
-struct Counted<W>(W, u64);
+struct Counted<W> {
+    stream: W,
+    bytes: u64,
+}
+
+impl<W> Counted<W> {
+    fn new(stream: W) -> Self {
+        Self { stream, bytes: 0 }
+    }
+}
 
 impl<W: Write> Write for Counted<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write(bytes).inspect(|&count| self.1 += count as u64)
+        self.stream.write(bytes).inspect(|&count| self.bytes += count as u64)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
+        self.stream.flush()
     }
 }
 

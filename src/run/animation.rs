@@ -2,7 +2,7 @@
 
 use super::checkpoint::Journal;
 use super::interrupt::Interruptible;
-use super::picture::Painter;
+use super::picture::Illustrator;
 use crate::error::{Error, Result};
 use crate::format::atomic;
 use std::path::{Path, PathBuf};
@@ -25,11 +25,11 @@ pub(super) fn unfinished(target: &Path) -> PathBuf {
 
 impl Animation {
     /// Ready for frame `index`.
-    pub fn new(painter: &Painter, fps: u8, index: u64) -> Result<Self> {
-        let size = painter.size().map(|side| side as u16);
-        let encoder = gif::Encoder::new(Vec::new(), size[0], size[1], &painter.palette());
-        let mut encoder = encoder.map_err(Error::machine)?;
-        encoder.set_repeat(gif::Repeat::Infinite).map_err(Error::machine)?;
+    pub fn new(illustrator: &Illustrator, fps: u8, index: u64) -> Result<Self> {
+        let size = illustrator.size().map(|side| side as u16);
+        let encoder = gif::Encoder::new(Vec::new(), size[0], size[1], &illustrator.palette());
+        let mut encoder = encoder.map_err(Error::foreign)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(Error::foreign)?;
         if index > 0 {
             // The header went into the file with the first frame.
             encoder.get_mut().clear();
@@ -50,7 +50,7 @@ impl Animation {
         let [width, height] = self.size;
         let buffer = compressed(pixels, interrupt)?.into();
         let frame = gif::Frame { width, height, delay, buffer, ..gif::Frame::default() };
-        self.encoder.write_lzw_pre_encoded_frame(&frame).map_err(Error::machine)?;
+        self.encoder.write_lzw_pre_encoded_frame(&frame).map_err(Error::foreign)?;
         let encoded = std::mem::take(self.encoder.get_mut());
         unfinished.append(|file| file.write_all(&encoded))
     }
@@ -71,7 +71,7 @@ fn compressed(mut pixels: &[u8], interrupt: &Interruptible) -> Result<Vec<u8>> {
         let step = encoder.encode_bytes(pixels, &mut block);
         pixels = &pixels[step.consumed_in..];
         compressed.extend_from_slice(&block[..step.consumed_out]);
-        if let weezl::LzwStatus::Done = step.status.map_err(Error::machine)? {
+        if let weezl::LzwStatus::Done = step.status.map_err(Error::foreign)? {
             return Ok(compressed);
         }
     }

@@ -49,7 +49,8 @@ impl Claims {
             // Where no file can be made, none can be replaced. Whatever tries to will say why.
             Err(_) if !lock_path.exists() => return Ok(true),
             Err(cause) => {
-                let error = Error::machine(format_args!("cannot lock {}: {cause}", lock_path.display()));
+                let error =
+                    Error::machine(format_args!("cannot lock {}", lock_path.display())).because(cause);
                 return Err(error.at(path.display()));
             }
         };

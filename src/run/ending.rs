@@ -3,12 +3,11 @@
 use super::animation;
 use super::checkpoint::Journal;
 use super::files::CHECKPOINT_EXTENSION;
-use super::interrupt::interruptibly;
+use super::interrupt::Interruptible;
 use super::job::Job;
 use super::observer::{Notice, Observer};
-use super::picture::Painter;
+use super::picture::Illustrator;
 use super::plan::{Output, Place};
-use crate::analysis::Halt;
 use crate::cells::pattern::Document;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::{self, Format, atomic};
@@ -75,8 +74,8 @@ impl Job {
     ) -> Result<()> {
         match self.complete(observer) {
             Ok(()) => {}
-            Err(Halt::Cancelled) => return self.rescue("interrupted", observer),
-            Err(Halt::Failed(error)) => {
+            Err(error) if error.is_cancelled() => return self.rescue("interrupted", observer),
+            Err(error) => {
                 let why = if error.kind() == ErrorKind::Memory { "out of memory" } else { "stopped" };
                 // A mistake that shows at once must not leave a checkpoint in the corrected command's way.
                 let is_a_mistake = error.kind() == ErrorKind::Input && self.stepping < WORTH_KEEPING;
@@ -89,16 +88,16 @@ impl Job {
         }
         let written = self.deliver(observer);
         let is_in_its_files = written.is_ok() && self.checkpoint.is_none() && self.stepping < WORTH_KEEPING;
-        let delivered = match written.and_then(|()| Ok(announce(self)?)) {
+        let delivered = match written.and_then(|()| announce(self)) {
             Ok(()) => Ok(()),
             // Only the summary of a short run is lost.
-            Err(Halt::Failed(error)) if is_in_its_files => Err(error),
-            Err(Halt::Failed(error)) if error.kind() != ErrorKind::ClosedPipe => {
-                return Err(self.fail(error, "could not deliver the result", observer));
+            Err(error) if is_in_its_files => Err(error),
+            // The reader has all that it wants, unless Ctrl+C has ended it too.
+            Err(error) if error.kind() == ErrorKind::ClosedPipe && !observer.is_cancelled() => Err(error),
+            Err(error) if matches!(error.kind(), ErrorKind::Cancelled | ErrorKind::ClosedPipe) => {
+                return self.rescue("interrupted while writing the result", observer);
             }
-            // The reader has all that it wants.
-            Err(Halt::Failed(closed)) if !observer.is_cancelled() => Err(closed),
-            Err(_) => return self.rescue("interrupted while writing the result", observer),
+            Err(error) => return Err(self.fail(error, "could not deliver the result", observer)),
         };
         self.position.finished = true;
         match self.save() {
@@ -112,9 +111,10 @@ impl Job {
         }
     }
 
-    fn deliver(&mut self, observer: &mut dyn Observer) -> Result<(), Halt> {
+    fn deliver(&mut self, observer: &mut dyn Observer) -> Result<()> {
         let world = &self.world;
-        let warnings = interruptibly(world.picture().drawable, observer, |cells| {
+        let cells = &Interruptible::new(world.picture().drawable, observer);
+        let mut write = || {
             let document = Document { cells, ..world.document() };
             match self.plan.output() {
                 Output::Nothing => {}
@@ -124,8 +124,8 @@ impl Job {
                 }
                 Output::Pattern(path) => return format::save(document, path),
                 Output::Png(path) => {
-                    let painter = Painter::of(&self.plan.style, world, self.terms)?;
-                    painter.save_png(&painter.draw(cells)?, path, cells)?;
+                    let illustrator = Illustrator::of(&self.plan.style, world, self.terms)?;
+                    illustrator.save_png(&illustrator.draw(cells)?, path, cells)?;
                 }
                 Output::Gif(path) => {
                     if let Some(frames) = &mut self.gif {
@@ -135,8 +135,8 @@ impl Job {
                 }
             }
             Ok(Vec::new())
-        })?;
-        warnings.into_iter().for_each(|warning| observer.notice(&Notice::Warning(warning)));
+        };
+        write()?.into_iter().for_each(|warning| observer.notice(&Notice::Warning(warning)));
         Ok(())
     }
 

@@ -15,7 +15,7 @@ pub(super) const CHECKPOINT_EXTENSION: &str = "checkpoint";
 
 /// Where a run's pattern is read from.
 #[derive(Clone, Debug)]
-pub(crate) enum Input {
+pub(crate) enum PatternSource {
     File(PathBuf),
     Stdin,
 }
@@ -75,14 +75,14 @@ pub(super) fn check_targets(plan: &Plan, checkpoint: Option<&Path>) -> Result<()
 pub(super) fn check_distinct(
     plan: &Plan,
     checkpoint: Option<&Path>,
-    input: Option<&Input>,
+    input: Option<&PatternSource>,
     terms: &Terms,
 ) -> Result<()> {
     let unfinished_gif = plan.gif().map(animation::unfinished);
     let output = plan.output.as_ref().map(|place| Role::written(terms.output, place));
     let pattern = input.map(|input| match input {
-        Input::File(path) => Role::file("the pattern", path),
-        Input::Stdin => Role::stream("the pattern", Handle::stdin()),
+        PatternSource::File(path) => Role::file("the pattern", path),
+        PatternSource::Stdin => Role::stream("the pattern", Handle::stdin()),
     });
     let others = [
         plan.stats.as_ref().map(|place| Role::written(terms.stats, place)),

@@ -2,19 +2,20 @@
 
 use super::animation::Animation;
 use super::checkpoint::Journal;
-use super::interrupt::interruptibly;
+use super::interrupt::Interruptible;
 use super::observer::{Notice, Observer};
-use super::picture::{Painter, with_margin};
+use super::picture::{Illustrator, with_margin};
 use super::plan::{Plan, Position};
 use super::style::Region;
 use super::terms::Terms;
-use crate::analysis::{Halt, advance_to};
+use crate::analysis::advance_to;
+use crate::error::Result;
 use crate::space::Rect;
 use crate::world::World;
 use std::path::{Path, PathBuf};
 
 pub(super) struct Film {
-    painter: Painter,
+    illustrator: Illustrator,
     animation: Option<Animation>,
 }
 
@@ -26,16 +27,16 @@ impl Film {
         world: &World,
         terms: &Terms,
         observer: &mut dyn Observer,
-    ) -> Result<Self, Halt> {
+    ) -> Result<Self> {
         let known = position.region.map(|region| region.0).or(plan.style.fixed_area(world.surface()));
         let area = match known {
             Some(area) => area,
             None => with_margin(survey(plan, position, world, observer)?),
         };
         position.region = Some(Region(area));
-        let painter = Painter::new(&plan.style, world.surface(), area, terms)?;
-        let animation = plan.gif().map(|_| Animation::new(&painter, plan.style.fps(), position.frames));
-        Ok(Self { animation: animation.transpose()?, painter })
+        let illustrator = Illustrator::new(&plan.style, world.surface(), area, terms)?;
+        let animation = plan.gif().map(|_| Animation::new(&illustrator, plan.style.fps(), position.frames));
+        Ok(Self { animation: animation.transpose()?, illustrator })
     }
 
     /// Draws `world` as frame `position.frames`. The GIF comes last, because a run that stops sooner
@@ -47,18 +48,16 @@ impl Film {
         world: &World,
         gif: Option<&mut Journal>,
         observer: &mut dyn Observer,
-    ) -> Result<(), Halt> {
+    ) -> Result<()> {
         let index = position.frames;
-        interruptibly(world.picture().drawable, observer, |cells| {
-            let pixels = self.painter.draw(cells)?;
-            if let Some(folder) = plan.frames() {
-                self.painter.save_png(&pixels, &frame_path(folder, index), cells)?;
-            }
-            if let Some((animation, gif)) = self.animation.as_mut().zip(gif) {
-                animation.add(index, &pixels, gif, cells)?;
-            }
-            Ok(())
-        })?;
+        let cells = &Interruptible::new(world.picture().drawable, observer);
+        let pixels = self.illustrator.draw(cells)?;
+        if let Some(folder) = plan.frames() {
+            self.illustrator.save_png(&pixels, &frame_path(folder, index), cells)?;
+        }
+        if let Some((animation, gif)) = self.animation.as_mut().zip(gif) {
+            animation.add(index, &pixels, gif, cells)?;
+        }
         if let Some(folder) = plan.frames().filter(|_| world.generation() == position.last) {
             let stale = frame_path(folder, index + 1);
             if stale.exists() {
@@ -87,7 +86,7 @@ fn survey(
     position: &Position,
     world: &World,
     observer: &mut dyn Observer,
-) -> Result<Option<Rect>, Halt> {
+) -> Result<Option<Rect>> {
     let mut rehearsal = world.fork()?;
     let mut seen = None;
     for generation in (position.frames..).map_while(|frame| generation_of(frame, plan, position)) {

@@ -1,14 +1,13 @@
-//! Cancels the writing of a file or a picture, by making its cells unreadable.
+//! Cancels the writing of a file or a picture: the observer is asked each time that cells are read.
 
 use super::observer::Observer;
-use crate::analysis::Halt;
 use crate::cells::grid::{Grid, Run};
 use crate::cells::quadtree::Quadtree;
 use crate::cells::{CellSource, Census, Drawable};
 use crate::error::{Error, Result};
 use crate::space::Rect;
 use std::borrow::Cow;
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 
 /// Writing one run of cells takes less time than asking an observer may.
 const RUNS_BETWEEN_CHECKS: u64 = 4096;
@@ -18,32 +17,16 @@ pub(super) struct Interruptible<'a> {
     cells: &'a dyn CellSource,
     drawable: &'a dyn Drawable,
     observer: RefCell<&'a mut dyn Observer>,
-    interrupted: Cell<bool>,
 }
 
-/// Does `work` with some cells, until `observer` cancels it.
-pub(super) fn interruptibly<T>(
-    drawable: &dyn Drawable,
-    observer: &mut dyn Observer,
-    work: impl FnOnce(&Interruptible) -> Result<T>,
-) -> Result<T, Halt> {
-    let cells = Interruptible {
-        cells: drawable.source(),
-        drawable,
-        observer: RefCell::new(observer),
-        interrupted: Cell::new(false),
-    };
-    work(&cells).map_err(|error| if cells.interrupted.get() { Halt::Cancelled } else { Halt::Failed(error) })
-}
+impl<'a> Interruptible<'a> {
+    pub fn new(drawable: &'a dyn Drawable, observer: &'a mut dyn Observer) -> Self {
+        Self { cells: drawable.source(), drawable, observer: RefCell::new(observer) }
+    }
 
-impl Interruptible<'_> {
-    /// For long work that reads no cells. The error only unwinds that work, and is never shown.
+    /// For long work that reads no cells.
     pub fn check(&self) -> Result<()> {
-        if self.observer.borrow_mut().is_cancelled() {
-            self.interrupted.set(true);
-            return Err(Error::machine("interrupted"));
-        }
-        Ok(())
+        if self.observer.borrow_mut().is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }
     }
 }
 

@@ -11,7 +11,7 @@ use super::observer::{Notice, Observer};
 use super::plan::{Plan, Position, Saved};
 use super::request::Run;
 use super::terms::Terms;
-use crate::analysis::{Cycle, Halt, Search, stats};
+use crate::analysis::{Cycle, Search, stats};
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::atomic;
 use crate::world::World;
@@ -96,7 +96,7 @@ impl Job {
     pub(super) fn open_files(&mut self, observer: &mut dyn Observer) -> Result<()> {
         if let Some(folder) = self.plan.frames() {
             std::fs::create_dir_all(folder).map_err(|cause| {
-                Error::input(format_args!("cannot make the directory: {cause}")).at(folder.display())
+                Error::input("cannot make the directory").because(cause).at(folder.display())
             })?;
             let first_frame = film::frame_path(folder, 0);
             atomic::check(&first_frame)?;
@@ -120,8 +120,8 @@ impl Job {
         Ok(())
     }
 
-    /// Brings the world to the result. After a halt everything is still in step, and can be saved.
-    pub(super) fn complete(&mut self, observer: &mut dyn Observer) -> Result<(), Halt> {
+    /// Brings the world to the result. After a failure or a cancellation everything is still in step, and can be saved.
+    pub(super) fn complete(&mut self, observer: &mut dyn Observer) -> Result<()> {
         loop {
             let now = self.world.generation();
             if self.next_row() == Some(now) {
@@ -146,10 +146,10 @@ impl Job {
                     observer
                         .notice(&Notice::warning(format_args!("{path} was moved or removed during the run")));
                 }
-                return Ok(self.write_stats(observer, |file| file.flush())?);
+                return self.write_stats(observer, |file| file.flush());
             }
             if observer.is_cancelled() {
-                return Err(Halt::Cancelled);
+                return Err(Error::cancelled());
             }
             if self.next_save.is_some_and(|due| due <= Instant::now()) {
                 self.save()?;
@@ -263,7 +263,7 @@ impl Job {
         Ok(())
     }
 
-    fn show_frame(&mut self, observer: &mut dyn Observer) -> Result<(), Halt> {
+    fn show_frame(&mut self, observer: &mut dyn Observer) -> Result<()> {
         if self.plan.draws_frames() {
             let film = match &mut self.film {
                 Some(film) => film,
@@ -283,13 +283,13 @@ impl Job {
         }
         match observer.frame(&self.world) {
             Err(error) if error.kind() == ErrorKind::ClosedPipe && observer.is_cancelled() => {
-                Err(Halt::Cancelled)
+                Err(Error::cancelled())
             }
             Err(error) if error.kind() == ErrorKind::ClosedPipe => {
                 self.plan.observe_frames = false;
-                Ok(self.outlive_reader(error, "frames", observer)?)
+                self.outlive_reader(error, "frames", observer)
             }
-            shown => Ok(shown?),
+            shown => shown,
         }
     }
 

@@ -23,7 +23,7 @@ mod terms;
 
 pub(crate) use checkpoint::Checkpoint;
 pub use ending::Outcome;
-pub(crate) use files::Input;
+pub(crate) use files::PatternSource;
 pub(crate) use job::Job;
 pub use observer::{Notice, Observer};
 pub(crate) use plan::{Output, Plan};

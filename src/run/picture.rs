@@ -17,14 +17,14 @@ const DEFAULT_SIDE: u64 = 1024;
 const DEFAULT_SCALE: u64 = 16;
 
 /// Draws the same part of a world, the same way, any number of times.
-pub(super) struct Painter {
+pub(super) struct Illustrator {
     camera: Camera,
     surface: Surface,
     theme: Theme,
     grid_lines: bool,
 }
 
-impl Painter {
+impl Illustrator {
     pub fn new(style: &Style, surface: Surface, area: Rect, terms: &Terms) -> Result<Self> {
         let camera = match (style.scale, style.image_size) {
             (None, Some(size)) => Camera::fitting(area, size),

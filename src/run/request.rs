@@ -1,6 +1,6 @@
 //! What a caller asks of a run.
 
-use super::files::Input;
+use super::files::PatternSource;
 use super::style::{Region, Style};
 use super::terms::Terms;
 use crate::space::Rect;
@@ -37,7 +37,7 @@ pub struct Run {
     pub(crate) checkpoint_seconds: Option<f64>,
     pub(crate) style: Style,
     /// Where the pattern comes from, which only the output may replace.
-    pub(crate) input: Option<Input>,
+    pub(crate) input: Option<PatternSource>,
     /// Saves after an early end even if the run writes no file, because the process is about to exit.
     pub(crate) always_saves: bool,
     pub(crate) terms: &'static Terms,

@@ -3,10 +3,10 @@
 use super::checkpoint::{self, Checkpoint};
 use super::claims::{self, Claims};
 use super::ending::Outcome;
-use super::files::{self, Input};
+use super::files::{self, PatternSource};
 use super::job::Job;
 use super::observer::{Notice, Observer};
-use super::picture::Painter;
+use super::picture::Illustrator;
 use super::plan::{Place, Plan, Position, Saved, expected_generations};
 use super::request::Run;
 use super::style::Style;
@@ -29,11 +29,11 @@ pub(crate) struct Setup {
     /// Where the run saves itself.
     checkpoint: Option<PathBuf>,
     /// What it resumes from.
-    source: Option<Source>,
+    source: Option<Resumed>,
     claims: Claims,
 }
 
-struct Source {
+struct Resumed {
     path: PathBuf,
     file: Checkpoint,
     position: Position,
@@ -87,7 +87,7 @@ impl Run {
         Ok(Setup {
             plan: self.amend(plan)?,
             checkpoint: Some(self.checkpoint.clone().unwrap_or(path.clone())),
-            source: Some(Source { path, file, position }),
+            source: Some(Resumed { path, file, position }),
             request: self,
             claims: Claims::default(),
         })
@@ -145,7 +145,8 @@ impl Setup {
         let source = self.source.as_ref().map(|source| &*source.path);
         let saves_to_source =
             source.zip(checkpoint).is_some_and(|(one, other)| files::is_same_file(one, other));
-        let other_source = source.filter(|_| !saves_to_source).map(|path| Input::File(path.to_owned()));
+        let other_source =
+            source.filter(|_| !saves_to_source).map(|path| PatternSource::File(path.to_owned()));
 
         plan.style.check(terms)?;
         files::check_targets(plan, checkpoint)?;
@@ -169,7 +170,7 @@ impl Setup {
         if let Some(path) = checkpoint.filter(|_| !saves_to_source) {
             files::refuse_to_replace_unfinished(path, terms)?;
         }
-        let is_the_pattern = |path: &Path| matches!(&self.request.input, Some(Input::File(pattern)) if files::is_same_file(pattern, path));
+        let is_the_pattern = |path: &Path| matches!(&self.request.input, Some(PatternSource::File(pattern)) if files::is_same_file(pattern, path));
         if let Some(output) = plan.output_file().filter(|output| output.is_file() && !is_the_pattern(output))
         {
             files::refuse_to_replace_unfinished(output, terms)?;
@@ -197,7 +198,7 @@ impl Setup {
         let surface = job.world.surface();
         if let Some(area) = job.plan.style.fixed_area(surface).filter(|_| job.plan.draws()) {
             // A picture that is too large is refused now.
-            Painter::new(&job.plan.style, surface, area, job.terms)?;
+            Illustrator::new(&job.plan.style, surface, area, job.terms)?;
         }
         Ok(job)
     }
@@ -213,8 +214,8 @@ impl Setup {
         Ok(Job::new(&self.request, self.plan, position, world, search, self.checkpoint, self.claims))
     }
 
-    fn resume(self, source: Source, machine: EngineOptions, observer: &mut dyn Observer) -> Result<Job> {
-        let Source { path, file, mut position } = source;
+    fn resume(self, source: Resumed, machine: EngineOptions, observer: &mut dyn Observer) -> Result<Job> {
+        let Resumed { path, file, mut position } = source;
         let plan = self.plan;
         let cells = file.cells()?;
         if !position.is_at(cells.generation, &plan) {

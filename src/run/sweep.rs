@@ -2,7 +2,7 @@
 
 use super::observer::Observer;
 use super::plan::expected_generations;
-use crate::analysis::{Halt, Search, advance_to};
+use crate::analysis::{Search, advance_to};
 use crate::cells::hash::Soup;
 use crate::engine::Watch;
 use crate::error::{Error, Result};
@@ -147,12 +147,8 @@ impl Sweep {
     ) -> Result<bool> {
         let soups_of = |&density: &f64| self.seeds.clone().map(move |seed| Soup { density, seed });
         let work = |soup: Soup, watch: Watch| {
-            self.row(&shares.template, soup, watch).map_err(|halt| match halt {
-                Halt::Failed(error) => {
-                    error.at(format_args!("soup {}, seed {}", soup.density, soup.seed)).into()
-                }
-                Halt::Cancelled => Halt::Cancelled,
-            })
+            let row = self.row(&shares.template, soup, watch);
+            row.map_err(|error| error.at(format_args!("soup {}, seed {}", soup.density, soup.seed)))
         };
         let total = self.count();
         let mut done = 0;
@@ -160,16 +156,16 @@ impl Sweep {
             let row = wait_for(place, observer)?;
             done += 1;
             observer.progress(done, total);
-            Ok(take(row)?)
+            take(row)
         });
         match outcome {
             Ok(()) => Ok(true),
-            Err(Halt::Cancelled) => Ok(false),
-            Err(Halt::Failed(error)) => Err(error),
+            Err(error) if error.is_cancelled() => Ok(false),
+            Err(error) => Err(error),
         }
     }
 
-    fn row(&self, template: &WorldBuilder, soup: Soup, watch: Watch) -> Result<SweepRow, Halt> {
+    fn row(&self, template: &WorldBuilder, soup: Soup, watch: Watch) -> Result<SweepRow> {
         let mut world = template.clone().soup(soup.density, soup.seed).build()?;
         let mut period = None;
         if !self.until_stable {
@@ -190,15 +186,15 @@ impl Sweep {
     }
 }
 
-fn wait_for<R>(place: Receiver<Result<R, Halt>>, observer: &mut dyn Observer) -> Result<R, Halt> {
+fn wait_for<R>(place: Receiver<Result<R>>, observer: &mut dyn Observer) -> Result<R> {
     while !observer.is_cancelled() {
         match place.recv_timeout(PATIENCE) {
             Ok(result) => return result,
             Err(RecvTimeoutError::Timeout) => {}
-            Err(RecvTimeoutError::Disconnected) => return Err(Error::machine("a worker has died").into()),
+            Err(RecvTimeoutError::Disconnected) => return Err(Error::machine("a worker has died")),
         }
     }
-    Err(Halt::Cancelled)
+    Err(Error::cancelled())
 }
 
 /// Does the jobs on `workers` threads, and hands `take` the place where each result will arrive, in the order
@@ -207,8 +203,8 @@ fn in_order<J, R: Send>(
     jobs: impl Iterator<Item = J> + Send,
     workers: usize,
     work: impl Fn(J, Watch) -> R + Sync,
-    take: impl FnMut(Receiver<R>) -> Result<(), Halt>,
-) -> Result<(), Halt> {
+    take: impl FnMut(Receiver<R>) -> Result<()>,
+) -> Result<()> {
     let (queue, places) = mpsc::sync_channel::<Receiver<R>>(BACKLOG);
     let jobs = Mutex::new(jobs);
     let abandoned = AtomicBool::new(false);
@@ -228,9 +224,9 @@ fn in_order<J, R: Send>(
     thread::scope(|scope| {
         let started = std::iter::repeat_n(queue, workers).try_for_each(|queue| {
             let spawned = thread::Builder::new().spawn_scoped(scope, move || worker(queue));
-            spawned.map(drop).map_err(|cause| Error::machine(format_args!("cannot start a thread: {cause}")))
+            spawned.map(drop).map_err(|cause| Error::machine("cannot start a thread").because(cause))
         });
-        let outcome = started.map_err(Halt::from).and_then(|()| places.iter().try_for_each(take));
+        let outcome = started.and_then(|()| places.iter().try_for_each(take));
         abandoned.store(true, Ordering::Relaxed);
         drop(places);
         outcome

@@ -64,7 +64,8 @@ impl Case {
         ]);
         let output = command.args(&self.args).output().unwrap();
 
-        let (expect, said) = (&self.expect, String::from_utf8_lossy(&output.stderr));
+        let expect = &self.expect;
+        let said = String::from_utf8_lossy(&output.stderr);
         let context = format!("{}/{} on {engine}: {said}", self.area, self.name);
         assert_eq!(output.status.code(), Some(expect.exit), "{context}");
         let says = |words: &String| said.to_lowercase().contains(&words.to_lowercase());

@@ -140,7 +140,8 @@ fn a_closed_pipe_ends_the_program_quietly() {
 #[test]
 fn every_command_has_examples_and_completions() {
     let desk = Desk::new();
-    let (help, script) = (desk.run("--help"), desk.run("completions fish"));
+    let help = desk.run("--help");
+    let script = desk.run("completions fish");
     for command in
         ["view", "run", "verify", "sweep", "bench", "report", "adapters", "patterns", "completions"]
     {

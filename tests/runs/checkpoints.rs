@@ -34,7 +34,8 @@ pub fn rows(desk: &Desk) -> usize {
 
 /// Kills the run at seeded points, then finishes it on `engine` and compares it with an unbroken one.
 fn survives_kills(line: &str, engine: &str, outputs: &[&str]) {
-    let (unbroken, desk) = (Desk::new(), Desk::new());
+    let unbroken = Desk::new();
+    let desk = Desk::new();
     let mut next = format!("{line} --checkpoint ck {SLOWLY}");
     let mut seed = line.len();
     for _ in 0..5 {
@@ -196,7 +197,8 @@ fn any_damage_is_refused() {
 
 #[test]
 fn a_resumed_run_keeps_its_course_but_its_files_may_move() {
-    let (desk, elsewhere) = (Desk::new(), Desk::new());
+    let desk = Desk::new();
+    let elsewhere = Desk::new();
     desk.run("run --size 16 -g 5 --checkpoint ck --stats s.csv -o a.rle");
     desk.fails("run --resume ck -g 6", 2, "-g does not fit");
     desk.fails("run --resume ck --until-stable", 2, "--until-stable does not fit");
@@ -218,7 +220,8 @@ fn checkpoints_of_version_1_still_resume() {
         ("v1-torus", "run glider --size 30x41 -g 1e6 --until-stable --stats v1-torus.csv --every 50"),
         ("v1-unbounded", "run gosper-glider-gun -g 3000 --stats v1-unbounded.csv --every 100"),
     ] {
-        let (desk, stats) = (Desk::new(), format!("{name}.csv"));
+        let desk = Desk::new();
+        let stats = format!("{name}.csv");
         for file in [&format!("{name}.checkpoint"), &stats] {
             std::fs::copy(fixtures.join(file), desk.path(file)).unwrap();
         }

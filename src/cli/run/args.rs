@@ -4,7 +4,7 @@ use super::pictures::PictureArgs;
 use super::terms::FLAGS;
 use crate::cli::world::WorldArgs;
 use crate::error::{Error, Result};
-use crate::run::{Input, Plan, Run};
+use crate::run::{PatternSource, Plan, Run};
 use crate::units::parse_count;
 use clap::{ArgGroup, ValueHint};
 use std::num::NonZeroU64;
@@ -107,12 +107,12 @@ impl Args {
     }
 
     /// `None` for a soup or a built-in pattern.
-    fn input(&self) -> Option<Input> {
+    fn input(&self) -> Option<PatternSource> {
         let name = self.world.pattern.as_ref()?;
         if name == "-" {
-            return Some(Input::Stdin);
+            return Some(PatternSource::Stdin);
         }
-        Some(PathBuf::from(name)).filter(|path| path.is_file()).map(Input::File)
+        Some(PathBuf::from(name)).filter(|path| path.is_file()).map(PatternSource::File)
     }
 }
 

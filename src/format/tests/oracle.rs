@@ -1,4 +1,4 @@
-//! What must hold for any input at all. The property tests and the fuzzer share it.
+//! What must hold for any input at all.
 
 use crate::cells::CellSource;
 use crate::cells::grid::Run;
@@ -72,8 +72,8 @@ pub fn check_round_trip(document: Document, format: Format) {
     assert_eq!(back.warnings, [""; 0], "{context}");
 
     let surface = document.rule.surface.unwrap_or(Surface::UNBOUNDED);
-    let (before, after) =
-        (cells_of(document.cells), cells_of(&back.place(surface, &mut Vec::new()).unwrap()));
+    let before = cells_of(document.cells);
+    let after = cells_of(&back.place(surface, &mut Vec::new()).unwrap());
     let shape = |cells: &[(i64, i64)]| {
         cells.iter().map(|(x, y)| (x - cells[0].0, y - cells[0].1)).collect::<Vec<_>>()
     };

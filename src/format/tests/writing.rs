@@ -54,10 +54,12 @@ fn astronomical_patterns_are_written_only_as_macrocell() {
 
 #[test]
 fn the_name_picks_the_format_and_the_compression() {
-    let (folder, pattern) = (tempfile::tempdir().unwrap(), parsed("bo$2bo$3o!"));
+    let folder = tempfile::tempdir().unwrap();
+    let pattern = parsed("bo$2bo$3o!");
     let names = ["a.RLE", "a.cells", "a.lif", "a_106.lif", "a.mc", "a.pbm"];
     for (name, format) in names.into_iter().zip(FORMATS) {
-        let (plain, packed) = (folder.path().join(name), folder.path().join(format!("{name}.gz")));
+        let plain = folder.path().join(name);
+        let packed = folder.path().join(format!("{name}.gz"));
         save(document(&pattern), &plain).unwrap();
         save(document(&pattern), &packed).unwrap();
         assert_eq!(std::fs::read(plain).unwrap(), written(document(&pattern), format));

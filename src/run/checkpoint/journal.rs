@@ -35,7 +35,7 @@ impl Journal {
             io::ErrorKind::NotFound if !fresh => Error::input(format_args!(
                 "the run's output so far was in this file: put it back, or {advice}"
             )),
-            _ => Error::input(format_args!("cannot open for writing: {cause}")),
+            _ => Error::input("cannot open for writing").because(cause),
         };
         let sink = OpenOptions::new().append(true).create(fresh).open(path).map_err(unopened)?;
         if !sink.metadata().is_ok_and(|metadata| metadata.is_file()) {
@@ -49,7 +49,7 @@ impl Journal {
             return Err(in_use());
         }
         let found = Mark::of((&file).take(mark.bytes));
-        if found.map_err(|cause| Error::input(format_args!("cannot read: {cause}")))? != mark {
+        if found.map_err(Error::reading)? != mark {
             return Err(Error::input(format_args!(
                 "the file does not start with what the run had written to it: put that back, or {advice}"
             )));

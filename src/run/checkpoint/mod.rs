@@ -84,7 +84,7 @@ pub(crate) struct Checkpoint {
 
 impl Checkpoint {
     pub fn open(path: &Path) -> Result<Self> {
-        let file = File::open(path).map_err(|cause| unreadable(cause).at(path.display()))?;
+        let file = File::open(path).map_err(|cause| Error::reading(cause).at(path.display()))?;
         let ends = verify(&file).map_err(|error| error.at(path.display()))?;
         Ok(Self { file, path: path.to_owned(), ends })
     }
@@ -121,13 +121,14 @@ impl Checkpoint {
 
     pub fn state<T: DeserializeOwned>(&self) -> Result<T> {
         let json = BufReader::new(self.part(self.ends[1] + COMMENT.len() as u64, self.ends[2])?);
-        serde_json::from_reader(json).map_err(|cause| damaged(cause).at(self.path.display()))
+        serde_json::from_reader(json)
+            .map_err(|cause| damaged(&cause).with_source(cause).at(self.path.display()))
     }
 
     fn part(&self, from: u64, to: u64) -> Result<impl Read> {
         (&self.file)
             .seek(SeekFrom::Start(from))
-            .map_err(|cause| unreadable(cause).at(self.path.display()))?;
+            .map_err(|cause| Error::reading(cause).at(self.path.display()))?;
         Ok((&self.file).take(to.saturating_sub(from)))
     }
 }
@@ -144,7 +145,7 @@ fn last_line(mut file: &File) -> io::Result<Option<(u64, String)>> {
 
 /// Where the parts end, and the checksum's field, as the last line gives them.
 fn layout(file: &File) -> Result<([u64; 3], String)> {
-    let (state_end, line) = last_line(file).map_err(unreadable)?.ok_or_else(|| {
+    let (state_end, line) = last_line(file).map_err(Error::reading)?.ok_or_else(|| {
         Error::input("this is not a checkpoint, or it has been cut short: its last line is missing")
     })?;
     let fields: Vec<_> = line.split(' ').collect();
@@ -166,8 +167,9 @@ fn layout(file: &File) -> Result<([u64; 3], String)> {
 /// Where the parts end, if the checksum is right.
 fn verify(mut file: &File) -> Result<[u64; 3]> {
     let (ends, crc) = layout(file)?;
-    let length = file.metadata().map_err(unreadable)?.len();
-    let found = file.rewind().and_then(|()| Mark::of(file.take(length - CRC_FIELD))).map_err(unreadable)?;
+    let length = file.metadata().map_err(Error::reading)?.len();
+    let found =
+        file.rewind().and_then(|()| Mark::of(file.take(length - CRC_FIELD))).map_err(Error::reading)?;
     if crc != format!("{:08x}\n", found.crc) {
         return Err(damaged("its checksum does not match"));
     }
@@ -176,8 +178,4 @@ fn verify(mut file: &File) -> Result<[u64; 3]> {
 
 pub(crate) fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::input(format_args!("the checkpoint is damaged: {cause}"))
-}
-
-fn unreadable(cause: io::Error) -> Error {
-    Error::input(format_args!("cannot read: {cause}"))
 }
