@@ -18,7 +18,15 @@
 // rows above and below it (its halo). A slab wider than a texture is folded: the columns that do not
 // fit continue underneath.
 //
+// Where edges are glued (src/space/surface.rs), every slab has a halo, and one more column of texels:
+// the *seam*. It holds the 8 cells past the right end of each row, and then the 8 before its left.
+//
 // GHOSTS and OWN_CELLS are declared by src/gpu/texel.rs.
+
+// `Beyond` in src/space/surface.rs.
+const DEAD = 0u;
+const WRAPPED = 1u;
+const GLUED = 2u;
 
 struct Slab {
     // The grid's width and height in cells.
@@ -27,7 +35,7 @@ struct Slab {
     // The first row of the grid that this slab owns, and how many it owns.
     top: u32,
     rows: u32,
-    // Extra rows above and below. A lone slab has none, and is its own neighbour.
+    // Extra rows above and below. A lone slab that wraps has none, and is its own neighbour.
     halo: u32,
     // Texels across the grid, and across the texture.
     columns: u32,
@@ -41,7 +49,7 @@ struct Slab {
     tiles_down: u32,
     first_tile_row: u32,
     last_tile_row: u32,
-    wraps: u32,
+    beyond: u32,
     // Always 0, which the compiler cannot know (rule.wgsl).
     zero: u32,
 }
@@ -143,4 +151,11 @@ fn word_at(x: i32, row: u32) -> u32 {
 fn tile_of(column: u32, row: u32) -> vec2u {
     let tile = vec2(column / slab.tile_columns, slab.first_tile_row + row / slab.tile_rows);
     return min(tile, vec2(slab.tiles_across - 1u, slab.last_tile_row));
+}
+
+// Tiles do not line up across a glued edge, so all that are on one count as neighbours. They share one
+// more word of the list of active tiles, after the tiles' own.
+fn is_on_a_glued_edge(tile: vec2u) -> bool {
+    let last = vec2(slab.tiles_across, slab.tiles_down) - 1u;
+    return slab.beyond == GLUED && (any(tile == vec2(0u)) || any(tile == last));
 }

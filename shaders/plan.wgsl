@@ -25,7 +25,8 @@ fn is_active(job: Job) -> bool {
     }
     let first = tile_of(job.column, job.first_row);
     let last = tile_of(job.column, job.first_row + job.rows - 1u);
-    var found = 0u;
+    let is_on_an_edge = is_on_a_glued_edge(first) || is_on_a_glued_edge(last);
+    var found = select(0u, active_tiles[slab.tiles_across * slab.tiles_down], is_on_an_edge);
     for (var tile_row = first.y; tile_row <= last.y; tile_row++) {
         found |= active_tiles[tile_row * slab.tiles_across + first.x];
     }

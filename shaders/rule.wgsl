@@ -1,13 +1,11 @@
-// One generation of a texel, as Boolean logic. Follows layout.wgsl.
+// One generation of a texel under a Life-like rule, as Boolean logic. Follows layout.wgsl.
 
-// The rule for the even and the odd stages: LIFE, or five 4-bit gates as in rule/circuit.rs.
+// The rule for the even and the odd stages: LIFE, or five 4-bit gates as in src/rule/circuit.
 override EVEN_RULE = 0xffffffu;
 override ODD_RULE = 0xffffffu;
 const LIFE = 0xffffffu;
 // Any function of three inputs is one instruction, as on NVIDIA's cards.
 override TERNARY = true;
-// A torus. Otherwise all outside the grid is dead.
-override WRAPS = true;
 
 // Numbers are bit-sliced: each field holds one binary digit for all 128 positions.
 struct Sum {
@@ -97,7 +95,16 @@ fn next_state(rule: u32, centre: vec4u, columns: Sum, outside: u32) -> vec4u {
         return any_rule(rule, centre, add_sums(first, second, unknown_zero), third) & vec4(~outside);
     }
     if TERNARY {
-        return life_by_ternary_gates(centre, add_sums(first, second, select(outside, unknown_zero, WRAPS)), third);
+        return life_by_ternary_gates(centre, add_sums(first, second, select(unknown_zero, outside, IS_WALLED)), third);
     }
     return life_by_binary_gates(centre, first, second, third, outside);
+}
+
+// The next state of two rows. `outside` is for the upper and for the lower.
+fn apply_rule(stage: u32, above: vec4u, rows: Rows, below: vec4u, outside: vec2u) -> Rows {
+    let rule = select(EVEN_RULE, ODD_RULE, stage % 2u == 1u);
+    return Rows(
+        next_state(rule, rows.upper, add_bits(rows.upper, rows.lower, above), outside.x),
+        next_state(rule, rows.lower, add_bits(rows.upper, rows.lower, below), outside.y),
+    );
 }

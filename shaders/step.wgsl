@@ -1,9 +1,12 @@
 // What the two step kernels, strips.wgsl and blocks.wgsl, have in common. Either advances a slab by
 // STAGES generations, from one texture into the other. Each stage spoils one more position at both
-// ends of a texel, which is what the ghosts are for. Follows jobs.wgsl and rule.wgsl.
+// ends of a texel, which is what the ghosts are for. Follows jobs.wgsl, and rule.wgsl or table.wgsl.
 
 override STAGES = 8u;
 override WORKGROUP_SIZE = 64u;
+// What lies beyond the edges, as in layout.wgsl.
+override BEYOND = WRAPPED;
+override IS_WALLED = BEYOND == DEAD;
 // The width is a multiple of 4, so ghosts never change component on their way between texels.
 override ALIGNED = true;
 // A torus less than 8 cells wide has to go round several times to fill its ghosts.
@@ -30,14 +33,16 @@ struct Column {
 }
 
 fn column_at(column: u32) -> Column {
-    let left = select(column, slab.columns, column == 0u) - 1u;
-    let right = select(column + 1u, 0u, column + 1u == slab.columns);
+    // The seam lies between the last column and the first, as if it were part of a torus.
+    let stored_columns = slab.columns + u32(BEYOND == GLUED);
+    let left = select(column, stored_columns, column == 0u) - 1u;
+    let right = select(column + 1u, 0u, column + 1u == stored_columns);
     let start = column_start(column);
     return Column(
         column_origin(left),
         column_origin(column),
         column_origin(right),
-        column_width(left),
+        select(column_width(left), 2u * GHOSTS, BEYOND == GLUED && column == 0u),
         column_width(column),
         positions(GHOSTS - min(start, GHOSTS), min(GHOSTS + slab.width - start, 128u)),
     );
@@ -46,13 +51,13 @@ fn column_at(column: u32) -> Column {
 // All ones if a row of the grid is above or below a plane, and otherwise zero. Given a comparison,
 // NVIDIA's compiler would select again at every use.
 fn outside(y: i32) -> u32 {
-    return select(u32((y | (i32(slab.height) - 1 - y)) >> 31u), 0u, WRAPS);
+    return select(0u, u32((y | (i32(slab.height) - 1 - y)) >> 31u), IS_WALLED);
 }
 
 // Kills the cells just beyond a plane's left and right edges, and so shuts out whatever lies further.
 // If the width is a multiple of 4, those two are always in components w and x.
 fn walled(column: Column, row: vec4u) -> vec4u {
-    if WRAPS {
+    if !IS_WALLED {
         return row;
     }
     if ALIGNED {
@@ -102,8 +107,6 @@ fn store(job: Job, column: Column, row: i32, texel: vec4u) {
 
 // The next state of two rows, of which the upper is grid row `y`.
 fn next_rows(stage: u32, column: Column, y: i32, above: vec4u, rows: Rows, below: vec4u) -> Rows {
-    let rule = select(EVEN_RULE, ODD_RULE, stage % 2u == 1u);
-    let upper = next_state(rule, rows.upper, add_bits(rows.upper, rows.lower, above), outside(y));
-    let lower = next_state(rule, rows.lower, add_bits(rows.upper, rows.lower, below), outside(y + 1));
-    return Rows(walled(column, upper), walled(column, lower));
+    let next = apply_rule(stage, above, rows, below, vec2(outside(y), outside(y + 1)));
+    return Rows(walled(column, next.upper), walled(column, next.lower));
 }

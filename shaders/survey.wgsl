@@ -9,9 +9,12 @@ fn wake_around(tile: vec2u) {
     for (var neighbour = 0u; neighbour < 9u; neighbour++) {
         // Offset by one whole grid, to stay positive.
         let beside = tile + tiles + vec2(neighbour % 3u, neighbour / 3u) - 1u;
-        if slab.wraps != 0u || all(beside / tiles == vec2(1u)) {
+        if slab.beyond == WRAPPED || all(beside / tiles == vec2(1u)) {
             atomicStore(&active_tiles[beside.y % tiles.y * tiles.x + beside.x % tiles.x], 1u);
         }
+    }
+    if is_on_a_glued_edge(tile) {
+        atomicStore(&active_tiles[tiles.x * tiles.y], 1u);
     }
 }
 

@@ -38,7 +38,8 @@ impl MemoryLimit {
 }
 
 fn shortage(what: impl std::fmt::Display, needed: u128, there: u64, why: &str) -> Error {
-    let (needed, there) = (format_bytes(needed), format_bytes(there.into()));
+    let needed = format_bytes(needed);
+    let there = format_bytes(there.into());
     Error::memory(format_args!("{what} needs {needed} of memory, and {there} {why}"))
 }
 

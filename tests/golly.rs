@@ -1,9 +1,44 @@
-//! Patterns from Debian's `golly` package that fill a torus, stepped here and by `bgolly`.
+//! Patterns from Debian's `golly` package, stepped here and by `bgolly`.
 
 use assert_cmd::Command;
+use std::path::{Path, PathBuf};
 use torus_life::{EngineKind, Pattern, Rect, World};
 
-const COLLECTION: &str = "/usr/share/golly/Patterns/Life/Bounded-Grids";
+const COLLECTION: &str = "/usr/share/golly/Patterns";
+
+fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().expect("the golly package, which scripts/test installs");
+    let paths = entries.map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+}
+
+/// The population after 100 generations, unless the algorithm does not take the file.
+fn population_by_bgolly(file: &Path, algorithm: &str) -> Option<u128> {
+    let start = Pattern::open(file).map_or(0, |pattern| pattern.generation());
+    let mut command = Command::new("bgolly");
+    command.args(["-a", algorithm, "-i", "100", "-m", &(start + 100).to_string()]).arg(file);
+    let said = String::from_utf8_lossy(&command.output().unwrap().stdout).replace(',', "");
+    said.lines().last()?.strip_prefix(&format!("{}: ", start + 100))?.parse().ok()
+}
+
+#[test]
+fn every_two_state_pattern_has_gollys_population_after_100_generations() {
+    let mut compared = 0;
+    for file in files_under(Path::new(COLLECTION)) {
+        let name = file.to_string_lossy();
+        if [".lua", ".py", ".zip"].iter().any(|extension| name.ends_with(extension)) {
+            assert!(Pattern::open(&file).is_err(), "{name}");
+            continue;
+        }
+        let algorithm = if name.contains(".mc") && !name.contains(".mcl") { "HashLife" } else { "QuickLife" };
+        let Some(expected) = population_by_bgolly(&file, algorithm) else { continue };
+        let mut world = World::builder().pattern(Pattern::open(&file).unwrap()).build().unwrap();
+        world.advance(100).unwrap();
+        assert_eq!(world.population().unwrap(), expected, "{name}");
+        compared += 1;
+    }
+    assert!(compared > 170, "only {compared} were compared");
+}
 
 fn cells_by_bgolly(
     file: &str,
@@ -22,7 +57,7 @@ fn cells_by_bgolly(
 #[test]
 fn agars_run_as_in_golly() {
     for name in ["agar-p3.rle", "herringbone-agar-p14.rle", "lightspeed-bubble.rle"] {
-        let file = format!("{COLLECTION}/{name}");
+        let file = format!("{COLLECTION}/Life/Bounded-Grids/{name}");
         let builder = World::builder().pattern(Pattern::open(&file).unwrap());
         let engines = [EngineKind::Gpu, EngineKind::Cpu, EngineKind::Reference];
         let mut worlds = engines.map(|engine| builder.clone().engine(engine).build().unwrap());

@@ -306,3 +306,22 @@ mod jobs {
         assert_eq!(error.kind(), ErrorKind::Input);
     }
 }
+
+#[test]
+fn a_rule_can_be_matched_against_life() {
+    let is_life = |text: &str| matches!(text.parse().unwrap(), torus_life::Rule::LIFE);
+    assert!(is_life("23/3") && is_life("b3aceijknqry/s23"));
+    assert!(!is_life("B3/S23H") && !is_life("tlife"));
+}
+
+#[test]
+fn a_glider_comes_back_mirrored_on_a_klein_bottle() {
+    let builder = World::builder().pattern(torus_life::Pattern::named("glider").unwrap());
+    let mut world = builder.grid("K20*,20").unwrap().build().unwrap();
+    assert_eq!((world.topology(), world.grid().as_deref()), (torus_life::Topology::Klein, Some("K20*,20")));
+    let area = world.size().unwrap().area();
+    let mirrored: std::collections::BTreeSet<_> =
+        world.read(area).unwrap().live_cells().map(|(x, y)| (-1 - x, y)).collect();
+    world.advance(80).unwrap();
+    assert_eq!(mirrored, world.read(area).unwrap().live_cells().collect());
+}

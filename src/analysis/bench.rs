@@ -47,7 +47,8 @@ pub(crate) fn measure(
     let mut world = WorldBuilder { engine, ..builder.size(size) }.build()?;
     world.advance(generations.min(WARM_UP_GENERATIONS + generations % WARM_UP_GENERATIONS))?;
 
-    let (mut times, mut digests) = (Vec::<f64>::new(), Vec::new());
+    let mut times = Vec::<f64>::new();
+    let mut digests = Vec::new();
     while times.len() < repeats
         && (times.len() < FEWEST_REPEATS || times.iter().sum::<f64>() < PATIENCE_SECONDS)
     {

@@ -45,8 +45,10 @@ pub(crate) fn densities_by_bands(
     // Blocks reach past the range of an `i64` when the whole plane is in view.
     let edge = |origin: i64, block: i64| i128::from(origin) + (i128::from(block) << level);
     let clamped = |edge: i128| edge.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
-    let (left, top) = (edge(origin_x, blocks.x), edge(origin_y, blocks.y));
-    let (right, bottom) = (edge(origin_x, blocks.right()), edge(origin_y, blocks.bottom()));
+    let left = edge(origin_x, blocks.x);
+    let top = edge(origin_y, blocks.y);
+    let right = edge(origin_x, blocks.right());
+    let bottom = edge(origin_y, blocks.bottom());
     let covered = Rect::between(clamped(left), clamped(top), clamped(right), clamped(bottom));
 
     let bands = extent.and_then(|extent| extent.intersection(covered)).into_iter().flat_map(Rect::bands);

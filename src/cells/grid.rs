@@ -162,7 +162,8 @@ impl Grid {
         debug_assert!(source.further_planes.len() <= self.further_planes.len());
         let from = shared.x.abs_diff(source.area.x);
         let to = shared.x.abs_diff(self.area.x);
-        let (top, stride) = (self.area.y, self.stride);
+        let top = self.area.y;
+        let stride = self.stride;
         let mut source_planes = source.planes();
         for plane in self.planes_mut() {
             let source_plane = source_planes.next();
@@ -222,7 +223,8 @@ pub(crate) fn copy_bits(source: &[u64], from: u64, target: &mut [u64], to: u64, 
     // Words in the middle need no mask and have a source word after them, so their loop vectorises.
     let middle = ((count - head).saturating_sub(1) / 64) as usize;
     if middle > 0 {
-        let (sources, shift) = (&source[((from + head) / 64) as usize..][..=middle], (from + head) % 64);
+        let sources = &source[((from + head) / 64) as usize..][..=middle];
+        let shift = (from + head) % 64;
         let words = &mut target[((to + head) / 64) as usize..][..middle];
         for ((word, low), high) in words.iter_mut().zip(sources).zip(&sources[1..]) {
             *word = low >> shift | high << 1 << (63 - shift);

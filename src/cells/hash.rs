@@ -56,7 +56,9 @@ impl Soup {
     /// The soup's cells in `area`.
     pub fn grid(self, area: Rect) -> Result<Grid> {
         let mut grid = Grid::new(area)?;
-        let (key, threshold, stride) = (self.key(), self.threshold(), grid.stride().max(1));
+        let key = self.key();
+        let threshold = self.threshold();
+        let stride = grid.stride().max(1);
         for (row, words) in grid.words_mut().chunks_mut(stride).enumerate() {
             let pair = |index: i64| {
                 let half = |word| soup_word(place_keys(key, word, area.y + row as i64), threshold);
@@ -110,8 +112,10 @@ fn soup_word([first, second]: [u32; 2], threshold: u32) -> u32 {
     if threshold >> 31 == 1 {
         return u32::MAX;
     }
-    let (mut alive, mut undecided) = (0, u32::MAX);
-    let (mut digits, mut counter) = (threshold << 1, first);
+    let mut alive = 0;
+    let mut undecided = u32::MAX;
+    let mut digits = threshold << 1;
+    let mut counter = first;
     while digits != 0 && undecided != 0 {
         let random = mix(mix(counter) ^ second);
         let digit = (digits >> 31).wrapping_neg();

@@ -146,7 +146,8 @@ pub(crate) fn first_difference(a: &dyn CellSource, b: &dyn CellSource) -> Result
     match both.bounding_box {
         Some(area) if area.cells() / 4096 <= both.population => first_difference_in(area, a, b),
         _ => {
-            let (ours, theirs) = (changes(a)?, changes(b)?);
+            let ours = changes(a)?;
+            let theirs = changes(b)?;
             let same = ours.iter().zip(&theirs).take_while(|(ours, theirs)| ours == theirs).count();
             Ok(ours.get(same).into_iter().chain(theirs.get(same)).min().map(|&(y, x)| (x, y)))
         }

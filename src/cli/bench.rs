@@ -7,8 +7,8 @@ use crate::engine::gpu::TuningChoice;
 use crate::engine::{EngineKind, EngineOptions};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::rule::Rule;
-use crate::space::{Size, Topology};
+use crate::rule::RuleSpec;
+use crate::space::{Size, Surface, Topology};
 use crate::units::parse_count;
 use crate::world::{World, WorldBuilder};
 
@@ -22,6 +22,14 @@ Examples:
 
 /// Unless it is asked for by name, the reference is not kept at grids larger than this.
 const MOST_REFERENCE_CELLS: u128 = 1 << 16;
+
+const BOUNDED: [(Topology, &str); 5] = [
+    (Topology::Torus, "torus"),
+    (Topology::Plane, "plane"),
+    (Topology::Klein, "klein"),
+    (Topology::Cross, "cross"),
+    (Topology::Sphere, "sphere"),
+];
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -37,12 +45,12 @@ pub(super) struct Args {
 
     /// What lies beyond the edges
     #[arg(long, default_value = "torus", ignore_case = true)]
-    #[arg(value_parser = one_of([(Topology::Torus, "torus"), (Topology::Plane, "plane")]))]
+    #[arg(value_parser = one_of(BOUNDED))]
     topology: Topology,
 
-    /// Such as B36/S23 or HighLife
+    /// Such as HighLife or B2-a/S12. A grid, as in B3/S23:T2048+5,2048, takes the place of --size and --topology
     #[arg(long, default_value = "B3/S23")]
-    rule: Rule,
+    rule: RuleSpec,
 
     /// Generations in one timing
     #[arg(short, long, value_name = "N", default_value = "1024", value_parser = parse_positive)]
@@ -65,6 +73,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     if options.tuning == TuningChoice::Auto {
         options.tuning = TuningChoice::Calibrate;
     }
+    let grids = grids(&args)?;
     let engines = engines(&args, &options)?;
     if !args.json {
         print_line(format_args!(
@@ -73,12 +82,13 @@ pub(super) fn run(args: Args) -> Result<()> {
         ))?;
     }
     let mut results: Vec<Measurement> = Vec::new();
-    for &size in &args.size {
+    for (size, surface) in grids {
         let too_slow = |kind| kind == EngineKind::Reference && size.area().cells() > MOST_REFERENCE_CELLS;
         let first = results.len();
         for &kind in engines.iter().filter(|&&kind| !(args.engine.is_empty() && too_slow(kind))) {
-            let builder = World::builder().topology(args.topology).rule(args.rule);
-            let builder = WorldBuilder { engine: EngineOptions { kind, ..options.clone() }, ..builder };
+            let engine = EngineOptions { kind, ..options.clone() };
+            let builder =
+                WorldBuilder { engine, surface: Some(surface), ..World::builder().rule(args.rule.rule) };
             let result = measure(builder, size, args.generations, args.repeats as usize)?;
             if !args.json {
                 print_row(&result)?;
@@ -93,6 +103,18 @@ pub(super) fn run(args: Args) -> Result<()> {
         }
     }
     if args.json { print_json(&results) } else { Ok(()) }
+}
+
+fn grids(args: &Args) -> Result<Vec<(Size, Surface)>> {
+    match args.rule.surface {
+        None => args.size.iter().map(|&size| Ok((size, Surface::of(args.topology, size)?))).collect(),
+        Some(surface) => match surface.size() {
+            Some(size) => Ok(vec![(size, surface)]),
+            None => {
+                Err(Error::input(format_args!("the {surface} has no number of cells to give a rate for")))
+            }
+        },
+    }
 }
 
 fn engines(args: &Args, options: &EngineOptions) -> Result<Vec<EngineKind>> {

@@ -161,6 +161,7 @@ pub(super) fn suite_cases(
         let generations = generations.unwrap_or(case.generations);
         let area = tested.surface()?.area;
         let fault = fault.filter(|fault| fault.generation <= generations && area.contains(fault.x, fault.y));
+        let rule = shell_word(rule);
         let world =
             format!("--size {size} --topology {topology} --rule {rule} --soup {density} --seed {seed}");
         let against = trusted(against, engine);

@@ -23,9 +23,6 @@ pub(crate) fn start(
         EngineKind::Auto if surface.area.cells() < switching::FEWEST_CELLS => EngineKind::Cpu,
         kind => kind,
     };
-    if surface.beyond() == crate::space::Beyond::Glued && kind != EngineKind::Reference {
-        return Err(Error::input(format_args!("only the reference engine runs a {surface}")));
-    }
     Ok(match kind {
         EngineKind::Auto => Box::new(Switching::new(options, surface, rule, generation)?),
         EngineKind::Gpu => {

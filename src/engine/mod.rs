@@ -6,6 +6,7 @@ mod cpu;
 mod dense;
 pub(crate) mod gpu;
 mod hashlife;
+mod logic;
 mod options;
 mod race;
 mod reference;
@@ -55,7 +56,7 @@ pub(crate) fn start_expecting(
     if !transposed::suits(options, surface) {
         return adaptive::start(options, surface, rule, generation, outlook);
     }
-    let inner = adaptive::start(options, surface.transposed(), rule, generation, outlook)
+    let inner = adaptive::start(options, surface.transposed(), rule.transposed(), generation, outlook)
         .map_err(|error| error.at(format_args!("the {surface} is run on its side")))?;
     Ok(Box::new(transposed::Transposed::new(inner, surface.area, options.instruction_set())))
 }

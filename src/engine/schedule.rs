@@ -2,11 +2,12 @@
 //!
 //! A dense engine steps from one copy of the grid into another. After a short pass, a *survey*, it
 //! compares the two tile by tile. Where a tile and its eight neighbours are unchanged, the tile must
-//! go on repeating with that period until news arrives from beyond them, which travels at most one
-//! cell a generation. Until then any pass of a whole number of periods can skip it: both copies
+//! go on repeating with that period until news arrives from beyond them, which travels at most the
+//! rule's range in a generation. Until then any pass of a whole number of periods can skip it: both copies
 //! already hold the answer.
 
 use crate::rule::Rule;
+use crate::space::{Beyond, Surface};
 
 /// One trip over the grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,8 +21,11 @@ pub(crate) struct Pass {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Schedule {
-    /// The shortest side of a tile, or `None` if nothing is to be skipped.
+    /// The generations that news takes to cross a tile, or `None` if nothing is to be skipped.
     horizon: Option<u32>,
+    /// The cells beyond an edge are mirrored or turned in a way that the rule is not, so they go wrong after
+    /// one generation.
+    takes_single_steps: bool,
     /// Whether even and odd generations differ, in which case no tile has period 1.
     alternates: bool,
     last_survey: Option<Survey>,
@@ -34,8 +38,12 @@ struct Survey {
 }
 
 impl Schedule {
-    pub fn new(rule: Rule, horizon: Option<u32>) -> Self {
-        Self { horizon, alternates: rule.alternates(), last_survey: None }
+    /// `tile_side` is the shortest that any tile has, or `None` if nothing is to be skipped.
+    pub fn new(surface: Surface, rule: Rule, tile_side: Option<u32>) -> Self {
+        let takes_single_steps = surface.beyond() == Beyond::Glued
+            && !surface.ring(1).all(|piece| rule.is_symmetric_under(piece.orientation));
+        let horizon = tile_side.filter(|_| !takes_single_steps).map(|side| side / rule.range());
+        Self { horizon, takes_single_steps, alternates: rule.alternates(), last_survey: None }
     }
 
     /// For an engine that starts with both copies empty and no tile active.
@@ -57,7 +65,8 @@ impl Schedule {
 
     /// The next pass, when `remaining` generations are wanted and the engine would do `preferred`.
     pub fn next(&mut self, remaining: u64, preferred: u32) -> Pass {
-        let plain = Pass { generations: preferred, skips: false, surveys: false };
+        let generations = if self.takes_single_steps { 1 } else { preferred };
+        let plain = Pass { generations, skips: false, surveys: false };
         let Some(horizon) = self.horizon else { return plain };
         let last = self.last_survey.take();
         // `margin` keeps room for the next survey, so that it can skip too.
@@ -88,7 +97,7 @@ mod tests {
 
     #[test]
     fn a_long_run_surveys_once_a_horizon_and_only_its_first_pass_is_whole() {
-        let mut schedule = Schedule::new(Rule::LIFE, Some(34));
+        let mut schedule = Schedule::new(Surface::UNBOUNDED, Rule::LIFE, Some(34));
         let passes: Vec<_> = (0..10).map(|_| schedule.next(1000, 8)).collect();
         assert!(passes.iter().map(|pass| pass.generations).eq([2, 8, 8, 8, 8, 2, 8, 8, 8, 8]));
         assert!(passes.iter().all(|pass| pass.surveys == (pass.generations == 2)));
@@ -97,7 +106,7 @@ mod tests {
 
     #[test]
     fn single_steps_skip_once_they_have_surveyed_for_period_one() {
-        let mut schedule = Schedule::new(Rule::LIFE, Some(100));
+        let mut schedule = Schedule::new(Surface::UNBOUNDED, Rule::LIFE, Some(100));
         schedule.next(100, 8);
         assert_eq!(schedule.next(1, 1), Pass { generations: 1, skips: false, surveys: true });
         assert_eq!(schedule.next(1, 1), Pass { generations: 1, skips: true, surveys: false });

@@ -3,10 +3,11 @@
 use super::gpu::{Method, Tuning, TuningChoice};
 use super::*;
 use crate::cells::hash::Digest;
-use crate::cells::{densities_by_bands, first_difference_in};
+use crate::cells::{densities_by_bands, first_difference, first_difference_in};
 use crate::memory::MemoryLimit;
+use crate::rule::RuleSpec;
 use crate::space::Size;
-use crate::testing::{GLIDER, any_rule, back_ends, run, seeded};
+use crate::testing::{GLIDER, any_rule, any_surface, back_ends, run, seeded};
 use proptest::prelude::*;
 
 fn on_each_instruction_set() -> Vec<EngineOptions> {
@@ -59,11 +60,12 @@ fn forms(options: &EngineOptions, surface: Surface, rule: Rule, generation: u64)
     }
     let instructions = options.instruction_set();
     let dense = dense::start(options, surface, rule, generation).unwrap();
-    let sparse =
-        |surface| cpu::SparseEngine::new(surface, rule, generation, instructions, MemoryLimit(None)).unwrap();
-    let turned = sparse(Surface { area: surface.area.transposed(), ..surface });
+    let sparse = |surface, rule| {
+        cpu::SparseEngine::new(surface, rule, generation, instructions, MemoryLimit(None)).unwrap()
+    };
+    let turned = sparse(surface.transposed(), rule.transposed());
     let transposed = transposed::Transposed::new(Box::new(turned), surface.area, instructions);
-    vec![chosen, dense, Box::new(sparse(surface)), Box::new(transposed)]
+    vec![chosen, dense, Box::new(sparse(surface, rule)), Box::new(transposed)]
 }
 
 /// Engines that are all told the same things as the reference, and checked after each.
@@ -116,7 +118,8 @@ impl Team {
 
     /// As much as fits of a rectangle whose corner is given in thousandths of the grid.
     fn part(&self, [x, y]: [u64; 2], width: u64, height: u64) -> Rect {
-        let (dx, dy) = (self.area.width * x / 1000, self.area.height * y / 1000);
+        let dx = self.area.width * x / 1000;
+        let dy = self.area.height * y / 1000;
         Rect { width, height, ..self.area }.moved(dx as i64, dy as i64).intersection(self.area).unwrap()
     }
 }
@@ -137,18 +140,16 @@ fn any_corner() -> impl Strategy<Value = [u64; 2]> {
 }
 
 proptest! {
-    #![proptest_config(seeded(60))]
+    #![proptest_config(seeded(120))]
 
     #[test]
     fn life_is_exact_for_any_size_and_step_count(
-        width in any_width(),
-        height in any_height(),
-        wraps in any::<bool>(),
+        surface in any_surface(any_width(), any_height()),
         strip_rows in 1..70u32,
         seed in any::<u64>(),
         counts in prop::collection::vec(0..60u64, 1..4),
     ) {
-        let mut team = Team::new(&everywhere(8, strip_rows), surface(width, height, wraps), Rule::LIFE, 0);
+        let mut team = Team::new(&everywhere(8, strip_rows), surface, Rule::LIFE, 0);
         team.fill(0.37, seed, team.area);
         counts.into_iter().for_each(|count| team.advance(count));
     }
@@ -174,11 +175,11 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(400))]
+    #![proptest_config(seeded(300))]
 
     #[test]
-    fn the_cpu_engine_runs_any_rule(rule in any_rule(), generation in 0..2u64, wraps in any::<bool>()) {
-        let mut team = Team::new(&on_each_instruction_set(), surface(70, 20, wraps), rule, generation);
+    fn the_cpu_engine_runs_any_rule(rule in any_rule(), generation in 0..2u64, surface in any_surface(1..80u64, 1..30u64)) {
+        let mut team = Team::new(&on_each_instruction_set(), surface, rule, generation);
         // Between them these have cells with every number of neighbours.
         for (density, count) in [(0.15, 1), (0.85, 1), (0.5, 5)] {
             team.fill(density, 1, team.area);
@@ -188,11 +189,11 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(16))]
+    #![proptest_config(seeded(24))]
 
     #[test]
-    fn the_gpu_engine_runs_any_rule(rule in any_rule(), generation in 0..2u64, wraps in any::<bool>()) {
-        let mut team = Team::new(&on_each_back_end(2, 8), surface(130, 20, wraps), rule, generation);
+    fn the_gpu_engine_runs_any_rule(rule in any_rule(), generation in 0..2u64, surface in any_surface(129..133u64, 19..22u64)) {
+        let mut team = Team::new(&on_each_back_end(2, 8), surface, rule, generation);
         for density in [0.15, 0.85, 0.5] {
             team.fill(density, 1, team.area);
             team.advance(4);
@@ -203,14 +204,12 @@ proptest! {
     /// neighbours, by edits and across the seams of slabs and of the torus.
     #[test]
     fn skipping_and_seams_change_nothing(
-        width in 900..1500u64,
-        height in 60..170u64,
-        wraps in any::<bool>(),
+        surface in any_surface(900..1500u64, 60..170u64),
         threads in 1..4usize,
         moves in prop::collection::vec((any_corner(), any::<u64>(), prop_oneof![1..4u64, 20..90u64]), 2..5),
     ) {
         let members = with_small_cuts(everywhere(8, 16), threads);
-        let mut team = Team::new(&members, surface(width, height, wraps), Rule::LIFE, 0);
+        let mut team = Team::new(&members, surface, Rule::LIFE, 0);
         if threads > 1 {
             team.fill(0.02, 1, team.area);
         }
@@ -226,19 +225,17 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(seeded(80))]
 
     /// Patches are added, settle, are woken and are dropped, and the cells move between the forms.
     #[test]
     fn a_quiet_grid_is_exact_under_any_rule_and_edit(
         rule in any_rule(),
-        width in prop_oneof![1..70u64, 120..400u64],
-        height in prop_oneof![1..70u64, 120..270u64],
-        wraps in any::<bool>(),
+        surface in any_surface(prop_oneof![1..70u64, 120..400u64], prop_oneof![1..70u64, 120..270u64]),
         moves in prop::collection::vec((any_corner(), any::<u64>(), prop_oneof![0..4u64, 4..40u64]), 3..9),
     ) {
         let members = with_small_cuts(on_each_instruction_set(), 1);
-        let mut team = Team::new(&members, surface(width, height, wraps), rule, width % 2);
+        let mut team = Team::new(&members, surface, rule, surface.area.width % 2);
         for (corner, seed, count) in moves {
             match seed % 4 {
                 0 => team.fill(0.0, seed, team.part(corner, 150, 150)),
@@ -304,9 +301,10 @@ fn gliders_that_cross_many_patches_wake_what_they_hit() {
 
 #[test]
 fn a_tall_grid_on_its_side_has_the_same_soup_cells_and_digest() {
-    for (width, height, wraps) in [(1, 70_001, true), (7, 2100, false), (67, 2049, true)] {
-        let surface = surface(width, height, wraps);
-        let mut team = Team::new(&everywhere(4, 16), surface, "B25/S1".parse().unwrap(), 0);
+    for spec in ["B25/S1:T1,70001", "B25/S1:P7,2100", "B25/S1:T67,2049", "W30:T9+2,2050", "B2/S34H:K9*,2050"]
+    {
+        let RuleSpec { rule, surface } = spec.parse().unwrap();
+        let mut team = Team::new(&everywhere(4, 16), surface.unwrap(), rule, 0);
         assert!(team.engines.iter().all(|engine| engine.picture().resident.is_none()));
         team.fill(0.3, 5, team.area);
         team.advance(5);
@@ -343,11 +341,58 @@ fn a_signal_at_the_speed_of_light_wakes_every_tile_in_time() {
     }
 }
 
+/// The signals come back on another side of the grid, among tiles that have long been asleep.
+#[test]
+fn a_signal_wakes_the_tiles_beyond_every_kind_of_glued_edge() {
+    let dominoes = [(-3, 2), (-3, 3)].into_iter().chain([(40, -50), (41, -50)]).collect::<Vec<_>>();
+    for suffix in ["T600+301,130", "T1900,130-61", "K600*+1,200", "K1900,130*", "C600,130", "S470"] {
+        let members = with_small_cuts(everywhere(4, 16), 2);
+        let surface = Surface::from_suffix(suffix).unwrap();
+        let mut team = Team::new(&members, surface, "B2a/S".parse().unwrap(), 0);
+        let cells = Grid::from_cells(&dominoes).unwrap().moved_to(surface.area.right() - 110, -45);
+        team.all(|engine| engine.edit(Edit::Write(&cells)).unwrap());
+        [90, 1, 130].into_iter().for_each(|count| team.advance(count));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    #[test]
+    fn skipping_and_seams_change_nothing_under_any_rule(
+        rule in any_rule(),
+        surface in any_surface(470..1000u64, 80..130u64),
+        corner in any_corner(),
+    ) {
+        let mut team = Team::new(&with_small_cuts(everywhere(2, 16), 2), surface, rule, 0);
+        team.fill(0.4, 1, team.part(corner, 20, 20));
+        [44, 2].into_iter().for_each(|count| team.advance(count));
+    }
+
+    /// The reference, on a grid that is too long for the ends to matter, stands for the endless one.
+    #[test]
+    fn tubes_and_strips_grow_along_their_endless_side(rule in any_rule(), side in 1..40u64, kind in 0..4usize) {
+        let suffix = |length| [format!("T{length},{side}"), format!("T{side},{length}"), format!("P{length},{side}"), format!("P{side},{length}")];
+        let endless = Surface::from_suffix(&suffix(0)[kind])?;
+        let mut team = Team::new(&[], Surface::from_suffix(&suffix(700)[kind])?, rule, 0);
+        let soup = Rect::centred(30, 30).intersection(team.area).unwrap();
+        team.fill(0.4, 1, soup);
+        team.advance(300);
+        let others = [EngineKind::Auto, EngineKind::Reference].map(|kind| EngineOptions { kind, ..Default::default() });
+        for options in [&others[..], &on_each_back_end(2, 16)[..1]].concat() {
+            let mut engine = start(&options, endless, rule, 0)?;
+            engine.edit(Edit::Fill(Soup { density: 0.4, seed: 1 }, soup))?;
+            run(&mut *engine, 300);
+            prop_assert_eq!(first_difference(engine.cells(), team.reference.cells())?, None);
+        }
+    }
+}
+
 #[test]
 fn a_grid_wider_than_a_texture_is_folded_and_cut_into_slabs() {
-    for wraps in [true, false] {
+    for suffix in ["T8203,70", "P8203,70", "C8064,70"] {
         let members = with_small_cuts(on_each_back_end(8, 16), 1);
-        let mut team = Team::new(&members, surface(8203, 70, wraps), Rule::LIFE, 0);
+        let mut team = Team::new(&members, Surface::from_suffix(suffix).unwrap(), Rule::LIFE, 0);
         assert!(team.engines.iter().all(|engine| engine.picture().resident.unwrap().slabs.len() > 2));
         team.fill(0.4, 1, team.area);
         team.advance(27);

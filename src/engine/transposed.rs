@@ -1,7 +1,7 @@
 //! Runs a tall, thin grid on its side.
 //!
-//! The engines work on hundreds of cells of a row at once, so they waste short rows. Every Life-like rule
-//! is the same with `x` and `y` swapped. Soups and digests are not, and are worked out here, 32 rows at once.
+//! The engines work on hundreds of cells of a row at once, so they waste short rows. The rule and the
+//! surface are turned with the cells. Soups and digests cannot be, and are worked out here, 32 rows at once.
 
 use super::simd::{InstructionSet, with_simd};
 use super::{Edit, Engine, EngineKind, EngineOptions, Memory, Picture, Runner, Watch};

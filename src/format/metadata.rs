@@ -39,7 +39,7 @@ pub(super) enum Note {
 impl Metadata {
     pub fn set_rule(&mut self, text: &str) -> Result<()> {
         self.rule = text.parse()?;
-        self.life_history = RuleSpec::names_life_history(text);
+        self.life_history = RuleSpec::marked_states(text).is_some();
         Ok(())
     }
 

@@ -1,8 +1,9 @@
 //! The compute shaders: their sources, their constants and what they bind.
 
 use super::binding::{self, Binding};
-use super::texel;
+use super::{table, texel};
 use crate::rule::circuit::Circuit;
+use crate::space::Beyond;
 
 macro_rules! shaders {
     ($($name:literal),*) => {
@@ -24,6 +25,8 @@ pub(crate) enum GpuKernel {
     Halo {
         downwards: bool,
     },
+    Gather,
+    Spread,
     Survey,
     Plan {
         jobs_a_group: u32,
@@ -59,10 +62,46 @@ pub(crate) struct StepConstants {
     pub stages: u32,
     pub workgroup_size: u32,
     pub ternary: bool,
-    pub wraps: bool,
+    pub beyond: Beyond,
     pub aligned: bool,
     pub laps: u32,
     pub circuits: [Circuit; 2],
+}
+
+impl StepConstants {
+    fn source(self) -> String {
+        let rule = match self.circuits {
+            [Circuit::Table(even), Circuit::Table(odd)] => table::wgsl([even, odd]) + shaders!("table"),
+            _ => shaders!("rule").to_owned(),
+        };
+        let kernel = if self.in_blocks { shaders!("step", "blocks") } else { shaders!("step", "strips") };
+        [shaders!("dispatch", "layout", "jobs"), &rule, kernel].concat()
+    }
+
+    fn constants(self) -> Vec<(&'static str, f64)> {
+        let mut constants = vec![
+            ("STAGES", self.stages.into()),
+            ("WORKGROUP_SIZE", self.workgroup_size.into()),
+            ("BEYOND", (self.beyond as u32).into()),
+            ("ALIGNED", self.aligned.into()),
+            ("LAPS", self.laps.into()),
+        ];
+        let of_sums = |circuit| match circuit {
+            Circuit::Life => Some(0xff_ffff),
+            Circuit::Gates(gates) => {
+                Some(gates.iter().rev().fold(0, |rule, &gate| rule << 4 | u32::from(gate)))
+            }
+            Circuit::Table(_) => None,
+        };
+        if let [Some(even), Some(odd)] = self.circuits.map(of_sums) {
+            constants.extend([
+                ("TERNARY", self.ternary.into()),
+                ("EVEN_RULE", even.into()),
+                ("ODD_RULE", odd.into()),
+            ]);
+        }
+        constants
+    }
 }
 
 pub(crate) const STEP_BINDINGS: &[Binding] =
@@ -71,11 +110,10 @@ pub(crate) const STEP_BINDINGS: &[Binding] =
 impl GpuKernel {
     pub fn source(self) -> String {
         let files = match self {
-            Self::Step(step) if step.in_blocks => {
-                shaders!("dispatch", "layout", "jobs", "rule", "step", "blocks")
-            }
-            Self::Step(_) => shaders!("dispatch", "layout", "jobs", "rule", "step", "strips"),
+            Self::Step(step) => &step.source(),
             Self::Halo { .. } => shaders!("dispatch", "layout", "halo"),
+            Self::Gather => shaders!("dispatch", "layout", "ring", "gather"),
+            Self::Spread => shaders!("dispatch", "layout", "ring", "spread"),
             Self::Survey => shaders!("dispatch", "layout", "jobs", "survey"),
             Self::Plan { .. } => shaders!("dispatch", "layout", "jobs", "plan"),
             Self::Recount => shaders!("dispatch", "layout", "jobs", "recount"),
@@ -94,21 +132,8 @@ impl GpuKernel {
     }
 
     pub fn constants(self) -> Vec<(&'static str, f64)> {
-        let rule = |circuit| match circuit {
-            Circuit::Life => 0xff_ffff,
-            Circuit::Gates(gates) => gates.iter().rev().fold(0, |rule, &gate| rule << 4 | u32::from(gate)),
-        };
         match self {
-            Self::Step(step) => vec![
-                ("STAGES", step.stages.into()),
-                ("WORKGROUP_SIZE", step.workgroup_size.into()),
-                ("TERNARY", step.ternary.into()),
-                ("WRAPS", step.wraps.into()),
-                ("ALIGNED", step.aligned.into()),
-                ("LAPS", step.laps.into()),
-                ("EVEN_RULE", rule(step.circuits[0]).into()),
-                ("ODD_RULE", rule(step.circuits[1]).into()),
-            ],
+            Self::Step(step) => step.constants(),
             Self::Halo { downwards } => vec![("DOWNWARDS", downwards.into())],
             Self::Plan { jobs_a_group } => vec![("JOBS_A_GROUP", jobs_a_group.into())],
             Self::Write { soup } => vec![("SOUP", soup.into())],
@@ -122,6 +147,8 @@ impl GpuKernel {
         match self {
             Self::Step(_) => STEP_BINDINGS,
             Self::Halo { .. } => &[Uniform, Texture, Uniform, OutputCells],
+            Self::Gather => &[Uniform, Texture, Input, Output],
+            Self::Spread => &[Uniform, Input, OutputCells],
             Self::Survey => &[Uniform, Texture, Input, Texture, Output],
             Self::Plan { .. } => &[Uniform, Texture, Input, Input, Output],
             Self::Recount => &[Uniform, Texture, Input, Output, Output],

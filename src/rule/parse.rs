@@ -1,211 +1,177 @@
-//! Rules as text, with or without the suffix that names a grid.
+//! Reads a rule that has neither spaces nor a grid, or says which part of it is wrong.
 
-use super::Rule;
+use super::family::{Conditions, Family, Neighbourhood};
+use super::table::Table;
+use super::{isotropic, names};
 use crate::error::{Error, Result};
-use crate::space::Surface;
-use std::{fmt, str::FromStr};
+use base64::Engine as _;
+use base64::engine::{GeneralPurpose, general_purpose::NO_PAD};
 
-/// Common names, as `simplified` leaves them.
-const NAMES: &[(&str, &str)] = &[
-    ("2x2", "b36/s125"),
-    ("34life", "b34/s34"),
-    ("amoeba", "b357/s1358"),
-    ("anneal", "b4678/s35678"),
-    ("antilife", "b0123478/s01234678"),
-    ("assimilation", "b345/s4567"),
-    ("coagulations", "b378/s235678"),
-    ("conway", "b3/s23"),
-    ("conwaylife", "b3/s23"),
-    ("conwayslife", "b3/s23"),
-    ("coral", "b3/s45678"),
-    ("dayandnight", "b3678/s34678"),
-    ("daynight", "b3678/s34678"),
-    ("diamoeba", "b35678/s5678"),
-    ("drylife", "b37/s23"),
-    ("eightlife", "b3/s238"),
-    ("flock", "b3/s12"),
-    ("fredkin", "b1357/s02468"),
-    ("gnarl", "b1/s1"),
-    ("highlife", "b36/s23"),
-    ("honeylife", "b38/s238"),
-    ("life", "b3/s23"),
-    (LIFE_HISTORY, "b3/s23"),
-    ("lifewithoutdeath", "b3/s012345678"),
-    ("livefreeordie", "b2/s0"),
-    ("longlife", "b345/s5"),
-    ("maze", "b3/s12345"),
-    ("mazectric", "b3/s1234"),
-    ("morley", "b368/s245"),
-    ("move", "b368/s245"),
-    ("pedestrianlife", "b38/s23"),
-    ("pseudolife", "b357/s238"),
-    ("replicator", "b1357/s1357"),
-    ("seeds", "b2/s"),
-    ("serviettes", "b234/s"),
-    ("stains", "b3678/s235678"),
-    ("walledcities", "b45678/s2345"),
-];
+const HINT: &str = "give a rule such as B3/S23, B2-a/S12 or HighLife; rule tables are not read";
 
-const LIFE_HISTORY: &str = "lifehistory";
-
-/// A rule and the grid that its suffix names, if it has one: `B3/S23:T30,20`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct RuleSpec {
-    pub rule: Rule,
-    pub surface: Option<Surface>,
-}
-
-impl RuleSpec {
-    /// Whether the text names LifeHistory: Life, with further states that only mark cells.
-    pub fn names_life_history(text: &str) -> bool {
-        text.split(':').next().is_some_and(|name| simplified(name) == LIFE_HISTORY)
+pub(super) fn family(text: &str) -> Result<Family> {
+    let (text, _) = without_marks(text);
+    if let Some(digits) = map_digits(text) {
+        return map(digits);
+    }
+    let lower = names::look_up(text).map_or_else(|| text.to_ascii_lowercase(), str::to_owned);
+    if let Some(reason) = why_unsupported(&lower) {
+        return Err(Error::input(reason));
+    }
+    match lower.strip_prefix('w').filter(|number| is_number(number)) {
+        Some(number) => elementary(number),
+        None => counted(&lower),
     }
 }
 
-impl FromStr for RuleSpec {
-    type Err = Error;
+/// A rule less its `History` or `Super`, and the number of states which that gives it.
+pub(super) fn without_marks(text: &str) -> (&str, Option<u8>) {
+    // The digits of a table can spell anything.
+    if map_digits(text).is_some_and(|digits| map(digits).is_ok()) {
+        return (text, None);
+    }
+    for (suffix, states) in [("history", 7), ("super", 26)] {
+        if let Some((rule, end)) = text.split_at_checked(text.len().saturating_sub(suffix.len()))
+            && end.eq_ignore_ascii_case(suffix)
+        {
+            return (rule, Some(states));
+        }
+    }
+    (text, None)
+}
 
-    fn from_str(text: &str) -> Result<Self> {
-        let refused =
-            |why: &str| Error::input(format_args!("the rule '{:.200}' is not supported: {why}", text.trim()));
-        let compact = text.split_whitespace().collect::<String>().to_ascii_lowercase();
-        let (name, suffix) =
-            compact.split_once(':').map_or((&*compact, None), |(name, grid)| (name, Some(grid)));
-        let simple = simplified(name);
-        let counts = NAMES.iter().find(|(known, _)| *known == simple).map_or(name, |(_, counts)| counts);
-        let rule = parse_counts(counts).ok_or_else(|| refused(why_not_life_like(name)))?;
-        let surface =
-            suffix.map(Surface::from_suffix).transpose().map_err(|error| refused(&error.to_string()))?;
-        Ok(Self { rule, surface })
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn why_unsupported(text: &str) -> Option<&'static str> {
+    let is_numbered = |part: &str, letter| {
+        part.strip_prefix(letter)
+            .is_some_and(|rest: &str| rest.starts_with(|digit: char| digit.is_ascii_digit()))
+    };
+    let fields: Vec<_> = text.split(',').collect();
+    let has_counts = text.contains(|letter: char| letter.is_ascii_digit());
+    Some(if fields.len() > 1 && fields.iter().all(|field| family(field).is_ok()) {
+        "it is several rules, and only one can be given here"
+    } else if is_numbered(text, 'r') && fields.len() > 1
+        || fields.len() == 5 && fields.iter().all(|field| is_number(field))
+    {
+        "it is a Larger than Life rule"
+    } else if has_counts && (text.matches('/').count() == 2 || is_numbered(text, 'g') && text.contains('b')) {
+        "it is a Generations rule, with more than two states"
+    } else if text.ends_with("investigator") {
+        "it is an Investigator rule"
+    } else if text
+        .rsplit_once('l')
+        .is_some_and(|(counts, kind)| kind.len() < 2 && counts.starts_with('b') && counts.contains("/s"))
+    {
+        "it uses a triangular neighbourhood"
+    } else {
+        return None;
+    })
+}
+
+fn elementary(number: &str) -> Result<Family> {
+    match number.parse::<u8>() {
+        Ok(number) if number % 2 == 0 => Ok(Family::Elementary(number)),
+        Ok(_) => Err(Error::input("a one-dimensional rule has an even number, or empty space would fill")),
+        Err(_) => Err(Error::input("a one-dimensional rule is from W0 to W254")),
     }
 }
 
-/// `Conway's Life` as `conwayslife`.
-fn simplified(name: &str) -> String {
-    let kept = name.chars().filter(|&letter| !letter.is_whitespace() && !"-_'’&".contains(letter));
-    kept.collect::<String>().to_ascii_lowercase()
+fn map_digits(text: &str) -> Option<&str> {
+    let (start, digits) = text.split_at_checked(3)?;
+    start.eq_ignore_ascii_case("map").then(|| digits.strip_suffix("==").unwrap_or(digits))
 }
 
-/// Reads `b3/s23`, `b3s23`, `s23/b3`, `23/3` and the like.
-fn parse_counts(text: &str) -> Option<Rule> {
+fn map(digits: &str) -> Result<Family> {
+    // Golly ignores what the last digit has left over.
+    const BASE64: GeneralPurpose =
+        GeneralPurpose::new(&base64::alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
+    if let Some(stray) = digits.chars().find(|digit| !digit.is_ascii_alphanumeric() && !"+/".contains(*digit))
+    {
+        return Err(Error::input(format_args!("'{stray}' is not a base64 digit")));
+    }
+    let fits =
+        |neighbourhood: &Neighbourhood| (2usize << neighbourhood.neighbours()).div_ceil(6) == digits.len();
+    let neighbourhood = Neighbourhood::ALL.into_iter().find(fits).ok_or_else(|| {
+        Error::input(format_args!("MAP is followed by 86, 22 or 6 digits, and here by {}", digits.len()))
+    })?;
+    let bytes = BASE64.decode(digits).map_err(Error::input)?;
+    let mut values = [false; 512];
+    for (place, block) in neighbourhood.blocks().enumerate() {
+        values[usize::from(block)] = bytes[place / 8] >> (7 - place % 8) & 1 == 1;
+    }
+    let table = Table::from_fn(|block| values[usize::from(block & neighbourhood.cells())]);
+    Ok(Family::Map { neighbourhood, table })
+}
+
+/// Reads `b3/s23`, `b3s23`, `s23/b3`, `23/3`, `b2-a/s12`, `b2/s34h` and the like.
+fn counted(text: &str) -> Result<Family> {
+    let (text, neighbourhood) = match (text.strip_suffix('h'), text.strip_suffix('v')) {
+        (Some(counts), _) => (counts, Neighbourhood::Hexagonal),
+        (_, Some(counts)) => (counts, Neighbourhood::VonNeumann),
+        _ => (text, Neighbourhood::Moore),
+    };
     let (first, second) = match text.split_once(['/', '_']) {
         Some(halves) => halves,
         None if text.starts_with(['b', 's']) => {
             text.split_at(text[1..].find(['b', 's']).map_or(text.len(), |at| at + 1))
         }
-        None => return None,
+        None => return Err(Error::input(HINT)),
     };
-    let birth_first = first.starts_with('b') || second.starts_with('s');
-    let (birth, survival) = if birth_first { (first, second) } else { (second, first) };
-    let mask = |half: &str, letter: char| {
-        let mut digits = half.strip_prefix(letter).unwrap_or(half).chars();
-        digits.try_fold(0, |mask, digit| Some(mask | 1 << digit.to_digit(9)?))
-    };
-    Some(Rule::from_masks(mask(birth, 'b')?, mask(survival, 's')?))
+    let birth_is_first = first.starts_with('b') || second.starts_with('s');
+    let (birth, survival) = if birth_is_first { (first, second) } else { (second, first) };
+    let [birth, survival] =
+        [(birth, 'b'), (survival, 's')].map(|(half, tag)| half.strip_prefix(tag).unwrap_or(half));
+    if [birth, survival].iter().any(|half| half.starts_with(|letter: char| !letter.is_ascii_digit())) {
+        return Err(Error::input(HINT));
+    }
+    Ok(Family::Counted {
+        neighbourhood,
+        birth: conditions(birth, neighbourhood)?,
+        survival: conditions(survival, neighbourhood)?,
+    })
 }
 
-fn why_not_life_like(name: &str) -> &'static str {
-    let without =
-        |letters: &str| name.chars().filter(|&letter| !letters.contains(letter)).collect::<String>();
-    let numbered =
-        |letter| name.strip_prefix(letter).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-    let has_counts = name.contains(|letter: char| letter.is_ascii_digit());
-    if numbered('r') && name.contains(',') {
-        "it is a Larger than Life rule"
-    } else if numbered('w') {
-        "it is a one-dimensional rule"
-    } else if has_counts && name.matches('/').count() == 2 {
-        "it is a Generations rule, with more than two states"
-    } else if has_counts && parse_counts(&without("9")).is_some() {
-        "a cell has only 8 neighbours"
-    } else if name.strip_suffix('h').and_then(parse_counts).is_some() {
-        "it is a hexagonal rule"
-    } else if name.strip_suffix('v').and_then(parse_counts).is_some() {
-        "it uses the von Neumann neighbourhood"
-    } else if has_counts && parse_counts(&without("-aceijknqrtwyz")).is_some() {
-        "it is an isotropic non-totalistic rule"
-    } else {
-        "give a Life-like rule such as B3/S23, 23/3 or HighLife"
+/// Reads counts, each with its letters if it has any: `2-a34q`. The text starts with a digit.
+fn conditions(text: &str, neighbourhood: Neighbourhood) -> Result<Conditions> {
+    let mut conditions = Conditions::default();
+    let counts = text.chars().filter_map(|digit| digit.to_digit(10));
+    for (count, letters) in counts.zip(text.split(|digit: char| digit.is_ascii_digit()).skip(1)) {
+        let most = neighbourhood.neighbours();
+        if count > most {
+            return Err(Error::input(format_args!(
+                "a cell has only {most} neighbours, so it cannot have {count}"
+            )));
+        }
+        if neighbourhood != Neighbourhood::Moore && !letters.is_empty() {
+            return Err(Error::input(format_args!(
+                "'{count}{letters:.20}' has letters, which a hexagonal or von Neumann rule cannot have"
+            )));
+        }
+        let every = Conditions::EVERY.0[count as usize];
+        let shapes = &mut conditions.0[count as usize];
+        match letters.strip_prefix('-') {
+            Some("") => return Err(Error::input(format_args!("'{count}-' has no letters after the minus"))),
+            Some(left_out) => *shapes = every & !shapes_named(count, left_out)?,
+            None if letters.is_empty() => *shapes = every,
+            None => *shapes |= shapes_named(count, letters)?,
+        }
     }
+    Ok(conditions)
 }
 
-impl fmt::Display for RuleSpec {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.surface.and_then(Surface::suffix) {
-            Some(suffix) => write!(f, "{}:{suffix}", self.rule),
-            None => write!(f, "{}", self.rule),
+fn shapes_named(count: u32, letters: &str) -> Result<u16> {
+    let known = isotropic::letters(count);
+    letters.chars().try_fold(0, |shapes, letter| match known.clone().position(|known| known == letter) {
+        Some(place) => Ok(shapes | 1 << place),
+        None if known.len() == 0 => {
+            Err(Error::input(format_args!("{count} has no letters, so no '{letter}'")))
         }
-    }
-}
-
-/// Reads any spelling of a rule that has no grid suffix.
-impl FromStr for Rule {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text.parse()? {
-            RuleSpec { rule, surface: None } => Ok(rule),
-            _ => Err(Error::input(format_args!("'{text}' names a grid too: give the size separately"))),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn canonical(text: &str) -> String {
-        text.parse::<RuleSpec>().unwrap().to_string()
-    }
-
-    #[test]
-    fn every_spelling_gives_the_canonical_rule() {
-        let life = ["b3/s23", "B3S23", "S23/B3", "s32b3", "23/3", "B3_S23", " B3 / S23 ", "23/B3", "LIFE"];
-        for text in life.into_iter().chain(["Conway's Life", "LifeHistory", "B3/S23:T0,0", "Life:p0"]) {
-            assert_eq!(canonical(text), "B3/S23", "{text}");
-        }
-        for text in ["B2/S", "/2", "B2", "b2s", "S/B2", "Seeds"] {
-            assert_eq!(canonical(text), "B2/S", "{text}");
-        }
-        assert_eq!(canonical("Day & Night:t30"), "B3678/S34678:T30,30");
-        assert_eq!(canonical("HighLife:P7, 9"), "B36/S23:P7,9");
-    }
-
-    #[test]
-    fn names_and_canonical_rules_read_back() {
-        for (name, counts) in NAMES {
-            assert_eq!(canonical(name), counts.to_ascii_uppercase());
-        }
-        for counts in 0..512 {
-            let rule = Rule::from_masks(counts, counts.wrapping_mul(101));
-            assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
-        }
-    }
-
-    #[test]
-    fn other_families_and_grids_are_refused_by_name() {
-        let refusals = [
-            ("B2-a/S12", "isotropic"),
-            ("345/2/4", "Generations"),
-            ("B2/S/C3", "Generations"),
-            ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-            ("B2/S34H", "hexagonal"),
-            ("B2/S013V", "von Neumann"),
-            ("W110", "one-dimensional"),
-            ("B39/S23", "8 neighbours"),
-            ("WireWorld", "Life-like"),
-            ("B3/B3", "Life-like"),
-            ("23", "Life-like"),
-            ("", "Life-like"),
-            ("Life:T99999999999999999999", "limit"),
-            ("Life:é", ":T30,20"),
-        ];
-        for (text, cause) in refusals {
-            let message = text.parse::<RuleSpec>().unwrap_err().to_string();
-            assert!(
-                message.contains(&format!("'{text}' is not supported")) && message.contains(cause),
-                "{message}"
-            );
-        }
-    }
+        None => Err(Error::input(format_args!(
+            "{count} has no letter '{letter}', only {}",
+            known.clone().collect::<String>()
+        ))),
+    })
 }

@@ -158,13 +158,15 @@ impl Rect {
     }
 
     pub(crate) fn intersection(self, other: Self) -> Option<Self> {
-        let (right, bottom) = (self.right().min(other.right()), self.bottom().min(other.bottom()));
+        let right = self.right().min(other.right());
+        let bottom = self.bottom().min(other.bottom());
         let shared = Self::between(self.x.max(other.x), self.y.max(other.y), right, bottom);
         (shared.cells() > 0).then_some(shared)
     }
 
     pub(crate) fn union(self, other: Self) -> Self {
-        let (right, bottom) = (self.right().max(other.right()), self.bottom().max(other.bottom()));
+        let right = self.right().max(other.right());
+        let bottom = self.bottom().max(other.bottom());
         Self::between(self.x.min(other.x), self.y.min(other.y), right, bottom)
     }
 

@@ -69,14 +69,14 @@ pub(crate) enum Joins {
     Sphere,
 }
 
-/// What an engine has to do about the edges.
+/// What an engine has to do about the edges. The shaders know these by number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Beyond {
-    Dead,
+    Dead = 0,
     /// The opposite side of the grid, as it is.
-    Wrapped,
+    Wrapped = 1,
     /// Whatever `Surface::pieces` says.
-    Glued,
+    Glued = 2,
 }
 
 /// A rectangle of cells, and how its edges join. Either side may be endless.
@@ -236,6 +236,9 @@ impl Surface {
 
     /// The cell of the grid that is shown at a position, if any is.
     pub fn fold(self, x: i64, y: i64) -> Option<(i64, i64)> {
+        if self.area.contains(x, y) {
+            return Some((x, y));
+        }
         self.reach().contains(x, y).then(|| self.copy_at(x, y).fold(x, y))
     }
 

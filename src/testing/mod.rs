@@ -17,9 +17,19 @@ pub(crate) fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1970), failure_persistence: None, ..Config::default() }
 }
 
+/// Of every family, with and without B0.
 pub(crate) fn any_rule() -> impl Strategy<Value = Rule> {
-    let random = (0..512u16, 0..512u16).prop_map(|(birth, survival)| Rule::from_masks(birth, survival));
-    prop_oneof![1 => Just(Rule::LIFE), 3 => random]
+    let life_like = (0..512u16, 0..512u16).prop_map(|(birth, survival)| Rule::from_masks(birth, survival));
+    let half = "0?(1[ce]?)?(2(-?[aceikn]{1,4})?)?(3(-?[aceijknqry]{1,7})?)?(4(-?[aceijknqrtwyz]{1,9})?)?\
+                (5(-?[aceijknqry]{1,7})?)?(6(-?[aceikn]{1,4})?)?(7[ce]?)?8?";
+    let spelled = prop_oneof![
+        4 => (half, half).prop_map(|(birth, survival)| format!("B{birth}/S{survival}")),
+        2 => "MAP[A-Za-z0-9+/]{86}",
+        1 => "MAP([A-Za-z0-9+/]{16})?[A-Za-z0-9+/]{6}",
+        1 => "B[0-6]{1,3}/S[0-6]{0,4}H|B[0-4]{1,3}/S[0-4]{0,3}V",
+        1 => (0..128u32).prop_map(|half| format!("W{}", 2 * half)),
+    ];
+    prop_oneof![1 => Just(Rule::LIFE), 3 => life_like, 4 => spelled.prop_map(|text| text.parse().unwrap())]
 }
 
 /// A grid with four edges, joined in any way.

@@ -68,7 +68,8 @@ impl Comparison {
     /// `progress` is told how many generations have been compared.
     pub fn run(&self, progress: &mut dyn FnMut(u64)) -> Result<Outcome> {
         let mut tested = self.tested.clone().build()?;
-        let (start, end) = (tested.generation(), tested.generation_after(self.generations)?);
+        let start = tested.generation();
+        let end = tested.generation_after(self.generations)?;
         self.check_fault(&tested, end)?;
         let mut trusted = WorldBuilder { engine: self.against.clone(), ..self.tested.clone() }.build()?;
         let watch: Watch = &mut |generation| {
@@ -76,7 +77,8 @@ impl Comparison {
             true
         };
 
-        let (mut mismatch, mut last_match) = (None, None);
+        let mut mismatch = None;
+        let mut last_match = None;
         for stop in self.stops(start, end) {
             tested.advance(stop - tested.generation())?;
             trusted.advance_while(stop - trusted.generation(), &mut *watch)?;
@@ -101,7 +103,8 @@ impl Comparison {
     }
 
     fn check_fault(&self, world: &World, end: u64) -> Result<()> {
-        let (start, area) = (world.generation(), world.surface().area);
+        let start = world.generation();
+        let area = world.surface().area;
         match self.fault {
             Some(Event { generation, .. }) if !(start..=end).contains(&generation) => Err(Error::input(
                 format_args!("the fault's generation {generation} is outside the run, from {start} to {end}"),

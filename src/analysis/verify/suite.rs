@@ -3,16 +3,21 @@
 use crate::engine::gpu::{Method, Tuning, TuningChoice};
 use crate::engine::{EngineKind, EngineOptions, InstructionSet};
 use crate::error::Result;
-use crate::space::Topology::{self, Plane, Torus, Unbounded};
+use crate::rule::RuleSpec;
+use crate::space::Topology::{self, Cross, Klein, Plane, Sphere, Strip, Torus, Tube, Unbounded};
 use crate::world::{World, WorldBuilder};
 
 const LIFE: &str = "B3/S23";
+/// A random table, which has no symmetry at all.
+const LOPSIDED: &str =
+    "MAPHKPxq0ZtB7m9cVe2JdLw8Rf5uYgN+oT3iXsA1EhCz6vDk/4UbMyWjQ0pSGlOarIn8eF7Zt2KxcV9mBd3HqLw5g";
 
 /// A soup, and the way in which the engine is to run it.
 #[derive(Clone)]
 pub(crate) struct Case {
     pub size: &'static str,
     pub topology: Topology,
+    /// With a suffix, if the topology alone does not say how the edges join.
     pub rule: &'static str,
     pub density: f64,
     pub seed: u64,
@@ -22,9 +27,9 @@ pub(crate) struct Case {
 
 impl Case {
     pub fn builder(&self) -> Result<WorldBuilder> {
-        let builder =
-            World::builder().size(self.size.parse()?).topology(self.topology).rule(self.rule.parse()?);
-        Ok(WorldBuilder { engine: self.engine.clone(), ..builder.soup(self.density, self.seed) })
+        let RuleSpec { rule, surface } = self.rule.parse()?;
+        let builder = World::builder().size(self.size.parse()?).topology(self.topology).rule(rule);
+        Ok(WorldBuilder { engine: self.engine.clone(), surface, ..builder.soup(self.density, self.seed) })
     }
 }
 
@@ -32,15 +37,17 @@ impl Case {
 pub(crate) fn cases(engine: &EngineOptions) -> Vec<Case> {
     let mut cases = match engine.kind {
         EngineKind::HashLife => on_each_instruction_set(engine, unbounded),
-        EngineKind::Cpu => [on_each_instruction_set(engine, bounded), unbounded(engine)].concat(),
+        EngineKind::Cpu => {
+            [on_each_instruction_set(engine, bounded), unbounded(engine), half_bounded(engine)].concat()
+        }
         EngineKind::Gpu if engine.tuning == TuningChoice::Auto => {
             // Left to itself, a card would run grids this small with only one of its two kernels.
             let strips = Tuning { stages: 8, method: Method::Strips(32), workgroup_size: 64, ternary: false };
             let blocks = Tuning { method: Method::Blocks, ternary: true, ..strips };
             let [strips, blocks] = [strips, blocks].map(|tuning| bounded(&tuned(engine, tuning)));
-            [strips, blocks, gpu_kernels(engine), unbounded(engine)].concat()
+            [strips, blocks, gpu_kernels(engine), unbounded(engine), half_bounded(engine)].concat()
         }
-        _ => [bounded(engine), unbounded(engine)].concat(),
+        _ => [bounded(engine), unbounded(engine), half_bounded(engine)].concat(),
     };
     (1..).zip(&mut cases).for_each(|(seed, case)| case.seed = seed);
     cases
@@ -85,6 +92,9 @@ fn bounded(engine: &EngineOptions) -> Vec<Case> {
         cases.push(case(engine, "5x2100", topology, "B34/S234"));
     }
 
+    cases.extend(tables(engine));
+    cases.extend(glued(&seamed));
+
     // The cpu engine is sparse on so few cells. With small cuts it changes form every few passes as well.
     if engine.kind != EngineKind::Gpu {
         for (size, topology, rule) in [
@@ -99,6 +109,30 @@ fn bounded(engine: &EngineOptions) -> Vec<Case> {
         }
     }
     cases
+}
+
+/// Rules that get a circuit of their own. One pass is enough, and each other length would be compiled afresh.
+fn tables(engine: &EngineOptions) -> Vec<Case> {
+    let rules = [("B3/S2-i34q", Torus), ("B02-a/S12", Plane)];
+    rules.map(|(rule, topology)| Case { generations: 8, ..case(engine, "150x70", topology, rule) }).into()
+}
+
+fn glued(engine: &EngineOptions) -> Vec<Case> {
+    let grids = [
+        ("500x90", Torus, "B3/S23:T500+77,90"),
+        ("500x90", Torus, "B3/S23:T500,90-31"),
+        ("500x90", Klein, "B3/S23:K500*+1,90"),
+        ("500x90", Klein, "B3/S23:K500,90*"),
+        ("500x90", Cross, LIFE),
+        ("140x140", Sphere, LIFE),
+        // A rule that is not its own mirror image has to cross such edges a generation at a time.
+        ("61x61", Sphere, LOPSIDED),
+    ];
+    grids.map(|(size, topology, rule)| case(engine, size, topology, rule)).into()
+}
+
+fn half_bounded(engine: &EngineOptions) -> Vec<Case> {
+    [Tube, Strip].map(|topology| case(engine, "30x20", topology, LIFE)).into()
 }
 
 fn tuned(engine: &EngineOptions, tuning: Tuning) -> EngineOptions {
@@ -137,5 +171,7 @@ fn unbounded(engine: &EngineOptions) -> Vec<Case> {
         ("8x8", "B2/S"),
         ("20x20", "B03/S23"),
     ];
-    soups.map(|(size, rule)| Case { generations: 112, ..case(engine, size, Unbounded, rule) }).into()
+    let long = soups.map(|(size, rule)| Case { generations: 112, ..case(engine, size, Unbounded, rule) });
+    let tables = ["B3/S2-i34q", "B2/S34H", "W110"].into_iter().filter(|_| engine.kind != EngineKind::Gpu);
+    long.into_iter().chain(tables.map(|rule| case(engine, "40x40", Unbounded, rule))).collect()
 }

@@ -31,28 +31,30 @@ type Visit<'a> = &'a mut dyn FnMut(Run) -> Result<()>;
 
 /// Columns `start..end`, which all hold the same node, or the same eight cells.
 #[derive(Clone, Copy)]
-struct Span {
+struct Stretch {
     start: u64,
     end: u64,
     value: u32,
 }
 
-/// Spans from left to right. The columns between them hold 0.
+/// Stretches from left to right. The columns between them hold 0.
 #[derive(Default)]
-struct Strip(Vec<Span>);
+struct Strip(Vec<Stretch>);
 
 impl Strip {
     fn add(&mut self, start: u64, end: u64, value: u32) -> Result<()> {
-        if value == 0 || start >= end { Ok(()) } else { push(&mut self.0, Span { start, end, value }) }
+        if value == 0 || start >= end { Ok(()) } else { push(&mut self.0, Stretch { start, end, value }) }
     }
 
     /// Adds a run of cells to a row that has eight cells in each column.
     fn add_cells(&mut self, start: u64, end: u64) -> Result<()> {
-        let (first, last) = (start / 8, (end - 1) / 8);
-        let (head, tail) = (0xff << (start % 8) & 0xff, 0xff >> (7 - (end - 1) % 8));
+        let first = start / 8;
+        let last = (end - 1) / 8;
+        let head = 0xff << (start % 8) & 0xff;
+        let tail = 0xff >> (7 - (end - 1) % 8);
         let head = if first == last { head & tail } else { head };
         match self.0.last_mut() {
-            Some(span) if span.start == first => span.value |= head,
+            Some(stretch) if stretch.start == first => stretch.value |= head,
             _ => self.add(first, first + 1, head)?,
         }
         self.add(first + 1, last, 0xff)?;
@@ -60,14 +62,14 @@ impl Strip {
     }
 }
 
-/// The value in `column`, and the first column where it may differ. Spans to the left are dropped.
-fn seek(spans: &mut &[Span], column: u64) -> (u32, u64) {
-    while spans.first().is_some_and(|span| span.end <= column) {
-        *spans = &spans[1..];
+/// The value in `column`, and the first column where it may differ. Stretches to the left are dropped.
+fn seek(stretches: &mut &[Stretch], column: u64) -> (u32, u64) {
+    while stretches.first().is_some_and(|stretch| stretch.end <= column) {
+        *stretches = &stretches[1..];
     }
-    match spans.first() {
-        Some(span) if span.start <= column => (span.value, span.end),
-        Some(span) => (0, span.start),
+    match stretches.first() {
+        Some(stretch) if stretch.start <= column => (stretch.value, stretch.end),
+        Some(stretch) => (0, stretch.start),
         None => (0, u64::MAX),
     }
 }
@@ -97,7 +99,8 @@ impl Builder {
 
     fn add_bands(&mut self, live: Rect, read: impl Fn(Rect) -> Result<Grid>) -> Result<()> {
         let corner = root_area(TOP_LEVEL);
-        let (left, top) = (live.x & !7, ((live.y - 1) & !7) + 1);
+        let left = live.x & !7;
+        let top = ((live.y - 1) & !7) + 1;
         let aligned = Rect::new(left, top, live.right().abs_diff(left), live.bottom().abs_diff(top));
         let aligned = Rect { height: aligned.height.next_multiple_of(8), ..aligned };
         let first_column = left.abs_diff(corner.x) / 8;
@@ -122,9 +125,11 @@ impl Builder {
 
     fn add_runs(&mut self, for_each_run: impl FnOnce(Visit) -> Result<()>) -> Result<()> {
         let corner = root_area(TOP_LEVEL);
-        let (mut rows, mut strip_row) = (<[Strip; 8]>::default(), 0);
+        let mut rows = <[Strip; 8]>::default();
+        let mut strip_row = 0;
         for_each_run(&mut |Run { x, y, length }| {
-            let (column, row) = (x.abs_diff(corner.x), y.abs_diff(corner.y));
+            let column = x.abs_diff(corner.x);
+            let row = y.abs_diff(corner.y);
             if row / 8 != strip_row {
                 self.add_rows(strip_row, &mut rows)?;
                 strip_row = row / 8;
@@ -136,10 +141,11 @@ impl Builder {
 
     /// Turns eight rows into a strip of leaves, and clears them.
     fn add_rows(&mut self, strip_row: u64, rows: &mut [Strip; 8]) -> Result<()> {
-        let mut spans = rows.each_ref().map(|row| &row.0[..]);
-        let (mut leaves, mut column) = (Strip::default(), 0);
+        let mut stretches = rows.each_ref().map(|row| &row.0[..]);
+        let mut leaves = Strip::default();
+        let mut column = 0;
         while column != u64::MAX {
-            let found = spans.each_mut().map(|spans| seek(spans, column));
+            let found = stretches.each_mut().map(|stretches| seek(stretches, column));
             let end = found.iter().fold(u64::MAX, |end, found| end.min(found.1));
             let leaf = self.intern(Node::Leaf(u64::from_le_bytes(found.map(|(cells, _)| cells as u8))))?;
             leaves.add(column, end, leaf)?;
@@ -169,11 +175,13 @@ impl Builder {
     }
 
     /// Joins an upper and a lower strip of `level` into `row` of the next.
-    fn promote(&mut self, level: u8, row: u64, mut halves: [&[Span]; 2]) -> Result<()> {
-        let (mut parents, mut column) = (Strip::default(), 0);
-        while halves.iter().any(|spans| !spans.is_empty()) {
-            let [(nw, upper_end), (sw, lower_end)] = halves.each_mut().map(|spans| seek(spans, 2 * column));
-            let [(ne, _), (se, _)] = halves.each_mut().map(|spans| seek(spans, 2 * column + 1));
+    fn promote(&mut self, level: u8, row: u64, mut halves: [&[Stretch]; 2]) -> Result<()> {
+        let mut parents = Strip::default();
+        let mut column = 0;
+        while halves.iter().any(|stretches| !stretches.is_empty()) {
+            let [(nw, upper_end), (sw, lower_end)] =
+                halves.each_mut().map(|stretches| seek(stretches, 2 * column));
+            let [(ne, _), (se, _)] = halves.each_mut().map(|stretches| seek(stretches, 2 * column + 1));
             let end = (upper_end.min(lower_end) / 2).max(column + 1);
             let parent = self.intern(Node::Branch { level: level + 1, children: [nw, ne, sw, se] })?;
             parents.add(column, end, parent)?;

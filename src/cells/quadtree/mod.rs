@@ -78,7 +78,8 @@ impl Quadtree {
             return Err(Error::input("a tree starts with the empty node and has fewer than 2^32 nodes"));
         }
         for id in 1..nodes.len() {
-            let (earlier, node) = (&nodes[..id], nodes[id]);
+            let earlier = &nodes[..id];
+            let node = nodes[id];
             if let Node::Branch { level, children } = node {
                 if level <= LEAF_LEVEL {
                     return Err(Error::input(format_args!("node {id} is a branch no larger than a leaf")));

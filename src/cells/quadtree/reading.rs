@@ -99,7 +99,8 @@ impl Quadtree {
     pub fn cells_in(&self, area: Rect) -> Result<Grid> {
         let mut grid = Grid::new(area)?;
         self.squares(area, 0, &mut |leaf, x, top| {
-            let (column, cut) = (x.max(area.x).abs_diff(area.x) as usize, x.max(area.x) - x);
+            let column = x.max(area.x).abs_diff(area.x) as usize;
+            let cut = x.max(area.x) - x;
             for (y, cells) in (top..).zip(self.rows_of(leaf)) {
                 if (area.y..area.bottom()).contains(&y) {
                     let cells = u128::from(cells >> cut) << (column % 64);
@@ -132,7 +133,8 @@ impl Quadtree {
         let share = 0.25f64.powi(level as i32);
         let mut densities: Vec<f32> = memory::zeroed(blocks.cells())?;
         let mut count = |x: i64, y: i64, population: u128| {
-            let (i, j) = (x >> shift, (y - 1) >> shift);
+            let i = x >> shift;
+            let j = (y - 1) >> shift;
             if blocks.contains(i, j) {
                 let index = j.abs_diff(blocks.y) * blocks.width + i.abs_diff(blocks.x);
                 densities[index as usize] += (population as f64 * share) as f32;

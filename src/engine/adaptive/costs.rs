@@ -10,7 +10,7 @@ use crate::engine::{Edit, Engine};
 use crate::error::Result;
 use crate::memory::MemoryLimit;
 use crate::rule::Rule;
-use crate::space::{Joins, Rect, Surface};
+use crate::space::{Beyond, Joins, Rect, Surface};
 
 pub(super) const SECONDS_A_PATCH: f64 = 5e-8;
 /// For the cells of one patch, on one core of the dense engine: a generation, loading and storing them once
@@ -20,6 +20,8 @@ const DENSE_PASS: f64 = 4.0;
 const DENSE_COUNT: f64 = 1.0;
 /// Starting a dense pass, however small.
 const DENSE_START: f64 = 20.0;
+/// Finding what lies beyond a patch on a twisted or shifted edge.
+const GLUED_PATCH: f64 = 8.0;
 /// Moving the cells of one patch to the other engine.
 const MOVE: f64 = 24.0;
 /// The dense engine computes or skips tiles of about this side, and those around a changing one too.
@@ -54,9 +56,13 @@ fn of_sparse_step(busy: f64) -> f64 {
 }
 
 /// How much sooner a dense engine would have done `work`, were the grid as busy throughout as it is now.
-pub(super) fn lead_of_dense(sparse: &SparseEngine, grid: Rect, threads: usize, work: Work) -> f64 {
+pub(super) fn lead_of_dense(sparse: &SparseEngine, surface: Surface, threads: usize, work: Work) -> f64 {
+    let grid = surface.area;
     let busy = sparse.busy_areas().len() as f64;
-    let on_sparse = of_sparse_step(busy) * work.generations as f64;
+    let is_on_an_edge = |area: &Rect| !grid.encloses(area.grown(1, 1));
+    let glued =
+        if surface.beyond() == Beyond::Glued { sparse.busy_areas().filter(is_on_an_edge).count() } else { 0 };
+    let on_sparse = (of_sparse_step(busy) + GLUED_PATCH * glued as f64) * work.generations as f64;
     let on_dense = |patches: f64, threads: f64| {
         let stepping = patches * (DENSE_STEP * work.generations as f64 + DENSE_PASS * work.passes as f64);
         let counting = patches_in(grid) * DENSE_COUNT * work.samples as f64;

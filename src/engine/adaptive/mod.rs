@@ -55,10 +55,7 @@ pub(super) fn start(
     outlook: Outlook,
 ) -> Result<Box<dyn Engine>> {
     // A grid that could not be held once it got busy is refused now, and not in the middle of a run.
-    if is_allowed(options)
-        && surface.beyond() != crate::space::Beyond::Glued
-        && cpu::admit_grid(options.memory, surface).is_ok()
-    {
+    if is_allowed(options) && cpu::admit_grid(options.memory, surface).is_ok() {
         Ok(Box::new(Adaptive::new(options, surface, rule, generation, outlook)?))
     } else {
         dense::start(options, surface, rule, generation)
@@ -200,7 +197,7 @@ impl Adaptive {
             Running::Sparse(sparse) => {
                 let work = std::mem::take(&mut self.work);
                 let threads = self.options.threads.unwrap_or(usize::MAX).min(cpu::cores());
-                let lead = costs::lead_of_dense(sparse, self.surface.area, threads, work);
+                let lead = costs::lead_of_dense(sparse, self.surface, threads, work);
                 self.lost = (self.lost + lead).max(0.0);
                 if lead <= 0.0 {
                     return Ok(false);

@@ -3,15 +3,16 @@
 //! The grid is kept as plain packed rows, in two copies. A pass steps one into the other, a tile at a
 //! time and up to 24 generations at once, so that memory is hardly touched. `tile.rs` has the kernel.
 //!
-//! That is the dense form. `sparse` is the form for a quiet grid, and shares the rule's logic with it.
+//! That is the dense form. `sparse` is the form for a quiet grid, and `engine/logic` has the rule for both.
 
-mod logic;
+mod glue;
 mod sheet;
 mod sparse;
 mod tile;
 mod tiling;
 mod workers;
 
+use super::logic::{Compiled, Layout};
 use super::schedule::Schedule;
 use super::simd::{InstructionSet, with_simd};
 use super::{Edit, Engine, EngineKind, Memory, Picture, Runner, Watch, sample_by_counting};
@@ -20,7 +21,7 @@ use crate::cells::hash::Digest;
 use crate::cells::{CellSource, Census, Drawable, densities_by_bands};
 use crate::error::Result;
 use crate::memory::MemoryLimit;
-use crate::rule::{Rule, circuit::Circuit};
+use crate::rule::{Rule, circuit};
 use crate::space::{Rect, Surface};
 use sheet::{MARGIN, Sheet};
 pub(crate) use sparse::SparseEngine;
@@ -50,7 +51,8 @@ pub(crate) struct CpuEngine {
     spare: Option<Sheet>,
     tiling: Tiling,
     schedule: Schedule,
-    rule: Rule,
+    /// For the steps from even and from odd generations.
+    phases: [Compiled; 2],
     generation: u64,
     memory: MemoryLimit,
 }
@@ -64,23 +66,32 @@ impl CpuEngine {
         let most_rows = if settings.small_tiles { 40 } else { tile::MOST_OWN_ROWS };
         let tiling = Tiling::new(surface, workers, instructions, most_rows);
         let schedule =
-            Schedule::new(rule, settings.skips_settled.then(|| tiling.horizon())).already_settled();
-        let (cells, spare) = (Sheet::new(surface)?, Some(Sheet::new(surface)?));
-        Ok(Self { cells, spare, tiling, schedule, rule, generation, memory })
+            Schedule::new(surface, rule, settings.skips_settled.then(|| tiling.horizon())).already_settled();
+        let phases = Compiled::phases(rule, Layout::Lines, instructions);
+        Ok(Self {
+            cells: Sheet::new(surface)?,
+            spare: Some(Sheet::new(surface)?),
+            tiling,
+            schedule,
+            phases,
+            generation,
+            memory,
+        })
     }
 
     fn area(&self) -> Rect {
         self.tiling.surface.area
     }
 
-    fn pass(&mut self, spare: &mut Sheet, remaining: u64) {
+    fn pass(&mut self, spare: &mut Sheet, remaining: u64) -> Result<()> {
         // Equal passes do better than full ones and a short one, and only even ones can skip.
         let even_share = remaining.div_ceil(remaining.div_ceil(tile::GHOSTS as u64)).next_multiple_of(2);
         let pass = self.schedule.next(remaining, even_share.min(remaining) as u32);
-        let circuits = Circuit::starting_at(self.rule, self.generation);
-        self.tiling.pass(&self.cells, spare, pass, circuits);
+        let phases = circuit::starting_at(self.phases.each_ref(), self.generation);
+        self.tiling.pass(&mut self.cells, spare, pass, phases).inspect_err(|_| self.schedule.forget())?;
         std::mem::swap(&mut self.cells, spare);
         self.generation += u64::from(pass.generations);
+        Ok(())
     }
 
     /// Sums something over the rows. Each is given as words that start at a multiple of 64 in the
@@ -109,7 +120,8 @@ impl CpuEngine {
         cells_of: impl Fn(Rect) -> Result<G> + Sync,
     ) -> Result<()> {
         self.tiling.wake(area);
-        let (surface, stride) = (self.tiling.surface, self.cells.stride);
+        let surface = self.tiling.surface;
+        let stride = self.cells.stride;
         let mut rest = &mut self.cells.words[area.y.abs_diff(surface.area.y) as usize * stride..];
         let parts =
             jobs(area).filter_map(|part| Some((part, rest.split_off_mut(..part.height as usize * stride)?)));
@@ -158,20 +170,14 @@ impl CellSource for CpuEngine {
     }
 
     fn read(&self, area: Rect) -> Result<Grid> {
-        let (mut grid, own) = (Grid::new(area)?, self.area());
-        if let Some(shared) = own.intersection(area) {
-            let (from, to) = (MARGIN + shared.x.abs_diff(own.x), shared.x.abs_diff(area.x));
-            for y in shared.y..shared.bottom() {
-                copy_bits(self.cells.row(y.abs_diff(own.y)), from, grid.row_mut(y), to, shared.width);
-            }
-        }
-        Ok(grid)
+        self.cells.read(area)
     }
 
     /// Quicker than a census, since it needs no row moved into line with the world's words.
     fn population(&self) -> Result<u128> {
         let area = self.area();
-        let (whole, rest) = ((area.width / 64) as usize, low_bits(area.width % 64));
+        let whole = (area.width / 64) as usize;
+        let rest = low_bits(area.width % 64);
         let counts = self.tiling.workers.map(jobs(area), |part| {
             with_simd!(self.tiling.instructions, simd => {
                 let mut count = 0;
@@ -218,7 +224,7 @@ impl fmt::Display for CpuEngine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let threads = self.tiling.workers.count();
         let plural = if threads == 1 { "" } else { "s" };
-        write!(f, "{}, {threads} thread{plural}", self.tiling.instructions.name())
+        write!(f, "{}, {threads} thread{plural}{}", self.tiling.instructions.name(), self.phases[0].remark())
     }
 }
 
@@ -235,17 +241,16 @@ impl Engine for CpuEngine {
                 admit(self.memory, self.tiling.surface, 1).and_then(|()| Sheet::new(self.tiling.surface))?
             }
         };
-        let (end, workers) = (self.generation + count, self.tiling.workers.clone());
+        let end = self.generation + count;
+        let workers = self.tiling.workers.clone();
         while self.generation < end {
-            workers.enter(|| {
+            workers.enter(|| -> Result<()> {
                 let start = Instant::now();
-                loop {
-                    self.pass(&mut spare, end - self.generation);
-                    if self.generation == end || start.elapsed() > BETWEEN_REPORTS {
-                        break;
-                    }
+                while self.generation < end && start.elapsed() <= BETWEEN_REPORTS {
+                    self.pass(&mut spare, end - self.generation)?;
                 }
-            });
+                Ok(())
+            })?;
             if !watch(self.generation) {
                 break;
             }
@@ -258,7 +263,8 @@ impl Engine for CpuEngine {
         admit(self.memory, self.tiling.surface, 1)?;
         let mut cells = Sheet::new(self.tiling.surface)?;
         cells.words.copy_from_slice(&self.cells.words);
-        let mut fork = Self { cells, spare: None, tiling: self.tiling.clone(), ..*self };
+        let mut fork =
+            Self { cells, spare: None, tiling: self.tiling.clone(), phases: self.phases.clone(), ..*self };
         fork.schedule.forget();
         Ok(Box::new(fork))
     }

@@ -4,10 +4,11 @@
 //! | one word, ending in ghosts | the row's cells | ghosts, then slack for the last tile |
 //! ```
 //!
-//! On a torus the ghosts repeat the other end of the row. On a plane both margins stay dead.
+//! On a torus the ghosts repeat the other end of the row. On a plane both margins stay dead. Where the
+//! edges join in any other way, `glue.rs` fills them in before each pass.
 
 use super::tile::{BYTES, GHOSTS, OWN_BYTES};
-use crate::cells::grid::{bits_at, copy_bits};
+use crate::cells::grid::{Grid, bits_at, copy_bits};
 use crate::error::Result;
 use crate::memory;
 use crate::space::{Axis, Rect, Surface};
@@ -19,6 +20,7 @@ pub(super) const MARGIN: u64 = 64;
 pub(super) const MARGIN_BYTES: usize = MARGIN as usize / 8;
 
 pub(super) struct Sheet {
+    pub area: Rect,
     /// Words from one row to the next.
     pub stride: usize,
     pub words: Vec<u64>,
@@ -26,7 +28,11 @@ pub(super) struct Sheet {
 
 impl Sheet {
     pub fn new(surface: Surface) -> Result<Self> {
-        Ok(Self { stride: stride(surface), words: memory::zeroed(Self::bytes(surface) / 8)? })
+        Ok(Self {
+            area: surface.area,
+            stride: stride(surface),
+            words: memory::zeroed(Self::bytes(surface) / 8)?,
+        })
     }
 
     pub fn bytes(surface: Surface) -> u128 {
@@ -36,6 +42,23 @@ impl Sheet {
     /// A row with its margins, counted from the top of the grid.
     pub fn row(&self, row: u64) -> &[u64] {
         &self.words[row as usize * self.stride..][..self.stride]
+    }
+
+    pub fn row_mut(&mut self, row: u64) -> &mut [u64] {
+        &mut self.words[row as usize * self.stride..][..self.stride]
+    }
+
+    /// As `CellSource::read`.
+    pub fn read(&self, area: Rect) -> Result<Grid> {
+        let mut grid = Grid::new(area)?;
+        if let Some(shared) = self.area.intersection(area) {
+            let from = MARGIN + shared.x.abs_diff(self.area.x);
+            let to = shared.x.abs_diff(area.x);
+            for y in shared.y..shared.bottom() {
+                copy_bits(self.row(y.abs_diff(self.area.y)), from, grid.row_mut(y), to, shared.width);
+            }
+        }
+        Ok(grid)
     }
 }
 
@@ -51,7 +74,8 @@ fn stride(surface: Surface) -> usize {
 
 /// Brings a row's ghosts up to date with its cells.
 pub(super) fn refresh_ghosts(surface: Surface, row: &mut [u64]) {
-    let (width, ghosts) = (surface.area.width, GHOSTS as u64);
+    let width = surface.area.width;
+    let ghosts = GHOSTS as u64;
     if !surface.repeats(Axis::X) {
         return;
     }

@@ -12,9 +12,8 @@
 //!
 //! Each generation spoils one more cell on every side, so only the middle of a tile is stored.
 
-use super::logic::{Gates, Life, Line, Logic, step_line};
+use crate::engine::logic::{Compiled, Line, Logic, with_logic};
 use crate::engine::simd::{Lanes, choose, prefetch};
-use crate::rule::circuit::Circuit;
 
 /// Spare cells on each side, and so the most generations in one visit.
 pub(super) const GHOSTS: usize = 24;
@@ -40,7 +39,7 @@ pub(super) struct Strip<'a, 'b> {
     pub active: &'a [bool],
     pub generations: usize,
     /// For the first generation and the second.
-    pub circuits: [Circuit; 2],
+    pub phases: [&'a Compiled; 2],
     pub border: Option<Border>,
 }
 
@@ -64,10 +63,7 @@ impl Strip<'_, '_> {
             self.load(simd, offset, &mut lines[..count]);
             for generation in 0..self.generations {
                 self.prefetch_share(generation, offset, index * OWN_BYTES);
-                match self.circuits[generation % 2] {
-                    Circuit::Life => step(Life, lines),
-                    Circuit::Gates(gates) => step(Gates(gates), lines),
-                }
+                with_logic!(self.phases[generation % 2], logic => step(logic, lines));
                 if let Some(Border { columns, rows }) = self.border {
                     let columns = columns.map(|x| x - 8 * offset as isize);
                     kill(simd, &mut lines[..count], columns, rows.map(|y| y - generation as isize - 1));
@@ -145,11 +141,7 @@ fn step<V: Lanes, const PARTS: usize>(logic: impl Logic, lines: &mut [Line<V, PA
         }
         lines[count + extra] = line;
     }
-    let mut rest = lines;
-    while let Some(three) = rest.first_chunk_mut() {
-        step_line(logic, three);
-        rest = &mut rest[1..];
-    }
+    logic.step_lines(lines);
 }
 
 /// Kills those of the columns and rows that are inside the tile.
@@ -161,7 +153,8 @@ fn kill<V: Lanes, const PARTS: usize>(
     rows: [isize; 2],
 ) {
     for x in columns.map(|x| x as usize).into_iter().filter(|&x| x < 8 * BYTES) {
-        let (part, mut kept) = (x / 8 / size_of::<V>(), [u8::MAX; BYTES]);
+        let part = x / 8 / size_of::<V>();
+        let mut kept = [u8::MAX; BYTES];
         kept[x / 8 % size_of::<V>()] = 0;
         let kept = V::load(simd, &kept);
         for line in &mut *lines {
@@ -191,7 +184,8 @@ fn exchange<V: Lanes, const DISTANCE: usize>(bits: &mut [V; 8], low_bits: u8) {
     let low = V::of_byte(bits[0].token(), low_bits);
     for pair in 0..4 {
         let index = pair / DISTANCE * 2 * DISTANCE + pair % DISTANCE;
-        let (a, b) = (bits[index], bits[index + DISTANCE]);
+        let a = bits[index];
+        let b = bits[index + DISTANCE];
         bits[index] = choose(low, a, b << DISTANCE as u32);
         bits[index + DISTANCE] = choose(low, a >> DISTANCE as u32, b);
     }

@@ -1,12 +1,14 @@
 //! How a grid is cut into tiles, which of them are active, and one pass over them.
 
+use super::glue::Halo;
 use super::sheet::{self, MARGIN_BYTES, Sheet};
 use super::tile::{self, BYTES, Border, GHOSTS, OWN_BYTES, Strip};
 use super::workers::Workers;
+use crate::engine::logic::Compiled;
 use crate::engine::schedule::Pass;
 use crate::engine::simd::{InstructionSet, with_simd};
-use crate::rule::circuit::Circuit;
-use crate::space::{Beyond, Rect, Surface};
+use crate::error::Result;
+use crate::space::{Beyond, Joins, Rect, Surface};
 use std::ops::Range;
 
 const OWN_CELLS: usize = 8 * OWN_BYTES;
@@ -27,16 +29,18 @@ pub(super) struct Tiling {
 
 /// What all the bands of a pass share.
 #[derive(Clone, Copy)]
-struct Job<'a> {
+struct Shared<'a> {
     source: &'a Sheet,
     dead_row: &'a [u64],
     pass: Pass,
-    circuits: [Circuit; 2],
+    halo: Option<&'a Halo>,
+    phases: [&'a Compiled; 2],
 }
 
 impl Tiling {
     pub fn new(surface: Surface, workers: Workers, instructions: InstructionSet, most_rows: usize) -> Self {
-        let (across, threads) = (sheet::tiles_across(surface), workers.count());
+        let across = sheet::tiles_across(surface);
+        let threads = workers.count();
         let bands = (surface.area.height as usize).div_ceil(most_rows);
         // An even share each needs either a whole number of jobs or many of them.
         let pieces =
@@ -50,12 +54,23 @@ impl Tiling {
     }
 
     /// Steps `source` into `target`.
-    pub fn pass(&mut self, source: &Sheet, target: &mut Sheet, pass: Pass, circuits: [Circuit; 2]) {
+    pub fn pass(
+        &mut self,
+        source: &mut Sheet,
+        target: &mut Sheet,
+        pass: Pass,
+        phases: [&Compiled; 2],
+    ) -> Result<()> {
+        let halo = match self.surface.beyond() {
+            Beyond::Glued => Some(Halo::around(source, self.surface, pass.generations.into())?),
+            Beyond::Dead | Beyond::Wrapped => None,
+        };
+        let source = &*source;
         if !pass.skips {
             self.active.fill(true);
         }
         let dead_row = vec![0; if self.surface.beyond() == Beyond::Wrapped { 0 } else { source.stride }];
-        let job = Job { source, dead_row: &dead_row, pass, circuits };
+        let job = Shared { source, dead_row: &dead_row, pass, halo: halo.as_ref(), phases };
         let mut rest = &mut target.words[..];
         let bands = self.active.chunks(self.across).enumerate().filter_map(|(band, active)| {
             let Range { start, end } = self.rows(band);
@@ -72,20 +87,21 @@ impl Tiling {
         });
         if pass.surveys {
             self.active.fill(false);
-            changed.into_iter().flatten().for_each(|(column, band)| self.wake_around(column, band));
+            self.wake_around(changed.into_iter().flatten());
         }
+        Ok(())
     }
 
     /// Makes active the tiles that hold `edited`, and their neighbours.
     pub fn wake(&mut self, edited: Rect) {
-        let (grid, bands) = (self.surface.area, self.bands as u64);
+        let grid = self.surface.area;
+        let bands = self.bands as u64;
         let column_of = |x: i64| x.abs_diff(grid.x) as usize / OWN_CELLS;
         let band_of = |y: i64| (((y.abs_diff(grid.y) + 1) * bands - 1) / grid.height) as usize;
         let Some(edited) = edited.intersection(grid) else { return };
-        for band in band_of(edited.y)..=band_of(edited.bottom() - 1) {
-            (column_of(edited.x)..=column_of(edited.right() - 1))
-                .for_each(|column| self.wake_around(column, band));
-        }
+        let columns = column_of(edited.x)..=column_of(edited.right() - 1);
+        let bands = band_of(edited.y)..=band_of(edited.bottom() - 1);
+        self.wake_around(bands.flat_map(|band| columns.clone().map(move |column| (column, band))));
     }
 
     fn rows(&self, band: usize) -> Range<u64> {
@@ -93,19 +109,22 @@ impl Tiling {
         edge(band)..edge(band + 1)
     }
 
-    fn step_band(&self, job: Job, rows: Range<u64>, active: &[bool], words: &mut [u64]) {
+    fn step_band(&self, job: Shared, rows: Range<u64>, active: &[bool], words: &mut [u64]) {
         let generations = job.pass.generations as usize;
         let top = rows.start as i64 - generations as i64;
-        let mut source = vec![job.dead_row; tile::rows_needed((rows.end - rows.start) as usize, generations)];
-        let grid = self.surface.area;
-        for piece in self.surface.pieces(Rect::new(grid.x, grid.y + top, 1, source.len() as u64)) {
-            let shown = &mut source[(piece.shown.y - grid.y - top) as usize..];
-            for (row, y) in shown.iter_mut().zip(piece.source.y..piece.source.bottom()) {
-                *row = job.source.row(y.abs_diff(grid.y));
-            }
-        }
+        let height = self.surface.area.height;
+        let source =
+            (top..).take(tile::rows_needed((rows.end - rows.start) as usize, generations)).map(|row| {
+                match self.surface.beyond() {
+                    _ if (0..height as i64).contains(&row) => job.source.row(row as u64),
+                    Beyond::Wrapped => job.source.row(row.rem_euclid(height as i64) as u64),
+                    Beyond::Glued | Beyond::Dead => {
+                        job.halo.and_then(|halo| halo.row(row, height)).unwrap_or(job.dead_row)
+                    }
+                }
+            });
         let from_ghosts = |row| &bytemuck::cast_slice::<u64, u8>(row)[MARGIN_BYTES - GHOSTS / 8..];
-        let source: Vec<&[u8]> = source.into_iter().map(from_ghosts).collect();
+        let source: Vec<&[u8]> = source.map(from_ghosts).collect();
         let border = (self.surface.beyond() == Beyond::Dead).then(|| Border {
             columns: [-1, self.surface.area.width as isize].map(|x| x + GHOSTS as isize),
             rows: [-1, self.surface.area.height as isize].map(|y| y - top as isize),
@@ -124,9 +143,9 @@ impl Tiling {
         self.workers.map(
             pieces.filter(|(_, (_, active))| active.contains(&true)),
             |(piece, (target, active))| {
-                let (first_tile, circuits) = (piece * tiles, job.circuits);
+                let first_tile = piece * tiles;
                 let mut strip =
-                    Strip { source: &source, target, first_tile, active, generations, circuits, border };
+                    Strip { source: &source, target, first_tile, active, generations, phases: job.phases, border };
                 with_simd!(self.instructions, simd, V => strip.advance::<V, { BYTES / size_of::<V>() }>(simd));
             },
         );
@@ -139,13 +158,30 @@ impl Tiling {
         (top..).zip(words.chunks(source.stride)).any(|(row, now)| cells(now) != cells(source.row(row)))
     }
 
-    fn wake_around(&mut self, column: usize, band: usize) {
-        let grid = Surface { area: Rect::new(0, 0, self.across as u64, self.bands as u64), ..self.surface };
+    /// Makes active some tiles, given by column and band, and their neighbours.
+    fn wake_around(&mut self, tiles: impl Iterator<Item = (usize, usize)>) {
+        let beyond = self.surface.beyond();
+        let joins = if beyond == Beyond::Wrapped { Joins::Straight } else { Joins::Nowhere };
+        let grid = Surface { area: Rect::new(0, 0, self.across as u64, self.bands as u64), joins };
         // The last tile may be too narrow to keep those on either side of it apart.
-        let (left, right) = (1 + usize::from(column == 0), 1 + usize::from(column + 2 == self.across));
-        let around = Rect::new(column as i64 - left as i64, band as i64 - 1, (left + 1 + right) as u64, 3);
-        for (column, band) in around.positions().filter_map(|(x, y)| grid.fold(x, y)) {
-            self.active[band as usize * self.across + column as usize] = true;
+        let is_on_an_edge = |column: usize, band: usize| {
+            column == 0 || column + 2 >= self.across || band == 0 || band + 1 == self.bands
+        };
+        let mut has_reached_an_edge = false;
+        for (column, band) in tiles {
+            has_reached_an_edge |= is_on_an_edge(column, band);
+            let left = column as i64 - 1 - i64::from(column == 0);
+            let right = column as i64 + 2 + i64::from(column + 2 == self.across);
+            let around = Rect::between(left, band as i64 - 1, right, band as i64 + 2);
+            for (column, band) in around.positions().filter_map(|(x, y)| grid.fold(x, y)) {
+                self.active[band as usize * self.across + column as usize] = true;
+            }
+        }
+        // Tiles do not line up across a glued edge, so all that are on an edge count as neighbours.
+        if has_reached_an_edge && beyond == Beyond::Glued {
+            for (index, active) in self.active.iter_mut().enumerate() {
+                *active |= is_on_an_edge(index % self.across, index / self.across);
+            }
         }
     }
 }

@@ -5,13 +5,17 @@ use super::shape::Shape;
 use super::tuning::{Method, Tuning};
 use crate::engine::remembered::Remembered;
 use crate::gpu::Gpu;
-use crate::rule::Rule;
+use crate::rule::circuit::Circuit;
 use std::time::Duration;
 
-/// Grids within a factor of two in texels share an entry, and so do all rules other than Life.
-pub(super) fn remembered(gpu: &Gpu, shape: &Shape, rule: Rule) -> Remembered {
+/// Grids within a factor of two in texels share an entry, and so do rules with the same kind of circuit.
+pub(super) fn remembered(gpu: &Gpu, shape: &Shape, circuits: [Circuit; 2]) -> Remembered {
     let texels = (shape.columns * shape.rows).ilog2();
-    let rule = if rule == Rule::LIFE { "Life" } else { "other rules" };
+    let rule = match circuits {
+        [Circuit::Life, Circuit::Life] => "Life",
+        [Circuit::Table(_), _] => "tables",
+        _ => "other rules",
+    };
     Remembered::new("kernels.json", format_args!("{}; 2^{texels} texels; {rule}", gpu.identity()))
 }
 

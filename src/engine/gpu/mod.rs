@@ -5,6 +5,7 @@
 mod calibration;
 mod jobs;
 mod pacing;
+mod ring;
 mod series;
 mod shape;
 mod slab;
@@ -23,7 +24,8 @@ use crate::cells::{CellSource, Census, Drawable, densities_by_bands};
 use crate::error::{Error, ErrorKind, Result};
 use crate::gpu::Gpu;
 use crate::memory::MemoryLimit;
-use crate::rule::{Rule, circuit::Circuit};
+use crate::rule::Rule;
+use crate::rule::circuit::{self, Circuit};
 use crate::space::{Rect, Surface};
 use crate::units::format_bytes;
 pub(crate) use calibration::JobLength;
@@ -67,7 +69,8 @@ pub(crate) struct GpuEngine {
     /// Absent from a fork until it changes.
     stepper: Option<Stepper>,
     settings: Settings,
-    rule: Rule,
+    /// For the steps from even and from odd generations.
+    circuits: [Circuit; 2],
     generation: u64,
     schedule: Schedule,
     tuning: Tuning,
@@ -88,9 +91,10 @@ impl GpuEngine {
     ) -> Result<Self> {
         let texture_side = settings.cuts.texture_side.min(gpu.device.limits().max_texture_dimension_2d);
         let shapes = Shape::cut(surface, Cuts { texture_side, ..settings.cuts })?;
+        let circuits = Circuit::phases(rule);
         let known = match settings.tuning {
             TuningChoice::Fixed(tuning) => Some(tuning),
-            TuningChoice::Auto => calibration::remembered(&gpu, &shapes[0], rule).recall(),
+            TuningChoice::Auto => calibration::remembered(&gpu, &shapes[0], circuits).recall(),
             TuningChoice::Calibrate => None,
         };
         let tuning = known.unwrap_or_else(|| Tuning::guess(&gpu.info, &shapes[0]));
@@ -106,9 +110,9 @@ impl GpuEngine {
             textures,
             stepper,
             settings,
-            rule,
+            circuits,
             generation,
-            schedule: Schedule::new(rule, horizon),
+            schedule: Schedule::new(surface, rule, horizon),
             tuning,
             search: known.is_none().then(|| Search::new(tuning)),
             allowance: Allowance::default(),
@@ -199,7 +203,7 @@ impl GpuEngine {
             let remaining = end - self.generation;
             // Only powers of two, so that no more than four kernels are ever compiled.
             let pass = self.schedule.next(remaining, 1 << remaining.min(self.tuning.stages.into()).ilog2());
-            let circuits = Circuit::starting_at(self.rule, self.generation);
+            let circuits = circuit::starting_at(self.circuits, self.generation);
             self.generation += u64::from(pass.generations);
             self.allowance.generations += u64::from(pass.generations);
             stepper.record(&mut self.textures, submissions, pass, self.tuning, circuits)?;
@@ -225,7 +229,7 @@ impl GpuEngine {
         let gpu = self.textures.gpu.clone();
         let seconds = gpu.guarded(|| {
             self.retune(stepper, candidate);
-            stepper.time(&self.textures, candidate, Circuit::starting_at(self.rule, self.generation))
+            stepper.time(&self.textures, candidate, circuit::starting_at(self.circuits, self.generation))
         });
         // One that the driver refuses has done the cells no harm, and has simply lost.
         gpu.check()?;
@@ -236,7 +240,7 @@ impl GpuEngine {
         if search.candidate().is_some() {
             self.search = Some(search);
         } else {
-            calibration::remembered(&self.textures.gpu, &self.textures.slabs[0].shape, self.rule)
+            calibration::remembered(&self.textures.gpu, &self.textures.slabs[0].shape, self.circuits)
                 .store(search.best);
         }
         Ok(())

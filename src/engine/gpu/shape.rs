@@ -44,7 +44,7 @@ pub(super) struct Shape {
     pub tiles_down: u32,
     pub first_tile_row: u32,
     pub last_tile_row: u32,
-    pub wraps: u32,
+    pub beyond: u32,
     pub zero: u32,
 }
 
@@ -54,12 +54,15 @@ impl Shape {
         let width = surface.area.width as u32;
         let height = surface.area.height as u32;
         let columns = width.div_ceil(OWN_CELLS);
-        let folds = columns.div_ceil(cuts.texture_side);
-        let fold = columns.div_ceil(folds);
+        let is_glued = surface.beyond() == Beyond::Glued;
+        let stored_columns = columns + u32::from(is_glued);
+        let folds = stored_columns.div_ceil(cuts.texture_side);
+        let fold = stored_columns.div_ceil(folds);
         let rows_by_bytes = Cuts::TEXTURE_BYTES / (u64::from(fold * folds) * u64::from(TEXEL_BYTES));
         let capacity = (cuts.texture_side / folds).min(rows_by_bytes as u32);
         let (count, halo) = match capacity.saturating_sub(2 * GHOSTS) {
-            _ if height <= capacity => (1, 0),
+            _ if height <= capacity && !is_glued => (1, 0),
+            own if height <= own => (1, GHOSTS),
             // Every slab then has enough rows of its own to fill a neighbour's halo.
             own if own >= 2 * GHOSTS => (height.div_ceil(own), GHOSTS),
             _ => {
@@ -71,7 +74,6 @@ impl Shape {
 
         let Cuts { tile_columns, tile_rows, .. } = cuts;
         let tiles_across = (columns / tile_columns).max(1);
-        let wraps = (surface.beyond() == Beyond::Wrapped).into();
         let common = Self {
             width,
             height,
@@ -81,7 +83,7 @@ impl Shape {
             tile_columns,
             tile_rows,
             tiles_across,
-            wraps,
+            beyond: surface.beyond() as u32,
             ..Self::default()
         };
         let edge = |slab: u32| (u64::from(height) * u64::from(slab) / u64::from(count)) as u32;
@@ -100,12 +102,13 @@ impl Shape {
 
     /// The shortest side of a tile that has others beside it.
     pub fn horizon(&self) -> u32 {
-        let down = if self.halo == 0 { self.tile_rows } else { self.tile_rows.min(self.rows) };
+        let down = if self.rows == self.height { self.tile_rows } else { self.tile_rows.min(self.rows) };
         down.min(self.tile_columns * OWN_CELLS - GHOSTS)
     }
 
     pub fn extent(&self) -> wgpu::Extent3d {
-        let height = self.columns.div_ceil(self.fold) * self.stored_rows();
+        let stored_columns = self.columns + u32::from(self.beyond == Beyond::Glued as u32);
+        let height = stored_columns.div_ceil(self.fold) * self.stored_rows();
         wgpu::Extent3d { width: self.fold, height, depth_or_array_layers: 1 }
     }
 

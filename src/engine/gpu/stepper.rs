@@ -2,6 +2,7 @@
 
 use super::jobs::{Jobs, Scope};
 use super::pacing::Submissions;
+use super::ring::Ring;
 use super::slab::Slab;
 use super::textures::Textures;
 use super::tuning::{Method, Tuning};
@@ -18,7 +19,8 @@ use std::time::{Duration, Instant};
 pub(super) struct Stepper {
     /// For each slab.
     jobs: Vec<Jobs>,
-    /// A word for each tile, set by the last survey if the tile or one beside it changed.
+    ring: Option<Ring>,
+    /// A word for each tile, set by the last survey if the tile or one beside it changed, and one for glued edges.
     active_tiles: wgpu::Buffer,
     /// As in `recount.wgsl`.
     population: wgpu::Buffer,
@@ -50,7 +52,8 @@ impl Stepper {
                 .zip(spares)
                 .map(|(slab, spare)| Jobs::new(gpu, slab, spare))
                 .collect(),
-            active_tiles: gpu.storage(4 * u64::from(shape.tiles_across) * u64::from(shape.tiles_down)),
+            ring: Ring::around(textures),
+            active_tiles: gpu.storage(4 * (u64::from(shape.tiles_across) * u64::from(shape.tiles_down) + 1)),
             population: gpu.storage(8),
             uncounted: Some(Scope::All),
         }
@@ -77,6 +80,9 @@ impl Stepper {
         let kernel = step_kernel(textures, Tuning { stages: pass.generations, ..tuning }, circuits);
         let scope = if pass.skips { Scope::Listed } else { Scope::All };
         textures.exchange_halos(&mut submissions.commands)?;
+        if let Some(ring) = &self.ring {
+            ring.refresh(&mut submissions.commands, &textures.slabs)?;
+        }
         for (index, (slab, jobs)) in textures.slabs.iter_mut().zip(&mut self.jobs).enumerate() {
             if index > 0 && submissions.passes_are_slow() {
                 submissions.submit()?;
@@ -155,15 +161,15 @@ impl Stepper {
 
 fn step_kernel(textures: &Textures, tuning: Tuning, circuits: [Circuit; 2]) -> GpuKernel {
     let width = textures.slabs[0].shape.width;
-    let wraps = textures.surface.beyond() == Beyond::Wrapped;
+    let beyond = textures.surface.beyond();
     GpuKernel::Step(StepConstants {
         in_blocks: tuning.method == Method::Blocks,
         stages: tuning.stages,
         workgroup_size: tuning.workgroup_size,
         ternary: tuning.ternary,
-        wraps,
+        beyond,
         aligned: width.is_multiple_of(4),
-        laps: if wraps && width < GHOSTS { GHOSTS } else { 1 },
+        laps: if beyond == Beyond::Wrapped && width < GHOSTS { GHOSTS } else { 1 },
         circuits,
     })
 }

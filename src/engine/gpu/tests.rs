@@ -1,20 +1,22 @@
 //! What the shaders and the device must do besides giving the right cells.
 
 use super::jobs::Plan;
+use super::ring::RingPiece;
 use super::textures::{Region, Totals};
 use super::*;
 use crate::cells::hash::Soup;
 use crate::engine::Edit;
 use crate::gpu::kernel::{GpuKernel, StepConstants, ViewKernel};
 use crate::gpu::{adapters, instance};
-use crate::space::{Size, Surface};
+use crate::space::{Beyond, Size, Surface};
 use crate::testing::shaders::{Layout, assert_layout, assert_portable};
 use crate::testing::{GLIDER, back_ends, run};
 
 #[test]
 fn structs_are_laid_out_as_the_shaders_have_them() {
     assert_layout!(GpuKernel::Read.source(), "Slab", Shape: width height top rows halo columns fold job_rows
-        tile_columns tile_rows tiles_across tiles_down first_tile_row last_tile_row wraps zero);
+        tile_columns tile_rows tiles_across tiles_down first_tile_row last_tile_row beyond zero);
+    assert_layout!(GpuKernel::Gather.source(), "Piece", RingPiece: start end source rightwards downwards);
     assert_layout!(GpuKernel::Read.source(), "Region", Region: left right first_row rows word_start words
         world_word world_y key threshold padding);
     assert_layout!(GpuKernel::Census.source(), "Totals", Totals: population_low population_high not_left
@@ -35,7 +37,7 @@ fn every_kernel_needs_no_optional_feature_and_translates_for_metal_and_dx12() {
         stages: 8,
         workgroup_size: 256,
         ternary: false,
-        wraps: false,
+        beyond: Beyond::Dead,
         aligned: false,
         laps: 8,
         circuits,
@@ -45,6 +47,13 @@ fn every_kernel_needs_no_optional_feature_and_translates_for_metal_and_dx12() {
         GpuKernel::Step(strips),
         GpuKernel::Step(blocks),
         GpuKernel::Halo { downwards: false },
+        GpuKernel::Step(StepConstants {
+            circuits: Circuit::phases("B02a/S1e".parse().unwrap()),
+            beyond: Beyond::Glued,
+            ..strips
+        }),
+        GpuKernel::Gather,
+        GpuKernel::Spread,
         GpuKernel::Survey,
         GpuKernel::Plan { jobs_a_group: 1 },
         GpuKernel::Recount,

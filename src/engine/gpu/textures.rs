@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::gpu::commands::{Commands, Extent};
 use crate::gpu::kernel::{COUNTING_ROWS, GpuKernel};
-use crate::space::{Rect, Surface};
+use crate::space::{Beyond, Rect, Surface};
 use bytemuck::{Pod, Zeroable};
 use std::sync::Arc;
 use wgpu::{BindingResource, BufferUsages};
@@ -90,12 +90,16 @@ impl Textures {
         Ok(copy)
     }
 
-    /// Gives each slab the rows just above and below it. The first and the last are neighbours on a plane
-    /// too, where the step kernel ignores what they give each other.
+    /// Gives each slab the rows just above and below it. The first and the last are neighbours only if the
+    /// grid wraps.
     pub fn exchange_halos(&self, commands: &mut Commands) -> Result<()> {
         let count = self.slabs.len();
         for (index, slab) in self.slabs.iter().enumerate().filter(|(_, slab)| slab.shape.halo > 0) {
             for (downwards, neighbour) in [(true, index + 1), (false, index + count - 1)] {
+                let crosses_an_edge = index == if downwards { count - 1 } else { 0 };
+                if crosses_an_edge && self.surface.beyond() != Beyond::Wrapped {
+                    continue;
+                }
                 let receiver = &self.slabs[neighbour % count];
                 let resources =
                     [receiver.uniform.as_entire_binding(), BindingResource::TextureView(&receiver.cells)];

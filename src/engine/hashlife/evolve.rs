@@ -14,7 +14,7 @@
 //! the first is needed.
 
 use super::node::{Branch, Id, LEAF_LEVEL, Leaf, Quarters};
-use super::store::{BASE_LEVEL, Halt, Root, Store, Work};
+use super::store::{BASE_LEVEL, Interruption, Root, Store, Work};
 use super::table::Item;
 use bytemuck::Zeroable;
 use std::ops::Range;
@@ -60,7 +60,8 @@ impl<'a> Evolution<'a> {
     pub fn advance(&mut self, root: Root, generations: u64) -> Work<Root> {
         // The cells start in the middle quarter of the width, and may spread over the middle half.
         let level = (root.level + 2).max(generations.next_power_of_two().ilog2() + 3);
-        let (padded, step) = (self.store.expanded(root, level)?, self.step(level, generations));
+        let padded = self.store.expanded(root, level)?;
+        let step = self.step(level, generations);
         self.store.in_flight.clear();
         self.store.in_flight.push(padded.id);
         self.resolve(0..1, step)?;
@@ -124,7 +125,7 @@ impl<'a> Evolution<'a> {
     }
 
     fn compute(&mut self, batch: &[Id], step: Step) -> Work<()> {
-        self.fuel = self.fuel.checked_sub(batch.len() as u32).ok_or(Halt::Tired)?;
+        self.fuel = self.fuel.checked_sub(batch.len() as u32).ok_or(Interruption::SliceOver)?;
         let mark = self.store.in_flight.len();
         let results = if step.level == BASE_LEVEL {
             self.compute_leaves(batch, step)?
@@ -169,7 +170,8 @@ impl<'a> Evolution<'a> {
         let between = self.look_up_branches()?;
 
         // The second round is a full step or none, so that each level has only one short step.
-        let (level, full) = (step.level - 1, 1 << (step.level - 3));
+        let level = step.level - 1;
+        let full = 1 << (step.level - 3);
         let has_second_round = step.generations > full;
         let first =
             self.step(level, if has_second_round { step.generations - full } else { step.generations });
@@ -222,7 +224,8 @@ impl<'a> Evolution<'a> {
     }
 
     fn ask_for_middle(&mut self, [nw, ne, sw, se]: Quarters, generations: u32) {
-        let (store, mut middle) = (&*self.store, Leaf::zeroed());
+        let store = &*self.store;
+        let mut middle = Leaf::zeroed();
         let quarters = [store.leaf(nw), store.leaf(ne), store.leaf(sw), store.leaf(se)];
         store.kernel.advance(quarters, generations, self.odd, &mut middle);
         let hash = Leaf::hash(&middle);

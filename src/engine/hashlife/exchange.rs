@@ -1,7 +1,7 @@
 //! Cells into and out of a store: from a grid, and to and from a [`Quadtree`], whose leaves are 8x8.
 
 use super::node::{Id, LEAF_LEVEL, Leaf};
-use super::store::{BASE_LEVEL, Halt, Root, Store, Work};
+use super::store::{BASE_LEVEL, Interruption, Root, Store, Work};
 use super::survey::Square;
 use crate::cells::grid::{Grid, bits_at, low_bits};
 use crate::cells::quadtree::{self, Node, NodeId, Quadtree};
@@ -43,7 +43,8 @@ impl Store {
 
     /// The pattern of a tree whose root is of `BASE_LEVEL` or more.
     pub fn imported(&mut self, tree: &Quadtree) -> Work<Root> {
-        let mut ids: Vec<Id> = memory::zeroed(tree.nodes().len() as u128).map_err(|_| Halt::Full)?;
+        let mut ids: Vec<Id> =
+            memory::zeroed(tree.nodes().len() as u128).map_err(|_| Interruption::StoreFull)?;
         let mut root = Root::EMPTY;
         for (number, &node) in tree.nodes().iter().enumerate() {
             let Node::Branch { level, children } = node else { continue };
@@ -121,7 +122,8 @@ impl Export<'_> {
         let node = if level == quadtree::LEAF_LEVEL {
             Node::Leaf(u64::from_le_bytes(std::array::from_fn(|row| (leaf.row(y + row) >> x) as u8)))
         } else {
-            let (half, mut children) = (1 << (level - 1), [quadtree::EMPTY; 4]);
+            let half = 1 << (level - 1);
+            let mut children = [quadtree::EMPTY; 4];
             for (corner, child) in children.iter_mut().enumerate() {
                 *child = self.part(leaf, level - 1, x + corner % 2 * half, y + corner / 2 * half)?;
             }

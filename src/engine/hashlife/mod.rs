@@ -28,10 +28,10 @@ use crate::error::{Error, Result};
 use crate::rule::Rule;
 use crate::space::{Rect, Surface};
 use evolve::Evolution;
-use kernel::Kernel;
+use kernel::LeafStepper;
 use std::borrow::Cow;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use store::{BASE_LEVEL, Halt, Root, Store, Work};
+use store::{BASE_LEVEL, Interruption, Root, Store, Work};
 use stride::Stride;
 use survey::Square;
 
@@ -58,7 +58,7 @@ pub(super) struct HashLife {
 
 impl HashLife {
     pub fn new(options: &EngineOptions, rule: Rule, generation: u64) -> Result<Self> {
-        let mut store = Store::new(Kernel::new(rule, options.instruction_set()), options.memory)?;
+        let mut store = Store::new(LeafStepper::new(rule, options.instruction_set()), options.memory)?;
         Ok(Self {
             place: store.hold(Root::EMPTY),
             store: Arc::new(Mutex::new(store)),
@@ -131,8 +131,10 @@ impl HashLife {
                 store.roots[self.place] = Some(root);
                 Outcome::Landed
             }
-            Err(Halt::Tired) => Outcome::Unfinished,
-            Err(Halt::Full) => store.make_room().map_or_else(Outcome::Failed, |()| Outcome::Collected),
+            Err(Interruption::SliceOver) => Outcome::Unfinished,
+            Err(Interruption::StoreFull) => {
+                store.make_room().map_or_else(Outcome::Failed, |()| Outcome::Collected)
+            }
         };
         drop(store);
         self.stride.worked(work.into());

@@ -1,6 +1,6 @@
 //! Every square that an engine and its forks know, and how much room they may take.
 
-use super::kernel::Kernel;
+use super::kernel::LeafStepper;
 use super::node::{Branch, Id, LEAF_LEVEL, Leaf, Quarters};
 use super::table::{Item, MAX_ROOM, Table};
 use crate::error::{Error, Result};
@@ -29,19 +29,19 @@ impl Root {
 
 /// Why work stopped short. What it had finished is remembered, so it is resumed by starting it again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Halt {
+pub(super) enum Interruption {
     /// There is no room for another square until some are collected.
-    Full,
+    StoreFull,
     /// The slice of work has been used up.
-    Tired,
+    SliceOver,
 }
 
-pub(super) type Work<T> = std::result::Result<T, Halt>;
+pub(super) type Work<T> = std::result::Result<T, Interruption>;
 
 pub(super) struct Store {
     pub branches: Table<Branch>,
     pub leaves: Table<Leaf>,
-    pub kernel: Kernel,
+    pub kernel: LeafStepper,
     /// The pattern of each engine that shares the store.
     pub roots: Vec<Option<Root>>,
     /// The recursion's stack of squares. A halt leaves it as it is, to say what will be needed again.
@@ -54,7 +54,7 @@ pub(super) struct Store {
 }
 
 impl Store {
-    pub fn new(kernel: Kernel, limit: MemoryLimit) -> Result<Self> {
+    pub fn new(kernel: LeafStepper, limit: MemoryLimit) -> Result<Self> {
         let store = Self {
             branches: Table::new(Branch::zeroed(), FIRST_ROOM)?,
             leaves: Table::new(Leaf::zeroed(), FIRST_ROOM)?,
@@ -186,7 +186,8 @@ impl Store {
 
     #[cold]
     fn grow<T: Item>(&mut self, table: fn(&mut Self) -> &mut Table<T>) -> Work<()> {
-        let (room, item_bytes) = (table(self).room(), Table::<T>::ITEM_BYTES as u64);
+        let room = table(self).room();
+        let item_bytes = Table::<T>::ITEM_BYTES as u64;
         // Indexing anew is a large part of a short run, and room costs nothing until it is used.
         let factor = if room as u64 * item_bytes < 64 << 20 { 3 } else { 1 };
         let wanted = self.bytes() + factor * room as u64 * item_bytes;
@@ -195,9 +196,9 @@ impl Store {
         let spare = if self.bytes() + spare < wanted { spare / 4 * 3 } else { spare };
         let more = ((spare / item_bytes) as usize).min(MAX_ROOM - room);
         if more <= room / 8 {
-            return Err(Halt::Full);
+            return Err(Interruption::StoreFull);
         }
-        table(self).set_room(room + more).map_err(|_| Halt::Full)
+        table(self).set_room(room + more).map_err(|_| Interruption::StoreFull)
     }
 
     /// Lets the tables take twice as much, if the limit and the machine allow it.
@@ -213,7 +214,8 @@ impl Store {
     /// Moves room that one table is not using to the other, which is full.
     pub fn lend_spare_room(&mut self) -> bool {
         let spare = self.bytes() - self.used_bytes();
-        let (branches, leaves) = (self.branches.count(), self.leaves.count());
+        let branches = self.branches.count();
+        let leaves = self.leaves.count();
         let lent = if branches == self.branches.room() {
             self.leaves.set_room(leaves + (self.leaves.room() - leaves) / 2)
         } else {

@@ -30,9 +30,11 @@ impl Square {
 
     #[inline(always)]
     pub fn quarters(self, store: &Store) -> [Self; 4] {
-        let (ids, level) = (store.quarters(self.id), self.level - 1);
+        let ids = store.quarters(self.id);
+        let level = self.level - 1;
         std::array::from_fn(|corner| {
-            let (column, row) = (corner as i64 % 2, corner as i64 / 2);
+            let column = corner as i64 % 2;
+            let row = corner as i64 / 2;
             Self { id: ids[corner], level, x: self.x + (column << level), y: self.y + (row << level) }
         })
     }
@@ -76,7 +78,8 @@ impl Store {
     /// The dead space along the side where the `near` quarters lie. It is found a level at a time,
     /// among the distinct squares that are nearest to that side.
     fn gap(&self, root: Root, near: [usize; 2], in_leaf: impl Fn(&Leaf) -> u32) -> Option<i64> {
-        let (mut front, mut gap) = (vec![root.id], 0);
+        let mut front = vec![root.id];
+        let mut gap = 0;
         for level in (LEAF_LEVEL..root.level).rev() {
             let occupied = |corners: [usize; 2]| -> Vec<Id> {
                 let quarters = front.iter().flat_map(|&id| corners.map(|corner| self.quarters(id)[corner]));
@@ -103,7 +106,8 @@ impl Store {
         if square.level > LEAF_LEVEL {
             return square.quarters(self).into_iter().for_each(|quarter| self.paint(quarter, grid));
         }
-        let (leaf, column) = (self.leaf(square.id), shared.x.abs_diff(area.x) as usize);
+        let leaf = self.leaf(square.id);
+        let column = shared.x.abs_diff(area.x) as usize;
         for y in shared.y..shared.bottom() {
             let cells = u64::from(leaf.row((y - square.y) as usize)) >> (shared.x - square.x);
             let placed = u128::from(cells & low_bits(shared.width)) << (column % 64);
@@ -135,7 +139,8 @@ impl Picture {
         if square.id == Id::EMPTY {
             return;
         }
-        let (shift, across) = (self.level.min(63), 1 << square.level.saturating_sub(self.level));
+        let shift = self.level.min(63);
+        let across = 1 << square.level.saturating_sub(self.level);
         let covered =
             Rect::new((square.x - ORIGIN.0) >> shift, (square.y - ORIGIN.1) >> shift, across, across);
         let Some(shown) = covered.intersection(self.blocks) else { return };

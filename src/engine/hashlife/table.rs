@@ -88,7 +88,8 @@ impl<T: Item> Table<T> {
     /// The number of the item with this key, which is added if it is new and there is room.
     #[inline(always)]
     pub fn intern(&mut self, key: &T::Key, hash: u64) -> Option<u32> {
-        let (tag, mut slot) = (self.tag(hash), self.home(hash));
+        let tag = self.tag(hash);
+        let mut slot = self.home(hash);
         while self.index[slot] != 0 {
             let number = self.index[slot] ^ tag;
             if number <= self.number_mask && self.get(number).key() == key {

@@ -10,8 +10,9 @@ use crate::engine::reference::Reference;
 use crate::memory::MemoryLimit;
 use crate::space::Joins;
 use crate::space::{MAX_COORDINATE, Surface};
-use crate::testing::GLIDER;
+use crate::testing::{GLIDER, any_rule, seeded};
 use bytemuck::Zeroable;
+use proptest::prelude::*;
 
 fn life(cells: &Grid, limit: Option<u64>) -> HashLife {
     let mut engine =
@@ -25,30 +26,35 @@ fn soup(side: u64, seed: u64) -> Grid {
     Soup::new(0.4, seed).unwrap().grid(Rect::centred(side, side)).unwrap()
 }
 
-#[test]
-fn the_kernel_agrees_with_the_reference_on_every_instruction_set() {
-    let leaf_at = |cells: &Grid, x: i64, y: i64| {
-        let mut leaf = Leaf::zeroed();
-        let part = cells.read(Rect::new(x, y, 32, 32)).unwrap();
-        part.words().iter().enumerate().for_each(|(y, &row)| *leaf.row_mut(y) = row as u32);
-        leaf
-    };
-    for case in 0..68u16 {
-        let scattered = |factor: u16| case.wrapping_mul(factor) >> 5;
-        let rule =
-            if case < 17 { Rule::LIFE } else { Rule::from_masks(scattered(40_503), scattered(25_717)) };
-        let (generations, odd, cells) = (u32::from(case % 17), case % 3 == 0, soup(64, case.into()));
+fn leaf_at(cells: &Grid, x: i64, y: i64) -> Leaf {
+    let mut leaf = Leaf::zeroed();
+    let part = cells.read(Rect::new(x, y, 32, 32)).unwrap();
+    part.words().iter().enumerate().for_each(|(y, &row)| *leaf.row_mut(y) = row as u32);
+    leaf
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn leaves_agree_with_the_reference_on_every_instruction_set(
+        rule in any_rule(),
+        generations in 0..=16u32,
+        is_odd: bool,
+        seed: u64,
+    ) {
+        let cells = soup(64, seed);
         let surface = Surface { area: cells.area(), joins: Joins::Nowhere };
-        let mut reference = Reference::new(surface, rule, odd.into(), MemoryLimit(None)).unwrap();
-        reference.edit(Edit::Write(&cells)).unwrap();
-        reference.advance(generations.into(), &mut |_| true).unwrap();
-        let expected = leaf_at(&reference.cells().read(cells.area()).unwrap(), -16, -16);
+        let mut reference = Reference::new(surface, rule, is_odd.into(), MemoryLimit(None))?;
+        reference.edit(Edit::Write(&cells))?;
+        reference.advance(generations.into(), &mut |_| true)?;
+        let expected = leaf_at(&reference.cells().read(cells.area())?, -16, -16);
 
         let quarters = [(-32, -32), (0, -32), (-32, 0), (0, 0)].map(|(x, y)| leaf_at(&cells, x, y));
-        for level in InstructionSet::available() {
+        for instructions in InstructionSet::available() {
             let mut middle = Leaf::zeroed();
-            Kernel::new(rule, level).advance(quarters.each_ref(), generations, odd, &mut middle);
-            assert_eq!(middle, expected, "{rule} for {generations} on {level:?}");
+            LeafStepper::new(rule, instructions).advance(quarters.each_ref(), generations, is_odd, &mut middle);
+            prop_assert_eq!(middle, expected, "on {:?}", instructions);
         }
     }
 }
@@ -57,7 +63,8 @@ fn the_kernel_agrees_with_the_reference_on_every_instruction_set() {
 fn any_count_moves_a_glider_exactly() {
     let glider = Grid::from_cells(&GLIDER).unwrap();
     for count in [4, 1_000_000_000, 0x1234_5678_9abc_def4, (1 << 63) + 4, u64::MAX - 15] {
-        let (mut engine, moved) = (life(&glider, None), (count / 4) as i64);
+        let mut engine = life(&glider, None);
+        let moved = (count / 4) as i64;
         engine.advance(count, &mut |_| true).unwrap();
         let expected = glider.clone().moved_to(moved, moved);
         assert_eq!(engine.cells().census().unwrap(), expected.census().unwrap(), "{count}");
@@ -98,8 +105,10 @@ fn cells_in_the_far_corners_are_kept_and_counted() {
 
 #[test]
 fn collection_changes_nothing_for_an_engine_or_its_forks() {
-    let (cells, limit) = (soup(256, 7), 200 << 10);
-    let (mut free, mut capped) = (life(&cells, None), life(&cells, Some(limit)));
+    let cells = soup(256, 7);
+    let limit = 200 << 10;
+    let mut free = life(&cells, None);
+    let mut capped = life(&cells, Some(limit));
     let snapshot = capped.copy();
     for count in [1, 700, 37, 2048] {
         free.advance(count, &mut |_| true).unwrap();
@@ -120,7 +129,8 @@ fn a_step_that_would_never_end_shows_progress_and_stops_at_a_true_generation() {
         engine
     };
     let exploding = "B34/S34".parse().unwrap();
-    let (mut stopped, mut reports) = (start(exploding), Vec::new());
+    let mut stopped = start(exploding);
+    let mut reports = Vec::new();
     let snapshot = stopped.copy();
     let mut watch = |generation| {
         // The store is not locked while the watcher runs.

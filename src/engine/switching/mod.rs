@@ -26,7 +26,7 @@ pub(super) struct Switching {
     card: Card,
     stint: Stint,
     hindsight: Hindsight,
-    job: Job,
+    recipe: Recipe,
 }
 
 enum Current {
@@ -46,14 +46,14 @@ enum Card {
 
 /// What it takes to start either engine.
 #[derive(Clone)]
-struct Job {
+struct Recipe {
     options: EngineOptions,
     surface: Surface,
     rule: Rule,
     last_generation: Option<u64>,
 }
 
-impl Job {
+impl Recipe {
     fn remaining(&self, generation: u64) -> Option<u64> {
         self.last_generation.map(|last| last.saturating_sub(generation))
     }
@@ -110,29 +110,29 @@ impl Current {
 impl Switching {
     pub fn new(options: &EngineOptions, surface: Surface, rule: Rule, generation: u64) -> Result<Self> {
         let last_generation = options.expected_generations.map(|count| generation.saturating_add(count));
-        let job = Job { options: options.clone(), surface, rule, last_generation };
-        if job.repays_a_card() {
-            return Self::starting(job.clone(), job.race(), generation);
+        let recipe = Recipe { options: options.clone(), surface, rule, last_generation };
+        if recipe.repays_a_card() {
+            return Self::starting(recipe.clone(), recipe.race(), generation);
         }
-        match Self::starting(job.clone(), Card::NotTried, generation) {
+        match Self::starting(recipe.clone(), Card::NotTried, generation) {
             // A large card can have more memory than its machine.
             Err(error) if error.kind() == ErrorKind::Memory => {
-                Self::starting(job.clone(), job.race(), generation)
+                Self::starting(recipe.clone(), recipe.race(), generation)
             }
             started => started,
         }
     }
 
-    fn starting(job: Job, mut card: Card, generation: u64) -> Result<Self> {
+    fn starting(recipe: Recipe, mut card: Card, generation: u64) -> Result<Self> {
         let current = match &card {
             // The machine may well have more memory than its card.
-            Card::Faster(winner) => job.on_gpu(winner, generation).or_else(|_| {
+            Card::Faster(winner) => recipe.on_gpu(winner, generation).or_else(|_| {
                 card = Card::OfNoUse;
-                job.on_cpu(generation)
+                recipe.on_cpu(generation)
             }),
-            _ => job.on_cpu(generation),
+            _ => recipe.on_cpu(generation),
         }?;
-        Ok(Self { current, card, stint: Stint::default(), hindsight: Hindsight::default(), job })
+        Ok(Self { current, card, stint: Stint::default(), hindsight: Hindsight::default(), recipe })
     }
 
     /// Moves the cells if the other engine would be clearly faster with them.
@@ -150,12 +150,12 @@ impl Switching {
     }
 
     fn other_is_faster(&mut self, stint: Stint) -> Result<bool> {
-        let cells = self.job.surface.area.cells() as f64;
-        if !stint.has_time_to_gain(cells, self.job.remaining(self.generation())) {
+        let cells = self.recipe.surface.area.cells() as f64;
+        if !stint.has_time_to_gain(cells, self.recipe.remaining(self.generation())) {
             return Ok(false);
         }
         if matches!(self.card, Card::NotTried) && stint.could_be_beaten_by_a_card() {
-            self.card = self.job.race();
+            self.card = self.recipe.race();
         }
         let Card::Faster(winner) = &self.card else { return Ok(false) };
         Ok(match &self.current {
@@ -168,8 +168,8 @@ impl Switching {
     fn switch(&mut self) {
         let Card::Faster(winner) = &self.card else { return };
         let other = match &self.current {
-            Current::Cpu(_) => self.job.on_gpu(winner, self.generation()),
-            Current::Gpu(_) => self.job.on_cpu(self.generation()),
+            Current::Cpu(_) => self.recipe.on_gpu(winner, self.generation()),
+            Current::Gpu(_) => self.recipe.on_cpu(self.generation()),
         };
         match other.and_then(|other| other.loaded_from(&self.current)) {
             Ok(other) => self.current = other,
@@ -191,7 +191,7 @@ impl Switching {
     }
 
     fn copy_on_cpu(&self) -> Result<Current> {
-        self.job.on_cpu(self.generation())?.loaded_from(&self.current)
+        self.recipe.on_cpu(self.generation())?.loaded_from(&self.current)
     }
 
     /// As `with_room`, for work that steps.
@@ -209,7 +209,7 @@ impl Switching {
 
     /// How long there is until the next review, which is held first if it is due.
     fn time_to_review(&mut self) -> Result<Duration> {
-        let cells = self.job.surface.area.cells() as f64;
+        let cells = self.recipe.surface.area.cells() as f64;
         if self.stint.time_left(cells).is_zero() {
             self.review()?;
         }
@@ -261,7 +261,7 @@ impl Engine for Switching {
             card: self.card.clone(),
             stint: Stint::default(),
             hindsight: Hindsight::default(),
-            job: self.job.clone(),
+            recipe: self.recipe.clone(),
         }))
     }
 

@@ -15,14 +15,14 @@ const SURFACE: Surface =
 const SOUP: Soup = Soup { density: 0.4, seed: 1 };
 const RATES: Rates = Rates { gpu: 1e13, cpu: 1e11 };
 
-fn job() -> Job {
-    Job { options: EngineOptions::default(), surface: SURFACE, rule: Rule::LIFE, last_generation: None }
+fn recipe() -> Recipe {
+    Recipe { options: EngineOptions::default(), surface: SURFACE, rule: Rule::LIFE, last_generation: None }
 }
 
 fn on_a_fast_card() -> (Switching, Arc<Gpu>) {
     let gpu = Gpu::open(&instance(None), None, None).unwrap();
     let card = Card::Faster(Winner { gpu: gpu.clone(), rates: RATES });
-    (Switching::starting(job(), card, 0).unwrap(), gpu)
+    (Switching::starting(recipe(), card, 0).unwrap(), gpu)
 }
 
 fn review_at(engine: &mut Switching, pace: Duration) -> EngineKind {
@@ -35,7 +35,7 @@ fn review_at(engine: &mut Switching, pace: Duration) -> EngineKind {
 #[test]
 fn the_cells_leave_the_card_when_they_settle_and_return_when_they_wake() {
     let (mut engine, _) = on_a_fast_card();
-    let mut plain = job().on_cpu(0).unwrap();
+    let mut plain = recipe().on_cpu(0).unwrap();
     let mut both = |engine: &mut Switching, soup: Soup| {
         for engine in [engine.current.engine_mut(), plain.engine_mut()] {
             engine.edit(Edit::Fill(soup, SURFACE.area)).unwrap();
@@ -77,10 +77,10 @@ fn a_move_that_does_not_pay_is_undone_and_tried_ever_more_rarely() {
 #[test]
 fn a_job_that_is_nearly_over_stays_where_it_is() {
     let (mut engine, _) = on_a_fast_card();
-    engine.current = job().on_cpu(0).unwrap();
-    engine.job.last_generation = Some(100);
+    engine.current = recipe().on_cpu(0).unwrap();
+    engine.recipe.last_generation = Some(100);
     assert_eq!(review_at(&mut engine, Duration::from_millis(1)), EngineKind::Cpu);
-    engine.job.last_generation = Some(100_000);
+    engine.recipe.last_generation = Some(100_000);
     assert_eq!(review_at(&mut engine, Duration::from_millis(1)), EngineKind::Gpu);
 }
 
@@ -101,7 +101,7 @@ fn a_full_card_sends_the_cells_to_the_cpu() {
         [snapshot.cells().digest().unwrap(), fork.cells().digest().unwrap()],
         [engine.cells().digest().unwrap(); 2]
     );
-    let late = Switching::starting(job(), Card::Faster(Winner { gpu, rates: RATES }), 0).unwrap();
+    let late = Switching::starting(recipe(), Card::Faster(Winner { gpu, rates: RATES }), 0).unwrap();
     assert_eq!(late.runner().kind, EngineKind::Cpu);
 }
 

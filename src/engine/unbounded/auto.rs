@@ -1,7 +1,7 @@
 //! Runs a pattern on HashLife or on a growing grid, and moves it when the other would be faster.
 
 use super::growing::{Growing, grid_cells};
-use super::referee::{Job, MIN_SECONDS, Referee, Tree, Verdict};
+use super::referee::{MIN_SECONDS, Referee, Remainder, Tree, Verdict};
 use crate::cells::{CellSource, random_area};
 use crate::engine::hashlife::HashLife;
 use crate::engine::{Edit, Engine, EngineOptions, Memory, Picture, Runner, Watch, adaptive};
@@ -18,6 +18,7 @@ const CELLS_A_GENERATION: u128 = 16;
 /// A sparse grid holds about this many cells for each that is alive.
 const SPARSE_CELLS_A_LIVE_CELL: f64 = 64.0;
 
+#[allow(clippy::large_enum_variant, reason = "there is one for a whole world")]
 enum Running {
     Tree(HashLife),
     Grid(Growing),
@@ -180,7 +181,7 @@ impl Auto {
         Ok(())
     }
 
-    fn job(&self, asked: u64) -> Result<Job> {
+    fn job(&self, asked: u64) -> Result<Remainder> {
         let population = self.cells().population()? as f64;
         let whole_grid = match &self.running {
             Running::Tree(tree) => {
@@ -192,7 +193,7 @@ impl Auto {
         let cells =
             if is_sparse { whole_grid.min(SPARSE_CELLS_A_LIVE_CELL * population) } else { whole_grid };
         let generations = self.remaining().map_or(f64::INFINITY, |remaining| remaining.max(asked) as f64);
-        Ok(Job { population, cells, generations })
+        Ok(Remainder { population, cells, generations })
     }
 
     /// The seconds that a generation takes on a grid, timed on a copy. Infinite if no grid could go on.

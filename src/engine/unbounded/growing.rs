@@ -95,7 +95,7 @@ impl Growing {
 
     /// The generations that these cells need to reach the edge of the grid or of the coordinates.
     fn slack(&self, live: Rect) -> u64 {
-        self.gap(live, self.area).min(self.gap(live, self.surface.area))
+        self.gap(live, self.area).min(self.gap(live, self.surface.area)) / u64::from(self.rule.range())
     }
 
     /// Advances up to `count` generations that need special care, or finds how far it is safe to go.
@@ -245,7 +245,8 @@ impl Engine for Growing {
     }
 
     fn advance(&mut self, count: u64, watch: Watch) -> Result<()> {
-        let (target, mut going) = (self.generation() + count, true);
+        let target = self.generation() + count;
+        let mut going = true;
         while going && self.generation() < target {
             let remaining = target - self.generation();
             if self.safe_count() == 0 {
@@ -270,7 +271,8 @@ impl Engine for Growing {
     }
 
     fn sample(&mut self, every: u64, samples: u64, populations: &mut Vec<u128>, watch: Watch) -> Result<()> {
-        let (mut left, mut going) = (samples, true);
+        let mut left = samples;
+        let mut going = true;
         while going && left > 0 {
             let due = self.generation() + every;
             let batch = left.min(self.safe_count() / every.max(1));

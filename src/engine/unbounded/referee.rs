@@ -23,7 +23,7 @@ const CLEAR_LEAD: f64 = 1.25;
 
 /// What is left to do.
 #[derive(Clone, Copy)]
-pub(super) struct Job {
+pub(super) struct Remainder {
     pub population: f64,
     /// The cells that a grid holds for the pattern, or would hold. Infinite if none could.
     pub cells: f64,
@@ -109,7 +109,7 @@ impl Referee {
     }
 
     /// At the end of a lap of HashLife's.
-    pub fn judge_tree(&mut self, job: Job, tree: Tree) -> Verdict {
+    pub fn judge_tree(&mut self, job: Remainder, tree: Tree) -> Verdict {
         // A leap in the air counts as if it landed now.
         let generations = self.lap.generations + if self.is_mid_leap { tree.leap } else { 0.0 };
         let pace = self.lap.seconds / generations;
@@ -138,7 +138,7 @@ impl Referee {
     }
 
     /// At the end of a lap of a grid's.
-    pub fn judge_grid(&mut self, job: Job, is_sparse: bool) -> Verdict {
+    pub fn judge_grid(&mut self, job: Remainder, is_sparse: bool) -> Verdict {
         let pace = self.lap.seconds / self.lap.generations;
         self.grid_timed(pace);
         // A pattern that grows in an orderly way slows a grid down, and not HashLife.
@@ -203,7 +203,7 @@ mod tests {
             if !referee.is_lap_over() {
                 continue;
             }
-            let job = Job { population: CELLS / 10.0, cells: CELLS, generations: generations - done };
+            let job = Remainder { population: CELLS / 10.0, cells: CELLS, generations: generations - done };
             let mut verdict =
                 if on_grid { referee.judge_grid(job, false) } else { referee.judge_tree(job, tree) };
             if verdict == Verdict::TimeGrid {
@@ -255,9 +255,9 @@ mod tests {
     fn a_settled_pattern_with_far_to_go_is_soon_offered_to_hashlife() {
         let mut referee = Referee::default();
         referee.record(0.02, 1000.0);
-        let long = Job { population: 1e4, cells: 1e6, generations: 1e6 };
+        let long = Remainder { population: 1e4, cells: 1e6, generations: 1e6 };
         assert_eq!(referee.judge_grid(long, false), Verdict::Stay);
-        assert_eq!(referee.judge_grid(Job { generations: 5000.0, ..long }, true), Verdict::Stay);
+        assert_eq!(referee.judge_grid(Remainder { generations: 5000.0, ..long }, true), Verdict::Stay);
         assert_eq!(referee.judge_grid(long, true), Verdict::Move);
     }
 
@@ -266,7 +266,7 @@ mod tests {
         let mut referee = Referee::default();
         referee.record(1.0, 0.0);
         referee.grid_timed(GRID_PACE);
-        let job = Job { population: 1e4, cells: CELLS, generations: 1e4 };
+        let job = Remainder { population: 1e4, cells: CELLS, generations: 1e4 };
         assert_eq!(referee.judge_tree(job, Tree { bytes: 1e8, leap: 256.0 }), Verdict::Move);
         assert_eq!(referee.judge_tree(job, Tree { bytes: 1e8, leap: 8192.0 }), Verdict::Stay);
     }

@@ -130,7 +130,8 @@ fn samples_are_the_populations_on_the_way() {
     };
     let expected: Vec<_> = (0..60).map(step).collect();
     for kind in KINDS {
-        let (mut engine, mut populations) = (holding(kind, &cells), Vec::new());
+        let mut engine = holding(kind, &cells);
+        let mut populations = Vec::new();
         engine.sample(7, 60, &mut populations, &mut |_| true).unwrap();
         assert_eq!((engine.generation(), &populations), (420, &expected), "{kind}");
     }
@@ -159,7 +160,8 @@ fn a_run_stops_at_the_last_generation_within_the_coordinates() {
 
 #[test]
 fn a_run_stops_whole_at_the_memory_limit() {
-    let (seeds, cells) = ("B2/S".parse().unwrap(), soup(Rect::centred(8, 8), 1));
+    let seeds = "B2/S".parse().unwrap();
+    let cells = soup(Rect::centred(8, 8), 1);
     for kind in KINDS {
         let mut engine = started(kind, seeds, 0, Some(100 << 10));
         engine.edit(Edit::Write(&cells)).unwrap();

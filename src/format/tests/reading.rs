@@ -189,7 +189,7 @@ fn a_rule_is_obeyed_or_refused_wherever_it_stands() {
         ("#r WireWorld\nx = 1, y = 1\no!", "1: the rule 'WireWorld'"),
         ("#R WireWorld\n#Life 1.05\n*", "1: the rule 'WireWorld'"),
         ("#R 345/2/4\n[M2]\n*$", "1: the rule '345/2/4'"),
-        (".*\n#R B2-a/S12\n*.", "2: the rule 'B2-a/S12'"),
+        (".*\n#R WireWorld\n*.", "2: the rule 'WireWorld'"),
         ("#R WireWorld\nxq4_153", "1: the rule 'WireWorld'"),
         ("x = 1, y = 1 # c, rule = B36/S23\no!", "is not an RLE header"),
         ("rule = HighLife\nbo$o!", "1: 'rule = HighLife' belongs in"),

@@ -1,18 +1,19 @@
 //! The CPU engine for a quiet grid. It holds only the 64x64 patches with live cells, computes only those
 //! that are changing, and keeps count as it goes. It uses one core.
 
+mod glue;
 mod patches;
 mod square;
 
-use super::logic::{Gates, Life};
 use crate::cells::grid::{Grid, Run, bits_at, copy_bits, low_bits, runs_in};
 use crate::cells::hash::Digest;
 use crate::cells::{CellSource, Census, Drawable, densities_by_bands_or_runs};
+use crate::engine::logic::{Compiled, Layout, with_logic};
 use crate::engine::simd::{InstructionSet, Lanes, with_simd};
 use crate::engine::{Edit, Engine, EngineKind, Memory, Picture, Runner, Watch, sample_by_counting};
 use crate::error::Result;
 use crate::memory::{self, MemoryLimit};
-use crate::rule::{Rule, circuit::Circuit};
+use crate::rule::Rule;
 use crate::space::{Rect, Surface};
 use patches::{Id, Patch, Patches, Place};
 use square::{SIDE, Square};
@@ -25,7 +26,7 @@ const BETWEEN_REPORTS: usize = 1 << 14;
 pub(crate) struct SparseEngine {
     patches: Patches,
     /// For the steps from even and from odd generations.
-    circuits: [Circuit; 2],
+    phases: [Compiled; 2],
     instructions: InstructionSet,
     generation: u64,
 }
@@ -42,12 +43,17 @@ impl SparseEngine {
         limit: MemoryLimit,
     ) -> Result<Self> {
         let patches = Patches::new(surface, limit)?;
-        Ok(Self { patches, circuits: Circuit::phases(rule), instructions, generation })
+        Ok(Self {
+            patches,
+            phases: Compiled::phases(rule, Layout::Square, instructions),
+            instructions,
+            generation,
+        })
     }
 
     /// As `Engine::fork`.
     pub fn copy(&self) -> Result<Self> {
-        Ok(Self { patches: self.patches.copy()?, ..*self })
+        Ok(Self { patches: self.patches.copy()?, phases: self.phases.clone(), ..*self })
     }
 
     /// Whether any number of generations takes no time.
@@ -87,10 +93,7 @@ impl SparseEngine {
             }
             let next = 1 - self.parity();
             self.patches.prepare(next)?;
-            computed += match self.circuits[self.parity()] {
-                Circuit::Life => self.patches.step::<V, PARTS>(simd, Life, next),
-                Circuit::Gates(gates) => self.patches.step::<V, PARTS>(simd, Gates(gates), next),
-            };
+            computed += with_logic!(&self.phases[1 - next], logic => self.patches.step::<V, PARTS>(simd, logic, next));
             self.generation += 1;
         }
         Ok(())
@@ -291,7 +294,7 @@ impl Drawable for SparseEngine {
 /// The settings of the inner loop.
 impl fmt::Display for SparseEngine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}, sparse", self.instructions.name())
+        write!(f, "{}, sparse{}", self.instructions.name(), self.phases[0].remark())
     }
 }
 

@@ -4,13 +4,14 @@
 //! nothing around the patch differs from two generations ago, the older square is the answer already.
 //! So a patch is due only after a change in it or on its border, and still lifes and blinkers cost nothing.
 
+use super::glue::{Ring, touching};
 use super::square::{SIDE, Square, Surroundings};
 use crate::engine::buffer::Buffer;
-use crate::engine::cpu::logic::Logic;
+use crate::engine::logic::Logic;
 use crate::engine::simd::{Lanes, prefetch};
 use crate::error::{Error, Result};
 use crate::memory::{self, MemoryLimit};
-use crate::space::{Rect, Surface};
+use crate::space::{Beyond, Joins, Rect, Surface};
 use bytemuck::{Pod, Zeroable};
 use std::collections::HashMap;
 
@@ -25,7 +26,7 @@ pub(super) struct Place {
 /// The index of a patch.
 pub(super) type Id = u32;
 
-/// An empty patch that stands in for all that are missing, and for what lies beyond a plane.
+/// An empty patch that stands in for all that are missing, and for what lies beyond a dead or glued edge.
 const ABSENT: Id = 0;
 
 /// Directions number a 3x3 block row by row, so that `8 - direction` is the opposite one.
@@ -216,6 +217,7 @@ impl Patches {
         parity: usize,
     ) -> usize {
         let count = self.due[parity].len();
+        let is_glued = self.surface.beyond() == Beyond::Glued;
         for index in 0..count {
             let id = self.due[parity][index];
             if let Some(&later) = self.due[parity].get(index + LOOK_AHEAD).filter(|_| count > MOST_IN_CACHE) {
@@ -224,7 +226,13 @@ impl Patches {
                     prefetch::<true>(start.wrapping_add(offset));
                 }
             }
-            let next = self.surroundings(id, 1 - parity).next::<V, PARTS>(simd, logic);
+            let ring;
+            let mut surroundings = self.surroundings(id, 1 - parity);
+            if is_glued && self.is_on_an_edge(id) {
+                ring = self.ring(id, 1 - parity);
+                surroundings = ring.around(surroundings);
+            }
+            let next = surroundings.next::<V, PARTS>(simd, logic);
             self.list[id as usize].is_due[parity] = 0;
             self.replace(id, parity, &next);
         }
@@ -250,6 +258,36 @@ impl Patches {
             surroundings.below[column] = self.get(patch.neighbours[6 + column]).squares[parity].row(0);
         }
         surroundings
+    }
+
+    fn is_on_an_edge(&self, id: Id) -> bool {
+        !self.surface.area.encloses(self.area_of(self.get(id).place).grown(1, 1))
+    }
+
+    /// A patch's surroundings, with the live cells beyond the grid's edges too.
+    #[cold]
+    fn ring(&self, id: Id, parity: usize) -> Ring {
+        let area = self.area_of(self.get(id).place);
+        let mut ring = Ring::new(&self.surroundings(id, parity), area);
+        let sides = (0..DIRECTIONS).map(|direction| touching(area, direction));
+        let outside = sides.filter(|&side| !self.surface.area.encloses(side));
+        for piece in outside.flat_map(|side| self.surface.pieces(side)) {
+            for patch in
+                self.places_in(piece.source).filter_map(|place| self.find(place)).map(|id| self.get(id))
+            {
+                let own = self.area_of(patch.place);
+                let Some(part) = piece.inverse().within(own).filter(|_| patch.populations[parity] > 0) else {
+                    continue;
+                };
+                for (x, y) in part.shown.positions() {
+                    if patch.squares[parity].row((y - own.y) as usize) >> (x - own.x) & 1 == 1 {
+                        let (x, y) = part.fold(x, y);
+                        ring.add(x, y);
+                    }
+                }
+            }
+        }
+        ring
     }
 
     #[inline(always)]
@@ -283,7 +321,9 @@ impl Patches {
 
     #[cold]
     fn want(&mut self, place: Place, direction: usize) {
-        self.wanted.extend(self.beside(place, direction));
+        for piece in self.surface.pieces(touching(self.area_of(place), direction)) {
+            self.wanted.extend(self.places_in(piece.source));
+        }
     }
 
     #[cold]
@@ -310,11 +350,12 @@ impl Patches {
         self.limit.admit("the pattern on the cpu engine", patches as u128 * size_of::<Patch>() as u128)
     }
 
-    /// `None` beyond the edge of a plane.
+    /// `None` beyond an edge, unless patches line up across it.
     fn beside(&self, place: Place, direction: usize) -> Option<Place> {
         let Rect { width, height, .. } = self.surface.area;
         let places = Rect::new(0, 0, width.div_ceil(SIDE as u64), height.div_ceil(SIDE as u64));
-        let places = Surface { area: places, ..self.surface };
+        let joins = if self.surface.beyond() == Beyond::Wrapped { Joins::Straight } else { Joins::Nowhere };
+        let places = Surface { area: places, joins };
         let column = i64::from(place.column) + direction as i64 % 3 - 1;
         let row = i64::from(place.row) + direction as i64 / 3 - 1;
         places.fold(column, row).map(|(column, row)| Place { row: row as u32, column: column as u32 })

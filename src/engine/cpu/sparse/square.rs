@@ -1,17 +1,7 @@
-//! 64x64 cells, and one generation of them.
-//!
-//! Each row is a word. Rows eight apart lie side by side, so that the rows above and below those in one
-//! register are in the registers before and after it:
-//!
-//! ```text
-//! line 0:  row 0  row  8  ...  row 56
-//! line 1:  row 1  row  9  ...  row 57
-//!    ...
-//! line 7:  row 7  row 15  ...  row 63
-//! ```
+//! 64x64 cells, laid out as `engine/logic` wants a square, and one generation of them.
 
 use crate::cells::grid::low_bits;
-use crate::engine::cpu::logic::{Logic, Sum, add_bits};
+use crate::engine::logic::{Logic, Neighbours};
 use crate::engine::simd::Lanes;
 use bytemuck::{Pod, Zeroable};
 
@@ -84,70 +74,67 @@ impl Surroundings<'_> {
             }
             squares = extended.each_ref();
         }
-        let mut next = self.step::<V, PARTS>(simd, logic, squares);
+        let mut next = Loaded::<V> { simd, squares, around: self }.step::<PARTS>(logic);
         for row in self.height..SIDE {
             *next.row_mut(row) = 0;
         }
         next
     }
+}
 
-    // Closures are avoided from here on: one that is not inlined loses the processor's features.
+/// Surroundings whose squares all have the row below them in place.
+struct Loaded<'a, V: Lanes> {
+    simd: V::Token,
+    squares: [&'a Square; 3],
+    around: &'a Surroundings<'a>,
+}
+
+// Closures are avoided from here on: one that is not inlined loses the processor's features.
+impl<V: Lanes> Loaded<'_, V> {
     #[inline(always)]
-    fn step<V: Lanes, const PARTS: usize>(
-        &self,
-        simd: V::Token,
-        logic: impl Logic,
-        squares: [&Square; 3],
-    ) -> Square {
+    fn step<const PARTS: usize>(&self, logic: impl Logic) -> Square {
         const { assert!(PARTS * size_of::<V>() == 64) };
-        let kept = V::of_word(simd, low_bits(self.width.into()));
+        let kept = V::of_word(self.simd, low_bits(self.around.width.into()));
         let mut next = Square::EMPTY;
-        let mut previous_last = self.sum_of_row::<V>(simd, self.above);
-        for part in 0..PARTS {
-            let mut centres = [kept; 8];
-            let mut sums = [previous_last; 8];
+        for (part, lines) in logic.step_square::<V, PARTS>(self).into_iter().enumerate() {
             seq_macro::seq!(LINE in 0..8 {
-                let lines = load::<V>(simd, squares, LINE, part);
-                centres[LINE] = lines[1];
-                sums[LINE] = self.sum(lines);
-            });
-            let next_first = if part + 1 < PARTS {
-                self.sum(load(simd, squares, 0, part + 1))
-            } else {
-                self.sum_of_row(simd, self.below)
-            };
-            let before = Sum {
-                ones: sums[7].ones.words_before(previous_last.ones),
-                twos: sums[7].twos.words_before(previous_last.twos),
-            };
-            let after = Sum {
-                ones: sums[0].ones.words_after(next_first.ones),
-                twos: sums[0].twos.words_after(next_first.twos),
-            };
-            previous_last = sums[7];
-
-            let upper = logic.next(&centres[..4], [before, sums[0], sums[1], sums[2], sums[3], sums[4]]);
-            let lower = logic.next(&centres[4..], [sums[3], sums[4], sums[5], sums[6], sums[7], after]);
-            let (top, bottom) = bytemuck::bytes_of_mut(&mut next.0).split_at_mut(offset::<V>(4, 0));
-            seq_macro::seq!(LINE in 0..4 {
-                (upper[LINE] & kept).store(&mut top[offset::<V>(LINE, part)..]);
-                (lower[LINE] & kept).store(&mut bottom[offset::<V>(LINE, part)..]);
+                (lines[LINE] & kept).store(&mut bytemuck::bytes_of_mut(&mut next.0)[offset::<V>(LINE, part)..]);
             });
         }
         next
     }
 
-    /// Each cell plus those to its left and right.
     #[inline(always)]
-    fn sum<V: Lanes>(&self, [west, own, east]: [V; 3]) -> Sum<V> {
-        let left = (own << 1) | (west >> (self.west_width - 1));
-        let right = (own >> 1) | (east << (self.width - 1));
-        add_bits(left, right, own)
+    fn with_neighbours(&self, [west, own, east]: [V; 3]) -> [V; 3] {
+        let left = (own << 1) | (west >> (self.around.west_width - 1));
+        let right = (own >> 1) | (east << (self.around.width - 1));
+        [left, own, right]
     }
 
     #[inline(always)]
-    fn sum_of_row<V: Lanes>(&self, simd: V::Token, [west, own, east]: [u64; 3]) -> Sum<V> {
-        self.sum([V::of_word(simd, west), V::of_word(simd, own), V::of_word(simd, east)])
+    fn row(&self, [west, own, east]: [u64; 3]) -> [V; 3] {
+        self.with_neighbours([
+            V::of_word(self.simd, west),
+            V::of_word(self.simd, own),
+            V::of_word(self.simd, east),
+        ])
+    }
+}
+
+impl<V: Lanes> Neighbours<V> for Loaded<'_, V> {
+    #[inline(always)]
+    fn line(&self, line: usize, part: usize) -> [V; 3] {
+        self.with_neighbours(load(self.simd, self.squares, line, part))
+    }
+
+    #[inline(always)]
+    fn above(&self) -> [V; 3] {
+        self.row(self.around.above)
+    }
+
+    #[inline(always)]
+    fn below(&self) -> [V; 3] {
+        self.row(self.around.below)
     }
 }
 

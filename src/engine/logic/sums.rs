@@ -1,17 +1,14 @@
-//! The rule, applied to one line of a tile. `tile.rs` explains why no cell has to be shifted.
+//! Life-like rules, which need only the sum of each block.
 
+use super::shapes::{Line, Logic, Neighbours};
 use crate::engine::simd::{Lanes, choose, ternary};
-use crate::rule::circuit::Gate;
-
-/// Eight planes, for the cells whose `x % 8` is 0, 1 and so on, in as many `PARTS` as it takes registers to
-/// hold one plane.
-pub(super) type Line<V, const PARTS: usize> = [[V; 8]; PARTS];
+use crate::rule::circuit::BinaryGate;
 
 /// Numbers are bit-sliced: each field holds one binary digit for a register of cells.
 #[derive(Clone, Copy)]
-pub(super) struct Sum<V: Lanes> {
-    pub ones: V,
-    pub twos: V,
+pub(in crate::engine) struct Sum<V: Lanes> {
+    ones: V,
+    twos: V,
 }
 
 /// A cell with the sum of its 3x3 block, in two parts: two columns that it shares with a neighbour,
@@ -25,15 +22,63 @@ struct Block<V: Lanes> {
     third: Sum<V>,
 }
 
-pub(super) trait Logic: Copy {
+pub(in crate::engine) trait OfSums: Copy {
     /// Steps four planes, given their columns and one more on each side. With four at once, a rule known
     /// only at run time branches once for all.
     fn next<V: Lanes>(self, centres: &[V], columns: [Sum<V>; 6]) -> [V; 4];
 }
 
+impl<R: OfSums> Logic for R {
+    #[inline(always)]
+    fn step_lines<V: Lanes, const PARTS: usize>(self, mut lines: &mut [Line<V, PARTS>]) {
+        while let Some(three) = lines.first_chunk_mut() {
+            step_line(self, three);
+            lines = &mut lines[1..];
+        }
+    }
+
+    /// Sums along rows take the place of columns, which makes no difference to such a rule.
+    #[inline(always)]
+    fn step_square<V: Lanes, const PARTS: usize>(self, square: &impl Neighbours<V>) -> Line<V, PARTS> {
+        let mut previous_last = row_sum(square.above());
+        let mut next = [[previous_last.ones; 8]; PARTS];
+        for (part, next) in next.iter_mut().enumerate() {
+            let mut centres = [previous_last.ones; 8];
+            let mut sums = [previous_last; 8];
+            seq_macro::seq!(LINE in 0..8 {
+                let line = square.line(LINE, part);
+                centres[LINE] = line[1];
+                sums[LINE] = row_sum(line);
+            });
+            let next_first =
+                row_sum(if part + 1 < PARTS { square.line(0, part + 1) } else { square.below() });
+            let before = Sum {
+                ones: sums[7].ones.words_before(previous_last.ones),
+                twos: sums[7].twos.words_before(previous_last.twos),
+            };
+            let after = Sum {
+                ones: sums[0].ones.words_after(next_first.ones),
+                twos: sums[0].twos.words_after(next_first.twos),
+            };
+            previous_last = sums[7];
+
+            let upper = self.next(&centres[..4], [before, sums[0], sums[1], sums[2], sums[3], sums[4]]);
+            let lower = self.next(&centres[4..], [sums[3], sums[4], sums[5], sums[6], sums[7], after]);
+            next[..4].copy_from_slice(&upper);
+            next[4..].copy_from_slice(&lower);
+        }
+        next
+    }
+}
+
+#[inline(always)]
+fn row_sum<V: Lanes>([left, own, right]: [V; 3]) -> Sum<V> {
+    add_bits(left, right, own)
+}
+
 /// Steps `lines[1]`, and writes the result over `lines[0]`.
 #[inline(always)]
-pub(super) fn step_line<V: Lanes, const PARTS: usize>(logic: impl Logic, lines: &mut [Line<V, PARTS>; 3]) {
+fn step_line<V: Lanes, const PARTS: usize>(logic: impl OfSums, lines: &mut [Line<V, PARTS>; 3]) {
     const { assert!(PARTS <= 4) };
     let mut carried = Carried { first: column(lines, 0, 0), previous: None };
     // The compiler would not unroll a loop here, which costs up to a tenth of the speed.
@@ -52,21 +97,23 @@ struct Carried<V: Lanes> {
 
 #[inline(always)]
 fn step_part<V: Lanes, const PARTS: usize>(
-    logic: impl Logic,
+    logic: impl OfSums,
     lines: &mut [Line<V, PARTS>; 3],
     part: usize,
     carried: &mut Carried<V>,
 ) {
     // The neighbours of the outer planes are the opposite ones, a byte along. At the ends of the line
     // anything will do.
-    let (first, last) = (carried.first, column(lines, part, 7));
+    let first = carried.first;
+    let last = column(lines, part, 7);
     let next = if part + 1 < PARTS { column(lines, part + 1, 0) } else { first };
     let Sum { ones, twos } = carried.previous.unwrap_or(last);
     let before = Sum { ones: last.ones.bytes_before(ones), twos: last.twos.bytes_before(twos) };
     let after = Sum { ones: first.ones.bytes_after(next.ones), twos: first.twos.bytes_after(next.twos) };
     *carried = Carried { first: next, previous: Some(last) };
 
-    let (third, fourth) = (column(lines, part, 3), column(lines, part, 4));
+    let third = column(lines, part, 3);
+    let fourth = column(lines, part, 4);
     let left = [before, first, column(lines, part, 1), column(lines, part, 2), third, fourth];
     let left = logic.next(&lines[1][part][..4], left);
     lines[0][part][..4].copy_from_slice(&left);
@@ -82,7 +129,7 @@ fn column<V: Lanes, const PARTS: usize>(lines: &[Line<V, PARTS>; 3], part: usize
 }
 
 #[inline(always)]
-pub(super) fn add_bits<V: Lanes>(a: V, b: V, c: V) -> Sum<V> {
+fn add_bits<V: Lanes>(a: V, b: V, c: V) -> Sum<V> {
     let ones = ternary!(a, b, c => a ^ b ^ c);
     // The instruction overwrites an input. Going by way of `ones` lets the compiler reuse one more.
     Sum { ones, twos: ternary!(a, b, ones => ones ^ ((a ^ b) | (a ^ ones))) }
@@ -90,7 +137,8 @@ pub(super) fn add_bits<V: Lanes>(a: V, b: V, c: V) -> Sum<V> {
 
 #[inline(always)]
 fn blocks<V: Lanes>(centres: &[V], columns: [Sum<V>; 6]) -> [Block<V>; 4] {
-    let (left, right) = (pair(columns[1], columns[2]), pair(columns[3], columns[4]));
+    let left = pair(columns[1], columns[2]);
+    let right = pair(columns[3], columns[4]);
     [
         Block { centre: centres[0], third: columns[0], ..left },
         Block { centre: centres[1], third: columns[3], ..left },
@@ -114,9 +162,9 @@ macro_rules! each {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Life;
+pub(in crate::engine) struct Life;
 
-impl Logic for Life {
+impl OfSums for Life {
     #[inline(always)]
     fn next<V: Lanes>(self, centres: &[V], columns: [Sum<V>; 6]) -> [V; 4] {
         if V::HAS_TERNARY {
@@ -154,9 +202,9 @@ fn life_by_binary_gates<V: Lanes>(centre: V, [own, partner, third]: [Sum<V>; 3])
 
 /// Any rule, as `Circuit::Gates`.
 #[derive(Clone, Copy)]
-pub(super) struct Gates(pub [Gate; 5]);
+pub(in crate::engine) struct Gates(pub [BinaryGate; 5]);
 
-impl Logic for Gates {
+impl OfSums for Gates {
     #[inline(always)]
     fn next<V: Lanes>(self, centres: &[V], columns: [Sum<V>; 6]) -> [V; 4] {
         let (Self(gates), blocks) = (self, blocks(centres, columns));
@@ -181,17 +229,18 @@ impl Logic for Gates {
 
 /// The second gate where the first input is set, and the first gate elsewhere.
 #[inline(always)]
-fn either_gate<V: Lanes>(gates: [Gate; 2], inputs @ [second, centre, odd]: [[V; 4]; 3]) -> [V; 4] {
+fn either_gate<V: Lanes>(gates: [BinaryGate; 2], inputs @ [second, centre, odd]: [[V; 4]; 3]) -> [V; 4] {
     if let Some(result) = V::any_ternary(gates[1] << 4 | gates[0], inputs) {
         return result;
     }
-    let (if_clear, if_set) = (gate(gates[0], centre, odd), gate(gates[1], centre, odd));
+    let if_clear = gate(gates[0], centre, odd);
+    let if_set = gate(gates[1], centre, odd);
     each!(plane => choose(second[plane], if_set[plane], if_clear[plane]))
 }
 
 /// The branch always goes the same way, so it costs less than selecting by masks would.
 #[inline(always)]
-fn gate<V: Lanes>(table: Gate, centre: [V; 4], odd: [V; 4]) -> [V; 4] {
+fn gate<V: Lanes>(table: BinaryGate, centre: [V; 4], odd: [V; 4]) -> [V; 4] {
     let none = V::of_byte(odd[0].token(), 0);
     match table & 15 {
         0b0000 => [none; 4],

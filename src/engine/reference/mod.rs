@@ -1,7 +1,10 @@
 //! The rule as a textbook states it: one cell at a time, eight neighbours.
 //!
-//! Every other engine is judged against this one, so it borrows none of their ideas. It finds its own
-//! neighbours across an edge, and under B0 it applies the true rule to the true states.
+//! Every other engine is judged against this one, so it borrows none of their ideas. It reads the rule's
+//! spelling for itself, finds its own neighbours across an edge, and under B0 applies the true rule to the
+//! true states.
+
+mod notation;
 
 use super::{Edit, Engine, EngineKind, Memory, Picture, Runner, Watch, sample_by_counting};
 use crate::cells::grid::Grid;
@@ -10,13 +13,14 @@ use crate::error::Result;
 use crate::memory::{self, MemoryLimit};
 use crate::rule::Rule;
 use crate::space::{Axis, Joins, Rect, Surface};
-
-const NEIGHBOURS: [(isize, isize); 8] =
-    [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+use notation::COMPASS;
+use std::array::from_fn;
 
 pub(crate) struct Reference {
     surface: Surface,
-    rule: Rule,
+    states: u16,
+    /// The next state of a dead and of a live cell, for each byte of neighbours in the order of the compass.
+    outcomes: [[bool; 256]; 2],
     generation: u64,
     /// States, row by row from the top-left corner.
     cells: Vec<u8>,
@@ -29,18 +33,31 @@ impl Reference {
             format_args!("a {width}x{height} grid on the reference engine"),
             2 * surface.area.cells(),
         )?;
-        Ok(Self { surface, rule, generation, cells: memory::zeroed(surface.area.cells())? })
+        let spelling = rule.to_string();
+        let outcomes = [false, true].map(|is_alive| {
+            from_fn(|neighbours| {
+                notation::next(&spelling, is_alive, from_fn(|place| neighbours >> place & 1 == 1))
+            })
+        });
+        Ok(Self {
+            surface,
+            states: rule.states(),
+            outcomes,
+            generation,
+            cells: memory::zeroed(surface.area.cells())?,
+        })
     }
 
     /// Whether empty space is alive in this generation. A cell is stored as alive if it differs from it.
     fn background(&self, generation: u64) -> bool {
-        self.rule.next(false, 0) && (self.rule.next(true, 8) || generation % 2 == 1)
+        self.outcomes[0][0] && (self.outcomes[1][255] || generation % 2 == 1)
     }
 
     fn step(&mut self) -> Result<()> {
-        let (width, height) = (self.surface.area.width as isize, self.surface.area.height as isize);
-        let (background, next_background) =
-            (self.background(self.generation), self.background(self.generation + 1));
+        let width = self.surface.area.width as isize;
+        let height = self.surface.area.height as isize;
+        let background = self.background(self.generation);
+        let next_background = self.background(self.generation + 1);
         let alive = |x: isize, y: isize| {
             let cell = if (0..width).contains(&x) && (0..height).contains(&y) {
                 Some((x, y))
@@ -52,9 +69,12 @@ impl Reference {
         let mut next = memory::zeroed(self.surface.area.cells())?;
         for y in 0..height {
             for x in 0..width {
-                let neighbours = NEIGHBOURS.iter().map(|(dx, dy)| u32::from(alive(x + dx, y + dy))).sum();
+                let neighbours = COMPASS
+                    .iter()
+                    .rev()
+                    .fold(0, |byte, (dx, dy)| 2 * byte + usize::from(alive(x + dx, y + dy)));
                 next[(y * width + x) as usize] =
-                    u8::from(self.rule.next(alive(x, y), neighbours) != next_background);
+                    u8::from(self.outcomes[usize::from(alive(x, y))][neighbours] != next_background);
             }
         }
         self.cells = next;
@@ -106,7 +126,7 @@ impl CellSource for Reference {
     }
 
     fn read(&self, area: Rect) -> Result<Grid> {
-        let mut grid = Grid::with_states(area, self.rule.states())?;
+        let mut grid = Grid::with_states(area, self.states)?;
         self.cells_in(area).for_each(|(index, x, y)| grid.put_state(x, y, self.cells[index]));
         Ok(grid)
     }

@@ -1,0 +1,83 @@
+//! The kinds of rule, each as its notation describes it.
+
+use super::isotropic;
+use super::table::{Block, CENTRE, FULL, Table};
+
+/// A rule is `Copy`, so a family with a large definition has to intern it and hold a reference.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Family {
+    /// By the number of live neighbours and, on the Moore neighbourhood, their shape.
+    Counted { neighbourhood: Neighbourhood, birth: Conditions, survival: Conditions },
+    /// Any function of a cell and its neighbours. The table does not depend on the other cells of a block.
+    Map { neighbourhood: Neighbourhood, table: Table },
+    /// One-dimensional, by Wolfram's number: cells never die, and are born from the three above them.
+    Elementary(u8),
+}
+
+impl Family {
+    pub fn next(&self, block: Block) -> bool {
+        let is_alive = block & CENTRE != 0;
+        match self {
+            Self::Counted { neighbourhood, birth, survival } => {
+                let conditions = if is_alive { survival } else { birth };
+                conditions.are_met_by(block & neighbourhood.cells() & !CENTRE)
+            }
+            Self::Map { table, .. } => table.get(block),
+            Self::Elementary(number) => is_alive || number >> (block >> 6) & 1 == 1,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Neighbourhood {
+    Moore,
+    /// All but the north-east and the south-west.
+    Hexagonal,
+    VonNeumann,
+}
+
+impl Neighbourhood {
+    pub const ALL: [Self; 3] = [Self::Moore, Self::Hexagonal, Self::VonNeumann];
+
+    /// The centre and its neighbours.
+    pub fn cells(self) -> Block {
+        match self {
+            Self::Moore => FULL,
+            Self::Hexagonal => 0b110_111_011,
+            Self::VonNeumann => 0b010_111_010,
+        }
+    }
+
+    pub fn neighbours(self) -> u32 {
+        self.cells().count_ones() - 1
+    }
+
+    /// The blocks that have no other cells, in the order in which a `MAP` rule lists them.
+    pub fn blocks(self) -> impl Iterator<Item = Block> {
+        (0..=FULL).filter(move |block| block & !self.cells() == 0)
+    }
+}
+
+/// For each number of live neighbours, a bit for each of its shapes that brings a cell to life or keeps it so.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) struct Conditions(pub [u16; 9]);
+
+impl Conditions {
+    /// Every shape of each count.
+    pub const EVERY: Self = Self([0x1, 0x3, 0x3f, 0x3ff, 0x1fff, 0x3ff, 0x3f, 0x3, 0x1]);
+
+    /// Bit n stands for n live neighbours, in any shape.
+    pub const fn of_counts(counts: u16) -> Self {
+        let mut shapes = [0; 9];
+        let mut count = 0;
+        while count < 9 {
+            shapes[count] = Self::EVERY.0[count] * (counts >> count & 1);
+            count += 1;
+        }
+        Self(shapes)
+    }
+
+    fn are_met_by(&self, neighbours: Block) -> bool {
+        self.0[neighbours.count_ones() as usize] >> isotropic::shape_of(neighbours) & 1 == 1
+    }
+}

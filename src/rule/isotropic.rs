@@ -1,0 +1,69 @@
+//! Hensel's notation, which has a letter for each shape that a number of neighbours can take.
+
+use super::table::{Block, CENTRE, FULL, oriented};
+use crate::space::Orientation;
+use std::sync::LazyLock;
+
+/// One block of each shape, for one to four neighbours. Five to seven are the same with dead and live swapped.
+const SHAPES: [&[(char, Block)]; 4] = [
+    &[('c', 0b100_000_000), ('e', 0b010_000_000)],
+    &[
+        ('a', 0b110_000_000),
+        ('c', 0b101_000_000),
+        ('e', 0b010_100_000),
+        ('i', 0b010_000_010),
+        ('k', 0b010_000_001),
+        ('n', 0b100_000_001),
+    ],
+    &[
+        ('a', 0b110_100_000),
+        ('c', 0b101_000_100),
+        ('e', 0b010_101_000),
+        ('i', 0b111_000_000),
+        ('j', 0b011_100_000),
+        ('k', 0b010_100_001),
+        ('n', 0b101_100_000),
+        ('q', 0b110_000_001),
+        ('r', 0b110_000_010),
+        ('y', 0b101_000_010),
+    ],
+    &[
+        ('a', 0b111_100_000),
+        ('c', 0b101_000_101),
+        ('e', 0b010_101_010),
+        ('i', 0b101_101_000),
+        ('j', 0b010_101_100),
+        ('k', 0b110_001_100),
+        ('n', 0b111_000_100),
+        ('q', 0b110_100_001),
+        ('r', 0b110_101_000),
+        ('t', 0b111_000_010),
+        ('w', 0b011_100_100),
+        ('y', 0b101_001_100),
+        ('z', 0b110_000_011),
+    ],
+];
+
+fn shapes(count: u32) -> &'static [(char, Block)] {
+    count.min(8 - count).checked_sub(1).map_or(&[], |index| SHAPES[index as usize])
+}
+
+/// The letters that a number of neighbours has, in order. 0 and 8 have one shape each, and no letter.
+pub(super) fn letters(count: u32) -> impl ExactSizeIterator<Item = char> + Clone {
+    shapes(count).iter().map(|&(letter, _)| letter)
+}
+
+/// The place among `letters` of the shape of a block's neighbours.
+pub(super) fn shape_of(block: Block) -> u8 {
+    static PLACES: LazyLock<[u8; 512]> = LazyLock::new(|| {
+        let mut places = [0; 512];
+        for count in 1..8 {
+            for (place, &(_, example)) in (0..).zip(shapes(count)) {
+                let example = if count > 4 { example ^ FULL ^ CENTRE } else { example };
+                Orientation::all().for_each(|turn| places[usize::from(oriented(example, turn))] = place);
+            }
+        }
+        places
+    });
+    PLACES[usize::from(block & !CENTRE)]
+}

@@ -1,0 +1,105 @@
+use super::*;
+use crate::testing::{any_rule, seeded};
+use proptest::prelude::*;
+
+/// Life, as Golly's help spells it.
+const LIFE_AS_A_MAP: &str =
+    "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
+
+fn canonical(text: &str) -> String {
+    text.parse::<RuleSpec>().unwrap().to_string()
+}
+
+#[test]
+fn every_spelling_gives_the_canonical_rule() {
+    let life = ["b3/s23", "B3S23", "S23/B3", "s32b3", "23/3", "B3_S23", " B3 / S23 ", "23/B3", "LIFE"];
+    let dressed = ["Conway's Life", "LifeHistory", "B3/S23Super", "B3/S23:T0,0", "Life:p0", "B3/S2aceikn3"];
+    for text in life.into_iter().chain(dressed) {
+        assert_eq!(canonical(text), "B3/S23", "{text}");
+    }
+    for text in ["B2/S", "/2", "B2", "b2s", "S/B2", "Seeds"] {
+        assert_eq!(canonical(text), "B2/S", "{text}");
+    }
+    let others = [
+        ("Day & Night:t30", "B3678/S34678:T30,30"),
+        ("HighLife:P7, 9", "B36/S23:P7,9"),
+        ("b2nkiecs21", "B2-a/S12"),
+        ("tlife", "B3/S2-i34q"),
+        ("B3_S23-a4ie6History:k4*,2", "B3/S23-a4ei6:K4*,2"),
+        ("B2-ace4-aceijk/S4aceijknq", "B2ikn4nqrtwyz/S4-rtwyz"),
+        ("34/2h", "B2/S34H"),
+        ("b13s012v", "B13/S012V"),
+        ("w0110", "W110"),
+        ("mapUdPbQR==", "MAPUdPbQQ"),
+        ("MAPUdPbQQSuper", "MAPUdPbQQ"),
+    ];
+    for (text, spelled) in others {
+        assert_eq!(canonical(text), spelled);
+    }
+}
+
+#[test]
+fn a_map_lists_its_blocks_in_gollys_order() {
+    let map: Rule = LIFE_AS_A_MAP.parse().unwrap();
+    assert_eq!(map.table(), Rule::LIFE.table());
+    assert_eq!(map.to_string(), LIFE_AS_A_MAP);
+}
+
+#[test]
+fn marks_are_told_from_the_digits_of_a_table() {
+    let texts = ["LifeHistory:T9", "b36/s23super", "Life", "MAPAsuper"];
+    assert_eq!(texts.map(RuleSpec::marked_states), [Some(7), Some(26), None, None]);
+}
+
+#[test]
+fn names_are_of_canonical_rules() {
+    for (name, counts) in names::NAMES {
+        assert_eq!(canonical(name).to_ascii_lowercase(), *counts);
+    }
+}
+
+#[test]
+fn what_is_malformed_or_unsupported_is_refused_by_name() {
+    let refusals = [
+        ("345/2/4", "Generations"),
+        ("B2/S/C3", "Generations"),
+        ("g4b2s345", "Generations"),
+        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+        ("5,34,45,34,58", "Larger than Life"),
+        ("B3/S23,B36/S23", "several rules"),
+        ("B45/S34L", "triangular"),
+        ("B3/S23Investigator", "Investigator"),
+        ("B39/S23", "only 8 neighbours"),
+        ("B7/S2H", "only 6 neighbours"),
+        ("B2/S5V", "only 4 neighbours"),
+        ("B2o/S2mH", "'2o' has letters"),
+        ("B2z/S23", "2 has no letter 'z', only aceikn"),
+        ("B3/S8c", "8 has no letters"),
+        ("B3/S2-", "after the minus"),
+        ("B3/S2a-c", "no letter '-'"),
+        ("W111", "even"),
+        ("W256", "W254"),
+        ("MAPabc", "here by 3"),
+        ("MAPabc!ef", "'!' is not"),
+        ("WireWorld", "rule tables"),
+        ("B3/B3", "such as B3/S23"),
+        ("23", "such as B3/S23"),
+        ("", "such as B3/S23"),
+        ("Life:T99999999999999999999", "limit"),
+        ("Life:é", ":T30,20"),
+    ];
+    for (text, cause) in refusals {
+        let message = text.parse::<RuleSpec>().unwrap_err().to_string();
+        assert!(message.contains(&format!("'{text}' is not supported")), "{message}");
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn canonical_rules_read_back(rule in any_rule()) {
+        prop_assert_eq!(rule.to_string().parse::<Rule>()?, rule);
+    }
+}
