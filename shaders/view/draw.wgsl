@@ -22,7 +22,7 @@ struct Exposure {
     knee: f32,
 }
 
-struct Picture {
+struct Pane {
     exposure: Exposure,
     corner: vec2u,
     // Colours to lay over a torus's seam and over its repeats, with their opacity.
@@ -32,14 +32,14 @@ struct Picture {
 
 override HEAT: bool;
 
-@group(0) @binding(0) var<uniform> picture: Picture;
+@group(0) @binding(0) var<uniform> pane: Pane;
 @group(0) @binding(1) var table: texture_2d<u32>;
 // These two hold the bits of an f32.
 @group(0) @binding(2) var densities: texture_2d<u32>;
 @group(0) @binding(3) var heat: texture_2d<u32>;
 
 fn shade(density: f32) -> u32 {
-    let curve = picture.exposure;
+    let curve = pane.exposure;
     let steep = density * (1.0 + curve.knee) / (density + curve.knee);
     let lifted = curve.floor * min(density * curve.cells_in_pixel, 1.0)
         + (1.0 - curve.floor) * (density + steep) / 2.0;
@@ -69,7 +69,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
 
 @fragment
 fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    let pixel = vec2u(position.xy) - picture.corner;
+    let pixel = vec2u(position.xy) - pane.corner;
     let column = textureLoad(table, vec2(pixel.x, 0u), 0);
     let row = textureLoad(table, vec2(pixel.y, 2u), 0);
     let columns = Taps(column.xy, bitcast<vec4f>(textureLoad(table, vec2(pixel.x, 1u), 0)));
@@ -99,6 +99,6 @@ fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
         colour = mix(cooled.rgb, colour, saturate(2.0 * warmth - 1.0));
     }
     let flags = column.w | row.w;
-    colour = overlay(colour, picture.seam, (flags & SEAM) != 0u);
-    return vec4(overlay(colour, picture.veil, (flags & REPEAT) != 0u), 1.0);
+    colour = overlay(colour, pane.seam, (flags & SEAM) != 0u);
+    return vec4(overlay(colour, pane.veil, (flags & REPEAT) != 0u), 1.0);
 }

@@ -7,6 +7,7 @@ mod camera;
 pub(crate) mod device;
 #[cfg(feature = "viewer")]
 mod movement;
+pub(crate) mod png;
 pub(crate) mod raster;
 mod sampling;
 pub(crate) mod theme;

@@ -43,7 +43,8 @@ impl Camera {
 
     /// The cells that are in view, whole or in part.
     pub fn view(&self) -> Rect {
-        let ((left, top), (right, bottom)) = (self.cell_at([0.0; 2]), self.cell_at(self.size.map(f64::from)));
+        let (left, top) = self.cell_at([0.0; 2]);
+        let (right, bottom) = self.cell_at(self.size.map(f64::from));
         Rect::between(left, top, right + 1, bottom + 1)
     }
 

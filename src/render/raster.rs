@@ -1,7 +1,7 @@
 //! Draws cells on the CPU, as indices into a theme's palette.
 
 use super::Camera;
-use super::sampling::{Lattice, Span, pieces};
+use super::sampling::{BlockSpan, Lattice, pieces};
 use super::theme::Exposure;
 use crate::cells::Drawable;
 use crate::error::Result;
@@ -21,15 +21,16 @@ pub(crate) fn draw(
     let lattice = Lattice::for_camera(cells, surface, camera);
     let exposure = Exposure::at(camera.scale);
     let [columns, rows] = [0, 1].map(|axis| lattice.footprints(camera, axis, grid_lines));
-    let across = Span::around(&lattice, 0, &columns, 0);
+    let across = BlockSpan::around(&lattice, 0, &columns, 0);
     let column_taps: Vec<Vec<_>> = columns.iter().map(|column| across.taps(column).collect()).collect();
-    let (width, stride) = (columns.len().max(1), across.len());
+    let width = columns.len().max(1);
+    let stride = across.len();
 
     let mut pixels = memory::zeroed(columns.len() as u128 * rows.len() as u128)?;
     let mut lines = pixels.chunks_exact_mut(width);
     let mut blended = vec![0.0; stride];
     for band in rows.chunks(PIXELS_IN_BAND.div_ceil(width)) {
-        let spans = [across.clone(), Span::around(&lattice, 1, band, 0)];
+        let spans = [across.clone(), BlockSpan::around(&lattice, 1, band, 0)];
         let densities = gather(cells, &lattice, &spans)?;
         for (row, line) in band.iter().zip(&mut lines) {
             blended.fill(0.0);
@@ -49,7 +50,7 @@ pub(crate) fn draw(
 }
 
 /// The density of each block where the spans cross, row by row.
-fn gather(cells: &dyn Drawable, lattice: &Lattice, spans: &[Span; 2]) -> Result<Vec<f32>> {
+fn gather(cells: &dyn Drawable, lattice: &Lattice, spans: &[BlockSpan; 2]) -> Result<Vec<f32>> {
     let stride = spans[0].len();
     let mut all = memory::zeroed(stride as u128 * spans[1].len() as u128)?;
     for ([column, top], blocks) in pieces(spans) {
@@ -96,7 +97,8 @@ mod tests {
         let torus = draw(&cells, Surface::torus(size), &camera, false).unwrap();
         let plane = draw(&cells, Surface::plane(size), &camera, false).unwrap();
         for (index, (torus, plane)) in torus.into_iter().zip(plane).enumerate() {
-            let (column, row) = (index as i64 % 45 / 3, index as i64 / 45 / 3);
+            let column = index as i64 % 45 / 3;
+            let row = index as i64 / 45 / 3;
             assert_eq!(torus, FULL * u8::from(cells.get(column % 5 - 2, row % 3 - 1)));
             assert_eq!(plane, if (column / 5, row / 3) == (1, 1) { torus } else { OUTSIDE });
         }

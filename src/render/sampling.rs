@@ -82,7 +82,8 @@ impl Lattice {
     /// What each of the camera's columns covers, or for axis 1 each of its rows.
     pub fn footprints(&self, camera: &Camera, axis: usize, grid_lines: bool) -> Vec<Footprint> {
         let [low, high] = edges(self.surface.area)[axis];
-        let (pitch, crisp) = (camera.pitch(), camera.scale >= CRISP_SCALE);
+        let pitch = camera.pitch();
+        let crisp = camera.scale >= CRISP_SCALE;
         let mut start = camera.start(axis);
         if !crisp {
             // Moving by whole pixels keeps a pan from shimmering, and makes powers of two exact.
@@ -180,11 +181,11 @@ impl Footprint {
 
 /// Consecutive blocks along one axis. On a torus they may run off the end and on from the beginning.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Span {
+pub(super) struct BlockSpan {
     parts: [Range<i64>; 2],
 }
 
-impl Span {
+impl BlockSpan {
     /// The blocks that `footprints` cover, and `margin` more on each side.
     pub fn around(lattice: &Lattice, axis: usize, footprints: &[Footprint], margin: i64) -> Self {
         let all = lattice.blocks_of(axis, lattice.surface.area);
@@ -228,7 +229,7 @@ impl Span {
 }
 
 #[cfg(feature = "viewer")]
-impl Span {
+impl BlockSpan {
     pub fn first(&self) -> i64 {
         self.parts[0].start
     }
@@ -239,7 +240,7 @@ impl Span {
 }
 
 /// The rectangles of blocks that two spans cross in, each after the indices of its corner.
-pub(super) fn pieces([across, down]: &[Span; 2]) -> impl Iterator<Item = ([usize; 2], Rect)> {
+pub(super) fn pieces([across, down]: &[BlockSpan; 2]) -> impl Iterator<Item = ([usize; 2], Rect)> {
     down.parts().flat_map(move |(row, y)| {
         across.parts().map(move |(column, x)| ([column, row], Rect::between(x.start, y.start, x.end, y.end)))
     })

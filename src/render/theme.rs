@@ -121,7 +121,9 @@ fn palette(stops: [u32; 6], marks: [u32; 3]) -> [Colour; 256] {
         }
         let position = (index * (stops.len() - 1)) as f32 / f32::from(FULL);
         let stop = (position as usize).min(stops.len() - 2);
-        let (from, to, share) = (rgb(stops[stop]), rgb(stops[stop + 1]), position - stop as f32);
+        let from = rgb(stops[stop]);
+        let to = rgb(stops[stop + 1]);
+        let share = position - stop as f32;
         [0, 1, 2].map(|c| (f32::from(from[c]) * (1.0 - share) + f32::from(to[c]) * share).round() as u8)
     })
 }

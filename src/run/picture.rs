@@ -4,12 +4,10 @@ use super::interrupt::Interruptible;
 use super::style::{Style, checked_size};
 use super::terms::Terms;
 use crate::cells::Drawable;
-use crate::error::{Error, Result};
-use crate::format::atomic;
-use crate::render::{Camera, Theme, raster};
+use crate::error::Result;
+use crate::render::{Camera, Theme, png, raster};
 use crate::space::{Rect, Surface};
 use crate::world::World;
-use std::io::Write;
 use std::path::Path;
 
 /// With no scale or size given, cells are as large as this side allows, up to `DEFAULT_SCALE`.
@@ -64,23 +62,7 @@ impl Illustrator {
     }
 
     pub fn save_png(&self, pixels: &[u8], path: &Path, interrupt: &Interruptible) -> Result<()> {
-        let failed = |cause: png::EncodingError| Error::writing(cause.into());
-        atomic::replace(path, |file| {
-            let [width, height] = self.size();
-            let mut encoder = png::Encoder::new(file, width, height);
-            encoder.set_color(png::ColorType::Indexed);
-            encoder.set_palette(self.palette());
-            // Predicting an index from its neighbours only hides the repeats from the compressor.
-            encoder.set_filter(png::Filter::NoFilter);
-            let mut writer = encoder.write_header().map_err(failed)?;
-            let mut rows = writer.stream_writer_with_size(1 << 16).map_err(failed)?;
-            for row in pixels.chunks(width as usize) {
-                interrupt.check()?;
-                rows.write_all(row).map_err(Error::writing)?;
-            }
-            rows.finish().map_err(failed)?;
-            writer.finish().map_err(failed)
-        })
+        png::save(path, self.size(), pixels, Some(&self.theme.palette()), &|| interrupt.check())
     }
 }
 

@@ -11,7 +11,7 @@ use super::worker::{View, Worker};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::render::Camera;
-use crate::render::device::{Field, Look, Painter, Picture};
+use crate::render::device::{Field, Look, Painter, Pane};
 use egui::epaint::textures::TexturesDelta;
 use egui::{Key, MouseWheelUnit, PointerButton, ViewportId};
 use std::collections::VecDeque;
@@ -70,15 +70,16 @@ impl App {
     ) -> Result<Self> {
         let theme = launch.theme;
         let (worker, status) = Worker::start(launch, gpu.clone(), wake.clone())?;
-        let (context, this_thread) = (egui::Context::default(), std::thread::current().id());
+        let context = egui::Context::default();
+        let this_thread = std::thread::current().id();
         // What this thread asks for comes back in the frame's output.
         context.set_request_repaint_callback(move |_| {
             if std::thread::current().id() != this_thread {
                 wake();
             }
         });
-        let (scale, most) =
-            (window.scale_factor() as f32, gpu.device.limits().max_texture_dimension_2d as usize);
+        let scale = window.scale_factor() as f32;
+        let most = gpu.device.limits().max_texture_dimension_2d as usize;
         Ok(Self {
             worker,
             controller: Controller::new(status, theme, window.inner_size().into()),
@@ -102,10 +103,11 @@ impl App {
     }
 
     pub fn title(&self) -> String {
-        let status = &self.controller.status;
-        let (generation, population) = (status.generation, status.census.population);
-        let (edited, paused) =
-            (if status.unsaved { "*" } else { "" }, if status.running { "" } else { " - paused" });
+        let status = self.controller.status();
+        let generation = status.generation;
+        let population = status.census.population;
+        let edited = if status.unsaved { "*" } else { "" };
+        let paused = if status.running { "" } else { " - paused" };
         format!(
             "torus-life - {edited}{} - generation {generation} - population {population}{paused}",
             status.name
@@ -134,7 +136,8 @@ impl App {
         let since = self.gliding.map_or(Duration::from_millis(16), |last| last.elapsed());
         self.gliding = self.controller.navigator.glide(since.as_secs_f64()).then(Instant::now);
 
-        let (context, task) = (self.input.egui_ctx().clone(), self.worker.task());
+        let context = self.input.egui_ctx().clone();
+        let task = self.worker.task();
         let output = context.run_ui(input, |ui| self.interface.show(ui, &mut self.controller, task));
         self.input.handle_platform_output(window, output.platform_output);
         self.input.set_clipboard_shortcuts(self.interface.has_dialog());
@@ -162,21 +165,22 @@ impl App {
     }
 
     pub fn scene(&mut self) -> (Scene<'_>, &mut TexturesDelta) {
-        let (context, look) = (self.input.egui_ctx(), self.controller.look);
+        let context = self.input.egui_ctx();
+        let look = self.controller.look;
         let pixels_per_point = context.pixels_per_point();
         let camera = self.controller.navigator.camera;
-        let cells = self.field.as_ref().map(|field| Picture {
+        let cells = self.field.as_ref().map(|field| Pane {
             field,
             camera,
             look,
             corner: self.interface.canvas.corner,
         });
         let minimap = self.overview.as_ref().zip(self.interface.minimap).map(|(field, (camera, corner))| {
-            Picture { field, camera, corner, look: Look { grid_lines: false, seams: false, ..look } }
+            Pane { field, camera, corner, look: Look { grid_lines: false, seams: false, ..look } }
         });
         let scene = Scene {
             background: look.theme.background(),
-            pictures: cells.into_iter().chain(minimap).collect(),
+            panes: cells.into_iter().chain(minimap).collect(),
             shapes: context.tessellate(self.shapes.clone(), pixels_per_point),
             pixels_per_point,
         };
@@ -190,9 +194,12 @@ impl App {
         self.field = news.field.or(self.field.take());
         self.overview = news.overview.or(self.overview.take());
         if let Some(status) = news.status {
-            self.controller.status = status;
+            self.controller.receive(status);
         }
-        if let (Some(camera), Some(view), true) = (news.followed, &mut self.view, self.controller.follows) {
+        if self.controller.follows
+            && let Some(camera) = news.followed
+            && let Some(view) = &mut self.view
+        {
             view.camera = camera;
             let navigator = &mut self.controller.navigator;
             navigator.jump(camera.resized(navigator.camera.size()));
@@ -203,7 +210,7 @@ impl App {
                 Some(Event::Copied(text)) => self.input.set_clipboard_text(text),
                 Some(Event::Unsaved(departure)) => self.open(Dialog::Unsaved(departure)),
                 Some(Event::NeedsPath(then)) => {
-                    self.open(Dialog::files(Purpose::Save(then), &self.controller.status))
+                    self.open(Dialog::files(Purpose::Save(then), self.controller.status()))
                 }
                 Some(Event::Quit) => self.has_quit = true,
                 _ => {}
@@ -284,8 +291,9 @@ impl App {
     }
 
     fn use_pointer(&mut self, event: &egui::Event) {
-        let (context, canvas, controller) =
-            (self.input.egui_ctx(), &self.interface.canvas, &mut self.controller);
+        let context = self.input.egui_ctx();
+        let canvas = &self.interface.canvas;
+        let controller = &mut self.controller;
         let mut zoom = |doublings: f32| {
             if let Some(anchor) = controller.pointer.filter(|_| doublings != 0.0) {
                 controller.steer().zoom_by(doublings.into(), anchor);
@@ -348,11 +356,15 @@ impl App {
                     .map_err(|error| error.at("cannot paste"))?;
             }
             Action::Screenshot => {
-                let (Some(field), camera) = (&self.field, controller.navigator.camera) else { return Ok(()) };
+                let Some(field) = &self.field else { return Ok(()) };
+                let camera = controller.navigator.camera;
                 let pixels = Painter::capture(&self.gpu, field, camera, controller.look)?;
-                self.open(Dialog::files(Purpose::Screenshot(camera.size(), pixels), &self.controller.status));
+                self.open(Dialog::files(
+                    Purpose::Screenshot(camera.size(), pixels),
+                    self.controller.status(),
+                ));
             }
-            _ => Dialog::for_action(action, &controller.status)
+            _ => Dialog::for_action(action, controller.status())
                 .into_iter()
                 .for_each(|dialog| self.open(dialog)),
         }

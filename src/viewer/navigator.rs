@@ -36,7 +36,8 @@ impl Navigator {
     /// Shows a new world: a small grid whole, a pattern whole, and a large soup close enough to see cells.
     pub fn arrive(&mut self, surface: Surface, census: Census) {
         self.surface = surface;
-        let (grid, opening) = (surface.area, (OPENING_SCALE * self.pixels_per_point).round());
+        let grid = surface.area;
+        let opening = (OPENING_SCALE * self.pixels_per_point).round();
         match census.bounding_box {
             _ if Camera::fitting(grid, self.camera.size()).scale() >= opening * 0.7 => self.fit_grid(),
             Some(live) if live.cells() < grid.cells() / 2 => self.fit(live),
@@ -55,7 +56,8 @@ impl Navigator {
     }
 
     pub fn fit(&mut self, area: Rect) {
-        let (size, grid) = (self.camera.size(), self.surface.area);
+        let size = self.camera.size();
+        let grid = self.surface.area;
         let scale =
             (Camera::fitting(area, size).scale() * FIT_SHARE).min(CLOSEST_FIT * self.pixels_per_point);
         if scale <= Camera::fitting(grid, size).scale() {
@@ -66,7 +68,9 @@ impl Navigator {
 
     /// Goes straight to a camera, ending any glide.
     pub fn jump(&mut self, camera: Camera) {
-        (self.camera, self.zoom, self.pan) = (camera.confined(self.surface), None, [0.0; 2]);
+        self.camera = camera.confined(self.surface);
+        self.zoom = None;
+        self.pan = [0.0; 2];
     }
 
     /// Pans at once, as a drag does.
@@ -94,7 +98,8 @@ impl Navigator {
 
     pub fn zoom_to(&mut self, scale: f64, anchor: [f64; 2]) {
         let whole = Camera::fitting(self.surface.area, self.camera.size()).scale();
-        let (furthest, closest) = ((whole / 3.0).min(1.0), whole.max(CLOSEST * self.pixels_per_point));
+        let furthest = (whole / 3.0).min(1.0);
+        let closest = whole.max(CLOSEST * self.pixels_per_point);
         self.zoom = Some((scale.clamp(furthest, closest), anchor));
     }
 
@@ -129,7 +134,8 @@ impl Navigator {
 /// not shake the picture, but it never lets a live cell out of view.
 pub(super) fn follow(camera: Camera, live: Rect) -> Camera {
     let size = camera.size();
-    let (tight, now) = (Camera::fitting(live, size).scale(), camera.scale());
+    let tight = Camera::fitting(live, size).scale();
+    let now = camera.scale();
     let roomy = (tight * 0.75).min(now.max(CLOSEST_FIT));
     let settled = (0.5 * tight..0.9 * tight).contains(&now);
     let scale = if settled { now } else { now * (roomy / now).powf(0.15) };

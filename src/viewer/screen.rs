@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::gpu::{self, Gpu};
-use crate::render::device::{Painter, Picture};
+use crate::render::device::{Painter, Pane};
 use crate::render::theme::Colour;
 use egui::epaint::{ClippedPrimitive, textures::TexturesDelta};
 use std::sync::Arc;
@@ -29,7 +29,7 @@ pub(super) struct Screen {
 
 pub(super) struct Scene<'a> {
     pub background: Colour,
-    pub pictures: Vec<Picture<'a>>,
+    pub panes: Vec<Pane<'a>>,
     pub shapes: Vec<ClippedPrimitive>,
     pub pixels_per_point: f32,
 }
@@ -102,8 +102,9 @@ impl Screen {
     }
 
     pub fn draw(&mut self, size: [u32; 2], scene: &Scene, textures: &mut TexturesDelta) -> Result<Frame> {
-        let (gpu, changed, freed) =
-            (self.gpu.clone(), std::mem::take(&mut textures.set), std::mem::take(&mut textures.free));
+        let gpu = self.gpu.clone();
+        let changed = std::mem::take(&mut textures.set);
+        let freed = std::mem::take(&mut textures.free);
         gpu.guarded(|| {
             for (id, deltas) in changed {
                 deltas.iter().for_each(|delta| self.egui.update_texture(&gpu.device, &gpu.queue, id, delta));
@@ -131,20 +132,21 @@ impl Screen {
                 return Frame::Missed;
             }
             CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
-                (self.surface, self.configured) = (None, None);
+                self.surface = None;
+                self.configured = None;
                 return Frame::Missed;
             }
         };
-        let (gpu, mut encoder) = (&*self.gpu, self.gpu.encoder());
+        let gpu = &*self.gpu;
+        let mut encoder = self.gpu.encoder();
         let screen =
             egui_wgpu::ScreenDescriptor { size_in_pixels: size, pixels_per_point: scene.pixels_per_point };
         let uploads = self.egui.update_buffers(&gpu.device, &gpu.queue, &mut encoder, &scene.shapes, &screen);
         let mut pass =
             Painter::begin(&mut encoder, &frame.texture.create_view(&Default::default()), scene.background);
-        let inside = |picture: &&Picture| {
-            (0..2).all(|axis| picture.corner[axis] + picture.camera.size()[axis] <= size[axis])
-        };
-        self.painter.draw(&mut pass, scene.pictures.iter().filter(inside));
+        let inside =
+            |pane: &&Pane| (0..2).all(|axis| pane.corner[axis] + pane.camera.size()[axis] <= size[axis]);
+        self.painter.draw(&mut pass, scene.panes.iter().filter(inside));
         self.egui.render(&mut pass, &scene.shapes, &screen);
         drop(pass);
         gpu.queue.submit(uploads.into_iter().chain([encoder.finish()]));

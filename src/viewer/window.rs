@@ -182,7 +182,7 @@ impl Open {
         }
         let wait = self.app.update(&self.window, self.is_hidden())?;
         #[cfg(target_os = "macos")]
-        self.window.set_document_edited(self.app.controller.status.unsaved);
+        self.window.set_document_edited(self.app.controller.status().unsaved);
         self.update_within(if self.app.needs_drawing { wait.max(WHILE_A_REDRAW_WAITS) } else { wait });
         if std::mem::take(&mut self.app.toggles_full_screen) {
             self.window

@@ -48,8 +48,8 @@ impl Viewer {
             "-fbdir",
         ]);
         let server = server.arg(folder.path()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
-        let (mut server, mut number) =
-            (Process(server.expect("Xvfb, which scripts/test installs")), String::new());
+        let mut server = Process(server.expect("Xvfb, which scripts/test installs"));
+        let mut number = String::new();
         BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
         let display = format!(":{}", number.trim());
 
@@ -155,7 +155,9 @@ pub struct Screen(Vec<u8>);
 impl Screen {
     pub fn colour(&self, (x, y): Pixel) -> [u8; 3] {
         let field = |index: usize| u32::from_be_bytes(self.0[4 * index..][..4].try_into().unwrap()) as usize;
-        let (header, stride, colours) = (field(0), field(12), field(19));
+        let header = field(0);
+        let stride = field(12);
+        let colours = field(19);
         let at = header + 12 * colours + y * stride + 4 * x;
         [self.0[at + 2], self.0[at + 1], self.0[at]]
     }

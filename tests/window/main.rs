@@ -22,11 +22,14 @@ impl Board {
     /// Measures the only live cell, which is (0, 0), once that is drawn under `inside`.
     fn around(viewer: &mut Viewer, inside: Pixel) -> Self {
         viewer.wait_until("a live cell", |viewer| viewer.screen().colour(inside) == WHITE);
-        let (screen, (x, y)) = (viewer.screen(), inside);
+        let screen = viewer.screen();
+        let (x, y) = inside;
         let reach =
             |pixel: &dyn Fn(usize) -> Pixel| (1..).find(|&n| screen.colour(pixel(n)) != WHITE).unwrap();
-        let (left, right) = (x - reach(&|n| (x - n, y)), x + reach(&|n| (x + n, y)));
-        let (top, bottom) = (y - reach(&|n| (x, y - n)), y + reach(&|n| (x, y + n)));
+        let left = x - reach(&|n| (x - n, y));
+        let right = x + reach(&|n| (x + n, y));
+        let top = y - reach(&|n| (x, y - n));
+        let bottom = y + reach(&|n| (x, y + n));
         Self { origin: (left.midpoint(right), top.midpoint(bottom)), cell: right - left }
     }
 
@@ -78,7 +81,8 @@ fn first_click(engine: &str, scale: usize, back_end: &str) -> (Viewer, Board) {
 fn draw_step_undo_paste_resize_and_save(engine: &str, scale: usize, back_end: &str) {
     let (mut viewer, board) = first_click(engine, scale, back_end);
     viewer.drag(1, board.at(1, 0), board.at(2, 0));
-    let (row, column) = ([(0, 0), (1, 0), (2, 0)], [(1, -1), (1, 0), (1, 1)]);
+    let row = [(0, 0), (1, 0), (2, 0)];
+    let column = [(1, -1), (1, 0), (1, 1)];
     board.expect(&mut viewer, &row);
     viewer.input("key space");
     board.expect(&mut viewer, &column);
@@ -165,7 +169,8 @@ fn one_click_in_the_status_bar_switches_to_the_other_engine() {
     let (mut viewer, board) = first_click("gpu", 1, "vulkan");
     viewer.drag(1, board.at(1, 0), board.at(2, 0));
     viewer.input("key space");
-    let (row, column) = ([(0, 0), (1, 0), (2, 0)], [(1, -1), (1, 0), (1, 1)]);
+    let row = [(0, 0), (1, 0), (2, 0)];
+    let column = [(1, -1), (1, 0), (1, 1)];
     board.expect(&mut viewer, &column);
     // A narrow window has no room for the offer.
     resize(&mut viewer, 1000, 500);

@@ -9,7 +9,7 @@ use crate::gpu::Gpu;
 use crate::gpu::commands::{Commands, Extent};
 use crate::gpu::kernel::{GpuKernel, ViewKernel};
 use crate::render::Camera;
-use crate::render::sampling::{Lattice, Span, pieces};
+use crate::render::sampling::{BlockSpan, Lattice, pieces};
 use crate::space::Rect;
 use crate::world::World;
 use bytemuck::{Pod, Zeroable};
@@ -68,7 +68,7 @@ impl Damage {
 #[derive(Clone)]
 pub(crate) struct Field {
     pub(super) lattice: Lattice,
-    pub(super) spans: [Span; 2],
+    pub(super) spans: [BlockSpan; 2],
     pub(super) densities: Arc<TextureView>,
     /// How lately each block has changed, for a theme that shows it.
     pub(super) heat: Option<Arc<TextureView>>,
@@ -154,7 +154,7 @@ impl Sampler {
             (_, earlier) => self.submitting(|sampler, commands| {
                 let advanced = damage == Damage::Advanced;
                 let margin = if advanced { MARGIN_WHEN_RUNNING } else { MARGIN_WHEN_STILL };
-                let spans = [0, 1].map(|axis| Span::around(&lattice, axis, &footprints[axis], margin));
+                let spans = [0, 1].map(|axis| BlockSpan::around(&lattice, axis, &footprints[axis], margin));
                 let densities = lens.pool.take(commands.gpu, spans.each_ref().map(|span| span.len() as u32));
                 let mut field = Field { lattice, spans, densities, heat: None };
                 sampler.fill(commands, world, &field, None)?;

@@ -13,7 +13,7 @@ mod pyramid;
 mod tests;
 
 pub(crate) use field::{Damage, Field, Lens, Sampler};
-pub(crate) use painter::{Look, Painter, Picture};
+pub(crate) use painter::{Look, Painter, Pane};
 
 use crate::gpu::Gpu;
 use crate::gpu::binding::BLOCK_FORMAT;

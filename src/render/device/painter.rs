@@ -29,7 +29,7 @@ pub(crate) struct Look {
     pub seams: bool,
 }
 
-/// `Picture` in `draw.wgsl`.
+/// `Pane` in `draw.wgsl`.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 struct Uniform {
@@ -40,7 +40,7 @@ struct Uniform {
 }
 
 /// A field, and how and where to draw it.
-pub(crate) struct Picture<'a> {
+pub(crate) struct Pane<'a> {
     pub field: &'a Field,
     pub camera: Camera,
     pub look: Look,
@@ -48,7 +48,7 @@ pub(crate) struct Picture<'a> {
     pub corner: [u32; 2],
 }
 
-/// What the shader reads about a picture besides its field. Each frame writes over the last one's.
+/// What the shader reads about a pane besides its field. Each frame writes over the last one's.
 struct Inputs {
     uniform: wgpu::Buffer,
     table: wgpu::TextureView,
@@ -70,7 +70,7 @@ pub(crate) struct Painter {
     format: TextureFormat,
     /// Without heat and with it.
     pipelines: [OnceCell<wgpu::RenderPipeline>; 2],
-    /// One for each picture of a frame.
+    /// One for each pane of a frame.
     inputs: Vec<Inputs>,
 }
 
@@ -80,24 +80,20 @@ impl Painter {
         Self { gpu, format, pipelines: Default::default(), inputs: Vec::new() }
     }
 
-    /// Draws a frame's pictures, which lie wholly inside the pass's target. The pass must be submitted
+    /// Draws a frame's panes, which lie wholly inside the pass's target. The pass must be submitted
     /// before the next frame is drawn.
-    pub fn draw<'a>(
-        &mut self,
-        pass: &mut wgpu::RenderPass,
-        pictures: impl IntoIterator<Item = &'a Picture<'a>>,
-    ) {
-        for (index, picture) in pictures.into_iter().enumerate() {
+    pub fn draw<'a>(&mut self, pass: &mut wgpu::RenderPass, panes: impl IntoIterator<Item = &'a Pane<'a>>) {
+        for (index, pane) in panes.into_iter().enumerate() {
             if index == self.inputs.len() {
                 self.inputs.push(Inputs::new(&self.gpu));
             }
-            self.draw_one(pass, picture, &self.inputs[index]);
+            self.draw_one(pass, pane, &self.inputs[index]);
         }
     }
 
-    fn draw_one(&self, pass: &mut wgpu::RenderPass, picture: &Picture, inputs: &Inputs) {
+    fn draw_one(&self, pass: &mut wgpu::RenderPass, pane: &Pane, inputs: &Inputs) {
         let gpu = &*self.gpu;
-        let Picture { field, camera, look, corner } = picture;
+        let Pane { field, camera, look, corner } = pane;
         let heat = field.heat.as_ref().filter(|_| look.theme.shows_heat());
         let pipeline =
             self.pipelines[usize::from(heat.is_some())].get_or_init(|| self.compile(heat.is_some()));
@@ -108,7 +104,7 @@ impl Painter {
             veil: pack(look.theme.background(), VEIL_OPACITY),
         };
         gpu.queue.write_buffer(&inputs.uniform, 0, bytemuck::bytes_of(&uniform));
-        self.write_table(&inputs.table, picture);
+        self.write_table(&inputs.table, pane);
         let resources = [
             inputs.uniform.as_entire_binding(),
             View(&inputs.table),
@@ -150,7 +146,7 @@ impl Painter {
             let encoder = commands.encoder()?;
             painter.draw(
                 &mut Self::begin(encoder, &target, [0; 3]),
-                [&Picture { field, camera, look, corner: [0; 2] }],
+                [&Pane { field, camera, look, corner: [0; 2] }],
             );
             let bytes = u64::from(stride) * u64::from(height);
             let buffer = gpu.buffer(bytes, BufferUsages::COPY_SRC | BufferUsages::COPY_DST);
@@ -180,7 +176,7 @@ impl Painter {
     }
 
     /// Fills the texture that the top of `draw.wgsl` describes.
-    fn write_table(&self, table: &wgpu::TextureView, Picture { field, camera, look, .. }: &Picture) {
+    fn write_table(&self, table: &wgpu::TextureView, Pane { field, camera, look, .. }: &Pane) {
         let width = camera.size().into_iter().fold(256, u32::max);
         let mut texels = vec![[0u32; 4]; (TABLE_ROWS * width) as usize];
         let (axes, palette) = texels.split_at_mut(4 * width as usize);
@@ -258,7 +254,7 @@ mod tests {
     fn the_shader_is_portable_and_agrees_on_its_structs() {
         assert_portable("draw", DRAW_WGSL, &[("HEAT", 0.0)]);
         assert_portable("draw with heat", DRAW_WGSL, &[("HEAT", 1.0)]);
-        assert_layout!(DRAW_WGSL, "Picture", Uniform: exposure corner seam veil);
+        assert_layout!(DRAW_WGSL, "Pane", Uniform: exposure corner seam veil);
         assert_layout!(DRAW_WGSL, "Exposure", Exposure: cells_in_pixel strength floor knee);
     }
 }

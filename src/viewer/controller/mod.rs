@@ -6,7 +6,7 @@ mod tests;
 
 use super::actions::{Action, Tool};
 use super::navigator::Navigator;
-use super::session::{Cell, Command, Departure, Event, Severity, Status, Turn, region};
+use super::session::{Cell, Command, Departure, Event, Severity, Speed, Status, Turn, region};
 use crate::cells::grid::Grid;
 use crate::cells::pattern::Pattern;
 use crate::error::{Error, Result};
@@ -41,7 +41,10 @@ enum Drag {
 }
 
 pub(super) struct Controller {
-    pub status: Status,
+    /// The session's last word. Nothing in the window changes it.
+    status: Status,
+    /// A speed that has been asked for since then.
+    asked_speed: Option<Speed>,
     pub navigator: Navigator,
     pub look: Look,
     pub tool: Tool,
@@ -62,6 +65,7 @@ impl Controller {
         Self {
             navigator: Navigator::new(status.surface, size),
             status,
+            asked_speed: None,
             look: Look { theme, grid_lines: true, seams: true },
             tool: Tool::Draw,
             follows: false,
@@ -73,6 +77,25 @@ impl Controller {
             drag: None,
             requests: Vec::new(),
         }
+    }
+
+    pub fn status(&self) -> &Status {
+        &self.status
+    }
+
+    pub fn receive(&mut self, status: Status) {
+        self.status = status;
+        self.asked_speed = None;
+    }
+
+    /// The speed for the slider to show, which must not spring back while the session is busy.
+    pub fn speed(&self) -> Speed {
+        self.asked_speed.unwrap_or(self.status.speed)
+    }
+
+    pub fn ask_for_speed(&mut self, speed: Speed) {
+        self.asked_speed = Some(speed);
+        self.send(Command::SetSpeed(speed));
     }
 
     pub fn send(&mut self, command: Command) {
@@ -90,7 +113,9 @@ impl Controller {
         let grid = self.navigator.surface.size().map(|size| size.area());
         match event {
             Event::Arrived(surface, census) => {
-                (self.selection, self.drag, self.follows) = (None, None, false);
+                self.selection = None;
+                self.drag = None;
+                self.follows = false;
                 self.navigator.arrive(surface, census);
             }
             Event::Fit(live) => self.navigator.fit(live.or(grid).unwrap_or(Rect::centred(1, 1))),
@@ -201,11 +226,11 @@ impl Controller {
 
     fn turn(&mut self, turn: Turn) -> Result<()> {
         if let Some(cells) = &mut self.in_hand {
-            *cells = Arc::new(turn.cells(cells)?);
+            *cells = Arc::new(turn.cells(Grid::clone(cells))?);
             return Ok(());
         }
         let turned = self.selection.map(|area| turn.area(area));
-        turned.map_or(Ok(()), |area| region::check(self.status.surface, area))?;
+        self.selection.map_or(Ok(()), |area| turn.check(self.status.surface, area))?;
         self.on_selection(|area| Command::Turn(area, turn));
         self.selection = turned;
         Ok(())
@@ -217,7 +242,8 @@ impl Controller {
             pattern.cells.census()?.bounding_box.ok_or_else(|| Error::input("it has no live cells"))?;
         region::check(self.status.surface, Rect::centred(live.width, live.height))?;
         self.in_hand = Some(Arc::new(pattern.cells.read(live)?));
-        let (theirs, ours) = (pattern.rule.rule, self.status.rule);
+        let theirs = pattern.rule.rule;
+        let ours = self.status.rule;
         let other_rule =
             (theirs != ours).then(|| format!("this pattern is for {theirs}, and the rule here is {ours}"));
         let warnings = pattern.warnings.iter().cloned().chain(other_rule);
@@ -231,7 +257,8 @@ impl Controller {
 
     /// Where the cells in hand would go: as in Golly, their top-left corner is under the pointer.
     pub fn landing(&self) -> Option<Rect> {
-        let (area, (x, y)) = (self.in_hand.as_ref()?.area(), self.hovered_cell()?);
+        let area = self.in_hand.as_ref()?.area();
+        let (x, y) = self.hovered_cell()?;
         Some(Rect::new(x, y, area.width, area.height))
     }
 
@@ -283,7 +310,7 @@ impl Controller {
                 if self.selection.is_some()
                     || (position[0] - pressed[0]).hypot(position[1] - pressed[1]) > 2.0 =>
             {
-                self.selection = span(self.status.surface, from, cell);
+                self.selection = region::between(self.status.surface, from, cell);
             }
             Some(Drag::Panning(_)) => self.steer().drag([last[0] - position[0], last[1] - position[1]]),
             _ => {}
@@ -302,18 +329,4 @@ impl Controller {
             self.send(Command::PenUp);
         }
     }
-}
-
-/// The rectangle dragged out from one cell to another: on the grid, and at most once around a torus.
-fn span(surface: Surface, from: Cell, to: Cell) -> Option<Rect> {
-    let grid = surface.area;
-    let cell = |(x, y): Cell| Rect::new(x, y, 1, 1);
-    let reach = Rect::centred(2 * grid.width.min(1 << 61) - 1, 2 * grid.height.min(1 << 61) - 1)
-        .moved(from.0, from.1);
-    let reach = if surface.goes_on(Axis::X) || surface.goes_on(Axis::Y) {
-        reach.intersection(surface.reach())?
-    } else {
-        grid
-    };
-    cell(from).union(cell(to)).intersection(reach)
 }

@@ -37,7 +37,7 @@ impl Rig {
             }
         }
         self.session.take_events().into_iter().for_each(|event| _ = self.controller.observe(event));
-        self.controller.status = self.session.status().unwrap();
+        self.controller.receive(self.session.status().unwrap());
         while self.controller.navigator.glide(0.016) {}
     }
 

@@ -1,17 +1,22 @@
 //! What a session can be told, and what it tells back.
 
-use super::{Cell, Speed, Turn};
+use super::pace::Speed;
+use super::region::{Cell, Turn};
 use crate::cells::Census;
 use crate::cells::grid::Grid;
 use crate::engine::EngineKind;
-use crate::rule::Rule;
+use crate::rule::{Rule, RuleSpec};
 use crate::space::{Rect, Surface};
 use crate::world::WorldBuilder;
+use std::fmt::Display;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// Cells and rectangles here are unwrapped: on a torus they may lie on any of its repeats.
+/// Told the share of a long job that is done, and answers whether to go on.
+pub(crate) type Progress<'a> = &'a dyn Fn(f32) -> bool;
+
+/// Cells and rectangles here are where the window shows them, which may be beyond a join.
 #[derive(Clone, Debug)]
 pub(crate) enum Command {
     RunOrStop,
@@ -43,7 +48,8 @@ pub(crate) enum Command {
 
     Clear,
     Reset,
-    SetRule(Rule),
+    /// Keeps the cells, and the surface too unless the rule names another.
+    SetRule(RuleSpec),
     SetEngine(EngineKind),
     /// Asks first if edits would be lost.
     Leave(Departure),
@@ -56,6 +62,7 @@ pub(crate) enum Command {
 /// A way to give up the present world.
 #[derive(Clone, Debug)]
 pub(crate) enum Departure {
+    /// It runs on the engine already chosen, whatever the builder says.
     New(Box<WorldBuilder>),
     Open(PathBuf),
     Reseed,
@@ -96,6 +103,32 @@ pub(crate) enum Severity {
     Info,
     Warning,
     Error,
+}
+
+/// The events that the window has not yet been given.
+#[derive(Default)]
+pub(super) struct Outbox(Vec<Event>);
+
+impl Outbox {
+    pub fn push(&mut self, event: Event) {
+        self.0.push(event);
+    }
+
+    pub fn notify(&mut self, severity: Severity, text: impl Display) {
+        self.push(Event::Notice(severity, text.to_string()));
+    }
+
+    pub fn warn_of_each(&mut self, warnings: &[String]) {
+        warnings.iter().for_each(|warning| self.notify(Severity::Warning, warning));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn take(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.0)
+    }
 }
 
 /// What the window shows about a session, besides its cells.

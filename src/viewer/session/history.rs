@@ -1,15 +1,16 @@
 //! What undo, redo and stepping back remember, within a budget of memory.
 //!
-//! Edits divide a world's life into *epochs*. Within one the cells follow from the rule alone, so any
-//! generation can be had again by replaying from an earlier snapshot of that epoch. An edit is kept as
-//! the cells that it replaced.
+//! Within an epoch the cells follow from the rule alone, so any generation can be had again by replaying
+//! from an earlier snapshot of that epoch. An edit is kept as the cells that it replaced.
 
-use super::State;
-use crate::cells::grid::Grid;
+use super::command::{Outbox, Severity};
+use super::edit::Edit;
+use super::state::{Epoch, State};
 use crate::error::Result;
-use crate::space::Rect;
+use crate::units::format_bytes;
 use crate::world::World;
 use std::collections::VecDeque;
+use std::fmt::Display;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -20,41 +21,30 @@ const MAX_SHORTCUTS: usize = 24;
 /// About the most stepping that going back one generation should have to repeat.
 const WORK_BETWEEN_SNAPSHOTS: Duration = Duration::from_millis(300);
 
-pub(super) type Epoch = u64;
-
 /// One thing that can be undone. An edit or a replacement holds the other side of itself, so undoing
 /// and redoing it are the same exchange.
 pub(super) enum Change {
     Edit(Edit),
     Replacement(Box<State>),
-    Run(Run),
+    Run(Generations),
 }
 
-pub(super) struct Edit {
-    /// To be written from last to first.
-    pub patches: Vec<Grid>,
-    pub epoch: Epoch,
-    /// The selection to go to and the one to leave, if the edit moved it.
-    pub selections: Option<[Rect; 2]>,
-}
-
+/// The generations that one run covered.
 #[derive(Clone, Copy)]
-pub(super) struct Run {
+pub(super) struct Generations {
     pub epoch: Epoch,
     pub from: u64,
     pub to: u64,
 }
 
 impl Change {
-    pub fn run(&self) -> Option<Run> {
+    pub fn run(&self) -> Option<Generations> {
         if let Self::Run(run) = self { Some(*run) } else { None }
     }
 
     fn memory(&self) -> u64 {
         match self {
-            Self::Edit(edit) => {
-                edit.patches.iter().map(|patch| (size_of::<Grid>() + size_of_val(patch.words())) as u64).sum()
-            }
+            Self::Edit(edit) => edit.memory(),
             Self::Replacement(state) => state.world.memory().held,
             Self::Run(_) => 0,
         }
@@ -75,6 +65,10 @@ pub(super) struct History {
     snapshots: Vec<Snapshot>,
     /// Stepping left to do before another snapshot is worth its cost.
     credit: Duration,
+    /// Whether more generations belong to the last run, and are undone with it.
+    run_is_open: bool,
+    /// Lack of room is reported only once.
+    has_warned: bool,
 }
 
 impl History {
@@ -85,6 +79,8 @@ impl History {
             budget,
             snapshots: Vec::new(),
             credit: Duration::ZERO,
+            run_is_open: false,
+            has_warned: false,
         }
     }
 
@@ -93,26 +89,56 @@ impl History {
         self.past.iter().chain(&self.future).map(Change::memory).chain(snapshots).sum()
     }
 
-    /// Adds a change that has led to `now`. Returns whether there was room for it.
-    pub fn record(&mut self, change: Change, now: &State) -> bool {
+    /// Adds a change that has led to `now`.
+    pub fn record(&mut self, change: Change, now: &State, outbox: &mut Outbox) {
+        self.run_is_open = change.run().is_some();
         self.future.clear();
         self.past.push_back(change);
         self.trim(now);
-        !self.past.is_empty()
+        if self.past.is_empty() {
+            self.warn_of_budget(outbox);
+        }
     }
 
-    /// As `record`, but `continued` makes the run part of the one before.
-    pub fn record_run(&mut self, run: Run, continued: bool, now: &State) -> bool {
-        if self.latest(run.epoch, run.from).is_none() {
-            *self = Self::new(self.budget);
-            return false;
+    /// Adds the generations that have led to `now`.
+    pub fn record_run(&mut self, from: u64, now: &State, outbox: &mut Outbox) {
+        let run = Generations { epoch: now.epoch, from, to: now.world.generation() };
+        if run.to == from {
+            return;
+        }
+        if self.latest(run.epoch, from).is_none() {
+            *self = Self { has_warned: self.has_warned, ..Self::new(self.budget) };
+            return self.warn_of_budget(outbox);
         }
         match self.past.back_mut() {
-            Some(Change::Run(last)) if continued && (last.epoch, last.to) == (run.epoch, run.from) => {
+            Some(Change::Run(last)) if self.run_is_open && last.epoch == run.epoch && last.to == from => {
                 last.to = run.to;
-                true
             }
-            _ => self.record(Change::Run(run), now),
+            _ => self.record(Change::Run(run), now, outbox),
+        }
+    }
+
+    /// Makes any further generations a change of their own.
+    pub fn close_run(&mut self) {
+        self.run_is_open = false;
+    }
+
+    /// Keeps what undo will need to come back to `now`, and returns the snapshot that it would start from.
+    pub fn prepare_to_run(&mut self, now: &State, outbox: &mut Outbox) -> Option<&Rc<World>> {
+        if let Err(error) = self.snapshot_if_due(now) {
+            self.warn_once(error.at("no snapshot was kept for undo"), outbox);
+        }
+        self.latest(now.epoch, now.world.generation())
+    }
+
+    fn warn_of_budget(&mut self, outbox: &mut Outbox) {
+        let budget = format_bytes(self.budget.into());
+        self.warn_once(format_args!("this is too large to undo: the history holds {budget}"), outbox);
+    }
+
+    fn warn_once(&mut self, text: impl Display, outbox: &mut Outbox) {
+        if !std::mem::replace(&mut self.has_warned, true) {
+            outbox.notify(Severity::Warning, text);
         }
     }
 
@@ -123,7 +149,7 @@ impl History {
     }
 
     fn place(&self, epoch: Epoch, generation: u64) -> usize {
-        self.snapshots.partition_point(|s| (s.epoch, s.world.generation()) <= (epoch, generation))
+        self.snapshots.partition_point(|kept| (kept.epoch, kept.world.generation()) <= (epoch, generation))
     }
 
     /// Notes time spent stepping.
@@ -138,7 +164,7 @@ impl History {
     }
 
     /// Takes a snapshot if the epoch has none to come back to or one is due, and if there is room.
-    pub fn snapshot_if_due(&mut self, now: &State) -> Result<()> {
+    fn snapshot_if_due(&mut self, now: &State) -> Result<()> {
         let generation = now.world.generation();
         let last = self.latest(now.epoch, generation).map(|world| world.generation());
         let least_memory = now.world.size().map_or(0, |size| size.area().cells() / 8);
@@ -159,7 +185,8 @@ impl History {
     pub fn trim(&mut self, now: &State) {
         loop {
             let runs = || self.past.iter().chain(&self.future).filter_map(Change::run);
-            self.snapshots.retain(|s| s.epoch == now.epoch || runs().any(|run| run.epoch == s.epoch));
+            self.snapshots
+                .retain(|kept| kept.epoch == now.epoch || runs().any(|run| run.epoch == kept.epoch));
             let over_budget = self.memory() > self.budget;
             let shortcuts: Vec<_> = (1..self.snapshots.len())
                 .filter(|&index| self.snapshots[index - 1].epoch == self.snapshots[index].epoch)

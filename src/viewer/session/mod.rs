@@ -1,276 +1,416 @@
 //! A world that is being watched and edited. Nothing here knows of windows, pixels or threads:
 //! [`Command`]s go in, and [`Event`]s and a [`Status`] come out.
+//!
+//! The session only hands each command to the parts that own the state. None of them knows the session.
+//!
+//! | Part | Owns |
+//! |---|---|
+//! | `Present` | The world, its census and the choice of engine |
+//! | `History` | What undo and redo need |
+//! | `Playback` | Whether the world runs, and how fast |
+//! | `Files` | What has been saved, and where |
+//! | `Pen` | The stroke that is being drawn |
+//! | `Plot` | The last populations |
 
 mod command;
+mod edit;
 mod editing;
+mod files;
 mod history;
 mod pace;
+mod playback;
+mod plot;
+mod present;
 pub(super) mod region;
+mod state;
 #[cfg(test)]
 mod tests;
 mod travel;
-mod worlds;
 
 pub(super) use command::{Command, Departure, Event, Severity, Status};
 pub(crate) use pace::Speed;
 pub(super) use region::{Cell, Turn};
-pub(crate) use worlds::{fresh_seed, percentage};
+pub(crate) use state::{can_run, fresh_seed, percentage};
 
 use super::Launch;
 use crate::cells::Census;
-use crate::engine::EngineOptions;
-use crate::error::{Error, Result};
+use crate::cells::pattern::Pattern;
+use crate::engine::EngineKind;
+use crate::error::{Error, Result, printable};
 use crate::render::device::Damage;
-use crate::units::format_bytes;
+use crate::rule::RuleSpec;
+use crate::space::{Rect, Surface};
+use crate::units::with_commas;
 use crate::world::{World, WorldBuilder};
+use command::{Outbox, Progress};
+use edit::Edit;
 use editing::Pen;
-use history::{Change, Epoch, History};
-use pace::Pace;
-use std::collections::{HashMap, VecDeque};
-use std::fmt::Display;
-use std::ops::Range;
+use files::Files;
+use history::{Change, History};
+use playback::Playback;
+use plot::Plot;
+use present::Present;
+use state::State;
 use std::path::PathBuf;
-use std::rc::Rc;
+use std::time::{Duration, Instant};
+use travel::Traveller;
 
-const POPULATIONS_KEPT: usize = 400;
-
-/// Told the share of a long job that is done, and answers whether to go on.
-pub(super) type Progress<'a> = &'a dyn Fn(f32) -> bool;
-
-/// All that undo puts back.
-struct State {
-    world: World,
-    epoch: Epoch,
-    origin: Origin,
-}
-
-/// Where a world came from.
-#[derive(Clone)]
-struct Origin {
-    name: String,
-    recipe: WorldBuilder,
-    /// The epoch and generation that the recipe gives.
-    epoch: Epoch,
-    generation: u64,
-    /// The world as it last left that generation, if it had been edited by then.
-    edited_start: Option<(Epoch, Rc<World>)>,
-    /// The name of the file that it was read from.
-    file_name: Option<String>,
-}
+const DEFAULT_DENSITY: f64 = 0.5;
 
 pub(super) struct Session {
-    state: State,
+    present: Present,
     history: History,
-    last_epoch: Epoch,
-    options: EngineOptions,
-    /// Where a world with no file of its own is saved, until one has been.
-    output: Option<PathBuf>,
-    /// What each file that has been opened or saved holds now. Undo changes no file, so this is outside the state.
-    saved: HashMap<PathBuf, Epoch>,
-    /// Where the world of each origin was last saved.
-    homes: HashMap<Epoch, PathBuf>,
-    /// Where a file was last opened or saved.
-    directory: Option<PathBuf>,
+    playback: Playback,
+    files: Files,
+    pen: Option<Pen>,
+    plot: Plot,
+    outbox: Outbox,
     /// That of the last soup made, which serves for the next and for random fills.
     density: f64,
-
-    running: bool,
-    journey: Option<Range<u64>>,
-    /// Whether more generations belong to the last run in the history.
-    run_is_open: bool,
-    pace: Pace,
-    pen: Option<Pen>,
-
-    census: Option<Census>,
-    populations: VecDeque<(u64, u128)>,
-    damage: Damage,
-    events: Vec<Event>,
-    warned_of_budget: bool,
+    /// The surface that the window was last told of, unless a new world has come since.
+    announced: Option<Surface>,
 }
 
 impl Session {
-    pub fn launch(Launch { world: recipe, source, output, paused, flat_out, .. }: Launch) -> Result<Self> {
-        let (options, mut events) = (recipe.engine.clone(), Vec::new());
+    pub fn launch(launch: Launch) -> Result<Self> {
+        let mut state = State::start(launch.world, 0)?;
+        let mut files = Files::default();
+        if let Some(source) = &launch.source {
+            state.name_after(source);
+            files.note_opened(source, &state);
+        }
+        if let Some(output) = launch.output {
+            files.set_output(output);
+        }
+        let mut outbox = Outbox::default();
+        outbox.warn_of_each(state.world.warnings());
+        let speed = if launch.flat_out { Speed::FLAT_OUT } else { Speed::default() };
         let mut session = Self {
-            density: recipe.soup.map(|soup| soup.density).filter(|&it| it > 0.0).unwrap_or(0.5),
-            state: State::start(recipe, 0, &mut events)?,
-            history: History::new(history::BUDGET.min(options.memory.bytes() / 2)),
-            last_epoch: 0,
-            options,
-            directory: None,
-            output: output.clone(),
-            saved: HashMap::new(),
-            homes: HashMap::new(),
-            running: false,
-            journey: None,
-            run_is_open: false,
-            pace: Pace::new(),
+            history: History::new(history::BUDGET.min(state.world.options().memory.bytes() / 2)),
+            playback: Playback::new(speed, !launch.paused),
+            files,
             pen: None,
-            census: None,
-            populations: VecDeque::new(),
-            damage: Damage::Replaced,
-            events,
-            warned_of_budget: false,
+            plot: Plot::default(),
+            outbox,
+            density: state.density().unwrap_or(DEFAULT_DENSITY),
+            announced: None,
+            present: Present::new(state),
         };
-        session.announce_arrival()?;
-        source.inspect(|path| session.came_from(path));
-        output.inspect(|path| session.remember_directory(path));
-        session.set_speed(if flat_out { Speed::FLAT_OUT } else { Speed::default() });
-        session.running = !paused;
+        session.announce_any_arrival()?;
         Ok(session)
     }
 
     pub fn world(&self) -> &World {
-        &self.state.world
+        self.present.world()
+    }
+
+    pub fn census(&mut self) -> Result<Census> {
+        self.present.census()
+    }
+
+    pub fn take_damage(&mut self) -> Damage {
+        self.present.take_damage()
+    }
+
+    pub fn take_events(&mut self) -> Vec<Event> {
+        self.outbox.take()
+    }
+
+    pub fn has_events(&self) -> bool {
+        !self.outbox.is_empty()
+    }
+
+    /// Whether it is on its way to a generation that was asked for.
+    pub fn is_stepping(&self) -> bool {
+        self.playback.journey().is_some()
+    }
+
+    /// When `tick` next has work to do. The world holds still under the pen.
+    pub fn due(&self) -> Option<Instant> {
+        self.playback.due().filter(|_| self.pen.is_none())
+    }
+
+    /// Counts the cells if they have changed, and adds the count to the plot.
+    pub fn status(&mut self) -> Result<Status> {
+        let census = self.census()?;
+        let state = self.present.state();
+        self.plot.add(state, census.population);
+        Ok(Status {
+            name: state.origin.name.clone(),
+            generation: state.world.generation(),
+            census,
+            rule: state.world.rule(),
+            surface: state.world.surface(),
+            density: self.density,
+            engine: state.world.engine(),
+            chosen_engine: self.present.chosen_engine(),
+            running: self.playback.is_moving(),
+            speed: self.playback.speed(),
+            rate: self.playback.rate(),
+            journey: self.playback.journey(),
+            can_undo: !self.history.past.is_empty(),
+            can_redo: !self.history.future.is_empty(),
+            unsaved: self.is_unsaved(),
+            path: self.files.path_for(state),
+            file_name: state.origin.file_name.clone(),
+            directory: self.files.directory(),
+            populations: self.plot.points(),
+        })
+    }
+
+    /// Advances by a step or for about `slice`, whichever ends first, unless it is `interrupted`.
+    pub fn tick(&mut self, slice: Duration, interrupted: &dyn Fn() -> bool) {
+        let from = self.world().generation();
+        let snapshot = self.history.prepare_to_run(self.present.state(), &mut self.outbox);
+        self.present.keep_start(snapshot);
+
+        let started = Instant::now();
+        let outcome = self.playback.advance(&mut self.present, slice, interrupted);
+        self.history.worked(started.elapsed());
+        self.history.record_run(from, self.present.state(), &mut self.outbox);
+        match outcome {
+            Err(error) => self.fail(&error),
+            Ok(()) if !self.playback.is_moving() => self.stop(),
+            Ok(()) => {}
+        }
+    }
+
+    /// Stops the world and says why.
+    pub fn fail(&mut self, error: &Error) {
+        self.stop();
+        self.outbox.notify(Severity::Error, error);
     }
 
     /// Carries out a command. One that fails leaves a notice and the cells as they were.
     pub fn apply(&mut self, command: Command, progress: Progress) {
-        if let Err(error) = self.try_apply(command, progress) {
-            self.report(&error);
-        }
-    }
-
-    fn try_apply(&mut self, command: Command, progress: Progress) -> Result<()> {
         if !matches!(command, Command::PenTo(_)) {
             self.lift_pen();
         }
-        let surface = self.world().surface();
+        let outcome = self.dispatch(command, progress);
+        if let Err(error) = outcome.and(self.announce_any_arrival()) {
+            self.outbox.notify(Severity::Error, error);
+        }
+    }
+
+    fn dispatch(&mut self, command: Command, progress: Progress) -> Result<()> {
         match command {
-            Command::RunOrStop if self.is_moving() => self.stop(),
-            Command::RunOrStop => self.run(),
+            Command::RunOrStop if self.playback.is_moving() => self.stop(),
+            Command::RunOrStop => self.playback.run(),
             Command::Stop => self.stop(),
-            Command::NextGeneration => self.step(1)?,
-            Command::NextStep => self.step(self.pace.step())?,
-            Command::StepBack => self.step_back(progress)?,
+            // As in Golly, asking a running world for a step stops it.
+            Command::NextGeneration | Command::NextStep if self.playback.is_running() => self.stop(),
+            Command::NextGeneration => self.playback.go_further(self.present.world(), 1)?,
+            Command::NextStep => self.playback.go_further(self.present.world(), self.playback.step())?,
+            Command::StepBack if self.is_at_start() => self.stop(),
+            Command::StepBack => self.go_to(self.world().generation() - 1, progress)?,
             Command::GoTo(generation) => self.go_to(generation, progress)?,
-            Command::SetSpeed(speed) => self.set_speed(speed),
+            Command::SetSpeed(speed) => self.playback.set_speed(speed),
             Command::ChangeSpeed(rungs) => {
-                self.set_speed(Speed::at(
-                    self.pace.speed.rung(surface).saturating_add_signed(rungs),
-                    surface,
-                ));
+                self.playback.set_speed(self.playback.speed().changed(rungs, self.world().surface()));
             }
-            Command::PenDown(cell) => self.lower_pen(cell)?,
+
+            Command::PenDown(cell) => {
+                self.pen = Pen::over(&self.present, cell)?;
+                self.move_pen(cell)?;
+            }
             Command::PenTo(cell) => self.move_pen(cell)?,
             Command::PenUp => {}
             Command::Copy(area) => self.copy(area)?,
             Command::Cut(area) => self.copy(area).and_then(|()| self.erase(area))?,
             Command::Erase(area) => self.erase(area)?,
-            Command::Fill(area) => self.fill(area)?,
-            Command::Turn(area, turn) => self.turn(area, turn)?,
-            Command::Paste(cells, corner) => self.paste(&cells, corner)?,
-            Command::Undo => self.undo(progress)?,
-            Command::Redo => self.redo(progress)?,
-            Command::SelectAll => self.events.push(Event::Selected(self.world().bounding_box()?)),
-            Command::Fit => self.events.push(Event::Fit(self.world().bounding_box()?)),
-            Command::Clear => self.clear()?,
-            Command::Reset => self.reset()?,
-            Command::SetRule(rule) => self.set_rule(rule)?,
-            Command::SetEngine(kind) => {
-                let present = self.world().engine();
-                self.set_engine(kind)
-                    .map_err(|error| error.at(format_args!("the world stays on {present}")))?;
+            Command::Fill(area) => {
+                let density = self.density;
+                self.edit(|present| editing::fill(present, area, density))?;
             }
-            Command::Leave(departure) if self.is_unsaved() => self.events.push(Event::Unsaved(departure)),
+            Command::Turn(area, turn) => self.edit(|present| editing::turn(present, area, turn))?,
+            Command::Paste(cells, corner) => self.edit(|present| editing::paste(present, &cells, corner))?,
+            Command::Undo => self.stop_and_travel(progress).undo()?,
+            Command::Redo => self.stop_and_travel(progress).redo()?,
+            Command::SelectAll => self.outbox.push(Event::Selected(self.world().bounding_box()?)),
+            Command::Fit => self.outbox.push(Event::Fit(self.world().bounding_box()?)),
+
+            Command::Clear => {
+                let state = self.build(self.present.state().blank())?;
+                self.stop();
+                self.replace(state);
+            }
+            Command::Reset => self.reset()?,
+            Command::SetRule(spec) => self.set_rule(spec)?,
+            Command::SetEngine(kind) => self.set_engine(kind)?,
+            Command::Leave(departure) if self.is_unsaved() => self.outbox.push(Event::Unsaved(departure)),
             Command::Leave(departure) | Command::Discard(departure) => self.leave(departure)?,
             Command::Save(path, then) => self.save(path, then)?,
         }
         Ok(())
     }
 
-    /// Counts the cells if they have changed, and adds the count to the plot.
-    pub fn status(&mut self) -> Result<Status> {
-        let (census, generation) = (self.census()?, self.world().generation());
-        self.populations.retain(|&(earlier, _)| earlier < generation);
-        self.populations.push_back((generation, census.population));
-        if self.populations.len() > POPULATIONS_KEPT {
-            self.populations.pop_front();
-        }
-        let world = self.world();
-        Ok(Status {
-            name: self.state.origin.name.clone(),
-            generation,
-            census,
-            rule: world.rule(),
-            surface: world.surface(),
-            density: self.density,
-            engine: world.engine(),
-            chosen_engine: self.options.kind,
-            running: self.is_moving(),
-            speed: self.pace.speed,
-            rate: self.pace.rate().filter(|_| self.is_moving()),
-            journey: self.journey.clone(),
-            can_undo: !self.history.past.is_empty(),
-            can_redo: !self.history.future.is_empty(),
-            unsaved: self.is_unsaved(),
-            path: self.path(),
-            file_name: self.state.origin.file_name.clone(),
-            directory: self.directory.clone(),
-            populations: self.populations.iter().map(|&(at, count)| [at as f64, count as f64]).collect(),
-        })
-    }
-
-    pub fn take_events(&mut self) -> Vec<Event> {
-        std::mem::take(&mut self.events)
-    }
-
-    pub fn has_events(&self) -> bool {
-        !self.events.is_empty()
-    }
-
-    pub fn take_damage(&mut self) -> Damage {
-        std::mem::take(&mut self.damage)
-    }
-
-    pub fn report(&mut self, error: &Error) {
-        self.notify(Severity::Error, error);
-    }
-
-    fn notify(&mut self, severity: Severity, text: impl Display) {
-        self.events.push(Event::Notice(severity, text.to_string()));
-    }
-
-    pub fn census(&mut self) -> Result<Census> {
-        let census = self.census.map_or_else(|| self.world().cells().census(), Ok)?;
-        Ok(*self.census.insert(census))
-    }
-
     fn is_unsaved(&self) -> bool {
-        let State { epoch, origin, .. } = &self.state;
-        // A recipe can be followed again, but a file may have been saved over.
-        let is_as_made = *epoch == origin.epoch && origin.file_name.is_none();
-        !is_as_made && !self.saved.values().any(|held| held == epoch)
+        self.files.is_unsaved(self.present.state())
     }
 
-    fn path(&self) -> Option<PathBuf> {
-        self.homes.get(&self.state.origin.epoch).or(self.output.as_ref()).cloned()
+    fn is_at_start(&self) -> bool {
+        self.world().generation() <= self.present.state().origin.generation
     }
 
-    fn new_epoch(&mut self) -> Epoch {
-        self.last_epoch += 1;
-        self.last_epoch
+    fn stop(&mut self) {
+        self.playback.stop();
+        self.history.close_run();
     }
 
-    fn record(&mut self, change: Change) {
-        self.run_is_open = false;
-        if !self.history.record(change, &self.state) {
-            self.warn_of_budget();
+    fn stop_and_travel<'a>(&'a mut self, progress: Progress<'a>) -> Traveller<'a> {
+        self.stop();
+        Traveller {
+            present: &mut self.present,
+            history: &mut self.history,
+            outbox: &mut self.outbox,
+            progress,
         }
     }
 
-    fn warn_of_budget(&mut self) {
-        if !std::mem::replace(&mut self.warned_of_budget, true) {
-            let budget = format_bytes(self.history.budget.into());
-            self.notify(
-                Severity::Warning,
-                format_args!("this is too large to undo: the history holds {budget}"),
-            );
+    fn go_to(&mut self, target: u64, progress: Progress) -> Result<()> {
+        self.stop();
+        match target.checked_sub(self.world().generation()) {
+            Some(0) => Ok(()),
+            Some(ahead) => self.playback.go_further(self.present.world(), ahead),
+            None => self.stop_and_travel(progress).go_back_to(target),
         }
     }
 
-    /// Notes that the cells may all be different.
-    fn forget_cells(&mut self) {
-        (self.census, self.damage) = (None, Damage::Replaced);
+    fn move_pen(&mut self, to: Cell) -> Result<()> {
+        let Some(pen) = &mut self.pen else { return Ok(()) };
+        pen.draw_to(&mut self.present, to).inspect_err(|_| self.lift_pen())
+    }
+
+    fn lift_pen(&mut self) {
+        if let Some(pen) = self.pen.take() {
+            self.record(pen.lift());
+        }
+    }
+
+    fn edit(&mut self, make: impl FnOnce(&mut Present) -> Result<Edit>) -> Result<()> {
+        make(&mut self.present).map(|edit| self.record(edit))
+    }
+
+    fn record(&mut self, edit: Edit) {
+        if !edit.is_empty() {
+            self.history.record(Change::Edit(edit), self.present.state(), &mut self.outbox);
+        }
+    }
+
+    fn copy(&mut self, area: Rect) -> Result<()> {
+        let (text, population) = editing::copy(&mut self.present, area)?;
+        self.outbox.push(Event::Copied(text));
+        self.outbox.notify(Severity::Info, format_args!("copied {} cells", with_commas(population)));
+        Ok(())
+    }
+
+    fn erase(&mut self, area: Rect) -> Result<()> {
+        if !editing::is_all_of_a_vast_world(&mut self.present, area)? {
+            return self.edit(|present| editing::erase(present, area));
+        }
+        let state = self.present.successor(self.world().emptied()?);
+        self.replace(state);
+        Ok(())
+    }
+
+    /// Puts another state in place of the present one, undoably.
+    fn replace(&mut self, mut state: State) {
+        self.present.swap(&mut state, &mut self.outbox);
+        self.playback.start_afresh();
+        self.history.record(Change::Replacement(Box::new(state)), self.present.state(), &mut self.outbox);
+    }
+
+    fn build(&mut self, recipe: WorldBuilder) -> Result<State> {
+        let state = State::start(state::on_engine_of(self.world(), recipe)?, self.present.new_epoch())?;
+        self.outbox.warn_of_each(state.world.warnings());
+        self.density = state.density().unwrap_or(self.density);
+        Ok(state)
+    }
+
+    fn reset(&mut self) -> Result<()> {
+        self.stop();
+        if !self.is_at_start() {
+            self.replace(self.present.state().at_start()?);
+            if let Some(live) = self.census()?.bounding_box {
+                self.outbox.push(Event::Moved(live));
+            }
+        }
+        Ok(())
+    }
+
+    fn set_rule(&mut self, spec: RuleSpec) -> Result<()> {
+        let world = self.world();
+        if spec.rule != world.rule() || spec.surface.is_some_and(|surface| surface != world.surface()) {
+            let state = self.present.successor(self.present.state().world_under(spec)?);
+            self.outbox.warn_of_each(state.world.warnings());
+            self.replace(state);
+        }
+        Ok(())
+    }
+
+    fn set_engine(&mut self, kind: EngineKind) -> Result<()> {
+        let running = self.world().engine();
+        self.present
+            .set_engine(kind)
+            .map_err(|error| error.at(format_args!("the world stays on {running}")))?;
+        self.history.make_snapshot_due();
+        self.playback.restart_pace();
+        Ok(())
+    }
+
+    fn leave(&mut self, departure: Departure) -> Result<()> {
+        let state = match departure {
+            Departure::New(recipe) => self.build(*recipe)?,
+            Departure::Open(path) => {
+                let mut state = self.build(World::builder().pattern(Pattern::open(&path)?))?;
+                state.name_after(&path);
+                self.files.note_opened(&path, &state);
+                state
+            }
+            Departure::Reseed => {
+                // The view and the running stay as they are, so that soups can be leafed through.
+                let state = self.build(self.present.state().another_soup(self.density)?)?;
+                self.replace(state);
+                return Ok(());
+            }
+            Departure::Quit => {
+                self.outbox.push(Event::Quit);
+                return Ok(());
+            }
+        };
+        self.stop();
+        self.replace(state);
+        self.announced = None;
+        Ok(())
+    }
+
+    fn save(&mut self, path: Option<PathBuf>, then: Option<Departure>) -> Result<()> {
+        let Some(path) = path.or_else(|| self.files.path_for(self.present.state())) else {
+            self.outbox.push(Event::NeedsPath(then));
+            return Ok(());
+        };
+        let losses = self.files.save(&path, self.present.state())?;
+        self.outbox.warn_of_each(&losses);
+        self.outbox.notify(Severity::Info, format_args!("saved {}", printable(&path.to_string_lossy())));
+        match then {
+            Some(departure) if losses.is_empty() => self.leave(departure)?,
+            // Leaving now would take the warning off the screen while there is still time to heed it.
+            Some(_) => {
+                self.outbox.notify(Severity::Info, "this world stays open, to be saved whole if you wish")
+            }
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// Tells the window of a new world or another surface, for it to frame.
+    fn announce_any_arrival(&mut self) -> Result<()> {
+        let surface = self.world().surface();
+        if self.announced.replace(surface) != Some(surface) {
+            self.playback.set_speed(self.playback.speed().changed(0, surface));
+            let census = self.census()?;
+            self.outbox.push(Event::Arrived(surface, census));
+        }
+        Ok(())
     }
 }

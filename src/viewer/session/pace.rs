@@ -35,6 +35,11 @@ impl Speed {
         self.0.min(Self::top(surface))
     }
 
+    /// So many rungs further up the ladder of this surface.
+    pub fn changed(self, rungs: i8, surface: Surface) -> Self {
+        Self::at(self.rung(surface).saturating_add_signed(rungs), surface)
+    }
+
     /// The generations in a step, unless that depends on the machine.
     fn step(self) -> Option<u64> {
         (self != Self::FLAT_OUT).then(|| 1 << self.0.saturating_sub(FASTEST_SINGLE_STEPS))
@@ -67,14 +72,9 @@ pub(super) struct Pace {
 }
 
 impl Pace {
-    pub fn new() -> Self {
+    pub fn new(speed: Speed) -> Self {
         let now = Instant::now();
-        Self { speed: Speed::default(), due: now, stride: 8, doubled: now, recent: VecDeque::new() }
-    }
-
-    /// Forgets what was learnt of the world's speed, and makes a step due.
-    pub fn restart(&mut self) {
-        *self = Self { speed: self.speed, ..Self::new() };
+        Self { speed, due: now, stride: 8, doubled: now, recent: VecDeque::new() }
     }
 
     pub fn step(&self) -> u64 {
@@ -99,7 +99,8 @@ impl Pace {
             self.stride = (self.stride / 2).max(8);
         } else if fits / 2 >= self.stride && now - self.doubled > Duration::from_millis(400) {
             // Unchecked, HashLife would reach the end of time before anyone had seen a thing.
-            (self.stride, self.doubled) = (self.stride * 2, now);
+            self.stride *= 2;
+            self.doubled = now;
         }
     }
 
@@ -113,7 +114,8 @@ impl Pace {
 
     /// Generations a second, lately.
     pub fn rate(&self) -> Option<f64> {
-        let ((start, from), (end, to)) = (self.recent.front()?, self.recent.back()?);
+        let (start, from) = self.recent.front()?;
+        let (end, to) = self.recent.back()?;
         (to > from).then(|| (to - from) as f64 / (*end - *start).as_secs_f64())
     }
 }

@@ -1,12 +1,12 @@
-//! Rectangles of cells that may lie across a torus's seam, and the ways to turn them.
+//! Rectangles of cells that may lie across a join, and the ways to turn them.
 //!
-//! The window works in *unwrapped* coordinates, in which a torus repeats for ever. Only this file
-//! folds them back.
+//! The window works in positions as they are shown, which go on past every joined edge. The surface folds
+//! them back onto the grid.
 
 use crate::cells::grid::Grid;
-use crate::cells::orient::{read_across, read_piece};
+use crate::cells::orient::read_across;
 use crate::error::{Error, Result};
-use crate::space::{Rect, Surface};
+use crate::space::{Axis, Orientation, Rect, Surface};
 use crate::world::World;
 
 /// The most cells that one edit holds in memory: 128 MiB of them.
@@ -14,19 +14,14 @@ const MAX_CELLS: u128 = 1 << 30;
 
 pub(crate) type Cell = (i64, i64);
 
-/// The cell of the grid that an unwrapped one stands for, if any does.
-pub(crate) fn fold(surface: Surface, (x, y): Cell) -> Option<Cell> {
-    surface.fold(x, y)
-}
-
-pub(crate) fn is_editable(area: Rect) -> bool {
+pub(super) fn is_editable(area: Rect) -> bool {
     u128::from(area.width).next_multiple_of(64) * u128::from(area.height) <= MAX_CELLS
 }
 
 /// Refuses an area that an edit could not cover whole.
 pub(crate) fn check(surface: Surface, area: Rect) -> Result<()> {
-    let (grid, Rect { width, height, .. }) = (surface.area, area);
-    let fault = if width > grid.width || height > grid.height {
+    let Rect { width, height, .. } = area;
+    let fault = if width > surface.area.width || height > surface.area.height {
         format!("do not fit on the {surface}")
     } else if !surface.reach().encloses(area) {
         format!("would reach past the edge of the {surface}")
@@ -38,14 +33,27 @@ pub(crate) fn check(surface: Surface, area: Rect) -> Result<()> {
     Err(Error::input(format_args!("{width}x{height} cells {fault}")))
 }
 
+/// Around a corner of a sphere or a cross-surface, even a small area shows some cells twice.
+fn covers_a_cell_twice(surface: Surface, area: Rect) -> bool {
+    let sources: Vec<_> = surface.pieces(area).map(|piece| piece.source).collect();
+    let overlaps_an_earlier =
+        |index: usize| sources[..index].iter().any(|earlier| earlier.intersection(sources[index]).is_some());
+    (0..sources.len()).any(overlaps_an_earlier)
+}
+
 pub(super) fn read(world: &World, area: Rect) -> Result<Grid> {
     check(world.surface(), area)?;
     read_across(world.cells(), world.surface(), area)
 }
 
-pub(super) fn write(world: &mut World, cells: &Grid) -> Result<()> {
-    let mut pieces = world.surface().pieces(cells.area());
-    pieces.try_for_each(|piece| world.write(&read_piece(cells, piece.inverse())?))
+/// The rectangle dragged out from one cell to another. It stops at a wall, and goes at most once around.
+pub(crate) fn between(surface: Surface, from: Cell, to: Cell) -> Option<Rect> {
+    let limited = |axis: Axis, from: i64, to: i64| match surface.side(axis) {
+        Some(side) if surface.goes_on(axis) => to.clamp(from - (side as i64 - 1), from + (side as i64 - 1)),
+        _ => to,
+    };
+    let end = Rect::new(limited(Axis::X, from.0, to.0), limited(Axis::Y, from.1, to.1), 1, 1);
+    Rect::new(from.0, from.1, 1, 1).union(end).intersection(surface.reach())
 }
 
 /// The cells from `from` to `to`, both included, each touching the last.
@@ -66,29 +74,38 @@ pub(crate) enum Turn {
 }
 
 impl Turn {
-    /// Where `area` lies after turning about its middle. Four turns bring it back exactly.
-    pub fn area(self, area: Rect) -> Rect {
-        let shift = (area.width as i64 - area.height as i64) / 2;
-        match self {
-            Self::LeftRight | Self::TopBottom => area,
-            _ => Rect::new(area.x, area.y, area.height, area.width).moved(shift, -shift),
+    fn orientation(self) -> Orientation {
+        Orientation {
+            mirrors_x: matches!(self, Self::LeftRight | Self::Anticlockwise),
+            mirrors_y: matches!(self, Self::TopBottom | Self::Clockwise),
+            transposes: matches!(self, Self::Clockwise | Self::Anticlockwise),
         }
     }
 
-    pub fn cells(self, cells: &Grid) -> Result<Grid> {
-        let (from, to) = (cells.area(), self.area(cells.area()));
-        let mut turned = Grid::new(to)?;
-        for (x, y) in cells.live_cells() {
-            let (left, top, right, bottom) =
-                (x - from.x, y - from.y, from.right() - 1 - x, from.bottom() - 1 - y);
-            let (column, row) = match self {
-                Self::Clockwise => (bottom, left),
-                Self::Anticlockwise => (top, right),
-                Self::LeftRight => (right, top),
-                Self::TopBottom => (left, bottom),
-            };
-            turned.put(to.x + column, to.y + row, true);
+    /// Where `area` lies after turning about its middle. Four turns bring it back exactly.
+    pub fn area(self, area: Rect) -> Rect {
+        if !self.orientation().transposes {
+            return area;
         }
-        Ok(turned)
+        let shift = (area.width as i64 - area.height as i64) / 2;
+        Rect::new(area.x, area.y, area.height, area.width).moved(shift, -shift)
+    }
+
+    pub fn cells(self, cells: Grid) -> Result<Grid> {
+        let target = self.area(cells.area());
+        Ok(cells.oriented(self.orientation())?.moved_to(target.x, target.y))
+    }
+
+    /// Refuses a turn that would leave the surface, or that would double some cells or merge them.
+    pub fn check(self, surface: Surface, area: Rect) -> Result<()> {
+        for area in [self.area(area), area] {
+            check(surface, area)?;
+            if covers_a_cell_twice(surface, area) {
+                return Err(Error::input(format_args!(
+                    "the selection cannot turn here: at a corner of the {surface} it would cover some cells twice"
+                )));
+            }
+        }
+        Ok(())
     }
 }

@@ -2,14 +2,11 @@
 
 use super::*;
 use crate::cells::grid::Grid;
-use crate::cells::pattern::Pattern;
-use crate::engine::EngineKind;
 use crate::render::Theme;
-use crate::space::{Rect, Topology};
+use crate::space::Topology;
 use crate::testing::{GLIDER, seeded};
 use proptest::prelude::*;
 use std::sync::Arc;
-use std::time::Duration;
 
 impl Session {
     pub(in crate::viewer) fn paused(world: WorldBuilder) -> Self {
@@ -59,7 +56,7 @@ fn soup() -> WorldBuilder {
 
 fn after(generations: u64) -> Vec<Cell> {
     let mut session = Session::paused(soup());
-    session.state.world.advance(generations).unwrap();
+    session.present.advance_while(generations, |_| true).unwrap();
     session.live_cells()
 }
 
@@ -115,7 +112,8 @@ fn cut_and_paste_wrap_round_a_torus_and_are_refused_past_a_plane() {
 #[test]
 fn a_selection_turns_about_its_middle() {
     let mut session = Session::paused(World::builder().pattern("3o$o!".parse().unwrap()));
-    let (start, mut area) = (session.live_cells(), Rect::new(0, 0, 3, 2));
+    let start = session.live_cells();
+    let mut area = Rect::new(0, 0, 3, 2);
     for (turn, expected) in [
         (Turn::Clockwise, vec![(0, 0), (1, 0), (1, 1), (1, 2)]),
         (Turn::LeftRight, vec![(0, 0), (1, 0), (0, 1), (0, 2)]),
@@ -202,7 +200,7 @@ fn edits_are_not_left_without_asking_and_a_bad_file_changes_nothing() {
 fn a_world_counts_as_saved_only_while_a_file_holds_it_and_no_other_world_takes_that_file() {
     let folder = tempfile::tempdir().unwrap();
     let mut session = Session::paused(soup());
-    session.output = Some(folder.path().join("out.rle"));
+    session.files.set_output(folder.path().join("out.rle"));
     session.click((0, 0));
     session.obey(Command::Save(None, None));
     session.obey(Command::SetRule("HighLife".parse().unwrap()));
@@ -224,7 +222,7 @@ fn a_world_as_it_was_opened_is_unsaved_once_its_file_has_been_saved_over() {
     let [file, output] = ["a.rle", "out.rle"].map(|name| folder.path().join(name));
     std::fs::write(&file, "x = 3, y = 1\n3o!").unwrap();
     let mut session = Session::paused(soup());
-    session.output = Some(output.clone());
+    session.files.set_output(output.clone());
     session.obey(Command::Leave(Departure::Open(file)));
     assert!(!session.is_unsaved());
     session.click((5, 5));
@@ -234,7 +232,7 @@ fn a_world_as_it_was_opened_is_unsaved_once_its_file_has_been_saved_over() {
     assert!(session.is_unsaved());
 
     session.obey(Command::Discard(Departure::Reseed));
-    assert_eq!(session.path(), Some(output));
+    assert_eq!(session.status().unwrap().path, Some(output));
 }
 
 #[test]
@@ -252,15 +250,32 @@ fn the_cells_stay_when_the_engine_changes_or_cannot() {
 }
 
 #[test]
-fn an_engine_that_has_no_room_for_the_world_is_refused_with_the_reason() {
-    let mut session = Session::paused(soup().engine(EngineKind::Cpu));
+fn an_engine_that_cannot_start_is_refused_with_the_reason() {
+    let mut session = Session::paused(soup().engine(EngineKind::Cpu).adapter("no such card"));
     session.obey(Command::GoTo(5));
-    session.options.memory = crate::memory::MemoryLimit(Some(100));
     session.obey(Command::SetEngine(EngineKind::Gpu));
     let complaint = session.complaints();
-    assert!(complaint.starts_with("the world stays on cpu: ") && complaint.contains("limit"), "{complaint}");
+    assert!(
+        complaint.starts_with("the world stays on cpu: ") && complaint.contains("no such card"),
+        "{complaint}"
+    );
     assert_eq!(session.status().unwrap().chosen_engine, EngineKind::Cpu);
     assert_eq!(session.live_cells(), after(5));
+}
+
+#[test]
+fn the_chosen_engine_outlasts_every_world_that_it_can_run() {
+    let mut session = Session::paused(World::builder().pattern(Pattern::named("glider").unwrap()));
+    session.obey(Command::GoTo(4));
+    session.obey(Command::SetEngine(EngineKind::HashLife));
+    for command in [Command::Reset, Command::Clear, Command::Leave(Departure::Reseed), Command::Undo] {
+        session.obey(command);
+        assert_eq!(session.status().unwrap().chosen_engine, EngineKind::HashLife);
+    }
+    assert_eq!(session.complaints(), "");
+    session.obey(Command::Discard(Departure::New(Box::new(soup()))));
+    assert!(session.complaints().ends_with("so the engine is now auto"));
+    assert_eq!(session.live_cells(), after(0));
 }
 
 #[test]
@@ -269,7 +284,7 @@ fn generations_after_a_change_of_engine_are_replayed_on_the_new_one() {
     session.obey(Command::GoTo(2));
     session.obey(Command::SetEngine(EngineKind::Cpu));
     session.obey(Command::GoTo(9));
-    assert_eq!(session.history.latest(session.state.epoch, 8).unwrap().engine(), EngineKind::Cpu);
+    assert_eq!(session.history.latest(session.present.state().epoch, 8).unwrap().engine(), EngineKind::Cpu);
 }
 
 #[test]
@@ -294,7 +309,7 @@ fn any_change() -> impl Strategy<Value = Command> {
         4 => Just(Command::NextGeneration),
         1 => Just(Command::Clear),
         1 => Just(Command::Reset),
-        1 => crate::testing::any_rule().prop_map(Command::SetRule),
+        1 => crate::testing::any_rule().prop_map(|rule| Command::SetRule(RuleSpec { rule, surface: None })),
     ]
 }
 

@@ -8,7 +8,7 @@ use crate::render::Theme;
 use crate::units::with_commas;
 use crate::viewer::actions::{Action, MENUS, Tool};
 use crate::viewer::controller::Controller;
-use crate::viewer::session::{Command, Speed, region};
+use crate::viewer::session::Speed;
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Align, Button, Color32, FontId, Frame, Layout, Margin, Panel, RichText, Sense, Slider, Ui, vec2};
 
@@ -84,7 +84,7 @@ impl Toolbar<'_> {
 
     fn transport(&mut self, ui: &mut Ui) {
         let (icon, label) =
-            if self.controller.status.running { (icons::PAUSE, "Pause") } else { (icons::RUN, "Run") };
+            if self.controller.status().running { (icons::PAUSE, "Pause") } else { (icons::RUN, "Run") };
         self.button(ui, &icon, label, Action::RunOrStop);
         ui.add_space(4.0);
         self.button(ui, &icons::BACK, "", Action::StepBack);
@@ -93,7 +93,8 @@ impl Toolbar<'_> {
         self.button(ui, &icons::CLEAR, "Clear", Action::Clear);
         ui.add_space(if self.roomy { 16.0 } else { 4.0 });
 
-        let (surface, speed) = (self.controller.status.surface, self.controller.status.speed);
+        let surface = self.controller.status().surface;
+        let speed = self.controller.speed();
         let mut rung = speed.rung(surface);
         ui.spacing_mut().slider_width = if self.roomy { 140.0 } else { 52.0 };
         ui.spacing_mut().interact_size.y = 16.0;
@@ -103,8 +104,7 @@ impl Toolbar<'_> {
             ui.add(Slider::new(&mut rung, 0..=Speed::top(surface)).show_value(false))
         });
         if slider.inner.on_hover_text("Speed (+ and -)").changed() {
-            self.controller.status.speed = Speed::at(rung, surface);
-            self.controller.send(Command::SetSpeed(Speed::at(rung, surface)));
+            self.controller.ask_for_speed(Speed::at(rung, surface));
         }
         ui.add_space(6.0);
         ui.add(egui::Label::new(RichText::new(speed.to_string()).weak()).truncate());
@@ -138,29 +138,69 @@ impl Toolbar<'_> {
     }
 }
 
-/// One thing in the status bar.
-struct Item {
-    caption: &'static str,
-    value: String,
-    colour: Color32,
-    action: Option<Action>,
+/// The places in the status bar, from left to right. Those from `Name` on keep to the right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Slot {
+    Generation,
+    Population,
+    Rate,
+    Pointer,
+    Scale,
+    Name,
+    Rule,
+    Grid,
+    Engine,
+    OtherEngine,
+}
+
+impl Slot {
+    fn caption(self) -> &'static str {
+        match self {
+            Self::Generation => "Generation",
+            Self::Population => "Population",
+            Self::Pointer => "Cell",
+            Self::Scale => "Scale",
+            _ => "",
+        }
+    }
+
     /// Room kept for it, so that its neighbours hold still as it changes.
-    least_width: f32,
+    fn least_width(self) -> f32 {
+        match self {
+            Self::Generation => 130.0,
+            Self::Population => 140.0,
+            Self::Pointer => 104.0,
+            Self::Rate | Self::Scale => 76.0,
+            _ => 0.0,
+        }
+    }
+
+    fn colour(self, colours: &Colours) -> Color32 {
+        match self {
+            Self::Generation | Self::Population => colours.strong,
+            Self::Name => colours.faint,
+            Self::OtherEngine => colours.accent,
+            _ => colours.text,
+        }
+    }
+
+    /// What a click on it does.
+    fn action(self) -> Option<Action> {
+        match self {
+            Self::Generation => Some(Action::GoTo),
+            Self::Rule => Some(Action::Rule),
+            Self::Grid => Some(Action::New),
+            Self::Engine => Some(Action::Engine),
+            Self::OtherEngine => Some(Action::OtherEngine),
+            _ => None,
+        }
+    }
 }
 
 pub(super) fn status(ui: &mut Ui, controller: &mut Controller, adapter: &str, colours: &Colours) {
-    let status = &controller.status;
-    let item = |caption, value, least_width, action| Item {
-        caption,
-        value,
-        colour: colours.text,
-        action,
-        least_width,
-    };
-    let place = match (
-        controller.hovered_cell().and_then(|cell| region::fold(status.surface, cell)),
-        controller.selection,
-    ) {
+    let status = controller.status();
+    let cell = controller.hovered_cell().and_then(|(x, y)| status.surface.fold(x, y));
+    let pointer = match (cell, controller.selection) {
         (Some((x, y)), Some(area)) => format!("{x}, {y}  ({} × {})", area.width, area.height),
         (Some((x, y)), None) => format!("{x}, {y}"),
         (None, _) => "–".to_owned(),
@@ -170,86 +210,60 @@ pub(super) fn status(ui: &mut Ui, controller: &mut Controller, adapter: &str, co
         EngineKind::Gpu => format!("gpu on {adapter_name}"),
         engine => engine.to_string(),
     };
-    let offer = status.other_engine().map(|other| Item {
-        colour: colours.accent,
-        ..item("", format!("switch to {other}"), 0.0, Some(Action::OtherEngine))
-    });
-    // In order of importance, each with its place in the bar. Those from 10 up are on the right.
-    let mut items = vec![
-        (
-            0,
-            Item {
-                colour: colours.strong,
-                ..item("Generation", count(status.generation.into()), 130.0, Some(Action::GoTo))
-            },
-        ),
-        (
-            1,
-            Item {
-                colour: colours.strong,
-                ..item("Population", count(status.census.population), 140.0, None)
-            },
-        ),
-        (10, item("", status.rule.to_string(), 0.0, Some(Action::Rule))),
-        (11, item("", status.surface.to_string().replacen('x', " × ", 1), 0.0, Some(Action::New))),
-        (
-            2,
-            item(
-                "",
-                status.rate.map_or(if status.running { "running" } else { "paused" }.to_owned(), rate),
-                76.0,
-                None,
-            ),
-        ),
-        (3, item("Cell", place, 104.0, None)),
-        (12, item("", engine, 0.0, Some(Action::Engine))),
+    let motion = if status.running { "running" } else { "paused" };
+    // In order of importance.
+    let mut values = vec![
+        (Slot::Generation, count(status.generation.into())),
+        (Slot::Population, count(status.census.population)),
+        (Slot::Rule, status.rule.to_string()),
+        (Slot::Grid, status.surface.to_string().replacen('x', " × ", 1)),
+        (Slot::Rate, status.rate.map_or(motion.to_owned(), rate)),
+        (Slot::Pointer, pointer),
+        (Slot::Engine, engine),
     ];
-    items.extend(offer.map(|offer| (13, offer)));
-    items.push((4, item("Scale", scale(controller.navigator.camera.scale()), 76.0, None)));
-    items.push((9, Item { colour: colours.faint, ..item("", status.name.clone(), 0.0, None) }));
+    values.extend(status.other_engine().map(|other| (Slot::OtherEngine, format!("switch to {other}"))));
+    values.push((Slot::Scale, scale(controller.navigator.camera.scale())));
+    values.push((Slot::Name, status.name.clone()));
 
     let frame = Frame::new().fill(colours.panel).inner_margin(Margin::symmetric(12, 0));
     let clicked = Panel::bottom("status")
         .frame(frame)
         .resizable(false)
         .exact_size(28.0)
-        .show(ui, |ui| lay_out(ui, items, colours));
+        .show(ui, |ui| lay_out(ui, values, colours));
     clicked.inner.into_iter().for_each(|action| controller.perform(action));
 }
 
-/// Shows as many items as fit, and returns the action of one that was clicked.
-fn lay_out(ui: &mut Ui, items: Vec<(u8, Item)>, colours: &Colours) -> Option<Action> {
+/// Shows as many values as fit, and returns the action of one that was clicked.
+fn lay_out(ui: &mut Ui, values: Vec<(Slot, String)>, colours: &Colours) -> Option<Action> {
     const GAP: f32 = 18.0;
-    const FIRST_ON_RIGHT: u8 = 9;
     let bar = ui.max_rect();
     let mut room = bar.width() + GAP;
     let mut shown = Vec::new();
-    for (place, item) in items {
+    for (slot, value) in values {
         let mut text = LayoutJob::default();
         let font = FontId::proportional(13.0);
-        text.append(item.caption, 0.0, TextFormat::simple(font.clone(), colours.faint));
-        text.append(
-            &item.value,
-            if item.caption.is_empty() { 0.0 } else { 6.0 },
-            TextFormat::simple(font, item.colour),
-        );
+        let after_caption = if slot.caption().is_empty() { 0.0 } else { 6.0 };
+        text.append(slot.caption(), 0.0, TextFormat::simple(font.clone(), colours.faint));
+        text.append(&value, after_caption, TextFormat::simple(font, slot.colour(colours)));
         let text = ui.painter().layout_job(text);
-        let width = text.size().x.max(item.least_width).ceil();
+        let width = text.size().x.max(slot.least_width()).ceil();
         if width + GAP <= room {
             room -= width + GAP;
-            shown.push((place, text, width, item.action));
+            shown.push((slot, text, width));
         }
     }
-    shown.sort_by_key(|&(place, ..)| place);
-    let (mut left, mut clicked) = (bar.left(), None);
-    for (place, text, width, action) in shown {
-        if place >= FIRST_ON_RIGHT {
+    shown.sort_by_key(|&(slot, ..)| slot);
+    let mut left = bar.left();
+    let mut clicked = None;
+    for (slot, text, width) in shown {
+        if slot >= Slot::Name {
             left += std::mem::take(&mut room);
         }
         let rect =
             egui::Rect::from_min_size(egui::pos2(left, bar.center().y - text.size().y / 2.0), text.size());
-        if let Some(action) = action {
-            let response = ui.interact(rect.expand(4.0), ui.scope_id().with(place), Sense::click());
+        if let Some(action) = slot.action() {
+            let response = ui.interact(rect.expand(4.0), ui.scope_id().with(slot), Sense::click());
             let response =
                 response.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text(action.hint());
             clicked = clicked.or(response.clicked().then_some(action));

@@ -48,7 +48,8 @@ impl Canvas {
     }
 
     pub(super) fn lay_out(&mut self, ui: &Ui, controller: &mut Controller) {
-        (self.rect, self.pixels_per_point) = (ui.available_rect_before_wrap(), ui.pixels_per_point());
+        self.rect = ui.available_rect_before_wrap();
+        self.pixels_per_point = ui.pixels_per_point();
         let [corner, end] = [self.rect.min, self.rect.max].map(|point| self.whole_pixel(point));
         self.corner = corner;
         let navigator = &mut controller.navigator;
@@ -106,7 +107,8 @@ impl Canvas {
         if let Some((corner, size)) = minimap {
             let [corner, size] =
                 [corner, size].map(|[x, y]| vec2(x as f32, y as f32) / self.pixels_per_point);
-            let (all, hole) = (self.rect, egui::Rect::from_min_size(corner.to_pos2(), size));
+            let all = self.rect;
+            let hole = egui::Rect::from_min_size(corner.to_pos2(), size);
             let beside = all.with_min_y(hole.top()).with_max_y(hole.bottom());
             let sides = [beside.with_max_x(hole.left()), beside.with_min_x(hole.right())];
             clips = [[all.with_max_y(hole.top()), all.with_min_y(hole.bottom())], sides].concat();
@@ -123,7 +125,8 @@ impl Canvas {
     }
 
     fn paint_overlays(&self, painter: &egui::Painter, controller: &Controller, colours: &Colours) {
-        let (camera, surface) = (&controller.navigator.camera, controller.navigator.surface);
+        let camera = &controller.navigator.camera;
+        let surface = controller.navigator.surface;
         let places = |area| self.places(camera, self.corner, surface, area);
         for rect in controller.selection.into_iter().flat_map(places) {
             painter.rect(
@@ -148,7 +151,7 @@ impl Canvas {
                 painter.image(texture.id(), rect, egui::Rect::from_min_max(Pos2::ZERO, used), colour);
             }
         } else if let Some((x, y)) =
-            controller.hovered_cell().filter(|&cell| region::fold(surface, cell).is_some())
+            controller.hovered_cell().filter(|&(x, y)| surface.reach().contains(x, y))
             && controller.tool == Tool::Draw
             && camera.scale() >= 6.0 * f64::from(self.pixels_per_point)
         {

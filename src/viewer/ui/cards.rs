@@ -40,9 +40,10 @@ pub(super) fn minimap(
     controller: &mut Controller,
     colours: &Colours,
 ) -> Option<(Camera, [u32; 2])> {
-    let (surface, main) = (controller.navigator.surface, controller.navigator.camera);
+    let surface = controller.navigator.surface;
+    let main = controller.navigator.camera;
     let view = main.view();
-    let whole = surface.size().map(|size| size.area()).or(controller.status.census.bounding_box)?;
+    let whole = surface.size().map(|size| size.area()).or(controller.status().census.bounding_box)?;
     let all_in_view = if Axis::BOTH.iter().all(|&axis| surface.repeats(axis)) {
         view.width >= whole.width && view.height >= whole.height
     } else {
@@ -97,7 +98,7 @@ pub(super) fn minimap(
 }
 
 pub(super) fn plot(context: &Context, canvas: &Canvas, controller: &Controller, colours: &Colours) {
-    let points = &controller.status.populations;
+    let points = &controller.status().populations;
     if points.len() < 2 || !controller.shows_plot || !has_room(canvas) {
         return;
     }
@@ -109,8 +110,8 @@ pub(super) fn plot(context: &Context, canvas: &Canvas, controller: &Controller, 
             ui.spacing_mut().interact_size.y = 14.0;
             let caption = ui.label(RichText::new("Population").small().weak()).rect;
             let (rect, response) = ui.allocate_exact_size(PLOT_SIZE, Sense::hover());
-            let (generations, counts) =
-                (points[0][0]..=points[points.len() - 1][0], least..=most.max(least + 1.0));
+            let generations = points[0][0]..=points[points.len() - 1][0];
+            let counts = least..=most.max(least + 1.0);
             let place = |&[generation, count]: &[f64; 2]| {
                 let x = egui::emath::inverse_lerp(generations.clone(), generation).unwrap_or(0.0);
                 let y = egui::emath::inverse_lerp(counts.clone(), count).unwrap_or(0.0);
@@ -123,7 +124,8 @@ pub(super) fn plot(context: &Context, canvas: &Canvas, controller: &Controller, 
                 Some(&[generation, it]) => format!("{} at {}", count(it as u128), count(generation as u128)),
                 None => format!("{} – {}", short(least), short(most)),
             };
-            let (font, end) = (egui::FontId::proportional(12.0), caption.left_top() + vec2(PLOT_SIZE.x, 0.0));
+            let font = egui::FontId::proportional(12.0);
+            let end = caption.left_top() + vec2(PLOT_SIZE.x, 0.0);
             ui.painter().text(end, Align2::RIGHT_TOP, text, font, colours.text);
         });
     });
@@ -218,7 +220,7 @@ impl Notices {
     }
 
     fn journey(&mut self, controller: &Controller) -> Option<Task> {
-        let status = &controller.status;
+        let status = controller.status();
         self.journey_began = status.journey.as_ref().map(|_| self.journey_began.unwrap_or_else(Instant::now));
         let journey = status.journey.as_ref()?;
         let done = (status.generation - journey.start) as f32 / (journey.end - journey.start) as f32;
@@ -229,7 +231,7 @@ impl Notices {
 fn progress(ui: &mut Ui, task: Task, controller: &mut Controller, colours: &Colours) {
     ui.allocate_ui_with_layout(vec2(0.0, 24.0), Layout::left_to_right(Align::Center), |ui| {
         let goal =
-            controller.status.journey.as_ref().map(|journey| format!(" to {}", count(journey.end.into())));
+            controller.status().journey.as_ref().map(|journey| format!(" to {}", count(journey.end.into())));
         ui.add(egui::Label::new(format!("{}{}…", task.name, goal.unwrap_or_default())).extend());
         if let Some(done) = task.progress {
             ui.add(

@@ -3,7 +3,8 @@
 
 use super::form::Form;
 use crate::error::{Error, Result, printable};
-use crate::format::{self, atomic};
+use crate::format;
+use crate::render::png;
 use crate::render::theme::Colour;
 use crate::viewer::controller::Request;
 use crate::viewer::session::{Command, Departure, Severity, Status};
@@ -46,9 +47,15 @@ impl Browser {
             }
             (Purpose::Screenshot(..), _) => format!("generation-{}.png", status.generation),
         };
-        let (directory, entries) = Default::default();
-        let mut browser =
-            Self { purpose, directory, entries, name, replacing: None, error: None, system_dialog: None };
+        let mut browser = Self {
+            purpose,
+            directory: PathBuf::new(),
+            entries: Vec::new(),
+            name,
+            replacing: None,
+            error: None,
+            system_dialog: None,
+        };
         browser.enter(status.directory.as_deref().unwrap_or(Path::new(".")));
         browser
     }
@@ -73,7 +80,8 @@ impl Browser {
         self.entries = visible.map(|entry| (!entry.path().is_dir(), entry.file_name())).collect();
         self.entries.sort_by_cached_key(|(is_file, name)| (*is_file, name.to_ascii_lowercase()));
         self.entries.splice(..0, directory.parent().map(|_| (false, "..".into())));
-        (self.directory, self.error) = (directory, None);
+        self.directory = directory;
+        self.error = None;
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, form: &mut Form) {
@@ -86,7 +94,8 @@ impl Browser {
             field.request_focus();
         }
         if field.changed() {
-            (self.error, self.replacing) = (None, None);
+            self.error = None;
+            self.replacing = None;
         }
         match (&self.error, &self.replacing, &self.purpose) {
             (Some(error), ..) => form.complain(ui, error),
@@ -151,7 +160,8 @@ impl Browser {
                         continue;
                     }
                     if row.clicked() && *is_file && *name != *self.name {
-                        (self.name, self.replacing) = (name.to_string_lossy().into_owned(), None);
+                        self.name = name.to_string_lossy().into_owned();
+                        self.replacing = None;
                     } else if row.clicked() {
                         chosen = Some(self.directory.join(name));
                     }
@@ -188,7 +198,7 @@ impl Browser {
             Purpose::Open => form.finish(Command::Leave(Departure::Open(path))),
             Purpose::Save(then) => form.finish(Command::Save(Some(path), then.clone())),
             Purpose::Screenshot(size, pixels) => {
-                save_png(&path, *size, pixels)?;
+                png::save(&path, *size, pixels.as_flattened(), None, &|| Ok(()))?;
                 let saved = format!("saved {}", printable(&path.to_string_lossy()));
                 form.controller.requests.push(Request::Notice(Severity::Info, saved));
                 form.done = true;
@@ -225,16 +235,4 @@ impl Browser {
         self.replacing.clone_from(&answer);
         answer
     }
-}
-
-fn save_png(path: &Path, [width, height]: [u32; 2], pixels: &[Colour]) -> Result<()> {
-    atomic::replace(path, |file| {
-        let mut encoder = png::Encoder::new(file, width, height);
-        encoder.set_color(png::ColorType::Rgb);
-        let written = encoder.write_header().and_then(|mut writer| {
-            writer.write_image_data(pixels.as_flattened())?;
-            writer.finish()
-        });
-        written.map_err(|cause| Error::writing(cause.into()))
-    })
 }

@@ -75,7 +75,8 @@ impl Form<'_> {
         if let Err(error) = &command {
             self.complain(ui, error);
         }
-        if let (true, Ok(command)) = (self.buttons(ui, confirm, command.is_ok(), |_, _| {}), command) {
+        let is_confirmed = self.buttons(ui, confirm, command.is_ok(), |_, _| {});
+        if is_confirmed && let Ok(command) = command {
             self.finish(command);
         }
     }

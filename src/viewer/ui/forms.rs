@@ -3,10 +3,10 @@
 use super::form::Form;
 use crate::engine::EngineKind;
 use crate::error::Result;
-use crate::rule::Rule;
-use crate::space::{Surface, Topology};
+use crate::rule::{Rule, RuleSpec};
+use crate::space::Topology;
 use crate::units::{parse_count, parse_density};
-use crate::viewer::session::{Command, Departure, Status, fresh_seed, percentage};
+use crate::viewer::session::{Command, Departure, Status, can_run, fresh_seed, percentage};
 use crate::world::World;
 use egui::Ui;
 
@@ -57,33 +57,29 @@ impl NewWorld {
             });
         });
         ui.small(egui::RichText::new("A density of 0 gives an empty world to draw on.").weak());
-        form.submit(ui, "Create", self.command(form.controller.status.chosen_engine));
+        form.submit(ui, "Create", self.command());
     }
 
-    fn command(&self, mut engine: EngineKind) -> Result<Command> {
-        if engine == EngineKind::HashLife && self.topology != Topology::Unbounded {
-            engine = EngineKind::Auto;
-        }
+    fn command(&self) -> Result<Command> {
         let density = if self.density.trim().is_empty() { 0.0 } else { parse_density(&self.density)? };
         let world = World::builder()
             .size(self.size.parse()?)
             .topology(self.topology)
             .rule(self.rule.parse()?)
-            .soup(density, parse_count(&self.seed).map_err(|error| error.at("the seed"))?)
-            .engine(engine);
+            .soup(density, parse_count(&self.seed).map_err(|error| error.at("the seed"))?);
         Ok(Command::Leave(Departure::New(Box::new(world))))
     }
 }
 
 pub(super) fn rule(ui: &mut Ui, form: &mut Form, text: &mut String) {
     form.field(ui, text, "B3/S23, 23/3 or a name", true);
-    let typed = text.parse::<Rule>();
+    let typed = text.parse::<RuleSpec>();
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         for (name, rule) in
             WELL_KNOWN_RULES.into_iter().filter_map(|name| Some((name, name.parse::<Rule>().ok()?)))
         {
-            if ui.selectable_label(typed.as_ref().is_ok_and(|typed| *typed == rule), name).clicked() {
+            if ui.selectable_label(typed.as_ref().is_ok_and(|typed| typed.rule == rule), name).clicked() {
                 *text = rule.to_string();
             }
         }
@@ -95,7 +91,8 @@ pub(super) fn rule(ui: &mut Ui, form: &mut Form, text: &mut String) {
 pub(super) fn go_to(ui: &mut Ui, form: &mut Form, text: &mut String) {
     form.field(ui, text, "", true);
     ui.small(egui::RichText::new("Such as 5000, 1e6 or 2^20; +100 and -100 count from here.").weak());
-    let (now, text) = (form.controller.status.generation, text.trim());
+    let now = form.controller.status().generation;
+    let text = text.trim();
     let target = match text.split_at_checked(1) {
         Some(("+", count)) => parse_count(count).map(|count| now.saturating_add(count)),
         Some(("-", count)) => parse_count(count).map(|count| now.saturating_sub(count)),
@@ -105,7 +102,8 @@ pub(super) fn go_to(ui: &mut Ui, form: &mut Form, text: &mut String) {
 }
 
 pub(super) fn engine(ui: &mut Ui, form: &mut Form, adapter: &str) {
-    let (chosen, surface) = (form.controller.status.chosen_engine, form.controller.status.surface);
+    let chosen = form.controller.status().chosen_engine;
+    let surface = form.controller.status().surface;
     let engines = [
         (EngineKind::Auto, egui::Key::A, "Whichever is fastest for this world"),
         (EngineKind::Gpu, egui::Key::G, adapter),
@@ -114,7 +112,7 @@ pub(super) fn engine(ui: &mut Ui, form: &mut Form, adapter: &str) {
         (EngineKind::Reference, egui::Key::R, "One cell at a time: slow, and there to check the others"),
     ];
     for (kind, key, meaning) in engines {
-        let usable = kind != EngineKind::HashLife || surface == Surface::UNBOUNDED;
+        let usable = can_run(kind, surface);
         let name = egui::RichText::new(kind.to_string()).color(form.colours.strong);
         let button =
             egui::Button::new((name, egui::RichText::new(meaning).small().weak())).gap(12.0).truncate();

@@ -66,7 +66,7 @@ impl Library {
         if !self.opens_alone {
             return form.controller.pick_up(&entry.pattern()?);
         }
-        let world = World::builder().pattern(entry.pattern()?).engine(form.controller.status.chosen_engine);
+        let world = World::builder().pattern(entry.pattern()?);
         form.finish(Command::Leave(Departure::New(Box::new(world))));
         Ok(())
     }
@@ -97,7 +97,8 @@ fn tile(ui: &mut Ui, form: &Form, entry: &Entry, thumbnail: Option<&TextureHandl
 }
 
 fn thumbnail(ui: &Ui, entry: &Entry, theme: Theme) -> Result<TextureHandle> {
-    let (cells, density) = (entry.pattern()?.cells, ui.pixels_per_point());
+    let cells = entry.pattern()?.cells;
+    let density = ui.pixels_per_point();
     let live = cells.census()?.bounding_box.unwrap_or(Rect::centred(1, 1));
     let size = [THUMBNAIL.x, THUMBNAIL.y].map(|points| (points * density).round() as u32);
     let scale = (Camera::fitting(live, size).scale() * 0.92).min(LARGEST_CELL * f64::from(density));

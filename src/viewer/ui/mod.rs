@@ -57,7 +57,8 @@ impl Interface {
     }
 
     pub fn open(&mut self, dialog: Dialog) {
-        (self.dialog, self.frames_to_open) = (Some(dialog), FRAMES_TO_OPEN);
+        self.dialog = Some(dialog);
+        self.frames_to_open = FRAMES_TO_OPEN;
     }
 
     pub fn has_dialog(&self) -> bool {
@@ -69,7 +70,8 @@ impl Interface {
     }
 
     pub fn show(&mut self, ui: &mut egui::Ui, controller: &mut Controller, task: Option<Task>) {
-        let (context, theme) = (ui.ctx().clone(), controller.look.theme);
+        let context = ui.ctx().clone();
+        let theme = controller.look.theme;
         let colours = Colours::of(theme);
         if self.styled_for.replace(theme) != Some(theme) {
             style::apply(&context, &colours);

@@ -24,7 +24,8 @@ pub(super) fn colour([red, green, blue]: Colour) -> Color32 {
 
 impl Colours {
     pub fn of(theme: Theme) -> Self {
-        let (dark, background) = (theme.is_dark(), colour(theme.background()));
+        let dark = theme.is_dark();
+        let background = colour(theme.background());
         let either = |on_dark, on_light| colour(if dark { on_dark } else { on_light });
         let strong = either([238, 242, 252], [10, 10, 16]);
         let tint = |share| background.lerp_to_gamma(strong, share);
@@ -63,9 +64,12 @@ pub(super) fn apply(context: &egui::Context, colours: &Colours) {
         (&mut widgets.active, colours.line, colours.strong),
         (&mut widgets.open, colours.raised, colours.strong),
     ] {
-        (widget.bg_fill, widget.weak_bg_fill, widget.fg_stroke) = (fill, fill, Stroke::new(1.0, text));
-        (widget.bg_stroke, widget.corner_radius, widget.expansion) =
-            (Stroke::NONE, CornerRadius::same(6), 0.0);
+        widget.bg_fill = fill;
+        widget.weak_bg_fill = fill;
+        widget.fg_stroke = Stroke::new(1.0, text);
+        widget.bg_stroke = Stroke::NONE;
+        widget.corner_radius = CornerRadius::same(6);
+        widget.expansion = 0.0;
     }
     widgets.noninteractive.bg_stroke = Stroke::new(1.0, colours.line);
     widgets.inactive.bg_fill = colours.line;

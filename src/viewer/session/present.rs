@@ -1,0 +1,136 @@
+//! The world on show. Every change to it is made here, so its census and its picture are never stale.
+//!
+//! The choice of engine has one home: the options of this world. A world that takes its place, such as one
+//! from the history, is first moved to that engine.
+
+use super::command::{Outbox, Severity};
+use super::state::{Epoch, State};
+use crate::cells::grid::Grid;
+use crate::cells::{CellSource, Census};
+use crate::engine::{EngineKind, EngineOptions};
+use crate::error::Result;
+use crate::render::device::Damage;
+use crate::world::World;
+use std::rc::Rc;
+
+pub(super) struct Present {
+    state: State,
+    last_epoch: Epoch,
+    census: Option<Census>,
+    damage: Damage,
+}
+
+impl Present {
+    pub fn new(state: State) -> Self {
+        Self { last_epoch: state.epoch, state, census: None, damage: Damage::Replaced }
+    }
+
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    pub fn world(&self) -> &World {
+        &self.state.world
+    }
+
+    /// What the user asked for, which may be `auto`.
+    pub fn chosen_engine(&self) -> EngineKind {
+        self.world().options().kind
+    }
+
+    /// Counts the cells, if they have changed since they were last counted.
+    pub fn census(&mut self) -> Result<Census> {
+        let census = self.census.map_or_else(|| self.world().cells().census(), Ok)?;
+        Ok(*self.census.insert(census))
+    }
+
+    pub fn take_damage(&mut self) -> Damage {
+        std::mem::take(&mut self.damage)
+    }
+
+    /// An epoch that no state has had.
+    pub fn new_epoch(&mut self) -> Epoch {
+        self.last_epoch += 1;
+        self.last_epoch
+    }
+
+    /// Returns the epoch that it was in.
+    pub fn enter_epoch(&mut self, epoch: Epoch) -> Epoch {
+        std::mem::replace(&mut self.state.epoch, epoch)
+    }
+
+    /// A state for a world that was made from this one, by something other than the rule.
+    pub fn successor(&mut self, world: World) -> State {
+        State { world, epoch: self.new_epoch(), origin: self.state.origin.clone() }
+    }
+
+    /// If this is the first generation, keeps a snapshot of it for Reset, which could not repeat the edits.
+    pub fn keep_start(&mut self, snapshot: Option<&Rc<World>>) {
+        let State { world, epoch, origin } = &mut self.state;
+        if world.generation() == origin.generation {
+            let edited = snapshot.filter(|_| *epoch != origin.epoch);
+            origin.edited_start = edited.map(|snapshot| (*epoch, snapshot.clone()));
+        }
+    }
+
+    /// As `World::advance_while`.
+    pub fn advance_while(&mut self, generations: u64, watch: impl FnMut(u64) -> bool) -> Result<()> {
+        let from = self.world().generation();
+        let outcome = self.state.world.advance_while(generations, watch);
+        if self.world().generation() > from {
+            self.census = None;
+            self.damage.add(&Damage::Advanced);
+        }
+        outcome
+    }
+
+    /// Writes `after` over `before`, which lies on the grid, without looking at any other cells.
+    pub fn overwrite(&mut self, before: &Grid, after: &Grid) -> Result<()> {
+        let census = self.census.take();
+        self.state.world.write(after).inspect_err(|_| self.forget_cells())?;
+        self.damage.add(&Damage::Edited(vec![after.area()]));
+        // With an endless side the box frames the minimap, so there it is found again exactly.
+        if let Some(census) = census.filter(|_| self.world().size().is_some()) {
+            self.census = Some(Census {
+                population: census.population + after.population()? - before.population()?,
+                bounding_box: Some(census.bounding_box.map_or(after.area(), |live| live.union(after.area()))),
+            });
+        }
+        Ok(())
+    }
+
+    pub fn set_engine(&mut self, kind: EngineKind) -> Result<()> {
+        let options = EngineOptions { kind, ..self.world().options().clone() };
+        self.state.world = self.world().converted(self.world().rule(), options)?;
+        self.forget_cells();
+        Ok(())
+    }
+
+    /// Changes places with another state.
+    pub fn swap(&mut self, other: &mut State, outbox: &mut Outbox) {
+        std::mem::swap(&mut self.state, other);
+        self.settle_on(other.world.options().kind, outbox);
+    }
+
+    /// Goes to another generation of this epoch.
+    pub fn jump_to(&mut self, world: World, outbox: &mut Outbox) {
+        let earlier = std::mem::replace(&mut self.state.world, world);
+        self.settle_on(earlier.options().kind, outbox);
+    }
+
+    /// Moves a world that has just arrived to the chosen engine, or says why the choice has changed.
+    fn settle_on(&mut self, chosen: EngineKind, outbox: &mut Outbox) {
+        self.forget_cells();
+        let own = self.chosen_engine();
+        if own != chosen
+            && let Err(error) = self.set_engine(chosen)
+        {
+            outbox.notify(Severity::Warning, format_args!("{error}, so the engine is now {own}"));
+        }
+    }
+
+    fn forget_cells(&mut self) {
+        self.census = None;
+        self.damage = Damage::Replaced;
+    }
+}
