@@ -52,6 +52,7 @@ pub(crate) enum ViewKernel {
     Count,
     Halve,
     Heat,
+    Unfold,
 }
 
 /// The overrides of `rule.wgsl` and `step.wgsl`, which say what they mean.
@@ -127,6 +128,7 @@ impl GpuKernel {
             Self::View(ViewKernel::Count) => shaders!("layout", "view/count"),
             Self::View(ViewKernel::Halve) => shaders!("view/halve"),
             Self::View(ViewKernel::Heat) => shaders!("view/heat"),
+            Self::View(ViewKernel::Unfold) => shaders!("view/unfold"),
         };
         texel::wgsl() + files
     }
@@ -158,7 +160,7 @@ impl GpuKernel {
             Self::Census => &[Uniform, Texture, Output],
             Self::Clear | Self::Seal => &[Output],
             Self::View(ViewKernel::Count) => &[Uniform, Texture, Uniform, ReadWriteBlocks],
-            Self::View(ViewKernel::Halve) => &[Uniform, Texture, OutputBlocks],
+            Self::View(ViewKernel::Halve | ViewKernel::Unfold) => &[Uniform, Texture, OutputBlocks],
             Self::View(ViewKernel::Heat) => &[Uniform, Texture, Texture, Texture, OutputBlocks],
         }
     }
@@ -170,7 +172,7 @@ impl GpuKernel {
             Self::Step(step) => [step.workgroup_size, 1],
             Self::Sample | Self::Seal => [1, 1],
             Self::View(ViewKernel::Count) => [16, 4],
-            Self::View(ViewKernel::Halve | ViewKernel::Heat) => [16, 16],
+            Self::View(ViewKernel::Halve | ViewKernel::Heat | ViewKernel::Unfold) => [16, 16],
             _ => [64, 1],
         }
     }

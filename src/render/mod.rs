@@ -5,12 +5,14 @@
 mod camera;
 #[cfg(feature = "viewer")]
 pub(crate) mod device;
+mod lattice;
 #[cfg(feature = "viewer")]
 mod movement;
 pub(crate) mod png;
 pub(crate) mod raster;
 mod sampling;
 pub(crate) mod theme;
+mod unfolding;
 
 pub(crate) use camera::Camera;
 pub(crate) use theme::Theme;

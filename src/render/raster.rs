@@ -1,8 +1,10 @@
 //! Draws cells on the CPU, as indices into a theme's palette.
 
 use super::Camera;
-use super::sampling::{BlockSpan, Lattice, pieces};
+use super::lattice::Lattice;
+use super::sampling::{BlockSpan, pieces};
 use super::theme::Exposure;
+use super::unfolding;
 use crate::cells::Drawable;
 use crate::error::Result;
 use crate::memory;
@@ -10,7 +12,7 @@ use crate::space::Surface;
 
 const PIXELS_IN_BAND: usize = 1 << 21;
 
-/// What the camera sees, one byte a pixel, row by row. A torus repeats, and beyond a bounded plane is
+/// What the camera sees, one byte a pixel, row by row. Copies lie beyond a join, and beyond a wall is
 /// the theme's colour for outside. Grid lines, if wanted, appear once cells are large enough.
 pub(crate) fn draw(
     cells: &dyn Drawable,
@@ -54,7 +56,9 @@ fn gather(cells: &dyn Drawable, lattice: &Lattice, spans: &[BlockSpan; 2]) -> Re
     let stride = spans[0].len();
     let mut all = memory::zeroed(stride as u128 * spans[1].len() as u128)?;
     for ([column, top], blocks) in pieces(spans) {
-        for (row, densities) in lattice.densities(cells, blocks)?.chunks(blocks.width as usize).enumerate() {
+        for (row, densities) in
+            unfolding::densities(lattice, cells, blocks)?.chunks(blocks.width as usize).enumerate()
+        {
             all[(top + row) * stride + column..][..densities.len()].copy_from_slice(densities);
         }
     }
@@ -66,8 +70,11 @@ mod tests {
     use super::*;
     use crate::cells::grid::Grid;
     use crate::cells::hash::Soup;
+    use crate::cells::orient::read_across;
     use crate::render::theme::{BOLD_LINE, FULL, GRID_LINE, OUTSIDE};
-    use crate::space::{MAX_COORDINATE, Rect, Size};
+    use crate::space::{Beyond, MAX_COORDINATE, Rect, Size};
+    use crate::testing::{any_surface, seeded};
+    use proptest::prelude::*;
 
     fn soup(area: Rect) -> Grid {
         Soup { density: 0.3, seed: 7 }.grid(area).unwrap()
@@ -101,6 +108,44 @@ mod tests {
             let row = index as i64 / 45 / 3;
             assert_eq!(torus, FULL * u8::from(cells.get(column % 5 - 2, row % 3 - 1)));
             assert_eq!(plane, if (column / 5, row / 3) == (1, 1) { torus } else { OUTSIDE });
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(60))]
+
+        #[test]
+        fn every_position_shows_the_cell_that_it_folds_to(surface in any_surface(1..40u64, 1..40u64)) {
+            let cells = soup(surface.area);
+            let window = Rect::new(-47, -21, 70, 50);
+            let pixels = draw(&cells, surface, &Camera::fitting(window, [70, 50]), false)?;
+            for (pixel, (x, y)) in pixels.into_iter().zip(window.positions()) {
+                let cell = surface.fold(x, y).map(|(x, y)| FULL * u8::from(cells.get(x, y)));
+                prop_assert_eq!(pixel, cell.unwrap_or(OUTSIDE));
+            }
+        }
+
+        #[test]
+        fn a_full_grid_is_even_across_any_join_from_any_distance(surface in any_surface(1..300u64, 1..300u64)) {
+            prop_assume!(surface.beyond() == Beyond::Glued);
+            let cells = Soup { density: 1.0, seed: 0 }.grid(surface.area)?;
+            for scale in [1.7, 0.3, 0.013, 1e-12] {
+                let camera = Camera::centred(Rect::new(80, 150, 1, 1), scale, [30, 30]);
+                prop_assert!(draw(&cells, surface, &camera, false)?.iter().all(|&pixel| pixel == FULL), "{}", scale);
+            }
+        }
+    }
+
+    #[test]
+    fn from_afar_each_copy_is_the_picture_of_the_grid_mirrored_or_turned() {
+        for suffix in ["K64*,64", "K64,64*", "C64,64", "S64", "T64+16,64"] {
+            let surface = Surface::from_suffix(suffix).unwrap();
+            let cells = soup(surface.area);
+            let window = surface.area.grown(40, 72);
+            let camera = Camera::fitting(window, [18, 26]);
+            let unfolded = read_across(&cells, surface, window).unwrap();
+            let expected = draw(&unfolded, Surface::UNBOUNDED, &camera, false).unwrap();
+            assert_eq!(draw(&cells, surface, &camera, false).unwrap(), expected, "{suffix}");
         }
     }
 

@@ -1,87 +1,24 @@
 //! Which cells each pixel covers.
 //!
-//! Cells are counted in square *blocks* of `2^level` a side, about as large as a pixel. What a pixel
-//! covers across depends only on its column, and what it covers down only on its row. So all the wide
-//! arithmetic, the wrapping and the edges are settled here, once for each column and row, and drawing
-//! is left with a small weighted sum.
+//! What a pixel covers across depends only on its column, and what it covers down only on its row. So all
+//! the wide arithmetic, the wrapping and the edges are settled here, once for each column and row, and
+//! drawing is left with a small weighted sum of blocks.
 
 use super::camera::{CELL, Camera, FRACTION_BITS, Fixed, edges, fixed};
+use super::lattice::Lattice;
 use super::theme::{BOLD_LINE, GRID_LINE, OUTSIDE};
-use crate::cells::Drawable;
-use crate::error::Result;
-use crate::memory;
-use crate::space::{Axis, Rect, Surface};
+use crate::space::Rect;
 use std::ops::Range;
-use std::sync::LazyLock;
 
 /// From this many pixels a cell, each pixel shows the one cell at its centre, so edges are crisp.
 const CRISP_SCALE: f64 = 2.5;
 const GRID_LINE_SCALE: f64 = 6.0;
 const BOLD_LINE_EVERY: Fixed = 10;
 
-/// The densities of the eight cells that a byte holds.
-static CELLS_OF_BYTE: LazyLock<[[f32; 8]; 256]> =
-    LazyLock::new(|| std::array::from_fn(|byte| std::array::from_fn(|bit| (byte >> bit & 1) as f32)));
-
-/// A world cut into blocks, as `Drawable::densities` cuts it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Lattice {
-    pub surface: Surface,
-    pub origin: [i64; 2],
-    pub level: u32,
-}
-
 impl Lattice {
-    /// The lattice whose blocks are nearest in size to the camera's pixels.
-    pub fn for_camera(cells: &dyn Drawable, surface: Surface, camera: &Camera) -> Self {
-        let level = (-camera.scale.log2()).round().clamp(0.0, Self::top_level(surface).into()) as u32;
-        Self { surface, origin: cells.block_origin().into(), level }
-    }
-
-    /// The level at which a block is as large as the grid.
-    pub fn top_level(surface: Surface) -> u32 {
-        surface.size().map_or(62, |size| size.width().max(size.height()).next_power_of_two().ilog2())
-    }
-
-    fn wraps(&self, axis: usize) -> bool {
-        self.surface.repeats(Axis::BOTH[axis])
-    }
-
-    fn block_at(&self, axis: usize, position: Fixed) -> i64 {
-        ((position - fixed(self.origin[axis])) >> (FRACTION_BITS + self.level)) as i64
-    }
-
-    fn block_start(&self, axis: usize, block: i64) -> Fixed {
-        fixed(self.origin[axis]) + (fixed(block) << self.level)
-    }
-
-    /// The blocks that hold the cells of `area`, along one axis.
-    fn blocks_of(&self, axis: usize, area: Rect) -> Range<i64> {
-        let [low, high] = edges(area)[axis];
-        self.block_at(axis, low)..self.block_at(axis, high - 1) + 1
-    }
-
-    /// The share of live cells in each of `blocks`, row by row.
-    pub fn densities(&self, cells: &dyn Drawable, blocks: Rect) -> Result<Vec<f32>> {
-        if self.level > 0 {
-            return cells.densities(self.level, blocks);
-        }
-        let area = blocks.moved(self.origin[0], self.origin[1]);
-        let mut densities = memory::zeroed(area.cells())?;
-        for (densities, (_, words)) in
-            densities.chunks_mut(area.width.max(1) as usize).zip(cells.source().read(area)?.rows())
-        {
-            let bytes = words.iter().flat_map(|word| word.to_le_bytes());
-            for (eight, byte) in densities.chunks_mut(8).zip(bytes) {
-                eight.copy_from_slice(&CELLS_OF_BYTE[usize::from(byte)][..eight.len()]);
-            }
-        }
-        Ok(densities)
-    }
-
     /// What each of the camera's columns covers, or for axis 1 each of its rows.
     pub fn footprints(&self, camera: &Camera, axis: usize, grid_lines: bool) -> Vec<Footprint> {
-        let [low, high] = edges(self.surface.area)[axis];
+        let [low, high] = edges(self.area())[axis];
         let pitch = camera.pitch();
         let crisp = camera.scale >= CRISP_SCALE;
         let mut start = camera.start(axis);
@@ -101,10 +38,11 @@ impl Lattice {
             }
             let mut footprint = self.cover(axis, from, span);
             #[cfg(feature = "viewer")]
-            if self.wraps(axis) {
+            if self.surface.goes_on(crate::space::Axis::BOTH[axis]) {
+                let [near, far] = edges(self.surface.area)[axis];
                 let from_centre = (2 * Fixed::from(pixel) + 1 - Fixed::from(camera.size[axis])) * pitch / 2;
-                footprint.on_seam = from - low < pitch && high - low > 4 * pitch;
-                footprint.repeats = 2 * from_centre.abs() > (high - low).max(2 * pitch);
+                footprint.on_seam = self.wraps(axis) && from - near < pitch && far - near > 4 * pitch;
+                footprint.repeats = 2 * from_centre.abs() > (far - near).max(2 * pitch);
             }
             if footprint.count == 0 {
                 footprint.mark = OUTSIDE;
@@ -119,7 +57,7 @@ impl Lattice {
 
     /// The blocks under `from..from + span`.
     fn cover(&self, axis: usize, from: Fixed, span: Fixed) -> Footprint {
-        let [low, high] = edges(self.surface.area)[axis];
+        let [low, high] = edges(self.area())[axis];
         let wrapped = if self.wraps(axis) { from + span - high } else { 0 };
         let mut footprint = Footprint::default();
         for (mut at, end) in [(from.max(low), high.min(from + span)), (low, low + wrapped)] {
@@ -140,21 +78,6 @@ impl Lattice {
     }
 }
 
-#[cfg(feature = "viewer")]
-impl Lattice {
-    /// The blocks that hold the cells of `area`.
-    pub fn blocks_over(&self, area: Rect) -> Rect {
-        let [x, y] = [0, 1].map(|axis| self.blocks_of(axis, area));
-        Rect::between(x.start, y.start, x.end, y.end)
-    }
-
-    /// After how many blocks a torus repeats.
-    pub fn period(&self, axis: usize) -> Option<i64> {
-        let all = self.blocks_of(axis, self.surface.area);
-        self.wraps(axis).then(|| all.end - all.start)
-    }
-}
-
 /// What one column or row of pixels covers. A pixel's density is the sum, over its column's blocks and
 /// its row's, of the block's density times both weights.
 #[derive(Clone, Copy, Debug, Default)]
@@ -167,7 +90,7 @@ pub(super) struct Footprint {
     /// Whether this is the first pixel after a torus's edge.
     #[cfg(feature = "viewer")]
     pub on_seam: bool,
-    /// Whether the same cells are also drawn nearer the centre.
+    /// Whether it is over half a grid from the centre, so that its cells are also drawn nearer.
     #[cfg(feature = "viewer")]
     pub repeats: bool,
 }
@@ -188,7 +111,7 @@ pub(super) struct BlockSpan {
 impl BlockSpan {
     /// The blocks that `footprints` cover, and `margin` more on each side.
     pub fn around(lattice: &Lattice, axis: usize, footprints: &[Footprint], margin: i64) -> Self {
-        let all = lattice.blocks_of(axis, lattice.surface.area);
+        let all = lattice.blocks_of(axis, lattice.area());
         let mut blocks = footprints.iter().flat_map(Footprint::taps).map(|(block, _)| block);
         let Some(first) = blocks.next() else { return Self::default() };
         if !lattice.wraps(axis) {

@@ -6,7 +6,7 @@ use super::terms::Terms;
 use crate::cells::Drawable;
 use crate::error::Result;
 use crate::render::{Camera, Theme, png, raster};
-use crate::space::{Rect, Surface};
+use crate::space::{Axis, Joins, Rect, Surface};
 use crate::world::World;
 use std::path::Path;
 
@@ -24,6 +24,10 @@ pub(super) struct Illustrator {
 
 impl Illustrator {
     pub fn new(style: &Style, surface: Surface, area: Rect, terms: &Terms) -> Result<Self> {
+        // Copies of the grid are seen only in a region that was chosen to reach past it.
+        let has_region = style.region.is_some();
+        let area = if has_region { area } else { from_edge_to_edge(area, surface) };
+        let surface = if has_region { surface } else { Surface { joins: Joins::Nowhere, ..surface } };
         let camera = match (style.scale, style.image_size) {
             (None, Some(size)) => Camera::fitting(area, size),
             (Some(scale), Some(size)) => Camera::centred(area, scale, size),
@@ -34,8 +38,6 @@ impl Illustrator {
                 Camera::centred(area, scale, checked_size(pixels(area.width), pixels(area.height), terms)?)
             }
         };
-        // A torus repeats only in a region that was chosen to reach past it.
-        let surface = surface.size().filter(|_| style.region.is_none()).map_or(surface, Surface::plane);
         Ok(Self { camera, surface, theme: style.theme()?, grid_lines: style.grid_lines })
     }
 
@@ -72,6 +74,13 @@ pub(super) fn with_margin(live: Option<Rect>) -> Rect {
     let margin = (live.width.max(live.height) / 40).max(2) as i64;
     let grown = live.moved(-margin, -margin).union(live.moved(margin, margin));
     grown.intersection(Surface::UNBOUNDED.area).unwrap_or(live)
+}
+
+/// `area`, made as long as each side of the surface that has an end. So a tube is shown all the way round.
+fn from_edge_to_edge(area: Rect, surface: Surface) -> Rect {
+    let [across, down] =
+        Axis::BOTH.map(|axis| if surface.side(axis).is_some() { surface.area } else { area });
+    Rect::new(across.x, down.y, across.width, down.height)
 }
 
 /// A whole number of pixels to a cell, or a power of two of cells to a pixel: neither makes moiré.

@@ -1,5 +1,7 @@
 //! Where cells lie. `x` grows right and `y` grows down.
 
+#[cfg(feature = "viewer")]
+mod copies;
 mod orientation;
 mod rect;
 mod suffix;
@@ -7,6 +9,8 @@ mod surface;
 #[cfg(test)]
 mod tests;
 
+#[cfg(feature = "viewer")]
+pub(crate) use copies::Seam;
 pub(crate) use orientation::Orientation;
 pub(crate) use rect::{Axis, MAX_COORDINATE};
 pub use rect::{Rect, Size};

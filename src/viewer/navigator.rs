@@ -2,7 +2,7 @@
 
 use crate::cells::Census;
 use crate::render::Camera;
-use crate::space::{Rect, Surface};
+use crate::space::{Axis, Beyond, Rect, Surface};
 
 /// Scales here are in points a cell, which a dense display multiplies.
 const CLOSEST: f64 = 64.0;
@@ -48,8 +48,18 @@ impl Navigator {
         }
     }
 
+    /// Shows every side that has an end. Along a tube or a strip the view stays where it is.
     pub fn fit_grid(&mut self) {
-        let camera = Camera::fitting(self.surface.area, self.camera.size());
+        let (x, y) = self.camera.cell_at(self.middle());
+        let here = Rect::new(x, y, 1, 1);
+        let [across, down] =
+            Axis::BOTH.map(|axis| self.surface.side(axis).map_or(here, |_| self.surface.area));
+        let mut camera =
+            Camera::fitting(Rect::new(across.x, down.y, across.width, down.height), self.camera.size());
+        // There is nothing to see beyond the edges of a torus or a plane, but the others must show what they are.
+        if self.surface.beyond() == Beyond::Glued || self.surface.size().is_none() {
+            camera = camera.zoomed(camera.scale() * FIT_SHARE, self.middle());
+        }
         // Grid lines are evenly spaced only if cells are whole pixels wide.
         let scale = if camera.scale() >= 6.0 { camera.scale().floor() } else { camera.scale() };
         self.jump(camera.zoomed(scale, self.middle()));
@@ -60,7 +70,7 @@ impl Navigator {
         let grid = self.surface.area;
         let scale =
             (Camera::fitting(area, size).scale() * FIT_SHARE).min(CLOSEST_FIT * self.pixels_per_point);
-        if scale <= Camera::fitting(grid, size).scale() {
+        if self.surface.size().is_some() && scale <= Camera::fitting(grid, size).scale() {
             return self.fit_grid();
         }
         self.jump(Camera::centred(area, if scale >= 2.0 { scale.floor() } else { scale }, size));

@@ -58,8 +58,13 @@ fn saved_cells(viewer: &mut Viewer, name: &str) -> Vec<(i64, i64)> {
 
 /// An empty torus in a window of 700x500 points, with cell (0, 0) just clicked.
 fn first_click(engine: &str, scale: usize, back_end: &str) -> (Viewer, Board) {
+    first_click_on(&format!("T{GRID},{GRID}"), engine, scale, back_end)
+}
+
+fn first_click_on(grid: &str, engine: &str, scale: usize, back_end: &str) -> (Viewer, Board) {
     let environment = [("WINIT_X11_SCALE_FACTOR", &*scale.to_string()), ("WGPU_BACKEND", back_end)];
-    let arguments = format!("--size {GRID} --soup 0 --engine {engine} --paused --theme classic -o saved.rle");
+    let arguments =
+        format!("--rule B3/S23:{grid} --soup 0 --engine {engine} --paused --theme classic -o saved.rle");
     let mut viewer = Viewer::open(&arguments, &environment);
     assert!(
         viewer.title().starts_with("torus-life") && viewer.title().contains("generation 0 - population 0")
@@ -194,6 +199,27 @@ fn one_click_in_the_status_bar_switches_to_the_other_engine() {
     viewer.input("key shift+e");
     viewer.wait_until("the offer of cpu", |viewer| offer(viewer) == of_cpu);
     board.expect(&mut viewer, &row);
+}
+
+#[test]
+fn drawing_and_pasting_cross_the_twist_of_a_klein_bottle() {
+    let (mut viewer, board) = first_click_on(&format!("K{GRID},{GRID}*"), "gpu", 1, "vulkan");
+    viewer.drag(1, board.at(5, -3), board.at(7, -3));
+    let stroke = [(5, -3), (0, 0), (-6, 2), (-5, 2)];
+    board.expect(&mut viewer, &stroke);
+    // The copy on the left is upside down, so it shows the stroke's first cell beside its other two.
+    let screen = viewer.screen();
+    assert!(screen.colour(board.at(-7, 2))[0] > 2 * screen.colour(board.at(-7, -3))[0]);
+
+    viewer.set_clipboard("x = 2, y = 2\n2o$bo!");
+    viewer.input("key ctrl+v");
+    viewer.click(board.at(5, 3));
+    let pasted = [(-6, -5), (-6, -4), (5, -3), (0, 0), (-6, 2), (-5, 2), (5, 3)];
+    board.expect(&mut viewer, &pasted);
+    viewer.input("key ctrl+z");
+    board.expect(&mut viewer, &stroke);
+    viewer.input("key ctrl+y ctrl+s");
+    assert_eq!(saved_cells(&mut viewer, "saved.rle"), pasted);
 }
 
 #[test]

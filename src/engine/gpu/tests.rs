@@ -68,6 +68,7 @@ fn every_kernel_needs_no_optional_feature_and_translates_for_metal_and_dx12() {
         GpuKernel::View(ViewKernel::Count),
         GpuKernel::View(ViewKernel::Halve),
         GpuKernel::View(ViewKernel::Heat),
+        GpuKernel::View(ViewKernel::Unfold),
     ];
     for kernel in kernels {
         assert_portable(&format!("{kernel:?}"), &kernel.source(), &kernel.constants());

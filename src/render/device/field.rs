@@ -1,7 +1,8 @@
 //! The densities of the blocks in view, kept up to date with as little work as will do.
 
 use super::pool::Pool;
-use super::pyramid::{Destination, Pyramid};
+use super::pyramid::{Destination, Pyramid, sides_of};
+use super::unfold::unfold;
 use super::{at, uniform, upload};
 use crate::cells::pending::Pending;
 use crate::error::Result;
@@ -9,8 +10,10 @@ use crate::gpu::Gpu;
 use crate::gpu::commands::{Commands, Extent};
 use crate::gpu::kernel::{GpuKernel, ViewKernel};
 use crate::render::Camera;
-use crate::render::sampling::{BlockSpan, Lattice, pieces};
-use crate::space::Rect;
+use crate::render::lattice::Lattice;
+use crate::render::sampling::{BlockSpan, pieces};
+use crate::render::unfolding;
+use crate::space::{Axis, Piece, Rect};
 use crate::world::World;
 use bytemuck::{Pod, Zeroable};
 use std::collections::VecDeque;
@@ -26,6 +29,8 @@ const MARGIN_WHEN_RUNNING: i64 = 32;
 const COOLING: f32 = 0.93;
 /// Densities counted on the CPU go to the device in parts, which stay in the cache and need no fresh pages.
 const BLOCKS_IN_UPLOAD: u64 = 1 << 18;
+/// A grid that is in view more often than this is small, and is read back in place of a dispatch for each copy.
+const MOST_PATCHES: usize = 64;
 
 /// What has happened to the cells since they were last looked at.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -104,13 +109,15 @@ struct HeatParams {
 pub(crate) struct Sampler {
     gpu: Arc<Gpu>,
     pyramid: Pyramid,
+    /// For densities on their way to being mirrored or turned.
+    scratch: Pool,
     /// The work for earlier fields that has not yet been seen to finish, oldest first.
     in_flight: VecDeque<Pending<()>>,
 }
 
 impl Sampler {
     pub fn new(gpu: Arc<Gpu>) -> Self {
-        Self { gpu, pyramid: Pyramid::new(), in_flight: VecDeque::new() }
+        Self { gpu, pyramid: Pyramid::new(), scratch: Pool::default(), in_flight: VecDeque::new() }
     }
 
     /// Must be told of every change to the cells, as must each lens.
@@ -146,7 +153,7 @@ impl Sampler {
                 }
                 self.submitting(|sampler, commands| {
                     for &area in areas {
-                        sampler.fill(commands, world, &field, Some(lattice.blocks_over(area)))?;
+                        sampler.fill(commands, world, &field, Some(area))?;
                     }
                     Ok(field)
                 })
@@ -194,32 +201,95 @@ impl Sampler {
         })
     }
 
-    /// Writes the densities of a field, or of those of its blocks that are `within` a rectangle.
+    /// Writes the densities of a field, or of those of its blocks that show the `edited` cells.
     fn fill(
         &mut self,
         commands: &mut Commands,
         world: &World,
         field: &Field,
-        within: Option<Rect>,
+        edited: Option<Rect>,
+    ) -> Result<()> {
+        for ([column, row], piece) in pieces(&field.spans) {
+            let destination = |blocks: Rect| Destination {
+                texture: &field.densities,
+                corner: [column as i64 + (blocks.x - piece.x), row as i64 + (blocks.y - piece.y)]
+                    .map(|it| it as u32),
+            };
+            let lattice = &field.lattice;
+            if lattice.is_unfolded() {
+                self.fill_unfolded(commands, world, lattice, piece, edited, &destination)?;
+            } else if let Some(blocks) =
+                edited.map_or(Some(piece), |area| piece.intersection(lattice.blocks_over(area)))
+            {
+                self.fill_blocks(commands, world, lattice, blocks, destination(blocks))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Counts blocks of the grid itself, on the device if the cells are there.
+    fn fill_blocks(
+        &mut self,
+        commands: &mut Commands,
+        world: &World,
+        lattice: &Lattice,
+        blocks: Rect,
+        destination: Destination,
     ) -> Result<()> {
         let gpu = commands.gpu;
-        let lattice = &field.lattice;
-        let resident = world.picture().resident.filter(|resident| Pyramid::can_serve(gpu, resident, lattice));
-        for ([column, row], piece) in pieces(&field.spans) {
-            let Some(blocks) = piece.intersection(within.unwrap_or(piece)) else { continue };
-            let corner =
-                [column as i64 + (blocks.x - piece.x), row as i64 + (blocks.y - piece.y)].map(|it| it as u32);
-            if let Some(resident) = &resident {
-                let destination = Destination { texture: &field.densities, corner };
-                self.pyramid.copy(commands, resident, lattice, blocks, destination)?;
-            } else {
-                for part in blocks.slices(BLOCKS_IN_UPLOAD.div_ceil(blocks.width)) {
-                    let corner = [corner[0], corner[1] + (part.y - blocks.y) as u32];
-                    let size = [part.width as u32, part.height as u32];
-                    let densities = lattice.densities(world.picture().drawable, part)?;
-                    upload(gpu, at(&field.densities, corner), size, &densities);
-                }
+        if let Some(resident) =
+            world.picture().resident.filter(|resident| Pyramid::can_serve(gpu, resident, lattice))
+        {
+            return self.pyramid.copy(commands, &resident, lattice, blocks, destination);
+        }
+        let [left, top] = destination.corner;
+        for part in blocks.slices(BLOCKS_IN_UPLOAD.div_ceil(blocks.width)) {
+            let densities = lattice.densities(world.picture().drawable, part)?;
+            let corner = [left, top + (part.y - blocks.y) as u32];
+            upload(gpu, at(destination.texture, corner), sides_of(part), &densities);
+        }
+        Ok(())
+    }
+
+    /// As `fill_blocks`, for blocks that show shifted, mirrored or turned copies of the grid.
+    fn fill_unfolded<'a>(
+        &mut self,
+        commands: &mut Commands,
+        world: &World,
+        lattice: &Lattice,
+        blocks: Rect,
+        edited: Option<Rect>,
+        destination: &dyn Fn(Rect) -> Destination<'a>,
+    ) -> Result<()> {
+        let gpu = commands.gpu;
+        let grid = lattice.of_the_grid();
+        let mut patches: Vec<_> = unfolding::patches(lattice, blocks).take(MOST_PATCHES + 1).collect();
+        let is_few = patches.len() <= MOST_PATCHES;
+        if let Some(area) = edited.filter(|_| is_few) {
+            let changed = |patch: &Piece| Some(patch.inverse().within(grid.blocks_over(area))?.inverse());
+            patches = patches.iter().filter_map(changed).collect();
+        }
+        let resident = world.picture().resident.filter(|resident| Pyramid::can_serve(gpu, resident, &grid));
+        if let Some(resident) = resident.filter(|_| is_few) {
+            let longest =
+                |axis| patches.iter().map(|patch| patch.source.side(axis) as u32).max().unwrap_or(0);
+            let scratch = self.scratch.take(gpu, Axis::BOTH.map(longest));
+            for patch in patches {
+                let corner = Destination { texture: &scratch, corner: [0; 2] };
+                self.pyramid.copy(commands, &resident, &grid, patch.source, corner)?;
+                unfold(commands, &grid, patch, &scratch, destination(patch.shown))?;
             }
+            return Ok(());
+        }
+        let parts = if edited.is_some() && is_few {
+            patches.iter().map(|patch| patch.shown).collect()
+        } else {
+            vec![blocks]
+        };
+        for part in parts {
+            let densities = unfolding::densities(lattice, world.picture().drawable, part)?;
+            let Destination { texture, corner } = destination(part);
+            upload(gpu, at(texture, corner), sides_of(part), &densities);
         }
         Ok(())
     }

@@ -11,6 +11,7 @@ mod pool;
 mod pyramid;
 #[cfg(test)]
 mod tests;
+mod unfold;
 
 pub(crate) use field::{Damage, Field, Lens, Sampler};
 pub(crate) use painter::{Look, Painter, Pane};

@@ -10,7 +10,7 @@ use crate::gpu::Gpu;
 use crate::gpu::commands::{Commands, Extent};
 use crate::gpu::kernel::{GpuKernel, ViewKernel};
 use crate::gpu::texel::OWN_CELLS;
-use crate::render::sampling::Lattice;
+use crate::render::lattice::Lattice;
 use crate::space::Rect;
 use wgpu::BindingResource::TextureView as View;
 use wgpu::TextureView;
@@ -159,7 +159,7 @@ fn corner_of(blocks: Rect) -> [u32; 2] {
     [blocks.x as u32, blocks.y as u32]
 }
 
-fn sides_of(blocks: Rect) -> [u32; 2] {
+pub(super) fn sides_of(blocks: Rect) -> [u32; 2] {
     [blocks.width as u32, blocks.height as u32]
 }
 

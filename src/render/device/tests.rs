@@ -83,6 +83,31 @@ fn every_pixel_is_right_at_every_scale_and_across_every_seam() {
 }
 
 #[test]
+fn every_kind_of_join_is_drawn_as_on_the_cpu_and_follows_an_edit() {
+    let grids =
+        ["K301*,203", "K300,202*+1", "C301,203", "S251", "T301-70,203", "T301,203+9", "S7", "T0,60", "P90,0"];
+    for (gpu, kind) in
+        back_ends().iter().map(|gpu| (gpu, EngineKind::Gpu)).chain([(&back_ends()[0], EngineKind::Cpu)])
+    {
+        for suffix in grids {
+            let world = World::builder().grid(suffix).unwrap();
+            let size = world.surface().unwrap().size().unwrap_or("90x60".parse().unwrap());
+            let mut studio = Studio::new(gpu, kind, world.size(size).soup(0.3, 5));
+            let corner = Rect::new(size.area().right() - 5, size.area().y, 5, 4);
+            for (seed, scale) in
+                (1..).zip([7.0, 1.0, 0.3, 0.06]).filter(|&(_, scale)| size.width() as f64 * scale > 2.0)
+            {
+                let camera = Camera::centred(corner, scale, SIZE);
+                studio.assert_true_to_the_cells(camera);
+                studio.world.fill(Soup { density: 0.7, seed }, corner).unwrap();
+                studio.note(Damage::Edited(vec![corner]));
+                studio.assert_true_to_the_cells(camera);
+            }
+        }
+    }
+}
+
+#[test]
 fn cells_are_sharp_at_the_far_end_of_the_plane() {
     let mut studio = Studio::new(&back_ends()[0], EngineKind::HashLife, World::builder());
     let far = Rect::new((1 << 62) - 500, 500 - (1 << 62), 300, 300);

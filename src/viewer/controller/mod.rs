@@ -12,7 +12,7 @@ use crate::cells::pattern::Pattern;
 use crate::error::{Error, Result};
 use crate::render::Theme;
 use crate::render::device::Look;
-use crate::space::{Axis, Rect, Surface};
+use crate::space::{Rect, Surface};
 use std::sync::Arc;
 
 /// The share of the view that an arrow key moves.
@@ -120,8 +120,7 @@ impl Controller {
             }
             Event::Fit(live) => self.navigator.fit(live.or(grid).unwrap_or(Rect::centred(1, 1))),
             Event::Moved(live) => {
-                let wraps = Axis::BOTH.iter().all(|&axis| self.navigator.surface.repeats(axis));
-                if !wraps && self.navigator.camera.view().intersection(live).is_none() {
+                if self.navigator.surface.images(live, self.navigator.camera.view()).next().is_none() {
                     self.navigator.fit(live);
                 }
             }

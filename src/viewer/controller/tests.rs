@@ -114,6 +114,15 @@ fn a_selection_crosses_the_seam_but_goes_round_only_once() {
 }
 
 #[test]
+fn fitting_a_tube_shows_it_all_the_way_round() {
+    let mut rig = Rig::new(World::builder().grid("T0,40").unwrap());
+    rig.perform(Action::FitGrid);
+    assert_eq!(rig.camera().scale(), 6.0);
+    rig.click([200.0, 10.0]);
+    assert_eq!(rig.session.live_cells(), [(0, 16)]);
+}
+
+#[test]
 fn a_pattern_in_hand_turns_before_it_is_put_down_and_one_too_large_is_refused() {
     let mut rig = Rig::empty_torus("10");
     let error = rig.controller.pick_up(&"11o!".parse().unwrap()).unwrap_err();

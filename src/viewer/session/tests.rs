@@ -109,6 +109,54 @@ fn cut_and_paste_wrap_round_a_torus_and_are_refused_past_a_plane() {
     assert!(session.complaints().contains("past the edge") && session.live_cells().is_empty());
 }
 
+fn on(suffix: &str) -> Session {
+    Session::paused(World::builder().grid(suffix).unwrap())
+}
+
+#[test]
+fn a_stroke_comes_back_in_where_the_join_leads() {
+    let leaving = [(1, -5), (1, -4)];
+    for (suffix, arriving) in [
+        ("T0,10", [(1, 3), (1, 4)]),
+        ("T10+3,10", [(-2, 3), (-2, 4)]),
+        ("K10*,10", [(-2, 3), (-2, 4)]),
+        ("K10*+1,10", [(-3, 3), (-3, 4)]),
+        ("C10,10", [(-2, 3), (-2, 4)]),
+        ("S10", [(-5, 1), (-4, 1)]),
+    ] {
+        let mut session = on(suffix);
+        [Command::PenDown((1, -4)), Command::PenTo((1, -7)), Command::PenUp]
+            .into_iter()
+            .for_each(|command| session.obey(command));
+        assert_eq!(session.live_cells(), [leaving, arriving].concat(), "{suffix}");
+        session.obey(Command::Undo);
+        assert_eq!(session.live_cells(), [], "{suffix}");
+    }
+}
+
+#[test]
+fn a_glider_pasted_across_any_join_flies_on_and_is_copied_whole() {
+    for suffix in ["T0,20", "T20+3,20", "K20*,20", "K20*+1,20", "K20,20*", "C20,20", "S20"] {
+        let mut session = on(suffix);
+        session.obey(Command::Paste(glider(), (2, 8)));
+        session.obey(Command::GoTo(4));
+        session.obey(Command::Cut(Rect::new(3, 9, 3, 3)));
+        let copied = |event| if let Event::Copied(text) = event { Some(text) } else { None };
+        let text = session.take_events().into_iter().find_map(copied).unwrap();
+        assert!(text.ends_with("bo$2bo$3o!\n") && session.live_cells().is_empty(), "{suffix}: {text}");
+    }
+}
+
+#[test]
+fn a_selection_over_a_pole_can_be_erased_but_not_turned() {
+    let mut session = on("S10");
+    session.click((-5, -5));
+    session.obey(Command::Turn(Rect::new(-6, -6, 3, 3), Turn::LeftRight));
+    assert!(session.complaints().contains("some cells twice"));
+    session.obey(Command::Erase(Rect::new(-6, -6, 3, 3)));
+    assert_eq!(session.live_cells(), []);
+}
+
 #[test]
 fn a_selection_turns_about_its_middle() {
     let mut session = Session::paused(World::builder().pattern("3o$o!".parse().unwrap()));
@@ -318,10 +366,12 @@ proptest! {
 
     #[test]
     fn undo_and_redo_retrace_any_changes(
-        topology in prop::sample::select(&[Topology::Torus, Topology::Plane, Topology::Unbounded]),
+        suffix in prop::sample::select(&[
+            "T16,16", "P16,16", "T0,0", "T0,16", "P16,0", "T16,16+5", "K16*+1,16", "C16,16", "S16",
+        ]),
         changes in prop::collection::vec(any_change(), 1..14),
     ) {
-        let mut session = Session::paused(grid("20x16", topology).soup(0.4, 1));
+        let mut session = Session::paused(World::builder().grid(suffix)?.size("16".parse()?).soup(0.4, 1));
         let mut moments = vec![session.moment()];
         for change in changes {
             session.obey(change);

@@ -2,7 +2,7 @@
 
 use super::icons::{self, Emphasis, Icon};
 use super::style::Colours;
-use super::wording::{count, sentence};
+use super::wording::{count, sentence, shortened};
 use crate::engine::EngineKind;
 use crate::render::Theme;
 use crate::units::with_commas;
@@ -215,7 +215,7 @@ pub(super) fn status(ui: &mut Ui, controller: &mut Controller, adapter: &str, co
     let mut values = vec![
         (Slot::Generation, count(status.generation.into())),
         (Slot::Population, count(status.census.population)),
-        (Slot::Rule, status.rule.to_string()),
+        (Slot::Rule, shortened(&status.rule.to_string())),
         (Slot::Grid, status.surface.to_string().replacen('x', " × ", 1)),
         (Slot::Rate, status.rate.map_or(motion.to_owned(), rate)),
         (Slot::Pointer, pointer),

@@ -5,19 +5,20 @@ use super::style::Colours;
 use crate::cells::Drawable;
 use crate::cells::grid::Grid;
 use crate::render::Camera;
-use crate::space::{Axis, Rect, Surface};
+use crate::space::{Orientation, Piece, Rect, Surface};
 use crate::viewer::actions::Tool;
 use crate::viewer::controller::Controller;
 use crate::viewer::session::region;
 use egui::{
-    Color32, ColorImage, Context, CursorIcon, Pos2, StrokeKind, TextureHandle, TextureOptions, Ui, pos2, vec2,
+    Color32, ColorImage, Context, CursorIcon, Painter, Pos2, StrokeKind, TextureHandle, TextureOptions, Ui,
+    pos2, vec2,
 };
 use std::sync::Arc;
 
 /// A larger paste is previewed by its densities.
 const PREVIEW_SIDE: u64 = 2048;
-/// Repeats of a torus on which to draw an overlay, each way.
-const MOST_REPEATS: usize = 12;
+/// With more copies of the grid in view than this, an overlay is drawn on just one.
+const MOST_IMAGES: usize = 150;
 
 pub(in crate::viewer) struct Canvas {
     /// In points.
@@ -62,60 +63,40 @@ impl Canvas {
         [point.x, point.y].map(|at| (at * self.pixels_per_point).round() as u32)
     }
 
-    /// Where `area` is in the window, once for each repeat of a torus that the camera sees.
-    pub(super) fn places(
-        &self,
-        camera: &Camera,
-        corner: [u32; 2],
-        surface: Surface,
-        area: Rect,
-    ) -> Vec<egui::Rect> {
-        let view = camera.view();
-        let shifts = |from: i64, to: i64, axis: Axis| match surface.side(axis) {
-            Some(period) if surface.repeats(axis) => {
-                let period = period as i64;
-                (from.div_euclid(period) + 1..=to.div_euclid(period))
-                    .take(MOST_REPEATS)
-                    .map(|it| it * period)
-                    .collect()
-            }
-            _ => vec![0],
-        };
-        let across = shifts(view.x - area.right(), view.right() - area.x, Axis::X);
-        let down = shifts(view.y - area.bottom(), view.bottom() - area.y, Axis::Y);
+    /// Where `area` is in the window, for a camera whose first pixel is at `corner`.
+    pub(super) fn place(&self, camera: &Camera, corner: [u32; 2], area: Rect) -> egui::Rect {
         // Far enough off screen to be unseen, and near enough for single precision.
         let point = |pixel: [f64; 2]| {
             let [x, y] =
                 [0, 1].map(|axis| (pixel[axis].clamp(-1e6, 1e6) - 0.5).ceil() as f32 + corner[axis] as f32);
             pos2(x, y) / self.pixels_per_point
         };
-        let place = |dx, dy| camera.corners(area.moved(dx, dy)).map(point);
-        let places = down.iter().flat_map(|&dy| across.iter().map(move |&dx| place(dx, dy)));
-        places.map(|[min, max]| egui::Rect::from_min_max(min, max.max(min + vec2(1.0, 1.0)))).collect()
+        let [min, max] = camera.corners(area).map(point);
+        egui::Rect::from_min_max(min, max.max(min + vec2(1.0, 1.0)))
     }
 
-    /// The minimap is drawn beneath all this, so its pixels are left alone.
-    pub(super) fn paint(
-        &mut self,
-        ui: &Ui,
-        controller: &Controller,
-        minimap: Option<([u32; 2], [u32; 2])>,
-        colours: &Colours,
-    ) {
-        self.refresh_preview(ui.ctx(), controller.in_hand.as_ref());
-        let mut clips = vec![self.rect];
-        if let Some((corner, size)) = minimap {
-            let [corner, size] =
-                [corner, size].map(|[x, y]| vec2(x as f32, y as f32) / self.pixels_per_point);
-            let all = self.rect;
-            let hole = egui::Rect::from_min_size(corner.to_pos2(), size);
-            let beside = all.with_min_y(hole.top()).with_max_y(hole.bottom());
-            let sides = [beside.with_max_x(hole.left()), beside.with_min_x(hole.right())];
-            clips = [[all.with_max_y(hole.top()), all.with_min_y(hole.bottom())], sides].concat();
-        }
-        clips.into_iter().for_each(|clip| self.paint_overlays(&ui.painter_at(clip), controller, colours));
+    /// Painters that between them cover the cells. The minimap is drawn beneath them, so they leave it out.
+    pub(super) fn painters(&self, ui: &Ui, minimap: Option<(Camera, [u32; 2])>) -> Vec<Painter> {
+        let Some((camera, corner)) = minimap else { return vec![ui.painter_at(self.rect)] };
+        let [corner, size] =
+            [corner, camera.size()].map(|[x, y]| vec2(x as f32, y as f32) / self.pixels_per_point);
+        let all = self.rect;
+        let hole = egui::Rect::from_min_size(corner.to_pos2(), size);
+        let beside = all.with_min_y(hole.top()).with_max_y(hole.bottom());
+        let clips = [
+            all.with_max_y(hole.top()),
+            all.with_min_y(hole.bottom()),
+            beside.with_max_x(hole.left()),
+            beside.with_min_x(hole.right()),
+        ];
+        clips.map(|clip| ui.painter_at(clip)).into()
+    }
+
+    /// Gives the pointer its shape, and the picture of any cells in hand.
+    pub(super) fn follow_pointer(&mut self, context: &Context, controller: &Controller) {
+        self.refresh_preview(context, controller.in_hand.as_ref());
         if controller.pointer.is_some() {
-            ui.ctx().set_cursor_icon(match controller.tool {
+            context.set_cursor_icon(match controller.tool {
                 _ if controller.is_panning() => CursorIcon::Grabbing,
                 Tool::Move if controller.in_hand.is_none() => CursorIcon::Grab,
                 Tool::Select => CursorIcon::Crosshair,
@@ -124,10 +105,11 @@ impl Canvas {
         }
     }
 
-    fn paint_overlays(&self, painter: &egui::Painter, controller: &Controller, colours: &Colours) {
+    pub(super) fn paint(&self, painter: &Painter, controller: &Controller, colours: &Colours) {
         let camera = &controller.navigator.camera;
         let surface = controller.navigator.surface;
-        let places = |area| self.places(camera, self.corner, surface, area);
+        let place = |image: Piece| self.place(camera, self.corner, image.shown);
+        let places = |area| images(camera, surface, area).into_iter().map(place);
         for rect in controller.selection.into_iter().flat_map(places) {
             painter.rect(
                 rect,
@@ -140,7 +122,8 @@ impl Canvas {
         if let (Some(area), Some((_, texture, [width, height]))) = (controller.landing(), &self.preview) {
             let colour = if region::check(surface, area).is_ok() { colours.accent } else { colours.error };
             let used = pos2(area.width as f32 / *width as f32, area.height as f32 / *height as f32);
-            for rect in places(area) {
+            for image in images(camera, surface, area) {
+                let rect = place(image);
                 painter.rect(
                     rect,
                     0,
@@ -148,7 +131,13 @@ impl Canvas {
                     (1.0, colour),
                     StrokeKind::Outside,
                 );
-                painter.image(texture.id(), rect, egui::Rect::from_min_max(Pos2::ZERO, used), colour);
+                let mut mesh = egui::Mesh::with_texture(texture.id());
+                mesh.add_rect_with_uv(rect, egui::Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), colour);
+                for corner in &mut mesh.vertices {
+                    let (u, v) = image.orientation.apply((corner.uv.x as u64, corner.uv.y as u64), 2, 2);
+                    corner.uv = pos2(u as f32 * used.x, v as f32 * used.y);
+                }
+                painter.add(mesh);
             }
         } else if let Some((x, y)) =
             controller.hovered_cell().filter(|&(x, y)| surface.reach().contains(x, y))
@@ -182,4 +171,13 @@ impl Canvas {
                 )
             });
     }
+}
+
+/// Each place in view that shows the cells of `area`.
+pub(super) fn images(camera: &Camera, surface: Surface, area: Rect) -> Vec<Piece> {
+    let images: Vec<_> = surface.images(area, camera.view()).take(MOST_IMAGES + 1).collect();
+    if images.len() > MOST_IMAGES {
+        return vec![Piece { shown: area, source: area, orientation: Orientation::UNCHANGED }];
+    }
+    images
 }

@@ -1,11 +1,10 @@
 //! What floats over the cells: the minimap, the population plot, progress and notices.
 
-use super::canvas::Canvas;
+use super::canvas::{Canvas, images};
 use super::style::Colours;
 use super::wording::{count, sentence};
 use crate::render::Camera;
-use crate::space::Axis;
-use crate::space::{Rect, Surface};
+use crate::space::{Axis, Rect};
 use crate::viewer::controller::Controller;
 use crate::viewer::session::{Command, Severity};
 use crate::viewer::worker::Task;
@@ -44,22 +43,23 @@ pub(super) fn minimap(
     let main = controller.navigator.camera;
     let view = main.view();
     let whole = surface.size().map(|size| size.area()).or(controller.status().census.bounding_box)?;
-    let all_in_view = if Axis::BOTH.iter().all(|&axis| surface.repeats(axis)) {
-        view.width >= whole.width && view.height >= whole.height
-    } else {
-        view.encloses(whole)
+    let is_endless = surface.size().is_none();
+    let spans = |axis: Axis| match axis {
+        _ if surface.goes_on(axis) => Some(view.side(axis)) >= surface.side(axis),
+        Axis::X => view.x <= whole.x && whole.right() <= view.right(),
+        Axis::Y => view.y <= whole.y && whole.bottom() <= view.bottom(),
     };
-    if all_in_view || !controller.shows_minimap || !has_room(canvas) {
+    if Axis::BOTH.into_iter().all(spans) || !controller.shows_minimap || !has_room(canvas) {
         return None;
     }
-    let aspect = if surface == Surface::UNBOUNDED { 1.0 } else { whole.width as f32 / whole.height as f32 };
+    let aspect = if is_endless { 1.0 } else { whole.width as f32 / whole.height as f32 };
     let size = vec2(aspect.clamp(0.25, 1.0), aspect.recip().clamp(0.25, 1.0)) * MINIMAP_SIDE;
     let end = canvas.rect.shrink(INSET).max;
     let rect = egui::Rect::from_min_max(end - size.round(), end);
     let [corner, end] = [rect.min, rect.max].map(|point| canvas.whole_pixel(point));
     let pixels = [end[0] - corner[0], end[1] - corner[1]];
     let mut camera = Camera::fitting(whole, pixels);
-    if surface == Surface::UNBOUNDED {
+    if is_endless {
         // In half doublings, so that it holds still while the pattern's edges flicker.
         camera = Camera::centred(
             whole,
@@ -76,7 +76,8 @@ pub(super) fn minimap(
                 .on_hover_cursor(egui::CursorIcon::PointingHand);
             ui.painter().rect_stroke(rect, 2, (3.0, colours.panel), StrokeKind::Outside);
             ui.painter().rect_stroke(rect.expand(3.0), 4, (1.0, colours.line), StrokeKind::Outside);
-            for seen in canvas.places(&camera, corner, surface, view) {
+            for image in images(&camera, surface, view) {
+                let seen = canvas.place(&camera, corner, image.shown);
                 let seen = egui::Rect::from_center_size(seen.center(), seen.size().max(vec2(4.0, 4.0)));
                 ui.painter_at(rect).rect_stroke(seen, 0, (3.0, colours.background), StrokeKind::Outside);
                 ui.painter_at(rect).rect_stroke(

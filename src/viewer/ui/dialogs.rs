@@ -2,8 +2,9 @@
 
 use super::files::{Browser, Purpose};
 use super::form::Form;
-use super::forms::{self, NewWorld};
+use super::forms;
 use super::library::Library;
+use super::new_world::NewWorld;
 use super::style::Colours;
 use crate::viewer::actions::{Action, MENUS};
 use crate::viewer::controller::Controller;
@@ -59,7 +60,7 @@ impl Dialog {
         colours: &Colours,
     ) -> bool {
         let (title, width) = match self {
-            Self::New(_) => ("New world", 420.0),
+            Self::New(_) => ("New world", 440.0),
             Self::Rule(_) => ("Rule", 420.0),
             Self::GoTo(_) => ("Go to generation", 340.0),
             Self::Engine => ("Engine", 440.0),

@@ -8,7 +8,9 @@ mod files;
 mod form;
 mod forms;
 mod icons;
+mod joins;
 mod library;
+mod new_world;
 mod style;
 mod wording;
 
@@ -81,12 +83,12 @@ impl Interface {
         bars::status(ui, controller, &self.adapter, &colours);
         self.canvas.lay_out(ui, controller);
         self.minimap = cards::minimap(&context, &self.canvas, controller, &colours);
-        self.canvas.paint(
-            ui,
-            controller,
-            self.minimap.map(|(camera, corner)| (corner, camera.size())),
-            &colours,
-        );
+        self.canvas.follow_pointer(&context, controller);
+        for painter in self.canvas.painters(ui, self.minimap) {
+            let navigator = &controller.navigator;
+            joins::paint(&painter, &self.canvas, &navigator.camera, navigator.surface, &colours);
+            self.canvas.paint(&painter, controller, &colours);
+        }
         cards::plot(&context, &self.canvas, controller, &colours);
         self.notices.show(&context, &self.canvas, controller, task, &colours);
 

@@ -15,3 +15,21 @@ pub(super) fn sentence(text: &str) -> String {
     let (initial, rest) = text.split_at(usize::from(is_a_word && !first_word.is_empty()));
     initial.to_ascii_uppercase() + rest
 }
+
+/// A rule's name, less its middle if it is long. A `MAP` rule has 89 letters.
+pub(super) fn shortened(name: &str) -> String {
+    const KEPT_AT_START: usize = 16;
+    const KEPT_AT_END: usize = 7;
+    let letters: Vec<_> = name.chars().collect();
+    if letters.len() <= KEPT_AT_START + 1 + KEPT_AT_END {
+        return name.to_owned();
+    }
+    letters[..KEPT_AT_START].iter().chain(&['…']).chain(&letters[letters.len() - KEPT_AT_END..]).collect()
+}
+
+#[cfg(test)]
+#[test]
+fn only_a_long_rule_loses_its_middle() {
+    assert_eq!(shortened("B3678/S34678"), "B3678/S34678");
+    assert_eq!(shortened("B2ce3aejk4aqrtw5-acry6cen/S1c2-in3-aky"), "B2ce3aejk4aqrtw5…in3-aky");
+}
