@@ -42,7 +42,9 @@ impl Lattice {
                 let [near, far] = edges(self.surface.area)[axis];
                 let from_centre = (2 * Fixed::from(pixel) + 1 - Fixed::from(camera.size[axis])) * pitch / 2;
                 footprint.on_seam = self.wraps(axis) && from - near < pitch && far - near > 4 * pitch;
-                footprint.repeats = 2 * from_centre.abs() > (far - near).max(2 * pitch);
+                // With the grid in the middle, its second seam is one pixel past it, and is as bright as the first.
+                let allowance = if footprint.on_seam { 2 * pitch } else { 0 };
+                footprint.repeats = 2 * from_centre.abs() > (far - near + allowance).max(2 * pitch);
             }
             if footprint.count == 0 {
                 footprint.mark = OUTSIDE;

@@ -90,3 +90,22 @@ fn default_scale(area: Rect) -> f64 {
         side => (side.div_ceil(DEFAULT_SIDE).next_power_of_two() as f64).recip(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn size_of_picture(suffix: &str) -> [u32; 2] {
+        let pattern = format!("x = 3, y = 1, rule = B3/S23:{suffix}\n3o!").parse().unwrap();
+        let world = World::builder().pattern(pattern).build().unwrap();
+        let style = Style { scale: Some(1.0), ..Style::DEFAULT };
+        Illustrator::of(&style, &world, &Terms::LIBRARY).unwrap().size()
+    }
+
+    #[test]
+    fn a_picture_shows_all_of_every_side_that_has_an_end() {
+        assert_eq!(size_of_picture("K30*,20"), [30, 20]);
+        assert_eq!(size_of_picture("T0,20"), [7, 20]);
+        assert_eq!(size_of_picture("P30,0"), [30, 5]);
+    }
+}

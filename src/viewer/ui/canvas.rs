@@ -124,6 +124,7 @@ impl Canvas {
             let used = pos2(area.width as f32 / *width as f32, area.height as f32 / *height as f32);
             for image in images(camera, surface, area) {
                 let rect = place(image);
+                let colour = if image.shown == area { colour } else { colour.gamma_multiply(0.5) };
                 painter.rect(
                     rect,
                     0,

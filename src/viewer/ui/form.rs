@@ -1,7 +1,7 @@
 //! The parts that dialogs share.
 
 use super::style::Colours;
-use super::wording::sentence;
+use super::wording::{sentence, shortened};
 use crate::error::{Error, Result};
 use crate::viewer::controller::Controller;
 use crate::viewer::session::Command;
@@ -73,7 +73,9 @@ impl Form<'_> {
     /// Ends a dialog whose fields make a command, or shows why they do not.
     pub fn submit(&mut self, ui: &mut Ui, confirm: &str, command: Result<Command>) {
         if let Err(error) = &command {
-            self.complain(ui, error);
+            // What was typed is in the field above, so a long quotation of it need not be whole.
+            let words: Vec<_> = error.to_string().split(' ').map(shortened).collect();
+            self.complain(ui, &Error::input(words.join(" ")));
         }
         let is_confirmed = self.buttons(ui, confirm, command.is_ok(), |_, _| {});
         if is_confirmed && let Ok(command) = command {

@@ -16,7 +16,7 @@ pub(super) fn sentence(text: &str) -> String {
     initial.to_ascii_uppercase() + rest
 }
 
-/// A rule's name, less its middle if it is long. A `MAP` rule has 89 letters.
+/// A word, less its middle if it is long. A `MAP` rule has 89 letters.
 pub(super) fn shortened(name: &str) -> String {
     const KEPT_AT_START: usize = 16;
     const KEPT_AT_END: usize = 7;
