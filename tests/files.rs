@@ -90,3 +90,35 @@ fn a_bad_file_is_named_safely_and_damages_nothing() {
     assert!(message.contains("bad.rle:2: the rule") && !message.contains(char::is_control), "{message}");
     assert_eq!(fs::read_to_string(folder.path().join("old.rle")).unwrap(), "o!");
 }
+
+#[test]
+fn what_numpy_pillow_and_mcell_write_opens_with_its_margins() {
+    let files = fs::read_dir(fixture("../imports")).unwrap().map(|entry| entry.unwrap().path());
+    let files: Vec<_> = files.filter(|path| path.extension().is_some()).collect();
+    assert_eq!(files.len(), 12);
+    for path in files {
+        let done = convert(&fixture(""), &[path.to_str().unwrap(), "-o", "-"]).assert().success();
+        assert!(!text(&done.get_output().stderr).contains("warning"), "{path:?}");
+        let rle = text(&done.get_output().stdout);
+        assert!(rle.starts_with("#CXRLE Pos=2,1 ") && rle.ends_with("\nbo$2bo$3o!\n"), "{path:?}: {rle}");
+    }
+}
+
+#[test]
+fn an_array_is_written_as_it_always_was_and_keeps_its_place_on_the_grid() {
+    let folder = tempfile::tempdir().unwrap();
+    convert(folder.path(), &[fixture("saved.rle").to_str().unwrap(), "-o", "a.npy"]).assert().success();
+    assert_eq!(fs::read(folder.path().join("a.npy")).unwrap(), fs::read(fixture("saved.npy")).unwrap());
+    let done = convert(&fixture(""), &["saved.npy", "--size", "40x30", "-o", "-"]).assert().success();
+    assert!(text(&done.get_output().stdout).starts_with("#CXRLE Pos=-12,5 "));
+}
+
+#[test]
+fn the_library_opens_a_file_under_another_rule() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.rle");
+    fs::write(&path, "x = 3, y = 1, rule = MyOwnRule\n3o!").unwrap();
+    assert!(Pattern::open(&path).is_err());
+    let highlife = "HighLife".parse().unwrap();
+    assert_eq!(Pattern::open_with_rule(&path, highlife).unwrap().rule(), highlife);
+}

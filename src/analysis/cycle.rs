@@ -10,9 +10,10 @@
 
 use super::identity::{fingerprint, in_phase, same_state};
 use super::snapshots::{Snapshots, advance_to};
+use crate::cells::Census;
 use crate::engine::Watch;
 use crate::error::Result;
-use crate::space::Rect;
+use crate::space::{Axis, Rect};
 use crate::world::World;
 use serde::{Deserialize, Serialize};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -31,7 +32,7 @@ pub(crate) struct Cycle {
 pub(crate) struct Probe {
     generation: u64,
     population: u128,
-    /// The left, top, right and bottom edges of the live cells, on the unbounded plane only.
+    /// The left, top, right and bottom edges of the live cells, where a side is endless.
     edges: Option<[i64; 4]>,
     /// Left out while the pattern is spreading, when it costs most and is least likely to be needed.
     fingerprint: Option<u64>,
@@ -39,12 +40,18 @@ pub(crate) struct Probe {
 
 impl Probe {
     fn of(world: &World) -> Result<Self> {
-        let (population, live) = match world.size() {
-            Some(_) => (world.population()?, None),
-            None => world.cells().census().map(|census| (census.population, census.bounding_box))?,
+        let census = match world.size() {
+            Some(_) => Census { population: world.population()?, bounding_box: None },
+            None => world.cells().census()?,
         };
-        let edges = live.map(|live| [live.x, live.y, live.right(), live.bottom()]);
-        Ok(Self { generation: world.generation(), population, edges, fingerprint: None })
+        let edges = census.bounding_box.map(|live| {
+            // Cells that cross the join of a tube jump to its other side.
+            let surface = world.surface();
+            let across = if surface.goes_on(Axis::X) { surface.area } else { live };
+            let down = if surface.goes_on(Axis::Y) { surface.area } else { live };
+            [across.x, down.y, across.right(), down.bottom()]
+        });
+        Ok(Self { generation: world.generation(), population: census.population, edges, fingerprint: None })
     }
 
     /// Where live cells can be after this many more generations.

@@ -5,6 +5,7 @@ mod entries;
 use crate::cells::pattern::{Anchor, Notes, Pattern};
 use crate::error::{Error, Result};
 use crate::format::{self, apgcode};
+use crate::rule::RuleSpec;
 pub(crate) use entries::ENTRIES;
 use std::ffi::OsStr;
 use std::io;
@@ -44,9 +45,10 @@ impl Pattern {
 }
 
 /// A file, `-` for standard input, a built-in name or an apgcode. An existing file wins over a name.
-pub(crate) fn resolve(argument: &OsStr) -> Result<Pattern> {
+/// If `rule` is given, a file may name any rule at all.
+pub(crate) fn resolve(argument: &OsStr, rule: Option<RuleSpec>) -> Result<Pattern> {
     if argument == "-" {
-        return format::read(io::stdin().lock(), "standard input");
+        return format::read_as(io::stdin().lock(), "standard input", rule);
     }
     let path = Path::new(argument);
     let name = argument.to_string_lossy();
@@ -56,7 +58,7 @@ pub(crate) fn resolve(argument: &OsStr) -> Result<Pattern> {
         None if !is_there && !name.contains(|c| c == '.' || std::path::is_separator(c)) => {
             Err(unknown(&name, "file, built-in pattern or apgcode"))
         }
-        _ => Pattern::open(path),
+        _ => format::open_as(path, rule),
     }
 }
 

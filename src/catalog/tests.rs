@@ -91,7 +91,7 @@ fn each_pattern_does_what_it_is_known_for() {
 #[test]
 fn names_are_forgiving_and_mistakes_get_a_suggestion() {
     assert_eq!(Pattern::named("Kok's Galaxy").unwrap().notes.name.unwrap(), "koks-galaxy");
-    let message = |name: &str| resolve(name.as_ref()).err().unwrap().to_string();
+    let message = |name: &str| resolve(name.as_ref(), None).err().unwrap().to_string();
     for (typed, meant) in
         [("gilder", "glider"), ("gosper", "gosper-glider-gun"), ("rpentamino", "r-pentomino")]
     {

@@ -14,8 +14,10 @@ mod verify;
 mod view;
 mod world;
 
-use crate::error::{ErrorKind, Result};
+use crate::cells::pattern::Pattern;
+use crate::error::{Error, ErrorKind, Result};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use std::path::Path;
 use std::process::ExitCode;
 
 const EXAMPLES: &str = "\
@@ -66,8 +68,11 @@ enum Command {
 /// The whole program. Not part of the library's API.
 pub fn main() -> ExitCode {
     let parsed = command().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches));
-    let cli = parsed.unwrap_or_else(|usage| usage.exit());
-    dispatch(cli).unwrap_or_else(|error| {
+    let outcome = match parsed {
+        Ok(cli) => dispatch(cli),
+        Err(usage) => Err(unknown_command(&usage).unwrap_or_else(|| usage.exit())),
+    };
+    outcome.unwrap_or_else(|error| {
         let code = match error.kind() {
             ErrorKind::ClosedPipe => return ExitCode::SUCCESS,
             ErrorKind::Input => 2,
@@ -77,6 +82,30 @@ pub fn main() -> ExitCode {
         output::note(format_args!("error: {error}"));
         ExitCode::from(code)
     })
+}
+
+/// Any first word may be a pattern for the window, so clap blames the word after a command that does not exist.
+fn unknown_command(usage: &clap::Error) -> Option<Error> {
+    let word = std::env::args_os().nth(1)?.into_string().ok()?;
+    let command = command();
+    let is_a_word = word.starts_with(char::is_alphabetic) && !word.contains(['.', '/', '\\']);
+    let is_a_command = word == "help" || command.find_subcommand(&word).is_some();
+    if !usage.use_stderr()
+        || !is_a_word
+        || is_a_command
+        || Path::new(&word).is_file()
+        || Pattern::named(&word).is_ok()
+    {
+        return None;
+    }
+    let names: Vec<_> = command.get_subcommands().map(clap::Command::get_name).collect();
+    let hint = match names.iter().find(|name| strsim::damerau_levenshtein(name, &word) == 1) {
+        Some(nearest) => format!("did you mean '{nearest}'?"),
+        None => format!("the commands are {}", names.join(", ")),
+    };
+    Some(Error::input(format_args!(
+        "there is no command, file or built-in pattern called '{word:.60}': {hint}"
+    )))
 }
 
 /// Lets a negative number reach its flag's parser, which says what is wrong with it.

@@ -56,7 +56,7 @@ impl WorldArgs {
             Some(name) if Checkpoint::is_at(name.as_ref()) => {
                 self.grid.around(Checkpoint::open(name.as_ref())?.cells()?)?
             }
-            Some(name) => self.grid.around(catalog::resolve(name)?)?,
+            Some(name) => self.grid.around(catalog::resolve(name, self.grid.rule)?)?,
             None => self.grid.soup(Soup {
                 density: self.soup.unwrap_or(DEFAULT_DENSITY),
                 seed: self.seed.unwrap_or(default_seed),

@@ -1,7 +1,7 @@
 //! Undoes gzip, UTF-16 and foreign line ends, so that readers see plain bytes and `\n`.
 
 use super::input::Input;
-use super::pbm;
+use super::{detect, pbm};
 use crate::error::Result;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
@@ -14,14 +14,14 @@ const UNPACKED_PBM_ALLOWANCE: u64 = 2 << 30;
 /// It may unpack to this much more for each of its bytes.
 const UNPACKED_RATIO: u64 = 100;
 
-/// The content of a file. Text has no byte-order mark, and a binary PBM is left as it is.
+/// The content of a file. Text has no byte-order mark, and a binary format is left as it is.
 pub(super) fn open<'a>(source: impl Read + 'a) -> Result<Input<'a>> {
     let mut input = Input::new(source);
     if input.peek(2)?.starts_with(&[0x1f, 0x8b]) {
         let decoder = MultiGzDecoder::new(input.take(u64::MAX));
         input = Input::new(Gunzip { decoder, start: Vec::new(), unpacked: 0 });
     }
-    if pbm::starts_binary_image(input.peek(64)?) {
+    if detect::binary_content(input.peek(64)?).is_some() {
         return Ok(input);
     }
     // Patterns begin with ASCII, so zeros give away UTF-16 that has no byte-order mark.

@@ -2,48 +2,74 @@
 
 use super::input::{after, decoded, is_blank, quoted, trimmed};
 use super::metadata::coordinates;
-use super::{Format, apgcode, life, pbm, rle};
+use super::{Format, apgcode, life, matrix, mcell, npy, pbm, picture, rle, xlife};
 use crate::error::{Error, Result};
+use std::borrow::Cow;
 
 /// How much of a file is looked at.
 pub(super) const WINDOW: usize = 1 << 20;
+
+/// How files start that people may take for patterns, and what to do about each.
+const FOREIGN: [(&[u8], &str); 9] = [
+    (b"PK\x03\x04", "a zip archive, as .npz and .xlsx are: unpack it, or save the sheet as CSV"),
+    (b"\xfd7zXZ", "compressed with xz: unpack it first"),
+    (b"\x28\xb5\x2f\xfd", "compressed with zstd: unpack it first"),
+    (b"BZh9", "compressed with bzip2: unpack it first"),
+    (b"GIF87a", "a GIF: convert it to a black and white PNG"),
+    (b"GIF89a", "a GIF: convert it to a black and white PNG"),
+    (b"\xff\xd8\xff", "a JPEG: convert it to a black and white PNG"),
+    (b"MATLAB 5.0 MAT-file", "a MAT-file: save the matrix with writematrix"),
+    (b"MATLAB 7.3 MAT-file", "a MAT-file: save the matrix with writematrix"),
+];
 
 /// What a file holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Content {
     File(Format),
     Apgcode,
+    Mcell,
+    Table,
+    List,
+    Png,
 }
 
 /// How many lines stand above the pattern or the fault, and which it is.
 type Finding = (usize, Result<Content>);
 
+/// The content, if it is not text.
+pub(super) fn binary_content(start: &[u8]) -> Option<Content> {
+    if start.starts_with(npy::MAGIC) {
+        Some(Content::File(Format::Npy))
+    } else if start.starts_with(picture::MAGIC) {
+        Some(Content::Png)
+    } else {
+        pbm::starts_binary_image(start).then_some(Content::File(Format::Pbm))
+    }
+}
+
 pub(super) fn detect(start: &[u8]) -> Finding {
-    let foreign = [
-        (&b"PK\x03\x04"[..], "a zip archive: unpack it first"),
-        (b"\xfd7zXZ", "compressed with xz: unpack it first"),
-        (b"\x28\xb5\x2f\xfd", "compressed with zstd: unpack it first"),
-        (b"BZh9", "compressed with bzip2: unpack it first"),
-        (b"\x89PNG", "a PNG picture: convert it to PBM first"),
-        (b"#MCell", "in MCell's format, which is not supported: save it as RLE"),
-    ];
-    if let Some((_, what)) = foreign.iter().find(|(magic, _)| start.starts_with(magic)) {
+    if let Some((_, what)) = FOREIGN.iter().find(|(magic, _)| start.starts_with(magic)) {
         return (0, Err(Error::input(format_args!("the file is {what}"))));
     }
-    if pbm::starts_binary_image(start) {
-        return (0, Ok(Content::File(Format::Pbm)));
+    if let Some(content) = binary_content(start) {
+        return (0, Ok(content));
     }
     let window = &start[..start.len().min(WINDOW)];
     by_header(window).unwrap_or_else(|| by_cells(window))
 }
 
-/// The first that `find` says of the lines that are not blank, each with the number of lines above it.
+/// The lines that are not blank, trimmed, each with the number of lines above it.
+fn lines(window: &[u8]) -> impl Iterator<Item = (usize, Cow<'_, str>)> {
+    let trim = |line| match decoded(line) {
+        Cow::Borrowed(line) => Cow::Borrowed(trimmed(line)),
+        Cow::Owned(line) => Cow::Owned(trimmed(&line).to_owned()),
+    };
+    window.split(|&byte| byte == b'\n').map(trim).enumerate().filter(|(_, line)| !line.is_empty())
+}
+
+/// The first that `find` says of the lines.
 fn scan(window: &[u8], mut find: impl FnMut(usize, &str) -> Option<Result<Content>>) -> Option<Finding> {
-    window.split(|&byte| byte == b'\n').enumerate().find_map(|(above, line)| {
-        let line = decoded(line);
-        let line = Some(trimmed(&line)).filter(|line| !line.is_empty())?;
-        Some((above, find(above, line)?))
-    })
+    lines(window).find_map(|(above, line)| Some((above, find(above, &line)?)))
 }
 
 /// Looks for a line that names the format. Anything may stand above it, but for a whole pattern.
@@ -55,12 +81,14 @@ fn by_header(window: &[u8]) -> Option<Finding> {
             return None;
         } else if line.contains('\0') && !line.starts_with(['#', '!']) {
             return Some(Err(not_a_pattern(line)));
-        } else if rle::is_header(line) {
+        } else if rle::is_header(line) && !matrix::is_list_start(line) && !is_matlab_name(line) {
             Format::Rle
         } else if after(line, "[M2]").is_some() {
             Format::Macrocell
         } else if life::is_header(line) {
             Format::Life105
+        } else if mcell::is_header(line) {
+            return Some(Ok(Content::Mcell));
         } else if pbm::is_plain_header(line) {
             Format::Pbm
         } else {
@@ -77,25 +105,48 @@ fn by_header(window: &[u8]) -> Option<Finding> {
 fn by_cells(window: &[u8]) -> Finding {
     let mut first_title = None;
     let mut first_comment = None;
+    let mut empty_rows_end = 0;
+    let line_ends = (0..window.len()).filter(|&at| window[at] == b'\n');
+    let ends: Vec<_> = line_ends.chain([window.len()]).collect();
     let found = scan(window, |above, line| {
+        let below = || lines(&window[ends[above]..]).map(|(_, line)| line);
         let format = if line.starts_with('!') {
             Format::Plaintext
-        } else if life::is_block_start(line) {
+        } else if life::is_block_start(line) || line == "#P" {
             Format::Life105
+        } else if matrix::starts_with_an_error(line) {
+            return Some(Ok(Content::Table));
         } else if line.starts_with('#') {
             first_comment.get_or_insert(above);
             return None;
+        } else if is_comment(line) || is_matlab_name(line) {
+            first_title.get_or_insert_with(|| (above, Err(not_a_pattern(line))));
+            return None;
         } else if apgcode::is_apgcode(line) {
             return Some(Ok(Content::Apgcode));
+        } else if matrix::is_list_start(line) {
+            return Some(Ok(Content::List));
         } else if line.contains('=') && line.chars().any(|letter| letter.is_ascii_digit()) {
             // Skipping what may be a damaged header would lose its rule.
             return Some(Err(rle::malformed_header(line)));
-        } else if is_title(line) {
+        } else if above < empty_rows_end {
+            return None;
+        } else if matrix::is_empty_row(line)
+            && let Some((distance, row)) =
+                lines(&window[ends[above]..]).find(|(_, row)| !matrix::is_empty_row(row))
+            && matrix::has_a_zero(&row)
+        {
+            // A table that writes out its zeros means nothing by an empty row.
+            empty_rows_end = above + distance;
+            return None;
+        } else if starts_a_table(line, below()) {
+            return Some(Ok(Content::Table));
+        } else if is_title(line) || names_columns(line, below()) || is_size_line(line, below()) {
             first_title.get_or_insert_with(|| (above, Err(not_a_pattern(line))));
             return None;
         } else if coordinates(line).is_some() {
             Format::Life106
-        } else if line.starts_with(['.', '*', 'O', 'o', 'X']) && !line.contains(['$', '!', 'b']) {
+        } else if starts_a_picture(line) {
             Format::Plaintext
         } else if line.starts_with(rle::is_data) && (window.len() == WINDOW || has_rle_marks(window)) {
             Format::Rle
@@ -104,6 +155,9 @@ fn by_cells(window: &[u8]) -> Finding {
         };
         Some(Ok(Content::File(format)))
     });
+    if let Some(refusal) = xlife_above(window, found.as_ref()) {
+        return refusal;
+    }
     match (found, first_title, first_comment) {
         // These comments may give the rule.
         (Some((_, Ok(life @ Content::File(Format::Life105)))), None, Some(above)) => (above, Ok(life)),
@@ -115,8 +169,73 @@ fn by_cells(window: &[u8]) -> Finding {
     }
 }
 
-fn has_rle_marks(window: &[u8]) -> bool {
-    window.iter().any(|byte| b"$!".contains(byte))
+/// The first of XLife's directives above what was found. Above other cells than XLife's they are comments.
+fn xlife_above(window: &[u8], found: Option<&Finding>) -> Option<Finding> {
+    let end = match found {
+        Some((end, Ok(Content::File(Format::Life105 | Format::Life106 | Format::Plaintext)) | Err(_))) => {
+            *end
+        }
+        Some(_) => return None,
+        None => usize::MAX,
+    };
+    let takes_offsets = matches!(found, Some((_, Ok(Content::File(Format::Life105 | Format::Life106)))));
+    lines(window).take_while(|(above, _)| *above < end).find_map(|(above, line)| {
+        let refusal = xlife::directive(&line).or(xlife::offset(&line).filter(|_| takes_offsets))?;
+        Some((above, Err(refusal)))
+    })
+}
+
+fn is_comment(line: &str) -> bool {
+    line.starts_with(['#', '%']) || line.starts_with("```")
+}
+
+/// Two numbers on every line are Life 1.06, and a number alone may be a count of RLE.
+fn starts_a_table<'a>(line: &str, below: impl Iterator<Item = Cow<'a, str>>) -> bool {
+    let mut below = below.filter(|line| !is_comment(line));
+    if coordinates(line).is_some() {
+        // A spreadsheet with its dead cells empty can have two values in a row.
+        let other = below.find(|line| coordinates(line).is_none() || !matrix::is_row_of_cells(line));
+        return matrix::is_row_of_cells(line) && other.is_some_and(|other| matrix::is_row_of_cells(&other));
+    }
+    if !matrix::is_row(line) {
+        return matrix::is_mostly_cells(line) && below.next().is_some_and(|next| matrix::is_row(&next));
+    }
+    let is_one_number = line.bytes().all(|byte| byte.is_ascii_digit());
+    !(is_one_number && below.any(|line| has_rle_marks(line.as_bytes())))
+}
+
+/// Whether a line is such as `A,B,C`, with a row of a table below it.
+fn names_columns<'a>(line: &str, mut below: impl Iterator<Item = Cow<'a, str>>) -> bool {
+    let is_names =
+        line.contains([',', ';', '\t']) && line.trim_start_matches('"').starts_with(char::is_alphabetic);
+    is_names && below.next().is_some_and(|next| matrix::is_row(&next))
+}
+
+/// Whether a line is such as `3 4` or `3x4`, with rows of cells below it.
+fn is_size_line<'a>(line: &str, mut below: impl Iterator<Item = Cow<'a, str>>) -> bool {
+    let is_a_row = |next: Cow<str>| {
+        let is_rle = next.chars().all(rle::is_data) && next.contains(['b', 'o']);
+        coordinates(&next).is_none()
+            && (starts_a_picture(&next)
+                || is_rle
+                || matrix::is_row_of_cells(&next)
+                || matrix::is_list_start(&next))
+    };
+    coordinates(&line.replacen('x', " ", 1)).is_some()
+        && below.find(|line| !is_comment(line)).is_some_and(is_a_row)
+}
+
+fn starts_a_picture(line: &str) -> bool {
+    line.starts_with(['.', '*', 'O', 'o', 'X', 'x']) && !line.contains(['$', '!', 'b'])
+}
+
+fn has_rle_marks(text: &[u8]) -> bool {
+    text.iter().any(|byte| b"$!".contains(byte))
+}
+
+/// Whether a line is such as `A =`, which Matlab shows above a matrix.
+fn is_matlab_name(line: &str) -> bool {
+    line.strip_suffix('=').is_some_and(|name| trimmed(name).chars().all(|c| c.is_alphabetic() || c == '_'))
 }
 
 /// Whether a line is words, rather than cells with a stray character among them.
@@ -124,8 +243,9 @@ fn is_title(line: &str) -> bool {
     let count = |counted: fn(char) -> bool| line.chars().filter(|&character| counted(character)).count();
     let letters =
         count(|character| character.is_alphabetic() && !rle::is_data(character) && character != 'X');
-    let is_words = letters >= 2 && 4 * letters >= count(|character| !is_blank(character));
-    line.starts_with("```") || is_words && !line.starts_with(['.', '*']) && !line.contains('$')
+    let is_words =
+        letters >= 2 && 4 * letters >= count(|character| !is_blank(character) && !",;\"".contains(character));
+    is_words && !line.starts_with(['.', '*']) && !line.contains('$')
 }
 
 fn not_a_pattern(line: &str) -> Error {
@@ -136,7 +256,8 @@ fn not_a_pattern(line: &str) -> Error {
         return Error::input("this picture is in grey or colour: convert it to a black and white PBM");
     }
     Error::input(format_args!(
-        "{} does not start a pattern in RLE, plaintext, Life 1.05, Life 1.06, macrocell or PBM",
+        "{} does not start a pattern in RLE, plaintext, Life 1.05, Life 1.06, macrocell, MCell or PBM, \
+         or a matrix of 0 and 1",
         quoted(line)
     ))
 }

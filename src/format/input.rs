@@ -29,6 +29,11 @@ impl<'a> Input<'a> {
         self.line
     }
 
+    /// For a binary format, where a message has no line to name.
+    pub fn forget_lines(&mut self) {
+        self.line = None;
+    }
+
     /// What comes next: `count` bytes or more, unless the input ends first.
     #[inline]
     pub fn peek(&mut self, count: usize) -> Result<&[u8]> {
@@ -64,6 +69,10 @@ impl<'a> Input<'a> {
         let encoded = || bytes[..bytes.len().min(4)].utf8_chunks().next()?.valid().chars().next();
         let encoded = if first.is_ascii() { None } else { encoded() };
         Ok(Some(encoded.map_or((first.into(), 1), |character| (character, character.len_utf8()))))
+    }
+
+    pub fn peek_char(&mut self) -> Result<Option<char>> {
+        Ok(self.decode_char()?.map(|(character, _)| character))
     }
 
     #[inline]

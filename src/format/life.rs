@@ -5,10 +5,13 @@ use super::input::{Input, after, is_blank, quoted, stray, trimmed};
 use super::metadata::{Metadata, Note, coordinate, coordinates, note_lines, split_tag};
 use super::output::Output;
 use super::rows::Scattered;
+use super::xlife;
+use crate::cells::CellSource;
 use crate::cells::grid::low_bits;
 use crate::cells::pattern::{Anchor, Document, Pattern};
 use crate::error::{Error, Result};
 use crate::rule::{Rule, RuleSpec};
+use crate::space::Rect;
 use std::collections::BTreeMap;
 
 /// Whether a line is `#Life 1.05` or `#Life 1.06`.
@@ -28,51 +31,121 @@ fn position(text: &str) -> Result<(i64, i64)> {
     Ok((coordinate(x)?, coordinate(y)?))
 }
 
-pub(super) fn read(input: &mut Input, mut metadata: Metadata) -> Result<Pattern> {
-    let mut cells = Scattered::default();
-    let mut left = 0;
-    let mut y = 0;
-    input.for_each_line(|line| {
-        if let Some(comment) = line.strip_prefix('#') {
-            match split_tag(comment) {
-                _ if is_header(line) => {}
-                _ if is_block_start(line) => (left, y) = position(&comment[1..])?,
-                Some(('P', "")) => {
-                    left = 0;
-                    y = 0;
-                }
-                Some(('P', text)) => (left, y) = position(text)?,
-                Some(('N', "")) => metadata.rule = RuleSpec::default(),
-                Some(('R', rule)) => metadata.set_rule(rule)?,
-                _ if comment.starts_with('R') && comment[1..].parse::<RuleSpec>().is_ok() => {
-                    metadata.set_rule(&comment[1..])?;
-                }
-                Some(('D', text)) => match (text.strip_prefix("Name:"), text.strip_prefix("Author:")) {
-                    (Some(name), _) => metadata.add_note(Note::Name, name)?,
-                    (_, Some(author)) => metadata.add_note(Note::Author, author)?,
-                    _ => metadata.add_note(Note::Comment, text)?,
-                },
-                _ => metadata.add_comment(comment)?,
-            }
-        } else if line.starts_with(|first: char| first.is_ascii_digit() || matches!(first, '-' | '+')) {
-            let (x, y) = position(line)?;
-            cells.add(x, y)?;
-        } else {
-            if line.contains(is_blank) {
-                metadata.warn_of_spaces();
-            }
-            for (x, cell) in (left..).zip(line.chars().filter(|&character| !is_blank(character))) {
-                match cell {
-                    '.' => {}
-                    '*' | 'O' | 'o' => cells.add(x, y)?,
-                    _ => return Err(stray(cell, "a Life 1.05 or 1.06 file")),
-                }
-            }
-            y += 1;
+#[derive(Default)]
+struct Reader {
+    metadata: Metadata,
+    cells: Scattered,
+    /// Where the next row of a block starts.
+    left: i64,
+    y: i64,
+    has_header: bool,
+    has_rows: bool,
+    has_coordinates: bool,
+}
+
+pub(super) fn read(input: &mut Input, metadata: Metadata) -> Result<Pattern> {
+    let mut reader = Reader { metadata, ..Reader::default() };
+    input.for_each_line(|line| reader.line(line))?;
+    let rows = reader.cells.into_rows()?;
+    let is_all_0_and_1 = rows.census()?.bounding_box.is_some_and(|live| Rect::new(0, 0, 2, 2).encloses(live));
+    if is_all_0_and_1 && reader.has_coordinates && !reader.has_header {
+        reader
+            .metadata
+            .warn("two numbers on each line were read as the x and y of a live cell, not as a matrix");
+    }
+    Ok(reader.metadata.into_pattern(rows, Anchor::Absolute))
+}
+
+impl Reader {
+    fn line(&mut self, line: &str) -> Result<()> {
+        if line.starts_with('#') {
+            return self.hash_line(line);
+        }
+        let is_numbers = line.starts_with(|first: char| first.is_ascii_digit() || matches!(first, '-' | '+'));
+        if is_numbers { self.coordinates(line) } else { self.row(line) }?;
+        // One kind of line among the other is more likely a size or a word than cells.
+        if self.has_rows && self.has_coordinates {
+            return Err(Error::input(format_args!(
+                "{} mixes rows of cells (Life 1.05) with pairs of coordinates (Life 1.06): \
+                 remove the lines that are not cells",
+                quoted(line)
+            )));
         }
         Ok(())
-    })?;
-    Ok(metadata.into_pattern(cells.into_rows()?, Anchor::Absolute))
+    }
+
+    fn hash_line(&mut self, line: &str) -> Result<()> {
+        if let Some(refusal) = xlife::directive(line).or_else(|| xlife::offset(line)) {
+            return Err(refusal);
+        }
+        let metadata = &mut self.metadata;
+        let comment = &line[1..];
+        match split_tag(comment) {
+            _ if is_header(line) => self.has_header = true,
+            _ if is_block_start(line) => (self.left, self.y) = position(&comment[1..])?,
+            Some(('P', "")) => {
+                self.left = 0;
+                self.y = 0;
+            }
+            Some(('P', text)) => (self.left, self.y) = position(text)?,
+            Some(('N', "")) => metadata.rule = RuleSpec::default(),
+            Some(('R', rule)) => metadata.set_rule(rule)?,
+            _ if comment.starts_with('R') && comment[1..].parse::<RuleSpec>().is_ok() => {
+                metadata.set_rule(&comment[1..])?;
+            }
+            Some(('D', text)) => {
+                if let Some(name) = text.strip_prefix("Name:") {
+                    metadata.add_note(Note::Name, name)?;
+                } else if let Some(author) = text.strip_prefix("Author:") {
+                    metadata.add_note(Note::Author, author)?;
+                } else {
+                    metadata.add_note(Note::Comment, text)?;
+                }
+            }
+            _ => metadata.add_comment(comment)?,
+        }
+        Ok(())
+    }
+
+    fn coordinates(&mut self, line: &str) -> Result<()> {
+        let (x, y) = position(line)?;
+        if !self.has_rows && (self.left != 0 || self.y != 0) {
+            return Err(Error::input(format_args!(
+                "{} is a pair of coordinates, where '#P' has called for a row of cells",
+                quoted(line)
+            )));
+        }
+        self.has_coordinates = true;
+        self.cells.add(x, y)
+    }
+
+    fn row(&mut self, line: &str) -> Result<()> {
+        if line.contains(is_blank) {
+            self.metadata.warn_of_spaces();
+        }
+        for (x, cell) in (self.left..).zip(line.chars().filter(|&character| !is_blank(character))) {
+            match cell {
+                '.' => {}
+                '*' | 'O' | 'o' => self.cells.add(x, self.y)?,
+                _ => return Err(stray(cell, "a Life 1.05 or 1.06 file")),
+            }
+        }
+        self.has_rows = true;
+        self.y += 1;
+        Ok(())
+    }
+}
+
+/// A Life-like rule as the format has it, `23/36`, and any other as it is.
+fn survival_first(rule: &str) -> String {
+    let (counts, grid) = rule.split_at(rule.find(':').unwrap_or(rule.len()));
+    let is_digits = |half: &str| half.bytes().all(|byte| byte.is_ascii_digit());
+    match counts.strip_prefix('B').and_then(|halves| halves.split_once("/S")) {
+        Some((birth, survival)) if is_digits(birth) && is_digits(survival) => {
+            format!("{survival}/{birth}{grid}")
+        }
+        _ => rule.to_owned(),
+    }
 }
 
 /// Writes a block for each 64x64 tile that has a live cell, since a line may have only 80 characters.
@@ -86,11 +159,7 @@ pub(super) fn write_blocks(document: Document, output: &mut Output) -> Result<()
     write!(output, "#Life 1.05\n{notes}")?;
     match document.rule.to_string() {
         life if life == Rule::LIFE.to_string() => writeln!(output, "#N")?,
-        rule => {
-            let (counts, grid) = rule.split_at(rule.find(':').unwrap_or(rule.len()));
-            let (birth, survival) = counts[1..].split_once("/S").unwrap_or_default();
-            writeln!(output, "#R {survival}/{birth}{grid}")?;
-        }
+        rule => writeln!(output, "#R {}", survival_first(&rule))?,
     }
 
     let mut tiles = BTreeMap::new();
@@ -118,8 +187,7 @@ fn write_tiles(tiles: &mut BTreeMap<i64, [u64; 64]>, top: i64, output: &mut Outp
         let below = rows.iter().rev().take_while(|&&row| row == 0).count();
         writeln!(output, "#P {} {}", left + i64::from(margin), top + above as i64)?;
         for row in rows[above..64 - below].iter().map(|row| row >> margin) {
-            let cells: [u8; 64] = std::array::from_fn(|bit| b".*"[(row >> bit & 1) as usize]);
-            output.push(&cells[..(64 - row.leading_zeros()).max(1) as usize])?;
+            output.push_cells(&[row], (64 - row.leading_zeros()).max(1).into(), *b".*")?;
             output.push(b"\n")?;
         }
     }

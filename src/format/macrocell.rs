@@ -30,7 +30,9 @@ pub(super) fn read(input: &mut Input, mut metadata: Metadata) -> Result<Pattern>
     if tree.used[..root].contains(&false) {
         metadata.warn("some nodes are no part of the last one, so the file may be cut short");
     }
-    if let (Node::Leaf(cells), level @ (1 | 2)) = (&mut tree.nodes[root], tree.levels[root]) {
+    if let Node::Leaf(cells) = &mut tree.nodes[root]
+        && let level @ (1 | 2) = tree.levels[root]
+    {
         *cells <<= 9 * (4 - (1 << (level - 1))); // From the corner of the leaf to its centre.
     }
     Ok(metadata.into_pattern(Quadtree::from_nodes(tree.nodes)?, Anchor::Absolute))
@@ -69,12 +71,7 @@ impl Nodes {
         let mut quarters = [0; 4];
         if level == 1 {
             for (cell, state) in quarters.iter_mut().zip(children) {
-                if state > if metadata.life_history { 6 } else { 1 } {
-                    return Err(Error::input(format_args!("the rule has no state {state}")));
-                } else if state == 6 {
-                    metadata.warn_of_boundary_cells();
-                }
-                *cell = u64::from(state % 2);
+                *cell = metadata.is_alive(state)?.into();
             }
         } else {
             check_children(level, children, self.nodes.len(), |child| self.levels[child])?;

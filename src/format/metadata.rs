@@ -1,11 +1,13 @@
 //! What a file says besides its cells: rule, position, generation, name, author and comments.
 
 use super::input::{is_blank, quoted, trimmed};
+use super::script::Script;
+use super::states::{BOUNDARY, States};
 use crate::cells::CellSource;
 use crate::cells::pattern::{Anchor, Notes, Pattern};
 use crate::error::{Error, Result};
 use crate::rule::RuleSpec;
-use crate::space::MAX_COORDINATE;
+use crate::space::{MAX_COORDINATE, Surface};
 use std::fmt::Write;
 use std::num::IntErrorKind;
 
@@ -19,12 +21,14 @@ const MAX_WRITTEN_NOTE: usize = 8000;
 #[derive(Default)]
 pub(super) struct Metadata {
     pub rule: RuleSpec,
-    /// The cells are in LifeHistory's seven states.
-    pub life_history: bool,
+    /// The rule that the caller gave, which replaces the file's.
+    given: Option<RuleSpec>,
+    pub states: States,
     pub position: Option<(i64, i64)>,
     pub generation: u64,
     notes: Notes,
     note_bytes: usize,
+    script: Script,
     warnings: Vec<String>,
 }
 
@@ -37,10 +41,51 @@ pub(super) enum Note {
 }
 
 impl Metadata {
+    pub fn under(given: Option<RuleSpec>) -> Self {
+        Self { given, ..Self::default() }
+    }
+
     pub fn set_rule(&mut self, text: &str) -> Result<()> {
-        self.rule = text.parse()?;
-        self.life_history = RuleSpec::marked_states(text).is_some();
+        match text.parse() {
+            Ok(rule) => {
+                self.rule = rule;
+                self.states = States::Two;
+            }
+            Err(refusal) => {
+                self.pass_over_rule(refusal)?;
+                self.keep_grid_of(text)?;
+            }
+        }
+        if let Some(count) = RuleSpec::marked_states(text) {
+            self.states = States::Marked(count);
+        }
         Ok(())
+    }
+
+    /// For a rule that cannot be run, which matters only if no other was given.
+    pub fn pass_over_rule(&mut self, refusal: Error) -> Result<()> {
+        self.states = States::Unknown;
+        self.given.map(drop).ok_or(refusal)
+    }
+
+    /// Replacing a rule does not replace the grid after its colon, unless another grid is given.
+    fn keep_grid_of(&mut self, rule: &str) -> Result<()> {
+        let Some((_, suffix)) = rule.split_once(':') else { return Ok(()) };
+        match Surface::from_suffix(&suffix.replace(is_blank, "")) {
+            Ok(surface) => self.rule.surface = Some(surface),
+            Err(_) if self.given.is_some_and(|given| given.surface.is_some()) => {}
+            Err(why) => return Err(why.at(format_args!("the grid {} is not supported", quoted(suffix)))),
+        }
+        Ok(())
+    }
+
+    /// Whether a cell in this state is alive. A state that the rule does not have is refused.
+    pub fn is_alive(&mut self, state: u32) -> Result<bool> {
+        let is_alive = self.states.is_alive(state)?;
+        if state == BOUNDARY {
+            self.warn("boundary cells (state F, or 6) were read as dead, so the pattern may run differently");
+        }
+        Ok(is_alive)
     }
 
     pub fn set_generation(&mut self, text: &str) -> Result<()> {
@@ -103,6 +148,7 @@ impl Metadata {
         if self.note_bytes > MAX_COMMENT_BYTES || self.notes.comments.len() >= MAX_COMMENTS {
             return Err(Error::input("the comments are past the limit of 64 MiB or 2^20 lines"));
         }
+        self.follow_script(text);
         let text = one_line(text);
         match kind {
             Note::Name | Note::Author if text.is_empty() => {}
@@ -122,14 +168,24 @@ impl Metadata {
         }
     }
 
-    pub fn warn_of_boundary_cells(&mut self) {
-        self.warn(
-            "LifeHistory's boundary cells (state F) were read as dead, so the pattern may run differently",
-        );
+    /// Whether a line that starts like this may be part of a LifeViewer script.
+    pub fn may_be_script(&self, start: &str) -> bool {
+        self.script.is_open || start.contains("[[")
+    }
+
+    pub fn follow_script(&mut self, line: &str) {
+        if let Some(command) = self.script.edit_in(line) {
+            self.warn(&format!(
+                "LifeViewer's command {command} is not run, so the cells may differ from its own"
+            ));
+        }
     }
 
     pub fn into_pattern(self, cells: impl CellSource + Send + Sync + 'static, anchor: Anchor) -> Pattern {
-        let Self { rule, generation, notes, warnings, .. } = self;
+        let Self { mut rule, given, generation, notes, warnings, .. } = self;
+        if let Some(given) = given {
+            rule.rule = given.rule;
+        }
         Pattern { rule, generation, notes, warnings, ..Pattern::new(cells, anchor) }
     }
 }
@@ -178,8 +234,8 @@ pub(super) fn note_lines(notes: &Notes, prefix: impl Fn(Note, &str) -> &'static 
     {
         let mut rest = &*one_line(text);
         loop {
-            let line;
-            (line, rest) = rest.split_at(rest.floor_char_boundary(MAX_WRITTEN_NOTE));
+            let (line, further) = rest.split_at(rest.floor_char_boundary(MAX_WRITTEN_NOTE));
+            rest = further;
             let _ = writeln!(lines, "{}", format!("{}{line}", prefix(kind, line)).trim_end());
             kind = Note::Comment;
             if rest.is_empty() {

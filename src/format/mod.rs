@@ -4,26 +4,36 @@
 
 pub(crate) mod apgcode;
 pub(crate) mod atomic;
+mod crop;
 mod decode;
 mod detect;
 mod input;
 mod life;
+mod losses;
 mod macrocell;
+mod matrix;
+mod mcell;
 mod metadata;
+mod npy;
 mod output;
 mod pbm;
+mod picture;
 mod plaintext;
 mod rle;
 mod rows;
 mod save;
+mod script;
+mod states;
 mod titles;
+mod xlife;
 
 use crate::cells::pattern::Pattern;
 use crate::error::{Error, Result, printable};
+use crate::rule::{Rule, RuleSpec};
 use detect::Content;
 use input::{Input, trimmed};
 use metadata::Metadata;
-pub(crate) use save::{check_target, save, write};
+pub(crate) use save::{check_target, save, save_part, write, write_part};
 use std::fmt;
 use std::fs::File;
 use std::io::Read;
@@ -40,6 +50,7 @@ pub(crate) enum Format {
     Life106,
     Macrocell,
     Pbm,
+    Npy,
 }
 
 impl fmt::Display for Format {
@@ -51,24 +62,36 @@ impl fmt::Display for Format {
             Self::Life106 => "Life 1.06",
             Self::Macrocell => "macrocell",
             Self::Pbm => "PBM",
+            Self::Npy => "a NumPy array",
         })
     }
 }
 
 /// Reads a pattern in any format, gzipped or not, to the end of `source`. Messages call it `name`.
 pub(crate) fn read(source: impl Read, name: &str) -> Result<Pattern> {
+    read_as(source, name, None)
+}
+
+/// As `read`. If `rule` is given it replaces the file's, which need not be one that is known.
+pub(crate) fn read_as(source: impl Read, name: &str, rule: Option<RuleSpec>) -> Result<Pattern> {
     let mut input = decode::open(source).map_err(|error| error.at(name))?;
-    let mut pattern = read_content(&mut input).map_err(|error| match input.line_number() {
-        Some(line) => error.at(format_args!("{name}:{line}")),
-        None => error.at(name),
-    })?;
+    let mut pattern =
+        read_content(&mut input, Metadata::under(rule)).map_err(|error| match input.line_number() {
+            Some(line) => error.at(format_args!("{name}:{line}")),
+            None => error.at(name),
+        })?;
     pattern.warnings.iter_mut().for_each(|warning| *warning = printable(&format!("{name}: {warning}")));
     Ok(pattern)
 }
 
-fn read_content(input: &mut Input) -> Result<Pattern> {
+pub(crate) fn open_as(path: &Path, rule: Option<RuleSpec>) -> Result<Pattern> {
+    let name = path.display().to_string();
+    let file = File::open(path).map_err(|cause| Error::input("cannot open").because(cause).at(&name))?;
+    read_as(file, &name, rule)
+}
+
+fn read_content(input: &mut Input, mut metadata: Metadata) -> Result<Pattern> {
     let (lines_above, content) = detect::detect(input.peek(detect::WINDOW)?);
-    let mut metadata = Metadata::default();
     // RLE has its comments above its header, and some of them have a meaning.
     if !matches!(content, Ok(Content::File(Format::Rle))) {
         let mut titles = Titles::default();
@@ -83,22 +106,30 @@ fn read_content(input: &mut Input) -> Result<Pattern> {
         titles.warn(has_header, &mut metadata);
     }
     match content? {
-        Content::File(Format::Rle) => rle::read(input, lines_above),
+        Content::File(Format::Rle) => rle::read(input, lines_above, metadata),
         Content::File(Format::Plaintext) => plaintext::read(input, metadata),
         Content::File(Format::Life105 | Format::Life106) => life::read(input, metadata),
         Content::File(Format::Macrocell) => macrocell::read(input, metadata),
         Content::File(Format::Pbm) => pbm::read(input, metadata),
+        Content::File(Format::Npy) => npy::read(input, metadata),
         Content::Apgcode => apgcode::read(input, metadata),
+        Content::Mcell => mcell::read(input, metadata),
+        Content::Table => matrix::read_table(input, metadata),
+        Content::List => matrix::read_list(input, metadata),
+        Content::Png => picture::read(input, metadata),
     }
 }
 
 impl Pattern {
-    /// Reads a file of RLE, plaintext, Life 1.05, Life 1.06, macrocell or PBM, gzipped or not. Its
-    /// content decides which, not its name.
+    /// Reads a file of RLE, plaintext, Life 1.05, Life 1.06, macrocell or MCell; a matrix of 0 and 1, as
+    /// text or `.npy`; or a black and white PBM or PNG. It may be gzipped. Its content decides, not its name.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let name = path.as_ref().display().to_string();
-        let file = File::open(path).map_err(|cause| Error::input("cannot open").because(cause).at(&name))?;
-        read(file, &name)
+        open_as(path.as_ref(), None)
+    }
+
+    /// As [`open`](Self::open), but with `rule` in place of the file's own, which need not be a known one.
+    pub fn open_with_rule(path: impl AsRef<Path>, rule: Rule) -> Result<Self> {
+        open_as(path.as_ref(), Some(RuleSpec { rule, surface: None }))
     }
 
     /// Reads what [`open`](Self::open) does from any stream, to its end. Messages call it `name`.

@@ -128,10 +128,7 @@ fn too_long(area: Rect) -> Error {
     Error::input(format_args!("there is more data than a {}x{} image holds", area.width, area.height))
 }
 
-/// The picture is the whole of a bounded grid, so that its cells stay put even if the comments are lost.
-pub(super) fn write(document: Document, live: Option<Rect>, output: &mut Output) -> Result<()> {
-    let grid = document.rule.surface.and_then(|surface| Some(surface.size()?.area()));
-    let area = grid.into_iter().chain(live).reduce(Rect::union).unwrap_or(Rect::new(0, 0, 1, 1));
+pub(super) fn write(document: Document, area: Rect, output: &mut Output) -> Result<()> {
     let Rect { x, y, width, height } = area;
     let Document { rule, generation, .. } = document;
     let notes = tagged_notes(document.notes);

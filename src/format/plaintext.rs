@@ -1,9 +1,10 @@
 //! LifeWiki's `.cells`: comments behind `!`, then a character for each cell.
 
-use super::input::{Input, after, is_blank, stray};
+use super::input::{Input, after, is_blank, quoted, stray};
 use super::metadata::{Metadata, Note, note_lines};
 use super::output::Output;
 use super::rows::Rows;
+use super::{life, xlife};
 use crate::cells::pattern::{Anchor, Document, Pattern};
 use crate::error::{Error, Result};
 use crate::space::Rect;
@@ -39,7 +40,7 @@ pub(super) fn read(input: &mut Input, mut metadata: Metadata) -> Result<Pattern>
             Some(blank) if is_blank(blank) => blanks += 1,
             Some(mark @ ('!' | '#')) if x == 0 => {
                 input.with_line(|comment| match labelled(comment) {
-                    _ if mark == '#' => metadata.add_rule_or_comment(comment),
+                    _ if mark == '#' => add_hash_line(comment, &mut metadata),
                     Some((kind, text)) => metadata.add_note(kind, text),
                     None => metadata.add_note(Note::Comment, comment.strip_prefix(' ').unwrap_or(comment)),
                 })?;
@@ -70,6 +71,18 @@ pub(super) fn read(input: &mut Input, mut metadata: Metadata) -> Result<Pattern>
     }
 }
 
+/// Taking a line that places cells for a comment would leave them in the wrong place.
+fn add_hash_line(comment: &str, metadata: &mut Metadata) -> Result<()> {
+    let line = format!("#{comment}");
+    if life::is_block_start(&line) {
+        return Err(Error::input(format_args!(
+            "{} places a block of Life 1.05, but the file began as plaintext: start it with '#Life 1.05'",
+            quoted(&line)
+        )));
+    }
+    xlife::directive(&line).map_or_else(|| metadata.add_rule_or_comment(comment), Err)
+}
+
 pub(super) fn write(document: Document, live: Option<Rect>, output: &mut Output) -> Result<()> {
     let notes = note_lines(document.notes, |kind, text| match kind {
         Note::Name => "!Name: ",
@@ -81,10 +94,7 @@ pub(super) fn write(document: Document, live: Option<Rect>, output: &mut Output)
     let area = live.unwrap_or(Rect::new(0, 0, 1, 1));
     for band in area.bands() {
         for (_, row) in document.cells.read(band)?.rows() {
-            for (first, word) in (0..area.width).step_by(64).zip(row) {
-                let cells: [u8; 64] = std::array::from_fn(|bit| b".O"[(word >> bit & 1) as usize]);
-                output.push(&cells[..(area.width - first).min(64) as usize])?;
-            }
+            output.push_cells(row, area.width, *b".O")?;
             output.push(b"\n")?;
         }
     }

@@ -1,10 +1,12 @@
 //! Run-length encoding, with Golly's extension for position and generation.
 
 use super::input::{Input, after, decoded, is_blank, quoted, stray, trimmed};
-use super::metadata::{Metadata, split_tag, tagged_notes};
+use super::metadata::{Metadata, coordinates, split_tag, tagged_notes};
 use super::output::Output;
 use super::rows::Rows;
+use super::states::{self, States};
 use super::titles::Titles;
+use super::xlife;
 use crate::cells::grid::Run;
 use crate::cells::pattern::{Anchor, Document, Pattern};
 use crate::error::{Error, Result};
@@ -24,13 +26,11 @@ pub(super) fn malformed_header(line: &str) -> Error {
 
 /// Whether a character has a meaning among two-state cells.
 pub(super) fn is_data(character: char) -> bool {
-    let is_symbol = u8::try_from(character).is_ok_and(|byte| TWO_STATES[usize::from(byte)] != Symbol::OTHER);
-    is_symbol || matches!(character, '$' | '!') || is_blank(character)
+    Symbol::of(character, &TWO_STATES) != Symbol::OTHER || "xyz$!".contains(character) || is_blank(character)
 }
 
 /// Of the first `titles` lines, those that are not comments are skipped.
-pub(super) fn read(input: &mut Input, titles: usize) -> Result<Pattern> {
-    let mut metadata = Metadata::default();
+pub(super) fn read(input: &mut Input, titles: usize, mut metadata: Metadata) -> Result<Pattern> {
     let mut opening = true;
     let mut size = None;
     let mut titles_seen = Titles::default();
@@ -44,6 +44,10 @@ pub(super) fn read(input: &mut Input, titles: usize) -> Result<Pattern> {
         } else {
             break;
         }
+    }
+    let first_line = input.peek_line_start()?;
+    if coordinates(&first_line).is_some() {
+        return Err(Error::input(format_args!("{} is not cells of RLE", quoted(&first_line))));
     }
     titles_seen.warn(size.is_some(), &mut metadata);
     let rows = Decoder::new(&metadata).read(input, &mut metadata)?;
@@ -61,6 +65,9 @@ fn read_comment(comment: &str, opening: &mut bool, metadata: &mut Metadata) -> R
         return metadata.set_fields(fields);
     }
     *opening = false;
+    if let Some(refusal) = xlife::inclusion(comment) {
+        return Err(refusal);
+    }
     match split_tag(comment) {
         Some((_, rule)) if comment.starts_with('r') && !rule.is_empty() => metadata.set_rule(rule),
         _ => metadata.add_comment(comment),
@@ -72,28 +79,23 @@ fn read_header(input: &mut Input, metadata: &mut Metadata) -> Result<(u64, u64)>
     let bytes = input.peek_line()?.unwrap_or_default();
     let line = decoded(bytes);
     let malformed = || malformed_header(trimmed(&line));
-    fn value<'t>(text: &'t str, key: &str) -> Option<&'t str> {
-        let text = after(text.trim_start_matches(|c| c == ',' || c == ';' || is_blank(c)), key)?;
-        Some(trimmed(trimmed(text).strip_prefix('=')?))
-    }
-    fn side<'t>(text: &'t str, key: &str) -> Option<(u64, &'t str)> {
-        let text = value(text, key)?;
-        let rest = text.trim_start_matches(|digit: char| digit.is_ascii_digit());
-        let digits = &text[..text.len() - rest.len()];
-        (!digits.is_empty()).then(|| (digits.parse().unwrap_or(u64::MAX), rest))
-    }
     let (header, remark) = line.split_once('#').unwrap_or((&line, ""));
     // Golly finds a rule even there.
     if remark.split(',').any(|field| value(field, "rule").is_some()) {
         return Err(malformed());
     }
     let (width, rest) = side(header, "x").ok_or_else(malformed)?;
-    let (height, mut rest) = side(rest, "y").ok_or_else(malformed)?;
+    let (height, rest) = side(rest, "y").ok_or_else(malformed)?;
     let has_cells = rest.contains(['$', '!']);
+    let mut rest = skip_other_fields(rest, metadata);
     if let Some(text) = value(rest, "rule") {
-        let rule;
-        (rule, rest) = text.split_once(is_blank).filter(|_| has_cells).unwrap_or((text, ""));
+        let cells_start = text.find(is_blank).filter(|_| has_cells);
+        let next_field =
+            text.match_indices(',').map(|(at, _)| at).find(|&at| other_field(&text[at..]).is_some());
+        let (rule, after_rule) =
+            text.split_at(cells_start.into_iter().chain(next_field).min().unwrap_or(text.len()));
         metadata.set_rule(rule.trim_end_matches([',', ';']))?;
+        rest = skip_other_fields(after_rule, metadata);
     }
     let cells = trimmed(rest).trim_start_matches([',', ';']);
     let used = match &line {
@@ -104,6 +106,50 @@ fn read_header(input: &mut Input, metadata: &mut Metadata) -> Result<(u64, u64)>
     };
     input.consume(used);
     Ok((width, height))
+}
+
+fn without_separator(text: &str) -> &str {
+    text.trim_start_matches(|c| c == ',' || c == ';' || is_blank(c))
+}
+
+/// What follows `key =`, if the next field of a header has that key.
+fn value<'t>(text: &'t str, key: &str) -> Option<&'t str> {
+    let text = after(without_separator(text), key)?;
+    Some(trimmed(trimmed(text).strip_prefix('=')?))
+}
+
+/// The number of the field with this key, and what follows it.
+fn side<'t>(text: &'t str, key: &str) -> Option<(u64, &'t str)> {
+    let text = value(text, key)?;
+    let rest = text.trim_start_matches(|digit: char| digit.is_ascii_digit());
+    let digits = &text[..text.len() - rest.len()];
+    (!digits.is_empty()).then(|| (digits.parse().unwrap_or(u64::MAX), rest))
+}
+
+/// What follows a field such as `h = -3`. A key in `r` may be a mistyped `rule`.
+fn other_field(text: &str) -> Option<&str> {
+    let text = without_separator(text);
+    let key = &text[..text.find(|letter: char| !letter.is_ascii_alphabetic())?];
+    let number = value(text, key)?.trim_start_matches(['-', '+']);
+    let rest = number.trim_start_matches(|digit: char| digit.is_ascii_digit());
+    let is_whole = rest != number && (rest.is_empty() || without_separator(rest) != rest);
+    (is_whole && !key.is_empty() && !key.starts_with(['r', 'R'])).then_some(rest)
+}
+
+fn skip_other_fields<'t>(mut text: &'t str, metadata: &mut Metadata) -> &'t str {
+    while let Some(rest) = other_field(text) {
+        metadata.warn("the header has fields other than x, y and rule, which were ignored");
+        text = rest;
+    }
+    text
+}
+
+/// A count with one more digit at its end.
+pub(super) fn with_digit(count: u64, digit: u32) -> Result<u64> {
+    let count = count.checked_mul(10).and_then(|count| count.checked_add(digit.into()));
+    count
+        .filter(|&count| count <= i64::MAX as u64)
+        .ok_or_else(|| Error::input("a count is past the limit of 2^63 - 1"))
 }
 
 /// What a byte does to the decoder, as numbers, so that the main loop need not branch on it.
@@ -118,6 +164,10 @@ struct Symbol {
 
 impl Symbol {
     const OTHER: Self = Self { digit: u8::MAX, cell: 0, alive: 0 };
+
+    fn of(character: char, table: &[Self; 256]) -> Self {
+        u8::try_from(character).map_or(Self::OTHER, |byte| table[usize::from(byte)])
+    }
 
     const fn table(dead: &[u8], alive: &[u8]) -> [Self; 256] {
         let mut table = [Self::OTHER; 256];
@@ -136,8 +186,10 @@ impl Symbol {
     }
 }
 
-static TWO_STATES: [Symbol; 256] = Symbol::table(b"b.B", b"oOAxyz");
-static LIFE_HISTORY: [Symbol; 256] = Symbol::table(b"b.BD", b"oOACE");
+// The commonest cells under each kind of rule. With two states, `B` and `O` are only `b` and `o` in capitals.
+static TWO_STATES: [Symbol; 256] = Symbol::table(b"b.B", b"oOA");
+static MARKED_STATES: [Symbol; 256] = Symbol::table(b"b.BD", b"oOACE");
+static UNKNOWN_STATES: [Symbol; 256] = Symbol::table(b"b.", b"oA");
 
 struct Decoder {
     symbols: &'static [Symbol; 256],
@@ -152,7 +204,11 @@ struct Decoder {
 impl Decoder {
     fn new(metadata: &Metadata) -> Self {
         let (x, y) = metadata.position.unwrap_or_default();
-        let symbols = if metadata.life_history { &LIFE_HISTORY } else { &TWO_STATES };
+        let symbols = match metadata.states {
+            States::Two => &TWO_STATES,
+            States::Marked(_) => &MARKED_STATES,
+            States::Unknown => &UNKNOWN_STATES,
+        };
         Self { symbols, rows: Rows::default(), left: x, x, y, count: 0 }
     }
 
@@ -169,9 +225,14 @@ impl Decoder {
                     _ = input.with_line(|comment| read_comment(comment, &mut false, metadata))?
                 }
                 Some(blank) if is_blank(blank) => {}
+                Some('x' | 'X') if line_start && trimmed(&input.peek_line_start()?).starts_with('=') => {
+                    return Err(Error::input(
+                        "a second RLE header comes before the '!' that ends the first pattern",
+                    ));
+                }
                 Some(character) => {
                     line_start = false;
-                    self.character(character, metadata)?;
+                    self.character(character, input, metadata)?;
                 }
                 None => break metadata.warn("there is no closing '!', so the file may be cut short"),
             }
@@ -214,41 +275,53 @@ impl Decoder {
         Ok(())
     }
 
-    fn character(&mut self, character: char, metadata: &mut Metadata) -> Result<()> {
+    fn character(&mut self, character: char, input: &mut Input, metadata: &mut Metadata) -> Result<()> {
         if let Some(digit) = character.to_digit(10) {
-            let count = self.count.checked_mul(10).and_then(|count| count.checked_add(digit.into()));
-            self.count = count
-                .filter(|&count| count <= i64::MAX as u64)
-                .ok_or_else(|| Error::input("a count is past the limit of 2^63 - 1"))?;
+            self.count = with_digit(self.count, digit)?;
             return Ok(());
         }
         let length = std::mem::take(&mut self.count).max(1);
-        let symbol = u8::try_from(character).map_or(Symbol::OTHER, |byte| self.symbols[usize::from(byte)]);
-        match character {
-            '$' => {
-                self.x = self.left;
-                self.y = self.y.saturating_add_unsigned(length);
-                return Ok(());
-            }
-            'F' if metadata.life_history => metadata.warn_of_boundary_cells(),
-            'C'..='X' if symbol == Symbol::OTHER => {
-                return Err(stray(character, "RLE cells: the rule has no such state"));
-            }
-            _ if symbol == Symbol::OTHER => return Err(stray(character, "RLE cells")),
-            _ if symbol.alive != 0 => self.rows.add_run(Run { x: self.x, y: self.y, length })?,
-            _ => {}
+        if character == '$' {
+            self.x = self.left;
+            self.y = self.y.saturating_add_unsigned(length);
+            return Ok(());
+        }
+        let state = self.state_of(character, input)?;
+        if metadata.is_alive(state).map_err(|why| why.at(stray(character, "RLE cells")))? {
+            self.rows.add_run(Run { x: self.x, y: self.y, length })?;
         }
         self.x = self.x.saturating_add_unsigned(length);
         Ok(())
+    }
+
+    /// Takes the second letter too, of a state that has two.
+    fn state_of(&self, first: char, input: &mut Input) -> Result<u32> {
+        if ('p'..='y').contains(&first)
+            && let Some(second) = input.peek_char()?
+            && let Some(state) = states::of_letter(first as u32 - 'o' as u32, second)
+        {
+            input.next_char()?;
+            return Ok(state);
+        }
+        match Symbol::of(first, self.symbols) {
+            // Old files mark some of their live cells with these.
+            _ if matches!(first, 'x' | 'y' | 'z') => Ok(1),
+            Symbol::OTHER => states::of_letter(0, first).ok_or_else(|| stray(first, "RLE cells")),
+            symbol => Ok((symbol.alive != 0).into()),
+        }
     }
 }
 
 /// Reads to the end, as gzip is only checked there, and keeps the comments that Golly would show.
 fn skip_trailer(input: &mut Input, metadata: &mut Metadata) -> Result<()> {
     let mut same_pattern = true;
+    follow_script(input, metadata)?;
     while input.skip_line()? {
         while same_pattern && input.peek(3)?.starts_with(b"#C ") {
             input.with_line(|line| metadata.add_comment(&line[1..]))?;
+        }
+        if same_pattern {
+            follow_script(input, metadata)?;
         }
         let start = input.peek_line_start()?;
         same_pattern &= !start.starts_with("#N ") && !start.starts_with("#CXR");
@@ -256,6 +329,14 @@ fn skip_trailer(input: &mut Input, metadata: &mut Metadata) -> Result<()> {
             same_pattern = false;
             metadata.warn("another pattern follows the first, and was not read");
         }
+    }
+    Ok(())
+}
+
+/// LifeViewer finds its script after the cells even without `#C`.
+fn follow_script(input: &mut Input, metadata: &mut Metadata) -> Result<()> {
+    if metadata.may_be_script(&input.peek_line_start()?) {
+        metadata.follow_script(&decoded(input.peek_line()?.unwrap_or_default()));
     }
     Ok(())
 }

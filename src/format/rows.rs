@@ -88,6 +88,16 @@ impl Rows {
         self
     }
 
+    /// The same cells, further right and down.
+    pub fn moved(mut self, dx: i64, dy: i64) -> Result<Self> {
+        for stretch in &mut self.stretches {
+            stretch.x = stretch.x.saturating_add(dx);
+            stretch.y = stretch.y.saturating_add(dy);
+            check(stretch.as_run())?;
+        }
+        Ok(self.finished())
+    }
+
     fn words_of(&self, stretch: &Stretch) -> Option<&[u64]> {
         (stretch.first_word != SOLID)
             .then(|| &self.words[stretch.first_word..][..stretch.length.div_ceil(64) as usize])

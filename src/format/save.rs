@@ -1,19 +1,18 @@
-//! Picks the format for a file, refuses what would be too large, and says what the format leaves out.
+//! Picks the format for a file, refuses what would be too large, and writes it.
 
 use super::output::Output;
-use super::{Format, atomic, decode, life, macrocell, pbm, plaintext, rle};
+use super::{Format, atomic, crop, decode, life, losses, macrocell, npy, pbm, plaintext, rle};
 use crate::cells::Census;
-use crate::cells::pattern::{Document, Notes};
+use crate::cells::pattern::Document;
 use crate::error::{Error, Result, printable};
-use crate::rule::Rule;
-use crate::space::{Rect, Surface};
+use crate::space::{Rect, Size, Surface};
 use crate::units::with_commas;
 use flate2::{Compression, write::GzEncoder};
 use std::io::{self, Write};
 use std::path::Path;
 
 /// How names end. The first match counts.
-const ENDINGS: [(&str, Format); 10] = [
+const ENDINGS: [(&str, Format); 11] = [
     (".rle", Format::Rle),
     (".cells", Format::Plaintext),
     (".txt", Format::Plaintext),
@@ -24,6 +23,7 @@ const ENDINGS: [(&str, Format); 10] = [
     (".life", Format::Life105),
     (".mc", Format::Macrocell),
     (".pbm", Format::Pbm),
+    (".npy", Format::Npy),
 ];
 
 /// The most live cells of an unbounded pattern that are written run by run or cell by cell.
@@ -39,7 +39,7 @@ fn format_of(path: &Path) -> Result<(Format, bool)> {
         Some(&(_, format)) => Ok((format, unpacked.is_some())),
         None if atomic::is_stream(path) => Ok((Format::Rle, false)),
         None => Err(Error::input(
-            "the extension names no pattern format: use .rle, .mc, .pbm, .cells, .lif or .lif106, \
+            "the extension names no pattern format: use .rle, .mc, .pbm, .npy, .cells, .lif or .lif106, \
              with .gz after it to compress",
         )
         .at(path.display())),
@@ -54,17 +54,37 @@ pub(crate) fn check_target(path: &Path) -> Result<()> {
 
 /// Replaces a file, in the format that its name asks for. Returns warnings for the user.
 pub(crate) fn save(document: Document, path: &Path) -> Result<Vec<String>> {
+    save_part(document, None, path)
+}
+
+/// As `save`, but of the cells in `region` only, if there is one.
+pub(crate) fn save_part(document: Document, region: Option<Rect>, path: &Path) -> Result<Vec<String>> {
     let (format, gzip) = format_of(path)?;
-    let write = if gzip { write_gzipped } else { write };
-    let warnings = atomic::replace(path, |file| write(document, format, file))?;
+    let write = if gzip { write_gzipped } else { write_part };
+    let warnings = atomic::replace(path, |file| write(document, region, format, file))?;
     Ok(warnings.iter().map(|warning| printable(&format!("{}: {warning}", path.display()))).collect())
 }
 
 /// Writes and flushes. Returns warnings for the user about what the format cannot hold.
 pub(crate) fn write(document: Document, format: Format, target: &mut dyn Write) -> Result<Vec<String>> {
+    write_part(document, None, format, target)
+}
+
+/// As `write`, but of the cells in `region` only, if there is one. They keep their positions.
+pub(crate) fn write_part(
+    whole: Document,
+    region: Option<Rect>,
+    format: Format,
+    target: &mut dyn Write,
+) -> Result<Vec<String>> {
+    let part = region.map(|region| crop::cropped(whole.cells, region)).transpose()?;
+    let document = Document { cells: part.as_deref().unwrap_or(whole.cells), ..whole };
     let census = document.cells.census()?;
-    check_size(document, format, census)?;
     let live = census.bounding_box;
+    let grid = document.rule.surface.and_then(Surface::size).map(Size::area);
+    let frame = region.unwrap_or(frame(grid, live));
+    check_size(format, census, frame, grid)?;
+
     let mut output = Output::new(target);
     match format {
         Format::Rle => rle::write(document, live, &mut output),
@@ -72,15 +92,26 @@ pub(crate) fn write(document: Document, format: Format, target: &mut dyn Write) 
         Format::Life105 => life::write_blocks(document, &mut output),
         Format::Life106 => life::write_coordinates(document, &mut output),
         Format::Macrocell => macrocell::write(document, &mut output),
-        Format::Pbm => pbm::write(document, live, &mut output),
+        Format::Pbm => pbm::write(document, frame, &mut output),
+        Format::Npy => npy::write(document.cells, frame, &mut output),
     }?;
     output.finish()?;
-    Ok(losses(document, format, live).into_iter().collect())
+    let warnings = [
+        losses::left_out(document, format, live, frame),
+        losses::beyond_golly(document, format, live),
+        region.and_then(|region| losses::beyond_the_grid(document, region)),
+    ];
+    Ok(warnings.into_iter().flatten().collect())
 }
 
-fn write_gzipped(document: Document, format: Format, target: &mut dyn Write) -> Result<Vec<String>> {
+fn write_gzipped(
+    document: Document,
+    region: Option<Rect>,
+    format: Format,
+    target: &mut dyn Write,
+) -> Result<Vec<String>> {
     let mut unpacked = Counted::new(GzEncoder::new(Counted::new(target), Compression::new(4)));
-    let mut warnings = write(document, format, &mut unpacked)?;
+    let mut warnings = write_part(document, region, format, &mut unpacked)?;
     let packed = unpacked.stream.finish().map_err(Error::writing)?;
     if !decode::within_gzip_limit(packed.bytes, unpacked.bytes, format == Format::Pbm) {
         warnings
@@ -111,43 +142,27 @@ impl<W: Write> Write for Counted<W> {
     }
 }
 
-/// A bounded grid is in memory already, but a tree can hold more cells than any disk.
-fn check_size(document: Document, format: Format, census: Census) -> Result<()> {
-    let bounded = document.rule.surface.is_some_and(|surface| surface.size().is_some());
-    let Some(live) = census.bounding_box.filter(|_| !bounded) else { return Ok(()) };
-    let too_large = live.cells() > MAX_DRAWN || live.width.max(live.height) > pbm::MAX_SIDE;
-    let what = match format {
-        Format::Plaintext | Format::Pbm if too_large => format!("{}x{} cells", live.width, live.height),
-        Format::Rle | Format::Life105 | Format::Life106 if census.population > MAX_LISTED => {
-            format!("{} live cells", with_commas(census.population))
-        }
-        _ => return Ok(()),
-    };
-    Err(Error::input(format_args!("{what} are too many to write as {format}: save them as macrocell (.mc)")))
+/// What a bitmap shows. That is the whole of a bounded grid, so that its cells stay put without their position.
+fn frame(grid: Option<Rect>, live: Option<Rect>) -> Rect {
+    grid.into_iter().chain(live).reduce(Rect::union).unwrap_or(Rect::new(0, 0, 1, 1))
 }
 
-/// What reading the file back would not restore.
-fn losses(document: Document, format: Format, live: Option<Rect>) -> Option<String> {
-    let Document { rule, generation, notes, .. } = document;
-    let grid = rule.surface.filter(|&surface| surface != Surface::UNBOUNDED);
-    let cells_only = matches!(format, Format::Plaintext | Format::Life106);
-    let read_back = |live: Rect| match grid {
-        Some(_) => Rect::centred(live.width, live.height),
-        None => Rect::new(0, 0, live.width, live.height),
+/// A bounded grid is in memory already, but a tree can hold more cells than any disk.
+fn check_size(format: Format, census: Census, frame: Rect, grid: Option<Rect>) -> Result<()> {
+    let is_in_memory = |area: Rect| grid.is_some_and(|grid| grid.encloses(area));
+    let drawn = match format {
+        Format::Pbm | Format::Npy => Some(frame),
+        Format::Plaintext => census.bounding_box,
+        Format::Rle | Format::Life105 | Format::Life106 | Format::Macrocell => None,
     };
-    let moved = live.filter(|&live| format == Format::Plaintext && live != read_back(live));
-    let lost = [
-        (cells_only && rule.rule != Rule::LIFE).then(|| format!("the rule {}", rule.rule)),
-        grid.filter(|_| cells_only).map(|grid| format!("the grid ({grid})")),
-        moved.map(|live| format!("the position ({}, {})", live.x, live.y)),
-        ((cells_only || format == Format::Life105) && generation > 0)
-            .then(|| format!("the generation {generation}")),
-        (format == Format::Life106 && *notes != Notes::default()).then(|| "the comments".to_owned()),
-    ];
-    let lost: Vec<String> = lost.into_iter().flatten().collect();
-    let list = match lost.split_last()? {
-        (only, []) => only.clone(),
-        (last, others) => format!("{} or {last}", others.join(", ")),
+    let is_too_large = |area: &Rect| area.cells() > MAX_DRAWN || area.width.max(area.height) > pbm::MAX_SIDE;
+    let is_listed = matches!(format, Format::Rle | Format::Life105 | Format::Life106);
+    let what = if let Some(area) = drawn.filter(|&area| !is_in_memory(area)).filter(is_too_large) {
+        format!("{}x{} cells", area.width, area.height)
+    } else if is_listed && grid.is_none() && census.population > MAX_LISTED {
+        format!("{} live cells", with_commas(census.population))
+    } else {
+        return Ok(());
     };
-    Some(format!("{format} cannot hold {list}; RLE, macrocell and PBM can"))
+    Err(Error::input(format_args!("{what} are too many to write as {format}: save them as macrocell (.mc)")))
 }

@@ -28,7 +28,7 @@ const SPARE_STEM: &str = "torus-life";
 pub struct Outcome {
     /// The result, or the world as it was when the run was cancelled.
     pub world: World,
-    /// `false` if the run was cancelled. Its output has then not been written.
+    /// `false` if the run was cancelled. Not all of its outputs have then been written.
     pub finished: bool,
     /// The checkpoint that holds a cancelled run. A run that writes no files leaves none.
     pub saved_in: Option<PathBuf>,
@@ -102,7 +102,7 @@ impl Job {
         self.position.finished = true;
         match self.save() {
             Ok(()) => delivered,
-            Err(error) if matches!(self.plan.output(), Output::Pattern(_) | Output::Stdout) => Err(error),
+            Err(error) if self.plan.writes_a_pattern() && self.plan.crop().is_none() => Err(error),
             // The checkpoint was to be the only copy of the cells.
             Err(error) => {
                 self.position.finished = false;
@@ -111,33 +111,48 @@ impl Job {
         }
     }
 
+    /// An output that fails does not keep the others from being written.
     fn deliver(&mut self, observer: &mut dyn Observer) -> Result<()> {
-        let world = &self.world;
-        let cells = &Interruptible::new(world.picture().drawable, observer);
-        let mut write = || {
-            let document = Document { cells, ..world.document() };
-            match self.plan.output() {
-                Output::Nothing => {}
-                Output::Stdout => {
-                    let written = format::write(document, Format::Rle, &mut std::io::stdout().lock());
-                    return written.map_err(|error| error.at("standard output"));
+        let plan = self.plan.clone();
+        let mut failures = Vec::new();
+        for output in plan.outputs() {
+            match self.write(output, observer) {
+                Ok(warnings) => {
+                    warnings.into_iter().for_each(|warning| observer.notice(&Notice::Warning(warning)))
                 }
-                Output::Pattern(path) => return format::save(document, path),
-                Output::Png(path) => {
-                    let illustrator = Illustrator::of(&self.plan.style, world, self.terms)?;
-                    illustrator.save_png(&illustrator.draw(cells)?, path, cells)?;
-                }
-                Output::Gif(path) => {
-                    if let Some(frames) = &mut self.gif {
-                        animation::publish(frames, path, cells)?;
-                    }
-                    self.gif = None;
-                }
+                Err(error) if error.is_cancelled() => return Err(error),
+                Err(error) => failures.push(error),
             }
-            Ok(Vec::new())
-        };
-        write()?.into_iter().for_each(|warning| observer.notice(&Notice::Warning(warning)));
-        Ok(())
+        }
+        // A closed pipe ends the run quietly, and so must not hide a real failure.
+        failures.sort_by_key(|error| error.kind() == ErrorKind::ClosedPipe);
+        failures.iter().skip(1).for_each(|error| observer.notice(&Notice::warning(error)));
+        failures.into_iter().next().map_or(Ok(()), Err)
+    }
+
+    /// Returns warnings for the user.
+    fn write(&mut self, output: Output, observer: &mut dyn Observer) -> Result<Vec<String>> {
+        let cells = &Interruptible::new(self.world.picture().drawable, observer);
+        let document = Document { cells, ..self.world.document() };
+        let crop = self.plan.crop();
+        match output {
+            Output::Stdout => {
+                let written = format::write_part(document, crop, Format::Rle, &mut std::io::stdout().lock());
+                return written.map_err(|error| error.at("standard output"));
+            }
+            Output::Pattern(path) => return format::save_part(document, crop, path),
+            Output::Png(path) => {
+                let illustrator = Illustrator::of(&self.plan.style, &self.world, self.terms)?;
+                illustrator.save_png(&illustrator.draw(cells)?, path, cells)?;
+            }
+            Output::Gif(path) => {
+                if let Some(frames) = &mut self.gif {
+                    animation::publish(frames, path, cells)?;
+                }
+                self.gif = None;
+            }
+        }
+        Ok(Vec::new())
     }
 
     /// Saves the run if there is work to lose, and gives `error` back.
@@ -191,19 +206,21 @@ impl Job {
     /// Takes out of the plan the statistics or the GIF if it can no longer be written, so that the cells can
     /// still be saved. Says whether the plan is as it was.
     fn give_up_failed_journals(&mut self, observer: &mut dyn Observer) -> bool {
-        let mut is_whole = true;
-        for (journal, place) in
-            [(&mut self.stats, &mut self.plan.stats), (&mut self.gif, &mut self.plan.output)]
-        {
-            if let Some(Err(error)) = journal.as_mut().map(Journal::mark) {
-                observer
-                    .notice(&Notice::warning(format_args!("{error}; the run is saved without this file")));
-                *journal = None;
-                self.position.abandoned.extend(place.take().map(|place| place.0.display().to_string()));
-                is_whole = false;
-            }
+        let mut give_up = |journal: &mut Option<Journal>| {
+            let Some(Err(error)) = journal.as_mut().map(Journal::mark) else { return false };
+            observer.notice(&Notice::warning(format_args!("{error}; the run is saved without this file")));
+            *journal = None;
+            true
+        };
+        let mut lost = Vec::new();
+        if give_up(&mut self.stats) {
+            lost.extend(self.plan.stats.take());
         }
-        is_whole
+        if give_up(&mut self.gif) {
+            lost.extend(self.plan.take_gif());
+        }
+        self.position.abandoned.extend(lost.iter().map(|place| place.0.display().to_string()));
+        lost.is_empty()
     }
 
     /// Saves at `path`. Statistics or frames whose file has been removed are still open, and go beside it.
@@ -221,15 +238,16 @@ impl Job {
         if let Some(journal) = self.gif.as_mut().filter(|journal| journal.is_gone()) {
             let gif = path.with_added_extension("gif");
             move_journal(journal, &animation::unfinished(&gif))?;
-            self.plan.output = Some(Place(gif));
+            self.plan.take_gif();
+            self.plan.outputs.push(Place(gif));
         }
         self.save_to(path)
     }
 
-    /// Where a spare checkpoint may go, best first: beside the output, in the current folder, or in the
+    /// Where a spare checkpoint may go, best first: beside the first output, in the current folder, or in the
     /// temporary one.
     fn spare_stems(&self) -> Vec<PathBuf> {
-        let beside_output = self.plan.output_file().filter(|output| !atomic::is_stream(output));
+        let beside_output = self.plan.output_files().find(|output| !atomic::is_stream(output));
         let anywhere = [SPARE_STEM.into(), std::env::temp_dir().join(SPARE_STEM)];
         beside_output.map(Path::to_owned).into_iter().chain(anywhere).collect()
     }

@@ -49,6 +49,18 @@ impl<'a> Role<'a> {
         let paths = self.path.zip(other.path);
         same_handle || paths.is_some_and(|(one, other)| atomic::identity(one) == atomic::identity(other))
     }
+
+    fn check_apart_from(&self, other: &Self) -> Result<()> {
+        if !self.is_same_file(other) {
+            return Ok(());
+        }
+        let path = self.path.or(other.path).unwrap_or(Path::new("standard output")).display();
+        Err(Error::input(if self.name == other.name {
+            format!("{} names the same file twice, {path}", self.name)
+        } else {
+            format!("{} and {} are the same file, {path}", self.name, other.name)
+        }))
+    }
 }
 
 /// Refuses a file that cannot be written.
@@ -56,17 +68,26 @@ pub(super) fn check_targets(plan: &Plan, checkpoint: Option<&Path>) -> Result<()
     if checkpoint == Some(Path::new("-")) || plan.frames.as_ref().is_some_and(Place::is_stdout) {
         return Err(Error::input("checkpoints and frames cannot go to standard output"));
     }
-    if [&plan.output, &plan.stats].into_iter().all(|place| place.as_ref().is_some_and(Place::is_stdout)) {
+    let to_stdout = plan.outputs.iter().filter(|place| place.is_stdout()).count();
+    if to_stdout > 1 {
+        return Err(Error::input("only one output can go to standard output"));
+    }
+    if to_stdout == 1 && plan.stats.as_ref().is_some_and(Place::is_stdout) {
         return Err(Error::input("the output and the statistics cannot both have standard output"));
     }
-    match plan.output() {
-        Output::Nothing | Output::Stdout => {}
-        Output::Pattern(path) => {
-            atomic::check(path)?;
-            let unknown = |error| Error::input(format_args!("{error}; or .png or .gif for a picture"));
-            format::check_target(path).map_err(unknown)?;
+    for output in plan.outputs() {
+        match output {
+            Output::Stdout => {}
+            Output::Pattern(path) => {
+                atomic::check(path)?;
+                let unknown = |error| Error::input(format_args!("{error}; or .png or .gif for a picture"));
+                format::check_target(path).map_err(unknown)?;
+            }
+            Output::Gif(path) if plan.gif() != Some(path) => {
+                return Err(Error::input("a run draws only one GIF: copy it afterwards").at(path.display()));
+            }
+            Output::Png(path) | Output::Gif(path) => atomic::check(path)?,
         }
-        Output::Png(path) | Output::Gif(path) => atomic::check(path)?,
     }
     checkpoint.map_or(Ok(()), atomic::check)
 }
@@ -79,7 +100,7 @@ pub(super) fn check_distinct(
     terms: &Terms,
 ) -> Result<()> {
     let unfinished_gif = plan.gif().map(animation::unfinished);
-    let output = plan.output.as_ref().map(|place| Role::written(terms.output, place));
+    let outputs: Vec<_> = plan.outputs.iter().map(|place| Role::written(terms.output, place)).collect();
     let pattern = input.map(|input| match input {
         PatternSource::File(path) => Role::file("the pattern", path),
         PatternSource::Stdin => Role::stream("the pattern", Handle::stdin()),
@@ -90,17 +111,16 @@ pub(super) fn check_distinct(
         unfinished_gif.as_deref().map(|path| Role::file("the unfinished GIF", path)),
     ];
     let others: Vec<_> = others.into_iter().flatten().collect();
-    // The output may replace the pattern, which is how a file is advanced in place.
+    // An output may replace the pattern, which is how a file is advanced in place.
+    for (index, output) in outputs.iter().enumerate() {
+        outputs[..index].iter().try_for_each(|earlier| earlier.check_apart_from(output))?;
+    }
     for (index, other) in others.iter().enumerate() {
-        if let Some(one) =
-            output.iter().chain(&pattern).chain(&others[..index]).find(|one| one.is_same_file(other))
-        {
-            let path = one.path.or(other.path).unwrap_or(Path::new("standard output")).display();
-            return Err(Error::input(format_args!(
-                "{} and {} are the same file, {path}",
-                one.name, other.name
-            )));
-        }
+        outputs
+            .iter()
+            .chain(&pattern)
+            .chain(&others[..index])
+            .try_for_each(|one| one.check_apart_from(other))?;
     }
     Ok(())
 }
@@ -111,7 +131,7 @@ pub(super) fn is_same_file(one: &Path, other: &Path) -> bool {
 
 /// The folders in which a run makes files, with links followed.
 pub(super) fn folders(plan: &Plan, checkpoint: Option<&Path>) -> BTreeSet<PathBuf> {
-    let files = [plan.output_file(), plan.stats_file(), checkpoint].into_iter().flatten();
+    let files = plan.output_files().chain(plan.stats_file()).chain(checkpoint);
     let files = files.filter(|file| !atomic::is_stream(file));
     let beside_files = files.map(|file| atomic::identity(file).with_file_name(""));
     beside_files.chain(plan.frames().map(atomic::identity)).collect()
@@ -141,7 +161,7 @@ pub(super) fn refuse_to_restart_journals(
         refuse_to_replace_unfinished(&journal, terms)?;
         // These are the places where an earlier run like this one would have saved itself.
         let mut folders = folders(plan, checkpoint);
-        folders.extend(plan.output_file().map(|output| atomic::resolved(output).with_file_name("")));
+        folders.extend(plan.output_files().map(|output| atomic::resolved(output).with_file_name("")));
         folders.insert(atomic::identity(Path::new(".")));
         if let Some(owner) = checkpoints_in(folders).find(|found| needs(found, &journal)) {
             return Err(Error::input(format_args!(

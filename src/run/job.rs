@@ -188,7 +188,7 @@ impl Job {
     /// Whether the run writes anything that its caller does not see.
     pub(super) fn writes_anything(&self) -> bool {
         let plan = &self.plan;
-        self.checkpoint.is_some() || plan.output.is_some() || plan.stats.is_some() || plan.frames.is_some()
+        self.checkpoint.is_some() || !plan.outputs.is_empty() || plan.stats.is_some() || plan.frames.is_some()
     }
 
     fn restart_timer(&mut self) {

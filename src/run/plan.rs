@@ -5,6 +5,7 @@ use super::checkpoint::Mark;
 use super::style::{Region, Style};
 use crate::analysis::Probe;
 use crate::format::atomic;
+use crate::space::Rect;
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::num::NonZeroU64;
@@ -15,12 +16,16 @@ pub(crate) struct Plan {
     pub generations: u64,
     pub until_stable: bool,
     pub every: NonZeroU64,
-    pub output: Option<Place>,
+    #[serde(rename = "output", with = "one_or_several")]
+    pub outputs: Vec<Place>,
     pub stats: Option<Place>,
     pub frames: Option<Place>,
     #[serde(rename = "print")]
     pub observe_frames: bool,
     pub style: Style,
+    /// Whether the style's region crops pattern files too, which it does not in a plan that lacks this.
+    #[serde(default)]
+    pub crops: bool,
     pub checkpoint_seconds: f64,
 }
 
@@ -97,16 +102,15 @@ impl Saved {
         self.plan.clone().counted_from(&home)
     }
 
-    /// Whether the output's path may mean a file in either of two folders.
+    /// Whether an output's path may mean a file in either of two folders.
     pub fn output_is_in_doubt(&self, checkpoint: &Path) -> bool {
-        self.plan.output_file().is_some_and(Path::is_relative) && self.home(checkpoint).is_none()
+        self.plan.output_files().any(Path::is_relative) && self.home(checkpoint).is_none()
     }
 }
 
-/// What becomes of the result.
+/// One thing that becomes of the result.
 #[derive(Clone, Copy)]
 pub(crate) enum Output<'a> {
-    Nothing,
     Stdout,
     Pattern(&'a Path),
     Png(&'a Path),
@@ -114,23 +118,18 @@ pub(crate) enum Output<'a> {
 }
 
 impl Plan {
-    pub fn output(&self) -> Output<'_> {
-        let Some(place @ Place(path)) = &self.output else { return Output::Nothing };
-        match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-            _ if place.is_stdout() => Output::Stdout,
-            Some(extension) if extension == "png" => Output::Png(path),
-            Some(extension) if extension == "gif" => Output::Gif(path),
-            _ => Output::Pattern(path),
-        }
+    pub fn outputs(&self) -> impl Iterator<Item = Output<'_>> {
+        self.outputs.iter().map(Place::as_output)
     }
 
+    /// A run has at most one.
     pub fn gif(&self) -> Option<&Path> {
-        if let Output::Gif(path) = self.output() { Some(path) } else { None }
+        self.outputs().find_map(|output| if let Output::Gif(path) = output { Some(path) } else { None })
     }
 
-    /// The output, unless it is standard output.
-    pub fn output_file(&self) -> Option<&Path> {
-        self.output.as_ref().and_then(Place::file)
+    /// The outputs, but for standard output.
+    pub fn output_files(&self) -> impl Iterator<Item = &Path> {
+        self.outputs.iter().filter_map(Place::file)
     }
 
     /// The statistics, unless they go to standard output.
@@ -148,7 +147,23 @@ impl Plan {
 
     /// Whether any picture is drawn, of the result or along the way.
     pub fn draws(&self) -> bool {
-        self.draws_frames() || matches!(self.output(), Output::Png(_))
+        self.draws_frames() || self.outputs().any(|output| matches!(output, Output::Png(_)))
+    }
+
+    /// Whether the result is written as cells, and not only drawn.
+    pub fn writes_a_pattern(&self) -> bool {
+        self.outputs().any(|output| matches!(output, Output::Pattern(_) | Output::Stdout))
+    }
+
+    /// The part of the world that pattern files hold, unless they hold it all.
+    pub(super) fn crop(&self) -> Option<Rect> {
+        self.style.region.filter(|_| self.crops).map(|region| region.0)
+    }
+
+    /// Takes the GIF out of the outputs.
+    pub(super) fn take_gif(&mut self) -> Option<Place> {
+        let index = self.outputs().position(|output| matches!(output, Output::Gif(_)))?;
+        Some(self.outputs.remove(index))
     }
 
     /// Whether generations along the way are shown or drawn.
@@ -171,7 +186,7 @@ impl Plan {
     }
 
     fn with_paths(mut self, change: impl Fn(&Path) -> PathBuf) -> Self {
-        for place in [&mut self.output, &mut self.stats, &mut self.frames].into_iter().flatten() {
+        for place in self.outputs.iter_mut().chain(&mut self.stats).chain(&mut self.frames) {
             if !place.is_stdout() {
                 place.0 = change(&place.0);
             }
@@ -200,6 +215,15 @@ impl Place {
         self.0 == Path::new("-")
     }
 
+    fn as_output(&self) -> Output<'_> {
+        match self.0.extension().map(|extension| extension.to_ascii_lowercase()) {
+            _ if self.is_stdout() => Output::Stdout,
+            Some(extension) if extension == "png" => Output::Png(&self.0),
+            Some(extension) if extension == "gif" => Output::Gif(&self.0),
+            _ => Output::Pattern(&self.0),
+        }
+    }
+
     fn file(&self) -> Option<&Path> {
         (!self.is_stdout()).then_some(&self.0)
     }
@@ -224,5 +248,29 @@ impl From<Spelling> for Place {
             Spelling::Text(text) => Self(text.into()),
             Spelling::Native(name) => Self(name.into()),
         }
+    }
+}
+
+/// Outputs as `null`, a path or a list. A release that knows only the first two then refuses what it cannot do.
+mod one_or_several {
+    use super::Place;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum Places {
+        AtMostOne(Option<Place>),
+        Several(Vec<Place>),
+    }
+
+    pub fn serialize<S: Serializer>(places: &[Place], serializer: S) -> Result<S::Ok, S::Error> {
+        if places.len() > 1 { places.serialize(serializer) } else { places.first().serialize(serializer) }
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Place>, D::Error> {
+        Ok(match Places::deserialize(deserializer)? {
+            Places::AtMostOne(place) => Vec::from_iter(place),
+            Places::Several(places) => places,
+        })
     }
 }

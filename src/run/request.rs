@@ -29,14 +29,14 @@ pub struct Run {
     pub(crate) generations: Option<u64>,
     pub(crate) until_stable: bool,
     pub(crate) every: Option<u64>,
-    pub(crate) output: Option<PathBuf>,
+    pub(crate) outputs: Vec<PathBuf>,
     pub(crate) stats: Option<PathBuf>,
     pub(crate) frames: Option<PathBuf>,
     pub(crate) observe_frames: bool,
     pub(crate) checkpoint: Option<PathBuf>,
     pub(crate) checkpoint_seconds: Option<f64>,
     pub(crate) style: Style,
-    /// Where the pattern comes from, which only the output may replace.
+    /// Where the pattern comes from, which only an output may replace.
     pub(crate) input: Option<PatternSource>,
     /// Saves after an early end even if the run writes no file, because the process is about to exit.
     pub(crate) always_saves: bool,
@@ -49,7 +49,7 @@ impl Run {
         generations: None,
         until_stable: false,
         every: None,
-        output: None,
+        outputs: Vec::new(),
         stats: None,
         frames: None,
         observe_frames: false,
@@ -79,8 +79,11 @@ impl Run {
 
     /// Saves the result in any format that [`World::save`](crate::World::save) writes, draws it as `.png`,
     /// or draws the whole run as `.gif`. With `-`, RLE goes to standard output.
-    pub fn output(self, path: impl Into<PathBuf>) -> Self {
-        Self { output: Some(path.into()), ..self }
+    ///
+    /// Each call adds an output, of which one may be a GIF. Those of a resumed run replace all that it had.
+    pub fn output(mut self, path: impl Into<PathBuf>) -> Self {
+        self.outputs.push(path.into());
+        self
     }
 
     /// Writes generation, population and density as CSV. With `-`, they go to standard output.
@@ -125,7 +128,7 @@ impl Run {
         self
     }
 
-    /// The cells to draw, which are otherwise the grid, or wherever cells live.
+    /// The cells to draw or to save, which are otherwise the grid, or wherever cells live.
     pub fn region(mut self, area: Rect) -> Self {
         self.style.region = Some(Region(area));
         self

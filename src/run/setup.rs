@@ -72,8 +72,8 @@ impl Run {
         let file = Checkpoint::open(&path)?;
         let saved: Saved = file.state()?;
         let plan = saved.plan_read_from(&path);
-        if let Some(output) = plan.output_file().filter(|output| output.is_file())
-            && self.output.is_none()
+        if let Some(output) = plan.output_files().find(|output| output.is_file())
+            && self.outputs.is_empty()
             && saved.output_is_in_doubt(&path)
         {
             return Err(Error::input(format_args!(
@@ -99,11 +99,12 @@ impl Run {
             generations: self.generations.unwrap_or_default(),
             until_stable: self.until_stable,
             every: every.ok_or_else(|| Error::input("the interval is at least 1 generation"))?,
-            output: self.output.clone().map(Place),
+            outputs: self.outputs.iter().cloned().map(Place).collect(),
             stats: self.stats.clone().map(Place),
             frames: self.frames.clone().map(Place),
             observe_frames: self.observe_frames,
             style: self.style.clone(),
+            crops: true,
             checkpoint_seconds: self.checkpoint_seconds.unwrap_or(DEFAULT_CHECKPOINT_SECONDS),
         })
     }
@@ -111,7 +112,9 @@ impl Run {
     /// The plan of a resumed run. The request may say where its files now are, but not change its course.
     fn amend(&self, mut plan: Plan) -> Result<Plan> {
         let had_gif = plan.gif().is_some();
-        plan.output = self.output.clone().map(Place).or(plan.output);
+        if !self.outputs.is_empty() {
+            plan.outputs = self.outputs.iter().cloned().map(Place).collect();
+        }
         let terms = self.terms;
         let conflicts = [
             (terms.generations, self.generations.is_some_and(|generations| generations != plan.generations)),
@@ -170,9 +173,11 @@ impl Setup {
         if let Some(path) = checkpoint.filter(|_| !saves_to_source) {
             files::refuse_to_replace_unfinished(path, terms)?;
         }
-        let is_the_pattern = |path: &Path| matches!(&self.request.input, Some(PatternSource::File(pattern)) if files::is_same_file(pattern, path));
-        if let Some(output) = plan.output_file().filter(|output| output.is_file() && !is_the_pattern(output))
-        {
+        let is_the_pattern = |path: &Path| match &self.request.input {
+            Some(PatternSource::File(pattern)) => files::is_same_file(pattern, path),
+            Some(PatternSource::Stdin) | None => false,
+        };
+        for output in plan.output_files().filter(|output| output.is_file() && !is_the_pattern(output)) {
             files::refuse_to_replace_unfinished(output, terms)?;
         }
         match &self.source {
@@ -232,12 +237,13 @@ impl Setup {
             }
             None => None,
         };
-        let target = plan.output.as_ref().map(|place| format!(", for {}", place.0.display()));
+        let names: Vec<_> = plan.outputs.iter().map(|place| place.0.to_string_lossy()).collect();
+        let targets = (!names.is_empty()).then(|| format!(", for {}", names.join(" and ")));
         observer.notice(&Notice::Status(format!(
             "resuming at generation {} of {}{}",
             with_commas(world.generation()),
             with_commas(position.last),
-            target.unwrap_or_default()
+            targets.unwrap_or_default()
         )));
         for name in &position.abandoned {
             observer.notice(&Notice::warning(format_args!(

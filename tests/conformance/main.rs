@@ -1,4 +1,4 @@
-//! Runs the program on files whose right results come from Golly 3.3, on every engine.
+//! Runs the program on files whose right results come from Golly 3.3 or 5.1, on every engine.
 
 use flate2::{Compression, read::GzEncoder};
 use serde::Deserialize;
@@ -17,6 +17,9 @@ struct Case {
     encoding: Option<String>,
     #[serde(default)]
     gzip: bool,
+    /// Whether HashLife has to run it too.
+    #[serde(default)]
+    hashlife: bool,
     args: Vec<String>,
     expect: Expected,
 }
@@ -94,15 +97,19 @@ fn fingerprint(pattern: Pattern) -> String {
 
 fn check(engine: &str, areas: &[&str]) {
     let cases = include_str!("cases.jsonl").lines().map(|line| serde_json::from_str::<Case>(line).unwrap());
-    let checked = cases.filter(|case| areas.contains(&&*case.area)).map(|case| case.check(engine)).count();
+    let suits = |case: &Case| engine != "hashlife" || case.hashlife || case.area == "unbounded";
+    let checked = cases
+        .filter(|case| areas.contains(&&*case.area) && suits(case))
+        .map(|case| case.check(engine))
+        .count();
     assert!(checked > 0);
 }
 
-const STEPPING: [&str; 4] = ["torus", "rules", "stable", "unbounded"];
+const STEPPING: [&str; 6] = ["torus", "rules", "stable", "unbounded", "families", "grids"];
 
 #[test]
 fn files() {
-    check("cpu", &["files"]);
+    check("cpu", &["files", "imports"]);
 }
 
 #[test]
@@ -122,5 +129,5 @@ fn gpu() {
 
 #[test]
 fn hashlife() {
-    check("hashlife", &["unbounded"]);
+    check("hashlife", &STEPPING);
 }

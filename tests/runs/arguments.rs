@@ -11,7 +11,7 @@ fn the_report_has_exactly_the_promised_fields() {
     let expected = json!({
         "generation": 4, "population": 5, "rule": "B3/S23", "topology": "torus", "width": 20, "height": 10,
         "bounding_box": {"x": 0, "y": 0, "width": 3, "height": 3}, "digest": null, "engine": "cpu",
-        "adapter": null, "seconds": null, "period": null, "stable_since": null,
+        "adapter": null, "seconds": null, "period": null, "stable_since": null, "grid": "T20,10", "states": 2,
     });
     assert_eq!(report, expected);
 }
@@ -94,6 +94,16 @@ fn bad_arguments_are_named_and_change_no_file() {
         ("sweep -g 1 --seeds -1..3", "'-1' is not a count"),
         ("sweep -g 1 --seeds 1..3 --soup 0.1,7", "'7' is not a density"),
         ("sweep -g 1 --seeds 1..3 --engine hashlife", "hashlife"),
+        ("sweep -g 1 --seeds 1 --rule B3/S23,B36/S23", "several rules"),
+        ("info late.rle", "no command, file or built-in pattern called 'info'"),
+        ("rnu glider -g 5", "did you mean 'run'?"),
+        ("glider late.rle", "'late.rle'"),
+        ("run -g 1e15 -o a.rle -o b.jpg", "b.jpg"),
+        ("run -g 1e15 -o a.rle -o ./a.rle", "-o names the same file twice"),
+        ("run -g 1e15 -o a.gif -o b.gif", "only one GIF"),
+        ("run -g 1e15 -o - -o -", "only one output"),
+        ("run -g 1e15 -o a.rle -o old.rle --checkpoint old.rle", "same file"),
+        ("run -g 1 --region 0,0,5,5", "--region needs"),
         ("completions cmd", "bash"),
     ] {
         desk.fails(line, 2, cause);

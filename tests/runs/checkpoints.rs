@@ -61,6 +61,16 @@ fn a_killed_run_resumes_on_another_engine() {
 }
 
 #[test]
+fn a_killed_run_resumes_with_all_its_outputs_on_a_twisted_grid_and_a_tube() {
+    for world in ["B3/S2-i34q:K30*+1,20", "B2/S34H:T0,20 --size 30x20"] {
+        let line = format!(
+            "run --rule {world} -g 300 --stats s.csv --region -9,-7,20,12 -o a.rle -o a.gif -o a.npy"
+        );
+        survives_kills(&line, "cpu", &["s.csv", "a.rle", "a.gif", "a.npy"]);
+    }
+}
+
+#[test]
 fn a_killed_search_finds_a_cycle_that_began_before_or_after_the_checkpoint() {
     for world in ["glider --size 13x90", "--size 100"] {
         let line = format!("run {world} -g 1e5 --until-stable --stats s.csv -o end.rle");

@@ -4,6 +4,7 @@ mod arguments;
 #[cfg(unix)]
 mod checkpoints;
 mod machines;
+mod outputs;
 #[cfg(unix)]
 mod ownership;
 mod pictures;

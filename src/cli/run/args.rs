@@ -12,7 +12,7 @@ use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
 Examples:
-  torus-life run acorn -g 5206 -o ash.rle
+  torus-life run acorn -g 5206 -o ash.rle -o ash.png
   torus-life run pattern.rle -g 0 -o pattern.mc                   Convert a file
   torus-life run --size 9 -g 9 --print
   torus-life run --size 512 --soup 37.5% -g 1e6 --until-stable --json
@@ -28,10 +28,10 @@ pub(in crate::cli) struct Args {
     #[arg(short, long, value_name = "N", value_parser = parse_count, required_unless_present = "resume")]
     pub generations: Option<u64>,
 
-    /// Save the result as .rle, .cells, .lif, .mc or .pbm, each also .gz; draw it as .png; or draw the
-    /// whole run as .gif. With -, RLE goes to standard output
+    /// Save the result as .rle, .cells, .lif, .mc, .pbm or .npy, each also .gz; draw it as .png; or draw
+    /// the whole run as .gif. With -, RLE goes to standard output. May be given several times
     #[arg(short, long, value_name = "FILE")]
-    pub output: Option<PathBuf>,
+    pub output: Vec<PathBuf>,
 
     /// Describe the result as one JSON object
     #[arg(long)]
@@ -85,7 +85,7 @@ impl Args {
             generations: self.generations,
             until_stable: self.until_stable,
             every: self.every.map(NonZeroU64::get),
-            output: self.output.clone(),
+            outputs: self.output.clone(),
             stats: self.stats.clone(),
             frames: self.frames.clone(),
             observe_frames: self.print,

@@ -47,7 +47,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
 /// The flags that write to standard output.
 fn users_of_stdout(plan: &Plan) -> impl Iterator<Item = &'static str> {
     let flags = [
-        ("-o -", matches!(plan.output(), Output::Stdout)),
+        ("-o -", plan.outputs().any(|output| matches!(output, Output::Stdout))),
         ("--stats -", plan.stats.as_ref().is_some_and(|place| place.is_stdout())),
         ("--print", plan.observe_frames),
     ];

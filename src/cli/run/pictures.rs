@@ -20,7 +20,7 @@ pub(super) struct PictureArgs {
     #[arg(long, value_name = "SIZE", value_parser = parse_pixels, allow_hyphen_values = true)]
     image_size: Option<[u32; 2]>,
 
-    /// The cells to draw or print [default: the grid, or wherever cells live]
+    /// The cells to draw, print or save [default: the grid, or wherever cells live]
     #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true)]
     region: Option<Region>,
 
@@ -43,13 +43,14 @@ impl PictureArgs {
         let draws = plan.draws();
         let prints = plan.observe_frames;
         let plays = prints || plan.gif().is_some();
+        let shows_cells = draws || prints || plan.writes_a_pattern();
         let picture = "-o FILE.png, -o FILE.gif or --frames";
         let idle = [
             ("--scale", self.scale.is_some() && !draws, picture),
             ("--image-size", self.image_size.is_some() && !draws, picture),
             ("--theme", self.theme.is_some() && !draws, picture),
             ("--grid-lines", self.grid_lines && !draws, picture),
-            ("--region", self.region.is_some() && !draws && !prints, "a picture or --print"),
+            ("--region", self.region.is_some() && !shows_cells, "-o, --frames or --print"),
             ("--fps", self.fps.is_some() && !plays, "-o FILE.gif or --print"),
         ];
         match idle.into_iter().find(|&(_, idle, _)| idle) {

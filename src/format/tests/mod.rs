@@ -1,4 +1,5 @@
 mod golly;
+mod imports;
 mod limits;
 mod oracle;
 mod properties;

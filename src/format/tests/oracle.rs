@@ -8,8 +8,15 @@ use crate::format::{self, Format};
 use crate::rule::RuleSpec;
 use crate::space::Surface;
 
-pub const FORMATS: [Format; 6] =
-    [Format::Rle, Format::Plaintext, Format::Life105, Format::Life106, Format::Macrocell, Format::Pbm];
+pub const FORMATS: [Format; 7] = [
+    Format::Rle,
+    Format::Plaintext,
+    Format::Life105,
+    Format::Life106,
+    Format::Macrocell,
+    Format::Pbm,
+    Format::Npy,
+];
 
 /// The live cells, in the order that they are visited.
 pub fn cells_of(source: &dyn CellSource) -> Vec<(i64, i64)> {
@@ -58,7 +65,9 @@ pub fn check_file(bytes: &[u8]) {
 
     let format = FORMATS[bytes.len() % FORMATS.len()];
     let drawn = surface.size().map(|size| size.area()).or(census.bounding_box);
-    if !matches!(format, Format::Plaintext | Format::Pbm) || drawn.is_none_or(|area| area.cells() < 1 << 14) {
+    if !matches!(format, Format::Plaintext | Format::Pbm | Format::Npy)
+        || drawn.is_none_or(|area| area.cells() < 1 << 14)
+    {
         check_round_trip(Document { cells: &cells, rule: *rule, generation: *generation, notes }, format);
     }
 }
@@ -66,7 +75,9 @@ pub fn check_file(bytes: &[u8]) {
 /// Reading what was written gives back everything that the writer did not warn of.
 pub fn check_round_trip(document: Document, format: Format) {
     let mut file = Vec::new();
-    let lost = format::write(document, format, &mut file).unwrap().concat();
+    let mut warnings = format::write(document, format, &mut file).unwrap();
+    warnings.retain(|warning| !warning.starts_with("Golly"));
+    let lost = warnings.concat();
     let context = format!("{format}, which said {lost:?}:\n{}", String::from_utf8_lossy(&file));
     let back = format::read(&file[..], "file").unwrap_or_else(|error| panic!("{error} in {context}"));
     assert_eq!(back.warnings, [""; 0], "{context}");

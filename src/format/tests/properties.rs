@@ -2,11 +2,12 @@
 
 use super::oracle::{check_file, check_round_trip, check_rule};
 use super::*;
+use crate::cells::CellSource;
 use crate::cells::hash::Soup;
 use crate::cells::pattern::Anchor;
-use crate::rule::{Rule, RuleSpec};
-use crate::space::{MAX_COORDINATE, Rect, Size, Surface};
-use crate::testing::seeded;
+use crate::rule::RuleSpec;
+use crate::space::{MAX_COORDINATE, Rect, Surface};
+use crate::testing::{any_rule, any_surface, seeded};
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;
@@ -26,22 +27,25 @@ fn notes() -> impl Strategy<Value = Notes> {
 prop_compose! {
     /// Soup on a grid, or anywhere on the unbounded plane.
     fn patterns(max_width: u64)(
-        (width, height) in (1..max_width, 1..max_width.min(80)),
+        surface in any_surface(1..max_width, 1..max_width.min(80)),
         density in select(&[0.0, 0.002, 0.05, 0.5, 0.999, 1.0][..]),
         seed: u64,
-        (topology, margin) in (0..4, 0..5u64),
+        kind in 0..7,
+        margin in 0..3u64,
         (x, y) in prop_oneof![(-99..99i64, -99..99i64), (-MAX_COORDINATE..1 << 61, -MAX_COORDINATE..1 << 61)],
-        rule in prop_oneof![Just(Rule::LIFE), any::<[u16; 2]>().prop_map(|[b, s]| Rule::from_masks(b, s))],
+        rule in any_rule(),
         generation in prop_oneof![Just(0), any::<u64>()],
         notes in notes(),
     ) -> Shown {
+        let width = surface.area.width.saturating_sub(margin).max(1);
+        let height = surface.area.height.saturating_sub(margin).max(1);
         let soup = Soup { density, seed }.grid(Rect::centred(width, height)).unwrap();
-        let size = Size::new(width + margin, height + margin).unwrap();
-        let (surface, cells) = match topology {
-            0 => (Surface::torus(size), soup),
-            1 => (Surface::plane(size), soup),
-            2 => (Surface::UNBOUNDED, soup.moved_to(0, 0)),
-            _ => (Surface::UNBOUNDED, soup.moved_to(x, y)),
+        let (surface, cells) = match kind {
+            0 => (Surface::UNBOUNDED, soup.moved_to(0, 0)),
+            1 => (Surface::UNBOUNDED, soup.moved_to(x, y)),
+            2 => (Surface::from_suffix(&format!("T0,{height}")).unwrap(), soup),
+            3 => (Surface::from_suffix(&format!("P{width},0")).unwrap(), soup),
+            _ => (surface, soup),
         };
         let rule = RuleSpec { rule, surface: Some(surface) };
         Shown(Pattern { rule, generation, notes, ..Pattern::new(cells, Anchor::Absolute) })
@@ -68,6 +72,24 @@ proptest! {
     #[test]
     fn writing_then_reading_restores_all_that_a_format_holds(pattern in patterns(900)) {
         FORMATS.into_iter().for_each(|format| check_round_trip(document(&pattern.0), format));
+    }
+
+    #[test]
+    fn cropping_keeps_just_the_cells_in_the_region(
+        pattern in patterns(200),
+        (x, y) in (-20..90i64, -20..40i64),
+        (width, height) in (1..150u64, 1..60u64),
+    ) {
+        let whole = &*pattern.0.cells;
+        let live = whole.census()?.bounding_box.unwrap_or(Rect::centred(1, 1));
+        let region = Rect::new(live.x + x, live.y + y, width, height);
+        let expected = whole.read(region)?;
+        for source in [whole, &*whole.to_tree()?] {
+            let part = crop::cropped(source, region)?;
+            prop_assert_eq!(cells_of(&*part), cells_of(&expected));
+            prop_assert_eq!(part.census()?, expected.census()?);
+            prop_assert!(part.read(live)? == expected.read(live)?);
+        }
     }
 }
 

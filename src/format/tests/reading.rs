@@ -3,7 +3,7 @@
 use super::*;
 
 /// The same glider in each format that is text.
-const CLEAN: [&str; 8] = [
+const CLEAN: [&str; 12] = [
     "#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$\n3o!\n",
     "bo$2bo$\n3o!\n",
     "!Name: Glider\n.O.\n..O\nOOO\n",
@@ -12,6 +12,10 @@ const CLEAN: [&str; 8] = [
     "[M2] (golly 3.3)\n#R B3/S23\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2\n",
     "P1\n# Glider\n3 3\n0 1 0\n0 0 1\n1 1 1\n",
     "xq4_456\n",
+    "#MCell 4.20\n#RULE 23/3\n#L .A$2.A$\n#L 3A\n",
+    "0,1,0\n0,0,1\n1,1,1\n",
+    "0.0e+00 1.0e+00 0.0e+00\n0 0 1\n1 1 1\n",
+    "[[False, True, False],\n [0, 0, 1],\n [1, 1, 1]]\n",
 ];
 
 #[test]
@@ -32,7 +36,8 @@ fn ordinary_resavings_give_the_clean_cells() {
             latin1(clean.replace(' ', "\u{a0}")),
             clean.replace(' ', "\t").into(),
             clean.to_uppercase().into(),
-            clean.to_lowercase().into(),
+            // MCell's small letters are the first halves of high states.
+            clean.to_lowercase().replace('a', "A").into(),
             format!("\u{feff}{clean}").into(),
             format!("\n\n{clean}\n\n\u{1a}").into(),
             format!("My favourite pattern!\n\nCode: Select all\n{clean}").into(),
@@ -139,11 +144,16 @@ fn refusals_name_the_file_the_line_and_the_cause() {
         (b"#C Only this\n", "file:1: the file has comments but no pattern"),
         (b"\x7fELF\x02\0\0\nx = 1, y = 1\no!", "file:1: this is binary data"),
         (b"PK\x03\x04", "file:1: the file is a zip archive"),
-        (b"#MCell 4.20\n#L A$A", "file:1: the file is in MCell's format"),
+        (b"x = 3, y = 3\nx = 3, y = 3\no!", "file:2: a second RLE header"),
+        (b"x = 3, y = 3\noyA!", "file:2: unexpected character 'y' in RLE cells: the rule has no state 241"),
+        (
+            b"x = 3, y = 3, rule = LifeHistory\nG!",
+            "file:2: unexpected character 'G' in RLE cells: the rule has no",
+        ),
         (b"P5\n1 1\n255\n\x01", "file:1: this picture is in grey"),
         (b"x = 3, y = 3\r\nbo$\r\n2b%o!", "file:3: unexpected character '%'"),
         (b"x = 3, y = 3\n\x1bo!", r"file:2: unexpected character '\u{1b}'"),
-        (b"x = 3, y = 3\nA2C!", "file:2: unexpected character 'C' in RLE cells: the rule has no such state"),
+        (b"x = 3, y = 3\nA2C!", "file:2: unexpected character 'C' in RLE cells: the rule has no state 3"),
         (b"#N a\nx = 3\no!", "file:2: 'x = 3' is not an RLE header"),
         (b"x = 3, y = 3, rul = B2/S\no!", "file:1: 'x = 3, y = 3, rul = B2/S' is not an RLE header"),
         (b"[code]x = 1, y = 1, rule = B2/S\no!", "file:1: '[code]x = 1, y = 1, rule = B2/S' is not"),

@@ -53,10 +53,48 @@ fn astronomical_patterns_are_written_only_as_macrocell() {
 }
 
 #[test]
+fn an_astronomical_pattern_is_cropped_without_visiting_its_cells() {
+    let branches: String = (4..=63).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
+    let pattern = parsed(format!("[M2]\n$.*$\n{branches}"));
+    let mut file = Vec::new();
+    let region = crate::Rect::new(3, 5, 1 << 43, 1 << 53);
+    write_part(document(&pattern), Some(region), Format::Macrocell, &mut file).unwrap();
+    assert_eq!(parsed(file).population().unwrap(), 1 << 90);
+}
+
+#[test]
+fn a_region_that_leaves_the_grid_gets_a_warning() {
+    let pattern = parsed("#CXRLE Pos=0,0\nx = 1, y = 1, rule = Life:T8\no!");
+    let warnings = |width| {
+        let region = crate::Rect::new(0, 0, width, 1);
+        write_part(document(&pattern), Some(region), Format::Rle, &mut Vec::new()).unwrap().concat()
+    };
+    assert_eq!(warnings(4), "");
+    assert!(warnings(5).contains("outside the 8x8 torus"));
+}
+
+#[test]
+fn a_warning_says_when_golly_could_not_read_the_file_back() {
+    let is_warned = |text: &str, format| {
+        let warnings = write(document(&parsed(text)), format, &mut Vec::new()).unwrap();
+        warnings.concat().contains("Golly cannot read")
+    };
+    for format in [Format::Rle, Format::Life105, Format::Life106] {
+        assert!(is_warned("#CXRLE Pos=0,2147483648\no!", format));
+        assert!(!is_warned("#CXRLE Pos=0,-2147483648\no!", format));
+    }
+    assert!(!is_warned("#CXRLE Pos=0,2147483648\no!", Format::Macrocell));
+    assert!(is_warned("20000o!", Format::Plaintext));
+    assert!(!is_warned("19999o!", Format::Plaintext));
+    assert!(is_warned("#r B0/S2\no!", Format::Macrocell));
+    assert!(!is_warned("#r B0/S8\no!", Format::Macrocell));
+}
+
+#[test]
 fn the_name_picks_the_format_and_the_compression() {
     let folder = tempfile::tempdir().unwrap();
     let pattern = parsed("bo$2bo$3o!");
-    let names = ["a.RLE", "a.cells", "a.lif", "a_106.lif", "a.mc", "a.pbm"];
+    let names = ["a.RLE", "a.cells", "a.lif", "a_106.lif", "a.mc", "a.pbm", "a.npy"];
     for (name, format) in names.into_iter().zip(FORMATS) {
         let plain = folder.path().join(name);
         let packed = folder.path().join(format!("{name}.gz"));

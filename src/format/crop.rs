@@ -1,0 +1,122 @@
+//! The part of some cells that lies in a rectangle.
+
+use crate::cells::grid::{Grid, Run};
+use crate::cells::quadtree::{EMPTY, Node, NodeId, ORIGIN, Quadtree};
+use crate::cells::{CellSource, Census};
+use crate::error::Result;
+use crate::memory;
+use crate::space::Rect;
+use std::collections::HashMap;
+
+pub(super) fn cropped<'a>(whole: &'a dyn CellSource, region: Rect) -> Result<Box<dyn CellSource + 'a>> {
+    if whole.is_tree() {
+        return Ok(Box::new(pruned(&*whole.to_tree()?, region)?));
+    }
+    Ok(Box::new(Cropped::new(whole, region)?))
+}
+
+struct Cropped<'a> {
+    whole: &'a dyn CellSource,
+    /// The part of the rectangle in which there can be live cells.
+    area: Option<Rect>,
+    /// Whether going through the live cells of the whole is quicker than going through `area`.
+    is_thin: bool,
+    census: Census,
+}
+
+impl<'a> Cropped<'a> {
+    fn new(whole: &'a dyn CellSource, region: Rect) -> Result<Self> {
+        let of_whole = whole.census()?;
+        let area = of_whole.bounding_box.and_then(|live| live.intersection(region));
+        let is_thin = Census { bounding_box: area, ..of_whole }.is_thin();
+        let uncounted = Self { whole, area, is_thin, census: Census::default() };
+        Ok(Self { census: uncounted.count()?, ..uncounted })
+    }
+
+    fn count(&self) -> Result<Census> {
+        let mut census = Census::default();
+        if self.is_thin {
+            self.for_each_run(&mut |run| {
+                census =
+                    census.merge(Census { population: run.length.into(), bounding_box: Some(area_of(run)) });
+                Ok(())
+            })?;
+        } else {
+            for band in self.area.into_iter().flat_map(Rect::bands) {
+                census = census.merge(self.whole.read(band)?.census()?);
+            }
+        }
+        Ok(census)
+    }
+}
+
+fn area_of(run: Run) -> Rect {
+    Rect::new(run.x, run.y, run.length, 1)
+}
+
+impl CellSource for Cropped<'_> {
+    fn census(&self) -> Result<Census> {
+        Ok(self.census)
+    }
+
+    fn read(&self, area: Rect) -> Result<Grid> {
+        match self.area.and_then(|kept| kept.intersection(area)) {
+            Some(part) => self.whole.read(part)?.read(area),
+            None => Grid::new(area),
+        }
+    }
+
+    fn for_each_run(&self, visit: &mut dyn FnMut(Run) -> Result<()>) -> Result<()> {
+        let Some(area) = self.area else { return Ok(()) };
+        if !self.is_thin {
+            return area.bands().try_for_each(|band| self.whole.read(band)?.runs().try_for_each(&mut *visit));
+        }
+        self.whole.for_each_run(&mut |run| match area.intersection(area_of(run)) {
+            Some(part) => visit(Run { x: part.x, y: part.y, length: part.width }),
+            None => Ok(()),
+        })
+    }
+}
+
+/// A tree can hold more cells than could ever be visited, so it is cut along the edges of the rectangle.
+fn pruned(tree: &Quadtree, region: Rect) -> Result<Quadtree> {
+    let half = 1i64 << (tree.nodes()[tree.root() as usize].level() - 1);
+    let side = 2 * half as u64;
+    let square = Rect::new(ORIGIN.0 - half, ORIGIN.1 - half, side, side);
+    let mut pruner = Pruner { whole: tree, nodes: vec![Node::Leaf(0)], done: HashMap::new() };
+    pruner.prune(tree.root(), square, region)?;
+    Quadtree::from_nodes(pruner.nodes)
+}
+
+struct Pruner<'a> {
+    whole: &'a Quadtree,
+    nodes: Vec<Node>,
+    /// What became of a node when this part of it, counted from its corner, was kept.
+    done: HashMap<(NodeId, Rect), NodeId>,
+}
+
+impl Pruner<'_> {
+    fn prune(&mut self, id: NodeId, square: Rect, region: Rect) -> Result<NodeId> {
+        let Some(kept) = square.intersection(region).filter(|_| id != EMPTY) else { return Ok(EMPTY) };
+        let kept = kept.moved(-square.x, -square.y);
+        if let Some(&known) = self.done.get(&(id, kept)) {
+            return Ok(known);
+        }
+        let node = match self.whole.nodes()[id as usize] {
+            Node::Leaf(cells) => Node::Leaf(kept.positions().map(|(x, y)| cells & 1 << (8 * y + x)).sum()),
+            Node::Branch { level, mut children } => {
+                let half = square.width / 2;
+                for (index, child) in (0..).zip(&mut children) {
+                    let x = square.x + index % 2 * half as i64;
+                    let y = square.y + index / 2 * half as i64;
+                    *child = self.prune(*child, Rect::new(x, y, half, half), region)?;
+                }
+                Node::Branch { level, children }
+            }
+        };
+        let pruned = self.nodes.len() as NodeId;
+        memory::push(&mut self.nodes, node)?;
+        memory::insert(&mut self.done, (id, kept), pruned)?;
+        Ok(pruned)
+    }
+}

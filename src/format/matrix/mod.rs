@@ -1,0 +1,111 @@
+//! Matrices of 0 and 1 as text: a table with a row on each line, or a list in brackets.
+
+mod list;
+mod table;
+
+use super::input::{Input, is_blank, quoted, trimmed};
+use super::metadata::Metadata;
+use super::rows::Rows;
+use super::states::{self, States};
+use crate::cells::pattern::{Anchor, Pattern};
+use crate::error::{Error, Result};
+pub(super) use list::is_list_start;
+pub(super) use table::{
+    has_a_zero, is_empty_row, is_mostly_cells, is_row, is_row_of_cells, starts_with_an_error,
+};
+
+pub(super) fn read_table(input: &mut Input, mut metadata: Metadata) -> Result<Pattern> {
+    let matrix = table::read(input, &mut metadata)?;
+    Ok(matrix.into_pattern(metadata))
+}
+
+pub(super) fn read_list(input: &mut Input, mut metadata: Metadata) -> Result<Pattern> {
+    let matrix = list::read(input)?;
+    if matrix.width() == 2 && matrix.height > 2 {
+        metadata.warn("each pair of numbers was read as a row of two cells, not as an x and a y");
+    }
+    Ok(matrix.into_pattern(metadata))
+}
+
+/// A number or a truth value, as programs write them: `1`, `1.`, `1.0e+00`, `"1"`, `1,0` or `TRUE`.
+fn number(text: &str) -> Option<f64> {
+    match trimmed(text).trim_matches(['"', '\'']) {
+        "0" => Some(0.0),
+        "1" => Some(1.0),
+        word if word.eq_ignore_ascii_case("false") => Some(0.0),
+        word if word.eq_ignore_ascii_case("true") => Some(1.0),
+        // `01` may be two cells.
+        word if matches!(word.as_bytes(), [b'0', b'0'..=b'9', ..]) => None,
+        word if word.starts_with(char::is_alphabetic) || word.contains(is_blank) => None,
+        word => word.replace(',', ".").parse().ok(),
+    }
+}
+
+fn state(text: &str) -> Option<u32> {
+    number(text).and_then(states::of_number)
+}
+
+fn is_0_or_1(text: &str) -> bool {
+    matches!(state(text), Some(0 | 1))
+}
+
+/// The rows read so far, all of one length.
+#[derive(Default)]
+struct Matrix {
+    rows: Rows,
+    /// The cells so far in the row that is being read.
+    column: u64,
+    height: u64,
+    widths: Option<Widths>,
+    /// Whether any dead cell has been written out, and not left empty.
+    has_zeros: bool,
+}
+
+/// What the width can be. These differ while every row ends in empty fields.
+#[derive(Clone, Copy)]
+struct Widths {
+    least: u64,
+    most: u64,
+}
+
+impl Matrix {
+    fn add_value(&mut self, text: &str) -> Result<()> {
+        let place = || format!("{} in column {} of the matrix", quoted(trimmed(text)), self.column + 1);
+        let state = state(text).ok_or_else(|| Error::input(format_args!("{} is not 0 or 1", place())))?;
+        let is_alive = States::Unknown.is_alive(state).map_err(|why| {
+            Error::input(format_args!("{why}, with no labels on the rows or columns")).at(place())
+        })?;
+        self.has_zeros |= !is_alive;
+        self.add_cell(is_alive)
+    }
+
+    fn add_cell(&mut self, is_alive: bool) -> Result<()> {
+        self.rows.add_word(self.column as i64, self.height as i64, is_alive.into())?;
+        self.column += 1;
+        Ok(())
+    }
+
+    /// The last `spare` cells were empty fields, which may be no more than a delimiter at the end of the line.
+    fn end_row(&mut self, spare: u64) -> Result<()> {
+        let length = std::mem::take(&mut self.column);
+        let Widths { least, most } = self.widths.unwrap_or(Widths { least: 0, most: u64::MAX });
+        self.height += 1;
+        if length < least || length - spare > most {
+            return Err(Error::input(format_args!(
+                "row {} of the matrix has a length of {length}, and those above it have {most}",
+                self.height
+            )));
+        }
+        self.widths = Some(Widths { least: least.max(length - spare), most: most.min(length) });
+        Ok(())
+    }
+
+    fn width(&self) -> u64 {
+        self.widths.map_or(0, |widths| if self.has_zeros { widths.least } else { widths.most })
+    }
+
+    fn into_pattern(self, metadata: Metadata) -> Pattern {
+        let width = self.width();
+        metadata.into_pattern(self.rows.finished(), Anchor::Header { width, height: self.height })
+    }
+}
