@@ -1,7 +1,8 @@
 //! The kinds of rule, each as its notation describes it.
 
 use super::isotropic;
-use super::table::{Block, CENTRE, FULL, Table};
+use super::table::{Block, CENTRE, FULL, Table, oriented};
+use crate::space::Orientation;
 
 /// A rule is `Copy`, so a family with a large definition has to intern it and hold a reference.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -54,7 +55,9 @@ impl Neighbourhood {
 
     /// The blocks that have no other cells, in the order in which a `MAP` rule lists them.
     pub fn blocks(self) -> impl Iterator<Item = Block> {
-        (0..=FULL).filter(move |block| block & !self.cells() == 0)
+        // Golly counts the cells of a hexagonal block from the bottom row up.
+        let order = Orientation { mirrors_y: self == Self::Hexagonal, ..Orientation::UNCHANGED };
+        (0..=FULL).map(move |block| oriented(block, order)).filter(move |block| block & !self.cells() == 0)
     }
 }
 

@@ -32,7 +32,7 @@ pub(super) fn next(rule: &str, is_alive: bool, neighbours: [bool; 8]) -> bool {
     if let Some(digits) = rule.strip_prefix("MAP") {
         let place = match digits.len() {
             6 => number(&[n, w, is_alive, e, s]),
-            22 => number(&[nw, n, w, is_alive, e, s, se]),
+            22 => number(&[s, se, w, is_alive, e, nw, n]),
             _ => number(&[nw, n, ne, w, is_alive, e, sw, s, se]),
         };
         let alphabet = ('A'..='Z').chain('a'..='z').chain('0'..='9').chain(['+', '/']);
