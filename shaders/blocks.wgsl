@@ -6,12 +6,12 @@
 // workgroup of 64, however few rows that leaves for each invocation.
 
 // Even and odd stages use different halves, so that one barrier a stage is enough.
-var<workgroup> tops: array<vec4u, 2u * WORKGROUP_SIZE>;
-var<workgroup> bottoms: array<vec4u, 2u * WORKGROUP_SIZE>;
+var<workgroup> tops: array<Cells, 2u * WORKGROUP_SIZE>;
+var<workgroup> bottoms: array<Cells, 2u * WORKGROUP_SIZE>;
 
 struct FourRows {
-    high: Rows,
-    low: Rows,
+    high: TwoRows,
+    low: TwoRows,
 }
 
 // `y` is the grid row of the first of the four.
@@ -46,13 +46,13 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
 
     var rows: FourRows;
     var stored_row = stored_row_above(job.first_row + 4u * lane, GHOSTS);
-    rows.high.upper = load_with_ghosts(column, stored_row, y);
+    rows.high.upper = load_cells(column, stored_row, y);
     stored_row = next_stored_row(stored_row);
-    rows.high.lower = load_with_ghosts(column, stored_row, y + 1);
+    rows.high.lower = load_cells(column, stored_row, y + 1);
     stored_row = next_stored_row(stored_row);
-    rows.low.upper = load_with_ghosts(column, stored_row, y + 2);
+    rows.low.upper = load_cells(column, stored_row, y + 2);
     stored_row = next_stored_row(stored_row);
-    rows.low.lower = load_with_ghosts(column, stored_row, y + 3);
+    rows.low.lower = load_cells(column, stored_row, y + 3);
 
     for (var stage = 0u; stage < STAGES; stage += 2u) {
         rows = advance(0u, lane, column, y, rows);
@@ -61,8 +61,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         }
     }
 
-    store(job, column, row, rows.high.upper);
-    store(job, column, row + 1, rows.high.lower);
-    store(job, column, row + 2, rows.low.upper);
-    store(job, column, row + 3, rows.low.lower);
+    store_cells(job, column, row, rows.high.upper);
+    store_cells(job, column, row + 1, rows.high.lower);
+    store_cells(job, column, row + 2, rows.low.upper);
+    store_cells(job, column, row + 3, rows.low.lower);
 }

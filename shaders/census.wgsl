@@ -26,7 +26,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var top = ~0u;
     var bottom = 0u;
     for (var row = first; row < min(first + STRIP_ROWS, slab.rows); row++) {
-        let texel = textureLoad(cells, origin + vec2(0u, row), 0);
+        let texel = occupied_at(origin + vec2(0u, row));
         counts += countOneBits(texel);
         seen |= texel;
         if any(texel != vec4(0u)) {

@@ -15,7 +15,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let texel = texel_at(column, select(0u, slab.rows - slab.halo, DOWNWARDS) + row);
-    let fold_top = column / receiver.fold * (receiver.rows + 2u * receiver.halo);
+    let fold_top = column / receiver.fold * (receiver.rows + 2u * receiver.halo) + slab.plane * receiver.plane_rows;
     let halo_top = select(receiver.halo + receiver.rows, 0u, DOWNWARDS);
     textureStore(receiver_cells, vec2(column % receiver.fold, fold_top + halo_top + row), texel);
 }

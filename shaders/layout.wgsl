@@ -21,6 +21,9 @@
 // Where edges are glued (src/space/surface.rs), every slab has a halo, and one more column of texels:
 // the *seam*. It holds the 8 cells past the right end of each row, and then the 8 before its left.
 //
+// With more than two states, all that is there once for each binary digit of a state. These *planes* lie one
+// below another in the same texture.
+//
 // GHOSTS and OWN_CELLS are declared by src/gpu/texel.rs.
 
 // `Beyond` in src/space/surface.rs.
@@ -52,6 +55,11 @@ struct Slab {
     beyond: u32,
     // Always 0, which the compiler cannot know (rule.wgsl).
     zero: u32,
+    // How many planes there are, the rows of the texture that each takes, and the one that a kernel works on.
+    planes: u32,
+    plane_rows: u32,
+    plane: u32,
+    padding: u32,
 }
 
 @group(0) @binding(0) var<uniform> slab: Slab;
@@ -74,7 +82,7 @@ fn column_of(x: u32) -> u32 {
 
 // Where a column starts in the texture, halo included.
 fn column_origin(column: u32) -> vec2u {
-    return vec2(column % slab.fold, column / slab.fold * (slab.rows + 2u * slab.halo));
+    return vec2(column % slab.fold, column / slab.fold * (slab.rows + 2u * slab.halo) + slab.plane * slab.plane_rows);
 }
 
 // Where a texel is. Here and below, `row` counts from the slab's first own row.
@@ -84,6 +92,20 @@ fn texel_address(column: u32, row: u32) -> vec2u {
 
 fn texel_at(column: u32, row: u32) -> vec4u {
     return textureLoad(cells, texel_address(column, row), 0);
+}
+
+// From a texel of the first plane to the same one of another.
+fn to_plane(plane: u32) -> vec2u {
+    return vec2(0u, plane * slab.plane_rows);
+}
+
+// The cells of a texel of the first plane that are not in state 0.
+fn occupied_at(address: vec2u) -> vec4u {
+    var occupied = textureLoad(cells, address, 0);
+    for (var plane = 1u; plane < slab.planes; plane++) {
+        occupied |= textureLoad(cells, address + to_plane(plane), 0);
+    }
+    return occupied;
 }
 
 // The positions from `start` up to, but not including, `end`. Both may be up to 128.
@@ -133,6 +155,7 @@ fn cell_at(x: u32, row: u32) -> bool {
 }
 
 // The 32 cells from grid column `x` on, lowest bit leftmost. Those outside the grid are dead.
+// `row` may have `to_plane(plane).y` added to it.
 fn word_at(x: i32, row: u32) -> u32 {
     if x <= -32 || x >= i32(slab.width) {
         return 0u;

@@ -14,7 +14,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let origin = texel_address(job.column, job.first_row);
     var counts = vec4(0u);
     for (var row = 0u; row < job.rows; row++) {
-        counts += countOneBits(textureLoad(cells, origin + vec2(0u, row), 0));
+        counts += countOneBits(occupied_at(origin + vec2(0u, row)));
     }
     let now = counts.x + counts.y + counts.z + counts.w;
     let before = job_populations[job.number];

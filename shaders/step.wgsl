@@ -1,6 +1,7 @@
 // What the two step kernels, strips.wgsl and blocks.wgsl, have in common. Either advances a slab by
 // STAGES generations, from one texture into the other. Each stage spoils one more position at both
 // ends of a texel, which is what the ghosts are for. Follows jobs.wgsl, and rule.wgsl or table.wgsl.
+// Between this and the kernel comes two_states.wgsl or states.wgsl, which says what a row of `Cells` is.
 
 override STAGES = 8u;
 override WORKGROUP_SIZE = 64u;
@@ -19,6 +20,14 @@ override LAPS = 1u;
 struct Rows {
     upper: vec4u,
     lower: vec4u,
+}
+
+fn left_neighbours(row: vec4u) -> vec4u {
+    return vec4(row.w << 1u, row.xyz);
+}
+
+fn right_neighbours(row: vec4u) -> vec4u {
+    return vec4(row.yzw, row.x >> 1u);
 }
 
 // A column of texels, and the two that give it its ghosts.
@@ -77,9 +86,9 @@ fn next_stored_row(stored_row: u32) -> u32 {
     return select(stored_row + 1u, 0u, stored_row + 1u == slab.rows + 2u * slab.halo);
 }
 
-// Loads a stored row, which is grid row `y`.
-fn load_with_ghosts(column: Column, stored_row: u32, y: i32) -> vec4u {
-    let down = vec2(0u, stored_row);
+// Loads a plane of a stored row, which is grid row `y`.
+fn load_with_ghosts(plane: u32, column: Column, stored_row: u32, y: i32) -> vec4u {
+    let down = vec2(0u, stored_row) + to_plane(plane);
     let own = textureLoad(cells, column.own + down, 0);
     let left = textureLoad(cells, column.left + down, 0);
     let right = textureLoad(cells, column.right + down, 0);
@@ -95,18 +104,12 @@ fn load_with_ghosts(column: Column, stored_row: u32, y: i32) -> vec4u {
     return walled(column, row) & vec4(~outside(y));
 }
 
-// Stores one row of a job, less its ghosts. A row that is not the job's is dropped.
-fn store(job: Job, column: Column, row: i32, texel: vec4u) {
+// Stores a plane of one row of a job, less its ghosts. A row that is not the job's is dropped.
+fn store(plane: u32, job: Job, column: Column, row: i32, texel: vec4u) {
     if u32(row) < job.rows {
-        let address = column.own + vec2(0u, slab.halo + job.first_row + u32(row));
+        let address = column.own + to_plane(plane) + vec2(0u, slab.halo + job.first_row + u32(row));
         let owned = positions(GHOSTS, GHOSTS + column.own_width);
         // Where all four masks are the same, saying so frees three registers.
         textureStore(next_cells, address, texel & select(owned, owned.xxxx, ALIGNED));
     }
-}
-
-// The next state of two rows, of which the upper is grid row `y`.
-fn next_rows(stage: u32, column: Column, y: i32, above: vec4u, rows: Rows, below: vec4u) -> Rows {
-    let next = apply_rule(stage, above, rows, below, vec2(outside(y), outside(y + 1)));
-    return Rows(walled(column, next.upper), walled(column, next.lower));
 }

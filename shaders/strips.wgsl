@@ -10,14 +10,15 @@
 // Invocations never talk to each other. The price is 2 * STAGES rows computed and thrown away for
 // each strip, so strips have to be long.
 
-// Runs one stage. It remembers nothing but the last two rows it was given, which takes 8 registers.
-fn advance(index: u32, stage: ptr<function, Rows>, column: Column, y: i32, rows: Rows) -> Rows {
+// Runs one stage. It remembers nothing but the last two rows it was given, which take 8 registers
+// for each plane.
+fn advance(index: u32, stage: ptr<function, TwoRows>, column: Column, y: i32, rows: TwoRows) -> TwoRows {
     if index >= STAGES {
         return rows;
     }
     let before = *stage;
     *stage = rows;
-    let middle = Rows(before.lower, rows.upper);
+    let middle = TwoRows(before.lower, rows.upper);
     return next_rows(index, column, y - i32(index) - 1, before.upper, middle, rows.lower);
 }
 
@@ -35,22 +36,22 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var stored_row = stored_row_above(job.first_row, STAGES);
 
     // Named one by one, because not every compiler keeps an array in registers.
-    var stage0: Rows;
-    var stage1: Rows;
-    var stage2: Rows;
-    var stage3: Rows;
-    var stage4: Rows;
-    var stage5: Rows;
-    var stage6: Rows;
-    var stage7: Rows;
+    var stage0: TwoRows;
+    var stage1: TwoRows;
+    var stage2: TwoRows;
+    var stage3: TwoRows;
+    var stage4: TwoRows;
+    var stage5: TwoRows;
+    var stage6: TwoRows;
+    var stage7: TwoRows;
 
     // `emitted` is the row of the strip that leaves the last stage. It is negative while they fill.
     for (var emitted = -2 * i32(STAGES); emitted < i32(job.rows); emitted += 2) {
         let y = i32(slab.top + job.first_row + STAGES) + emitted;
-        var rows: Rows;
-        rows.upper = load_with_ghosts(column, stored_row, y);
+        var rows: TwoRows;
+        rows.upper = load_cells(column, stored_row, y);
         stored_row = next_stored_row(stored_row);
-        rows.lower = load_with_ghosts(column, stored_row, y + 1);
+        rows.lower = load_cells(column, stored_row, y + 1);
         stored_row = next_stored_row(stored_row);
 
         rows = advance(0u, &stage0, column, y, rows);
@@ -62,7 +63,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         rows = advance(6u, &stage6, column, y, rows);
         rows = advance(7u, &stage7, column, y, rows);
 
-        store(job, column, emitted, rows.upper);
-        store(job, column, emitted + 1, rows.lower);
+        store_cells(job, column, emitted, rows.upper);
+        store_cells(job, column, emitted + 1, rows.lower);
     }
 }

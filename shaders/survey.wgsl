@@ -18,14 +18,25 @@ fn wake_around(tile: vec2u) {
     }
 }
 
+fn differences_at(address: vec2u) -> vec4u {
+    return textureLoad(cells, address, 0) ^ textureLoad(earlier_cells, address, 0);
+}
+
+fn has_changed(address: vec2u) -> bool {
+    var differences = differences_at(address);
+    for (var plane = 1u; plane < slab.planes; plane++) {
+        differences |= differences_at(address + to_plane(plane));
+    }
+    return any(differences != vec4(0u));
+}
+
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let job = planned_job(invocation_index(id, 64u));
     let origin = texel_address(job.column, 0u);
     var row = job.first_row;
     while row < job.first_row + job.rows {
-        let address = origin + vec2(0u, row);
-        if any(textureLoad(cells, address, 0) != textureLoad(earlier_cells, address, 0)) {
+        if has_changed(origin + vec2(0u, row)) {
             wake_around(tile_of(job.column, row));
             row = (row / slab.tile_rows + 1u) * slab.tile_rows;
         } else {

@@ -1,14 +1,6 @@
 // One generation of a texel under a rule that depends on where the neighbours are. It takes the place of
 // rule.wgsl. `next_by_table` is the rule's circuit, which src/gpu/table.rs writes out.
 
-fn left_neighbours(row: vec4u) -> vec4u {
-    return vec4(row.w << 1u, row.xyz);
-}
-
-fn right_neighbours(row: vec4u) -> vec4u {
-    return vec4(row.yzw, row.x >> 1u);
-}
-
 fn next_row(stage: u32, above: vec4u, row: vec4u, below: vec4u) -> vec4u {
     return next_by_table(
         stage,

@@ -325,3 +325,25 @@ fn a_glider_comes_back_mirrored_on_a_klein_bottle() {
     world.advance(80).unwrap();
     assert_eq!(mirrored, world.read(area).unwrap().live_cells().collect());
 }
+
+#[test]
+fn states_can_be_set_stepped_and_read_on_every_engine() {
+    let mut digests = Vec::new();
+    for engine in [EngineKind::Gpu, EngineKind::Cpu, EngineKind::Reference] {
+        let builder = World::builder().size(Size::new(20, 20).unwrap()).rule("Star Wars".parse().unwrap());
+        let mut world = builder.engine(engine).build().unwrap();
+        world.set_state(0, 0, 1).unwrap();
+        world.set_state(5, 5, 2).unwrap();
+        world.set_state(-5, 5, 3).unwrap();
+        assert!(world.set_state(1, 1, 4).unwrap_err().to_string().contains("only the states 0 to 3"));
+        world.advance(1).unwrap();
+        let cells = world.read(world.size().unwrap().area()).unwrap();
+        assert_eq!([cells.state(0, 0), cells.state(5, 5), cells.state(-5, 5)], [2, 3, 0]);
+        assert_eq!(world.population().unwrap(), 2);
+        digests.push(world.digest().unwrap());
+    }
+    assert_eq!(digests, [Some(0); 3]);
+
+    let on_hashlife = World::builder().rule("Bosco".parse().unwrap()).engine(EngineKind::HashLife).build();
+    assert!(on_hashlife.unwrap_err().to_string().contains("Larger than Life"));
+}

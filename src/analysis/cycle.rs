@@ -54,11 +54,11 @@ impl Probe {
         Ok(Self { generation: world.generation(), population: census.population, edges, fingerprint: None })
     }
 
-    /// Where live cells can be after this many more generations.
-    fn reach(&self, generations: u64) -> Option<Rect> {
+    /// The box of the live cells, with this many more on each side.
+    fn reach(&self, distance: u64) -> Option<Rect> {
         let [left, top, right, bottom] = self.edges?;
-        let [left, top] = [left, top].map(|edge| edge.saturating_sub_unsigned(generations));
-        let [right, bottom] = [right, bottom].map(|edge| edge.saturating_add_unsigned(generations));
+        let [left, top] = [left, top].map(|edge| edge.saturating_sub_unsigned(distance));
+        let [right, bottom] = [right, bottom].map(|edge| edge.saturating_add_unsigned(distance));
         Some(Rect::between(left, top, right, bottom))
     }
 }
@@ -157,7 +157,9 @@ impl Search {
         let live = self.probes.last().and_then(|probe| probe.reach(0));
         let gaps = self.probes.array_windows().filter_map(|[from, to]| {
             let gap = to.generation - from.generation;
-            live.is_none_or(|live| from.reach(gap).is_some_and(|reach| reach.encloses(live))).then_some(gap)
+            let distance = gap.saturating_mul(world.rule().range().into());
+            live.is_none_or(|live| from.reach(distance).is_some_and(|reach| reach.encloses(live)))
+                .then_some(gap)
         });
         let Some(longest) = gaps.max() else { return Ok(None) };
         let mut walker = world.fork()?;

@@ -1,8 +1,9 @@
 //! Whether two worlds are in the same state: a hash that suggests it, and a comparison that proves it.
 //!
-//! Unbounded worlds go by their trees, since their boxes can be far too large to walk.
+//! Unbounded worlds with two states go by their trees, since their boxes can be far too large to walk.
 
 use crate::cells::first_difference;
+use crate::cells::hash::Digest;
 use crate::cells::quadtree::{Node, Quadtree};
 use crate::error::Result;
 use crate::world::World;
@@ -12,6 +13,9 @@ use std::collections::HashMap;
 pub(super) fn fingerprint(world: &World) -> Result<u64> {
     if let Some(digest) = world.digest()? {
         return Ok(digest);
+    }
+    if world.rule().states() > 2 {
+        return Ok(Digest::of_cells(world.cells())?.to_u64());
     }
     let stir = |hash: u64, word: u64| {
         let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
@@ -31,7 +35,7 @@ pub(super) fn same_state(a: &World, b: &World) -> Result<bool> {
     if !in_phase(a, b.generation()) || a.population()? != b.population()? {
         return Ok(false);
     }
-    if a.size().is_some() {
+    if a.size().is_some() || a.rule().states() > 2 {
         return Ok(first_difference(a.cells(), b.cells())?.is_none());
     }
     let mut numbers = HashMap::new();

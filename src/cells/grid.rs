@@ -5,8 +5,8 @@ use crate::error::{Error, Result};
 use crate::memory;
 use crate::space::Rect;
 
-/// A rectangle of cells.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A rectangle of cells, each in a state from 0 to 255. A cell counts as alive unless it is in state 0.
+#[derive(Clone, Debug, Eq)]
 pub struct Grid {
     area: Rect,
     stride: usize,
@@ -18,6 +18,17 @@ pub struct Grid {
     further_planes: Vec<Vec<u64>>,
 }
 
+/// Room for more states makes no difference.
+impl PartialEq for Grid {
+    fn eq(&self, other: &Self) -> bool {
+        let shared = self.planes().len().min(other.planes().len());
+        let mut spare = self.planes().skip(shared).chain(other.planes().skip(shared));
+        self.area == other.area
+            && self.planes().zip(other.planes()).all(|(ours, theirs)| ours == theirs)
+            && spare.all(|plane| plane.iter().all(|&word| word == 0))
+    }
+}
+
 impl Grid {
     /// All dead. Fails only for lack of memory.
     pub fn new(area: Rect) -> Result<Self> {
@@ -26,7 +37,7 @@ impl Grid {
 
     /// All dead, with room for 2 to 256 states.
     pub(crate) fn with_states(area: Rect, states: u16) -> Result<Self> {
-        Self::with_planes(area, 1 + (states - 1).next_power_of_two().ilog2() as usize)
+        Self::with_planes(area, planes_for(states))
     }
 
     pub(super) fn with_planes(area: Rect, planes: usize) -> Result<Self> {
@@ -48,11 +59,40 @@ impl Grid {
 
     /// Brings the cell at `(x, y)` to life or kills it. Fails if it is outside the area.
     pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
+        self.set_state(x, y, alive.into())
+    }
+
+    /// The state of the cell at `(x, y)`. Cells outside the area are in state 0.
+    pub fn state(&self, x: i64, y: i64) -> u8 {
+        if !self.area.contains(x, y) {
+            return 0;
+        }
+        let (index, bit) = self.place_of(x, y);
+        let digit = |plane: &Vec<u64>| (plane[index] >> bit & 1) as u8;
+        digit(&self.words) + self.further_planes.iter().rev().fold(0, |rest, plane| 2 * rest + digit(plane))
+    }
+
+    /// Puts the cell at `(x, y)` in a state. Fails if it is outside the area.
+    pub fn set_state(&mut self, x: i64, y: i64, state: u8) -> Result<()> {
         if !self.area.contains(x, y) {
             return Err(Error::input(format_args!("the cell ({x}, {y}) is outside {}", self.area)));
         }
-        self.put(x, y, alive);
+        self.make_room_for(u16::from(state) + 1)?;
+        self.put_state(x, y, state);
         Ok(())
+    }
+
+    /// Adds the planes that this many states need.
+    pub(crate) fn make_room_for(&mut self, states: u16) -> Result<()> {
+        while self.planes().len() < planes_for(states) {
+            self.further_planes.push(memory::zeroed(self.words.len() as u128)?);
+        }
+        Ok(())
+    }
+
+    /// A number of states that is enough for every cell.
+    pub(crate) fn room(&self) -> u16 {
+        (1 + (1 << self.further_planes.len())).min(256)
     }
 
     /// The live cells as `(x, y)`, row by row.
@@ -134,13 +174,6 @@ impl Grid {
         debug_assert_eq!(digits, 0);
     }
 
-    /// The state of a cell inside the area.
-    pub(crate) fn state(&self, x: i64, y: i64) -> u8 {
-        let (index, bit) = self.place_of(x, y);
-        let digit = |plane: &Vec<u64>| (plane[index] >> bit & 1) as u8;
-        digit(&self.words) + self.further_planes.iter().rev().fold(0, |rest, plane| 2 * rest + digit(plane))
-    }
-
     /// The word of a plane that holds a cell, and the bit.
     fn place_of(&self, x: i64, y: i64) -> (usize, usize) {
         debug_assert!(self.area.contains(x, y));
@@ -156,10 +189,11 @@ impl Grid {
         }
     }
 
-    /// Replaces the cells that `source` overlaps with its own, dead ones too. It has no more planes than this.
+    /// Replaces the cells that `source` overlaps with its own, dead ones too.
     pub(crate) fn paste(&mut self, source: &Self) {
         let Some(shared) = self.area.intersection(source.area) else { return };
-        debug_assert!(source.further_planes.len() <= self.further_planes.len());
+        let planes = self.further_planes.len().max(source.further_planes.len());
+        self.further_planes.resize_with(planes, || vec![0; self.words.len()]);
         let from = shared.x.abs_diff(source.area.x);
         let to = shared.x.abs_diff(self.area.x);
         let top = self.area.y;
@@ -182,6 +216,10 @@ impl Grid {
     pub(crate) fn runs(&self) -> impl Iterator<Item = Run> {
         self.rows().flat_map(|(y, row)| runs_in(row, self.area.x, y))
     }
+}
+
+fn planes_for(states: u16) -> usize {
+    1 + (states - 1).next_power_of_two().ilog2() as usize
 }
 
 /// Live cells side by side, from `(x, y)` rightwards.

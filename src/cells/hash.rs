@@ -127,7 +127,8 @@ fn soup_word([first, second]: [u32; 2], threshold: u32) -> u32 {
 }
 
 /// A 64-bit hash of live cells and their positions: two sums over the words that are not empty, so
-/// that the parts of a grid can be hashed in any order.
+/// that the parts of a grid can be hashed in any order. With more than two states, each binary digit of a state is
+/// hashed as a grid of its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Digest(pub [u32; 2]);
 
@@ -137,6 +138,18 @@ impl Digest {
 
     pub fn merge(self, other: Self) -> Self {
         Self([self.0[0].wrapping_add(other.0[0]), self.0[1].wrapping_add(other.0[1])])
+    }
+
+    /// The digest of a grid, from that of each digit. Digits that are nowhere set add nothing, so the digest
+    /// does not depend on how many states the rule has.
+    pub fn of_digits(digits: impl IntoIterator<Item = Self>) -> Self {
+        let stirred = |(place, Self(sums)): (usize, Self)| {
+            Self(
+                (0..place)
+                    .fold(sums, |[high, low], _| [mix(high ^ mix(low)), mix(low).wrapping_add(mix(high))]),
+            )
+        };
+        digits.into_iter().enumerate().map(stirred).fold(Self::default(), Self::merge)
     }
 
     /// Hashes a whole row of packed cells that starts at `(x, y)`, with `x` a multiple of 32.
@@ -169,14 +182,18 @@ impl Digest {
     }
 
     pub fn of_cells(cells: &(impl CellSource + ?Sized)) -> Result<Self> {
-        let mut digest = Self::default();
+        let mut digits = vec![Self::default(); cells.states().next_power_of_two().ilog2() as usize];
         if let Some(live) = cells.census()?.bounding_box {
             for band in Rect::between(live.x & !31, live.y, live.right(), live.bottom()).bands() {
                 let grid = cells.read(band)?;
-                digest = grid.rows().map(|(y, row)| Self::of_row(band.x, y, row)).fold(digest, Self::merge);
+                for (place, digest) in digits.iter_mut().enumerate() {
+                    let digit = grid.digit(place)?;
+                    *digest =
+                        digit.rows().map(|(y, row)| Self::of_row(band.x, y, row)).fold(*digest, Self::merge);
+                }
             }
         }
-        Ok(digest)
+        Ok(Self::of_digits(digits))
     }
 
     pub fn to_u64(self) -> u64 {

@@ -1,6 +1,7 @@
 //! The one way to read cells, wherever they are kept: in a grid, a file's runs, a tree or an engine.
 
 mod densities;
+mod digits;
 pub(crate) mod grid;
 pub(crate) mod hash;
 pub(crate) mod orient;
@@ -17,6 +18,7 @@ use crate::cells::pending::Pending;
 use crate::cells::quadtree::Quadtree;
 use crate::error::Result;
 use crate::memory;
+use crate::rule::Rule;
 use crate::space::Rect;
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -62,11 +64,18 @@ impl Census {
 
 /// Cells that can be read. The provided methods walk the bounding box in bands, which suits dense
 /// sources; sparse ones override them, to cost only as much as their live cells.
+///
+/// Only `read` and `digest` tell states apart. To the others, every cell that is not in state 0 is alive.
 pub(crate) trait CellSource {
     fn census(&self) -> Result<Census>;
 
     /// The cells of any area. Those outside what the source holds are dead: nothing wraps.
     fn read(&self, area: Rect) -> Result<Grid>;
+
+    /// A number of states that is enough for every cell.
+    fn states(&self) -> u16 {
+        2
+    }
 
     fn population(&self) -> Result<u128> {
         Ok(self.census()?.population)
@@ -121,6 +130,10 @@ impl CellSource for Grid {
         part.paste(self);
         Ok(part)
     }
+
+    fn states(&self) -> u16 {
+        self.room()
+    }
 }
 
 /// The bounding box of cells that fill it like a soup, judged by a sample from the middle. A tree gains
@@ -138,13 +151,24 @@ pub(crate) fn random_area(cells: &dyn CellSource) -> Result<Option<Rect>> {
     Ok((distinct.len() > sample.words().len() / 4 * 3).then_some(live))
 }
 
-/// The first cell, row by row, that is alive in only one of two sources.
+/// Refuses the first cell that is in a state which the rule does not have.
+pub(crate) fn check_states(cells: &dyn CellSource, rule: Rule) -> Result<()> {
+    if cells.states() <= rule.states() {
+        return Ok(());
+    }
+    let mut bands = cells.census()?.bounding_box.into_iter().flat_map(Rect::bands);
+    bands.try_for_each(|band| cells.read(band)?.check_states(rule))
+}
+
+/// The first cell, row by row, that is not in the same state in two sources.
 pub(crate) fn first_difference(a: &dyn CellSource, b: &dyn CellSource) -> Result<Option<(i64, i64)>> {
     // A GPU works on `a` while `b` is counted.
     let asked = a.ask_census()?;
     let both = b.census()?.merge(asked.collect()?);
     match both.bounding_box {
-        Some(area) if area.cells() / 4096 <= both.population => first_difference_in(area, a, b),
+        Some(area) if area.cells() / 4096 <= both.population || a.states().max(b.states()) > 2 => {
+            first_difference_in(area, a, b)
+        }
         _ => {
             let ours = changes(a)?;
             let theirs = changes(b)?;
@@ -174,9 +198,11 @@ pub(crate) fn first_difference_in(
     for band in area.bands() {
         let asked = a.ask_read(band)?;
         let other = b.read(band)?;
-        let mut differences = asked.collect()?;
-        differences.words_mut().iter_mut().zip(other.words()).for_each(|(word, other)| *word ^= other);
-        if let Some(cell) = differences.live_cells().next() {
+        let ours = asked.collect()?;
+        if ours == other {
+            continue;
+        }
+        if let Some(cell) = band.positions().find(|&(x, y)| ours.state(x, y) != other.state(x, y)) {
             return Ok(Some(cell));
         }
     }

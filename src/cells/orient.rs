@@ -79,7 +79,7 @@ pub(crate) fn read_piece(cells: &dyn CellSource, piece: Piece) -> Result<Grid> {
 
 /// What is seen through a window that may hang over the edges of the grid.
 pub(crate) fn read_across(cells: &dyn CellSource, surface: Surface, window: Rect) -> Result<Grid> {
-    let mut seen = Grid::new(window)?;
+    let mut seen = Grid::with_states(window, cells.states())?;
     for piece in surface.pieces(window) {
         seen.paste(&read_piece(cells, piece)?);
     }

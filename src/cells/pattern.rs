@@ -170,6 +170,10 @@ impl CellSource for Moved<'_> {
         Ok(self.cells.read(area.moved(-self.dx, -self.dy))?.moved_to(area.x, area.y))
     }
 
+    fn states(&self) -> u16 {
+        self.cells.states()
+    }
+
     fn for_each_run(&self, visit: &mut dyn FnMut(Run) -> Result<()>) -> Result<()> {
         self.cells.for_each_run(&mut |run| visit(Run { x: run.x + self.dx, y: run.y + self.dy, ..run }))
     }

@@ -44,6 +44,11 @@ impl<T: Send + 'static> Pending<T> {
         Self { outstanding, finish: Box::new(finish) }
     }
 
+    /// What `convert` makes of the value, once that is ready.
+    pub fn then<U>(self, convert: impl FnOnce(T) -> Result<U> + Send + 'static) -> Pending<U> {
+        Pending { outstanding: self.outstanding, finish: Box::new(move || convert((self.finish)()?)) }
+    }
+
     /// Whether `collect` would return at once. Never blocks.
     pub fn is_ready(&mut self) -> Result<bool> {
         for work in &mut self.outstanding {

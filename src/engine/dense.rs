@@ -20,7 +20,9 @@ pub(crate) fn start(
     let kind = match options.kind {
         // Whoever names an adapter wants it used.
         EngineKind::Auto if options.adapter.is_some() => EngineKind::Gpu,
-        EngineKind::Auto if surface.area.cells() < switching::FEWEST_CELLS => EngineKind::Cpu,
+        EngineKind::Auto if surface.area.cells() * (rule.effort() as u128) < switching::FEWEST_CELLS => {
+            EngineKind::Cpu
+        }
         kind => kind,
     };
     Ok(match kind {

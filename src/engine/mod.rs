@@ -22,7 +22,7 @@ mod unbounded;
 use crate::cells::grid::Grid;
 use crate::cells::hash::Soup;
 use crate::cells::{CellSource, Drawable};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::rule::Rule;
 use crate::space::{Rect, Surface};
@@ -50,10 +50,17 @@ pub(crate) fn start_expecting(
     generation: u64,
     outlook: Outlook,
 ) -> Result<Box<dyn Engine>> {
+    rule.check_surface(surface)?;
+    if options.kind == EngineKind::HashLife && !rule.is_plain() {
+        return Err(Error::input(format_args!(
+            "the hashlife engine does not run {} rules, such as {rule}: choose another engine",
+            rule.family_name()
+        )));
+    }
     if surface.size().is_none() {
         return unbounded::start(options, surface, rule, generation);
     }
-    if !transposed::suits(options, surface) {
+    if !rule.is_plain() || !transposed::suits(options, surface) {
         return adaptive::start(options, surface, rule, generation, outlook);
     }
     let inner = adaptive::start(options, surface.transposed(), rule.transposed(), generation, outlook)

@@ -1,8 +1,9 @@
 //! The compute shaders: their sources, their constants and what they bind.
 
 use super::binding::{self, Binding};
-use super::{table, texel};
+use super::{states, table, texel};
 use crate::rule::circuit::Circuit;
+use crate::rule::{Block, States};
 use crate::space::Beyond;
 
 macro_rules! shaders {
@@ -41,8 +42,29 @@ pub(crate) enum GpuKernel {
     Digest,
     Clear,
     Seal,
+    Wide(WideKernel),
     #[cfg_attr(not(feature = "viewer"), allow(dead_code, reason = "only a window runs it"))]
     View(ViewKernel),
+}
+
+/// The shaders in `shaders/wide`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum WideKernel {
+    Enter,
+    Count,
+    Walk(WalkConstants),
+    Apply { states: States, is_inverted: bool },
+}
+
+/// The overrides of `walk.wgsl`, which says what they mean.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct WalkConstants {
+    pub slant: i32,
+    pub taps: u32,
+    pub ranges: u32,
+    pub sums_rightwards: bool,
+    pub is_first: bool,
+    pub gives_verdicts: bool,
 }
 
 /// The shaders in `shaders/view`.
@@ -67,6 +89,9 @@ pub(crate) struct StepConstants {
     pub aligned: bool,
     pub laps: u32,
     pub circuits: [Circuit; 2],
+    pub states: States,
+    /// Those that a cell gets signals from.
+    pub neighbours: Block,
 }
 
 impl StepConstants {
@@ -75,8 +100,16 @@ impl StepConstants {
             [Circuit::Table(even), Circuit::Table(odd)] => table::wgsl([even, odd]) + shaders!("table"),
             _ => shaders!("rule").to_owned(),
         };
-        let kernel = if self.in_blocks { shaders!("step", "blocks") } else { shaders!("step", "strips") };
-        [shaders!("dispatch", "layout", "jobs"), &rule, kernel].concat()
+        let cells = match self.states {
+            States::Two => shaders!("two_states").to_owned(),
+            more => {
+                states::transitions(more, self.neighbours)
+                    + &states::loading_and_storing(more)
+                    + shaders!("states")
+            }
+        };
+        let kernel = if self.in_blocks { shaders!("blocks") } else { shaders!("strips") };
+        [shaders!("dispatch", "layout", "jobs"), &rule, shaders!("step"), &cells, kernel].concat()
     }
 
     fn constants(self) -> Vec<(&'static str, f64)> {
@@ -125,6 +158,12 @@ impl GpuKernel {
             Self::Digest => shaders!("dispatch", "layout", "region", "hash", "digest"),
             Self::Clear => shaders!("dispatch", "clear"),
             Self::Seal => shaders!("seal"),
+            Self::Wide(WideKernel::Enter) => shaders!("dispatch", "layout", "wide/frame", "wide/enter"),
+            Self::Wide(WideKernel::Count) => shaders!("dispatch", "wide/frame", "wide/count"),
+            Self::Wide(WideKernel::Walk(_)) => shaders!("dispatch", "wide/frame", "wide/walk"),
+            Self::Wide(WideKernel::Apply { states, .. }) => {
+                &(states::transitions(states, 0) + shaders!("dispatch", "layout", "wide/frame", "wide/apply"))
+            }
             Self::View(ViewKernel::Count) => shaders!("layout", "view/count"),
             Self::View(ViewKernel::Halve) => shaders!("view/halve"),
             Self::View(ViewKernel::Heat) => shaders!("view/heat"),
@@ -139,6 +178,15 @@ impl GpuKernel {
             Self::Halo { downwards } => vec![("DOWNWARDS", downwards.into())],
             Self::Plan { jobs_a_group } => vec![("JOBS_A_GROUP", jobs_a_group.into())],
             Self::Write { soup } => vec![("SOUP", soup.into())],
+            Self::Wide(WideKernel::Apply { is_inverted, .. }) => vec![("IS_INVERTED", is_inverted.into())],
+            Self::Wide(WideKernel::Walk(walk)) => vec![
+                ("SLANT", walk.slant.into()),
+                ("TAPS", walk.taps.into()),
+                ("RANGES", walk.ranges.into()),
+                ("SUMS_RIGHTWARDS", walk.sums_rightwards.into()),
+                ("IS_FIRST", walk.is_first.into()),
+                ("GIVES_VERDICTS", walk.gives_verdicts.into()),
+            ],
             _ => Vec::new(),
         }
     }
@@ -159,6 +207,10 @@ impl GpuKernel {
             Self::Write { .. } => &[Uniform, Texture, Uniform, Input, OutputCells],
             Self::Census => &[Uniform, Texture, Output],
             Self::Clear | Self::Seal => &[Output],
+            Self::Wide(WideKernel::Enter) => &[Uniform, Texture, Uniform, Input, Output],
+            Self::Wide(WideKernel::Count) => &[Uniform, Output],
+            Self::Wide(WideKernel::Walk(_)) => &[Uniform, Uniform, Input, Output, Output],
+            Self::Wide(WideKernel::Apply { .. }) => &[Uniform, Texture, Uniform, Input, OutputCells, Output],
             Self::View(ViewKernel::Count) => &[Uniform, Texture, Uniform, ReadWriteBlocks],
             Self::View(ViewKernel::Halve | ViewKernel::Unfold) => &[Uniform, Texture, OutputBlocks],
             Self::View(ViewKernel::Heat) => &[Uniform, Texture, Texture, Texture, OutputBlocks],
@@ -179,7 +231,7 @@ impl GpuKernel {
 
     /// Whether each dispatch adds one to the device's tally.
     pub fn is_tallied(self) -> bool {
-        matches!(self, Self::Step(_) | Self::Seal)
+        matches!(self, Self::Step(_) | Self::Wide(WideKernel::Apply { .. }) | Self::Seal)
     }
 
     pub fn compile(self, device: &wgpu::Device) -> wgpu::ComputePipeline {

@@ -9,6 +9,7 @@ mod faults;
 pub(crate) mod kernel;
 mod queue;
 mod receipt;
+mod states;
 mod table;
 pub(crate) mod texel;
 

@@ -2,9 +2,10 @@
 
 use super::isotropic;
 use super::table::{Block, CENTRE, FULL, Table, oriented};
+use super::wide::Wide;
 use crate::space::Orientation;
 
-/// A rule is `Copy`, so a family with a large definition has to intern it and hold a reference.
+/// What decides whether a cell is alive next.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Family {
     /// By the number of live neighbours and, on the Moore neighbourhood, their shape.
@@ -13,6 +14,8 @@ pub(super) enum Family {
     Map { neighbourhood: Neighbourhood, table: Table },
     /// One-dimensional, by Wolfram's number: cells never die, and are born from the three above them.
     Elementary(u8),
+    /// Larger than Life.
+    Wide(&'static Wide),
 }
 
 impl Family {
@@ -25,6 +28,15 @@ impl Family {
             }
             Self::Map { table, .. } => table.get(block),
             Self::Elementary(number) => is_alive || number >> (block >> 6) & 1 == 1,
+            Self::Wide(wide) => wide.next(block),
+        }
+    }
+
+    /// The cells of a block that matter.
+    pub fn neighbourhood(&self) -> Neighbourhood {
+        match self {
+            Self::Counted { neighbourhood, .. } | Self::Map { neighbourhood, .. } => *neighbourhood,
+            Self::Elementary(_) | Self::Wide(_) => Neighbourhood::Moore,
         }
     }
 }
@@ -54,9 +66,11 @@ impl Neighbourhood {
     }
 
     /// The blocks that have no other cells, in the order in which a `MAP` rule lists them.
-    pub fn blocks(self) -> impl Iterator<Item = Block> {
-        // Golly counts the cells of a hexagonal block from the bottom row up.
-        let order = Orientation { mirrors_y: self == Self::Hexagonal, ..Orientation::UNCHANGED };
+    /// `has_ending` is for one that goes on to a number of states, `History` or `Super`.
+    pub fn blocks(self, has_ending: bool) -> impl Iterator<Item = Block> {
+        // Golly counts the cells of a hexagonal block from the bottom row up, but only in its two-state algorithms.
+        let order =
+            Orientation { mirrors_y: self == Self::Hexagonal && !has_ending, ..Orientation::UNCHANGED };
         (0..=FULL).map(move |block| oriented(block, order)).filter(move |block| block & !self.cells() == 0)
     }
 }

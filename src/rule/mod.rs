@@ -6,22 +6,28 @@ mod isotropic;
 mod names;
 mod parse;
 mod spelling;
+pub(crate) mod states;
 mod table;
 #[cfg(test)]
 mod tests;
+pub(crate) mod wide;
 
 use crate::error::{Error, Result};
-use crate::space::{Orientation, Surface};
+use crate::space::{Beyond, Orientation, Rect, Surface};
 use family::{Conditions, Family, Neighbourhood};
+pub(crate) use states::States;
 use std::fmt;
 use std::str::FromStr;
-use table::FULL;
-pub(crate) use table::Table;
+pub(crate) use table::{Block, Table};
+use table::{CENTRE, FULL};
+use wide::Wide;
 
-/// A two-state rule on the eight nearest neighbours or some of them.
+/// What decides a cell's next state.
 ///
 /// It is read from any spelling that Golly has: Life-like (`B3/S23`), isotropic (`B2-a/S12`), hexagonal
-/// (`B2/S34H`), von Neumann (`B13/S012V`), one-dimensional (`W110`) or any table at all (`MAP...`).
+/// (`B2/S34H`), von Neumann (`B13/S012V`), one-dimensional (`W110`), any table at all (`MAP...`), Generations
+/// (`345/2/4`) or Larger than Life (`R5,C0,M1,S34..58,B34..45,NM`). `LifeHistory` and its like are read as their
+/// two-state rule, except by [`with_all_states`](Self::with_all_states).
 ///
 /// Under B0 empty space comes alive. So, as in Golly, the cells that are read, written and counted are
 /// the complement of the true state: always if a full block survives, and on odd generations if not.
@@ -32,7 +38,10 @@ pub(crate) use table::Table;
 /// # Ok::<(), torus_life::Error>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Rule(Family);
+pub struct Rule {
+    family: Family,
+    states: States,
+}
 
 impl Rule {
     /// Conway's Game of Life, `B3/S23`.
@@ -40,30 +49,108 @@ impl Rule {
 
     /// The Life-like rule in which bit n of a mask stands for n live neighbours.
     pub(crate) const fn from_masks(birth: u16, survival: u16) -> Self {
-        Self(Family::Counted {
+        let family = Family::Counted {
             neighbourhood: Neighbourhood::Moore,
             birth: Conditions::of_counts(birth),
             survival: Conditions::of_counts(survival),
-        })
+        };
+        Self { family, states: States::Two }
     }
 
-    pub(crate) fn from_table(table: Table) -> Self {
-        Self(Family::Map { neighbourhood: Neighbourhood::Moore, table })
+    /// Reads a rule as `parse` does, but a `History` or `Super` rule keeps all its states.
+    ///
+    /// ```
+    /// use torus_life::Rule;
+    ///
+    /// assert_eq!(Rule::with_all_states("LifeHistory")?.states(), 7);
+    /// assert_eq!("LifeHistory".parse::<Rule>()?, Rule::LIFE);
+    /// # Ok::<(), torus_life::Error>(())
+    /// ```
+    pub fn with_all_states(text: &str) -> Result<Self> {
+        RuleSpec::with_all_states(text)?.rule_alone(text)
     }
 
     /// How many states a cell can be in.
     pub fn states(self) -> u16 {
-        2
+        self.states.count()
+    }
+
+    pub(crate) fn kind_of_states(self) -> States {
+        self.states
+    }
+
+    /// The two-state rule that a `History` or `Super` rule dresses up. Any other is unchanged.
+    pub(crate) fn without_marks(self) -> Self {
+        if self.states.are_marks() { Self { states: States::Two, ..self } } else { self }
+    }
+
+    /// The definition of a rule for which a table of 3x3 blocks is not enough.
+    pub(crate) fn wide(self) -> Option<&'static Wide> {
+        match self.family {
+            Family::Wide(wide) if !wide.fits_a_block() => Some(wide),
+            _ => None,
+        }
+    }
+
+    /// Whether the table is all there is to the rule. Only then can it run on HashLife, or in the sparse form.
+    pub(crate) fn is_plain(self) -> bool {
+        self.states == States::Two && self.wide().is_none()
+    }
+
+    /// What a message calls the family of a rule that is not plain.
+    pub(crate) fn family_name(self) -> &'static str {
+        match (self.family, self.states) {
+            (Family::Wide(_), _) => "Larger than Life",
+            (_, States::Decaying(_)) => "Generations",
+            (_, States::History) => "History",
+            (_, States::Super) => "Super",
+            (_, States::Two) => "two-state",
+        }
+    }
+
+    /// Roughly how many times as long a cell takes as under Life.
+    pub(crate) fn effort(self) -> f64 {
+        let states = (self.states.digits() + self.states.signals()) as f64;
+        if self.wide().is_some() { 30.0 } else { states }
+    }
+
+    /// Refuses a grid that Golly has no meaning for under this rule.
+    pub(crate) fn check_surface(self, surface: Surface) -> Result<()> {
+        let Family::Wide(Wide { range, .. }) = self.family else { return Ok(()) };
+        let Rect { width, height, .. } = surface.area;
+        let is_known = surface.size().is_some() && surface.beyond() != Beyond::Glued;
+        if !is_known && surface != Surface::UNBOUNDED {
+            Err(Error::input(format_args!(
+                "Larger than Life runs on a torus, a plane or the unbounded plane, not on a {surface}"
+            )))
+        } else if width.min(height) < 2 * u64::from(*range) {
+            Err(Error::input(format_args!(
+                "a {surface} is too small for a range of {range}: each side must be at least {}",
+                2 * range
+            )))
+        } else {
+            Ok(())
+        }
     }
 
     /// The most cells that news can travel in a generation.
     pub(crate) fn range(self) -> u32 {
-        1
+        self.wide().map_or(1, |wide| wide.range)
     }
 
-    /// The next state of the centre of each block.
+    /// The table that says whether any neighbour is alive.
+    fn any_neighbour(self) -> Table {
+        Table::from_fn(|block| block & self.neighbours() != 0)
+    }
+
+    /// The cells of a block that are neighbours of its centre.
+    pub(crate) fn neighbours(self) -> Block {
+        self.family.neighbourhood().cells() & !CENTRE
+    }
+
+    /// Whether the centre of each block of live and dead cells is alive next.
     pub(crate) fn table(self) -> Table {
-        Table::from_fn(|block| self.0.next(block))
+        Table::from_fn(|block| self.family.next(block))
     }
 
     /// The tables that take the stored cells from an even and from an odd generation to the next.
@@ -80,22 +167,28 @@ impl Rule {
 
     /// Whether even and odd generations are stepped differently.
     pub(crate) fn alternates(self) -> bool {
+        if let Some(wide) = self.wide() {
+            return wide.alternates();
+        }
         // A rule that takes a block and its complement to opposite states has the same table for both.
-        self.0.next(0) && !self.0.next(FULL) && matches!(self.phases(), [even, odd] if even != odd)
+        self.family.next(0) && !self.family.next(FULL) && matches!(self.phases(), [even, odd] if even != odd)
     }
 
     /// Whether a pattern that is turned or mirrored in this way goes on as it would have.
     pub(crate) fn is_symmetric_under(self, orientation: Orientation) -> bool {
-        matches!(self.0, Family::Counted { neighbourhood: Neighbourhood::Moore, .. })
-            || self.table().oriented(orientation) == self.table()
+        let is_symmetric = |table: Table| table.oriented(orientation) == table;
+        matches!(self.family, Family::Counted { neighbourhood: Neighbourhood::Moore, .. })
+            || is_symmetric(self.table())
+                && (self.states.signals() == 0 || is_symmetric(self.any_neighbour()))
     }
 
-    /// The rule that does the same to cells whose `x` and `y` are swapped.
+    /// For a plain rule, the one that does the same to cells whose `x` and `y` are swapped.
     pub(crate) fn transposed(self) -> Self {
         if self.is_symmetric_under(Orientation::TRANSPOSED) {
             return self;
         }
-        Self::from_table(self.table().oriented(Orientation::TRANSPOSED))
+        let table = self.table().oriented(Orientation::TRANSPOSED);
+        Self { family: Family::Map { neighbourhood: Neighbourhood::Moore, table }, ..self }
     }
 }
 
@@ -107,7 +200,7 @@ impl Default for Rule {
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&spelling::canonical(self.0))
+        f.pad(&spelling::canonical(self.family, self.states))
     }
 }
 
@@ -122,10 +215,7 @@ impl FromStr for Rule {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        match text.parse()? {
-            RuleSpec { rule, surface: None } => Ok(rule),
-            _ => Err(Error::input(format_args!("'{text}' names a grid too: give the size separately"))),
-        }
+        text.parse::<RuleSpec>()?.rule_alone(text)
     }
 }
 
@@ -137,24 +227,50 @@ pub(crate) struct RuleSpec {
 }
 
 impl RuleSpec {
+    /// As `Rule::with_all_states`.
+    pub fn with_all_states(text: &str) -> Result<Self> {
+        Self::read(text, true)
+    }
+
     /// The states of a `History` or `Super` rule, all but two of which only mark cells.
     pub fn marked_states(text: &str) -> Option<u8> {
         let compact: String = text.split_whitespace().collect();
-        parse::without_marks(compact.split(':').next()?).1
+        parse::without_marks(compact.split(':').next()?).1.map(|marks| marks.count() as u8)
+    }
+
+    fn read(text: &str, keeps_marks: bool) -> Result<Self> {
+        let compact: String = text.split_whitespace().collect();
+        let mut parts = compact.splitn(2, ':');
+        let mut read = || {
+            let (family, states) = parse::rule(parts.next().unwrap_or(""))?;
+            let rule = Rule { family, states };
+            let rule = if keeps_marks { rule } else { rule.without_marks() };
+            if rule.states.are_marks() && rule.alternates() {
+                return Err(Error::input(
+                    "with all its states, a rule that has B0 must also keep a full block alive",
+                ));
+            }
+            let surface = parts.next().map(Surface::from_suffix).transpose()?;
+            surface.map_or(Ok(()), |surface| rule.check_surface(surface))?;
+            Ok(Self { rule, surface })
+        };
+        read().map_err(|why: Error| why.at(format_args!("the rule '{:.200}' is not supported", text.trim())))
+    }
+
+    fn rule_alone(self, text: &str) -> Result<Rule> {
+        match self.surface {
+            None => Ok(self.rule),
+            Some(_) => Err(Error::input(format_args!("'{text}' names a grid too: give the size separately"))),
+        }
     }
 }
 
+/// Reads a `History` or `Super` rule as its two-state rule.
 impl FromStr for RuleSpec {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let compact: String = text.split_whitespace().collect();
-        let mut parts = compact.splitn(2, ':');
-        let mut read = || {
-            let rule = Rule(parse::family(parts.next().unwrap_or(""))?);
-            Ok(Self { rule, surface: parts.next().map(Surface::from_suffix).transpose()? })
-        };
-        read().map_err(|why: Error| why.at(format_args!("the rule '{:.200}' is not supported", text.trim())))
+        Self::read(text, false)
     }
 }
 

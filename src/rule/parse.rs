@@ -2,35 +2,87 @@
 
 use super::family::{Conditions, Family, Neighbourhood};
 use super::table::Table;
-use super::{isotropic, names};
+use super::{States, isotropic, names, wide};
 use crate::error::{Error, Result};
 use base64::Engine as _;
 use base64::engine::{GeneralPurpose, general_purpose::NO_PAD};
 
 const HINT: &str = "give a rule such as B3/S23, B2-a/S12 or HighLife; rule tables are not read";
 
-pub(super) fn family(text: &str) -> Result<Family> {
-    let (text, _) = without_marks(text);
-    if let Some(digits) = map_digits(text) {
-        return map(digits);
-    }
-    let lower = names::look_up(text).map_or_else(|| text.to_ascii_lowercase(), str::to_owned);
-    if let Some(reason) = why_unsupported(&lower) {
-        return Err(Error::input(reason));
-    }
-    match lower.strip_prefix('w').filter(|number| is_number(number)) {
-        Some(number) => elementary(number),
-        None => counted(&lower),
+pub(super) fn rule(text: &str) -> Result<(Family, States)> {
+    let (text, marks) = without_marks(text);
+    let (family, states) = unmarked(names::look_up(text).unwrap_or(text), marks.is_some())?;
+    let fills_empty_space = match family {
+        Family::Wide(wide) => wide.fills_empty_space(),
+        _ => family.next(0),
+    };
+    match (marks, family) {
+        (None, _) if states > 2 && fills_empty_space => {
+            Err(Error::input("only a two-state rule can have B0"))
+        }
+        (None, _) => Ok((family, States::decaying(states))),
+        (Some(marks), Family::Counted { .. } | Family::Map { .. }) if states == 2 => Ok((family, marks)),
+        (Some(_), _) => Err(Error::input("History and Super go only with a two-state rule such as B3/S23")),
     }
 }
 
-/// A rule less its `History` or `Super`, and the number of states which that gives it.
-pub(super) fn without_marks(text: &str) -> (&str, Option<u8>) {
+/// The family, and the number of states.
+fn unmarked(text: &str, had_marks: bool) -> Result<(Family, u16)> {
+    if let Some(digits) = map_digits(text) {
+        // A slash is one of the digits too.
+        let with_states = digits.rsplit_once('/').filter(|_| map(digits, false).is_err());
+        return match with_states.filter(|(_, states)| is_number(states)) {
+            Some((digits, states)) => {
+                Ok((map(digits.trim_end_matches('='), true)?, number_of_states(states)?))
+            }
+            None => Ok((map(digits, had_marks)?, 2)),
+        };
+    }
+    if wide::is_spelled_by(text) {
+        return wide::parse(text).map(|(wide, states)| (Family::Wide(wide), states));
+    }
+    let lower = text.to_ascii_lowercase();
+    if let Some(reason) = why_unsupported(&lower) {
+        return Err(Error::input(reason));
+    }
+    if let Some(number) = lower.strip_prefix('w').filter(|number| is_number(number)) {
+        return Ok((elementary(number)?, 2));
+    }
+    match generations(&lower) {
+        Some((counts, states)) => Ok((counted(&counts)?, number_of_states(states)?)),
+        None => Ok((counted(&lower)?, 2)),
+    }
+}
+
+/// Splits `345/2/4`, `b2/s345/c4`, `34/2/6h` or `g4b2s345` into a two-state rule and the number of states.
+fn generations(text: &str) -> Option<(String, &str)> {
+    if let Some(rest) = text.strip_prefix('g') {
+        let (states, counts) = rest.split_at(rest.find('b')?);
+        return is_number(states).then(|| (counts.to_owned(), states));
+    }
+    let (counts, last) = text.rsplit_once(['/', '_'])?;
+    let states = last.trim_end_matches(['h', 'v']);
+    let with_neighbourhood = format!("{counts}{}", &last[states.len()..]);
+    match states.strip_prefix(['c', 'g']) {
+        Some(states) => Some((with_neighbourhood, states)),
+        None => counts.contains(['/', '_']).then_some((with_neighbourhood, states)),
+    }
+}
+
+fn number_of_states(text: &str) -> Result<u16> {
+    let states = text.parse().ok().filter(|states| (2..=256).contains(states));
+    states.ok_or_else(|| {
+        Error::input(format_args!("a Generations rule has from 2 to 256 states, not '{text:.20}'"))
+    })
+}
+
+/// A rule less its `History` or `Super`, and the states which that gives it.
+pub(super) fn without_marks(text: &str) -> (&str, Option<States>) {
     // The digits of a table can spell anything.
-    if map_digits(text).is_some_and(|digits| map(digits).is_ok()) {
+    if map_digits(text).is_some_and(|digits| map(digits, false).is_ok()) {
         return (text, None);
     }
-    for (suffix, states) in [("history", 7), ("super", 26)] {
+    for (suffix, states) in [("history", States::History), ("super", States::Super)] {
         if let Some((rule, end)) = text.split_at_checked(text.len().saturating_sub(suffix.len()))
             && end.eq_ignore_ascii_case(suffix)
         {
@@ -45,20 +97,8 @@ fn is_number(text: &str) -> bool {
 }
 
 fn why_unsupported(text: &str) -> Option<&'static str> {
-    let is_numbered = |part: &str, letter| {
-        part.strip_prefix(letter)
-            .is_some_and(|rest: &str| rest.starts_with(|digit: char| digit.is_ascii_digit()))
-    };
-    let fields: Vec<_> = text.split(',').collect();
-    let has_counts = text.contains(|letter: char| letter.is_ascii_digit());
-    Some(if fields.len() > 1 && fields.iter().all(|field| family(field).is_ok()) {
+    Some(if text.contains(',') && text.split(',').all(|field| rule(field).is_ok()) {
         "it is several rules, and only one can be given here"
-    } else if is_numbered(text, 'r') && fields.len() > 1
-        || fields.len() == 5 && fields.iter().all(|field| is_number(field))
-    {
-        "it is a Larger than Life rule"
-    } else if has_counts && (text.matches('/').count() == 2 || is_numbered(text, 'g') && text.contains('b')) {
-        "it is a Generations rule, with more than two states"
     } else if text.ends_with("investigator") {
         "it is an Investigator rule"
     } else if text
@@ -84,7 +124,7 @@ fn map_digits(text: &str) -> Option<&str> {
     start.eq_ignore_ascii_case("map").then(|| digits.strip_suffix("==").unwrap_or(digits))
 }
 
-fn map(digits: &str) -> Result<Family> {
+fn map(digits: &str, has_ending: bool) -> Result<Family> {
     // Golly ignores what the last digit has left over.
     const BASE64: GeneralPurpose =
         GeneralPurpose::new(&base64::alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
@@ -99,7 +139,7 @@ fn map(digits: &str) -> Result<Family> {
     })?;
     let bytes = BASE64.decode(digits).map_err(Error::input)?;
     let mut values = [false; 512];
-    for (place, block) in neighbourhood.blocks().enumerate() {
+    for (place, block) in neighbourhood.blocks(has_ending).enumerate() {
         values[usize::from(block)] = bytes[place / 8] >> (7 - place % 8) & 1 == 1;
     }
     let table = Table::from_fn(|block| values[usize::from(block & neighbourhood.cells())]);

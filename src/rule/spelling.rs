@@ -1,21 +1,41 @@
 //! The canonical spelling of a rule, which is Golly's.
 
 use super::family::{Conditions, Family, Neighbourhood};
-use super::isotropic;
+use super::{Rule, States, isotropic};
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine as _};
 
-pub(super) fn canonical(family: Family) -> String {
+pub(super) fn canonical(family: Family, states: States) -> String {
+    let is_life = family == Rule::LIFE.family;
+    match (family, states) {
+        (Family::Wide(_), _) | (_, States::Two) => of_family(family, states),
+        (Family::Counted { neighbourhood, birth, survival }, States::Decaying(count)) => {
+            format!("{}/{}/{count}{}", counts(survival), counts(birth), letter(neighbourhood))
+        }
+        (_, States::Decaying(count)) => format!("{}/{count}", of_family(family, states)),
+        (_, States::History) if is_life => "LifeHistory".to_owned(),
+        (_, States::Super) if is_life => "LifeSuper".to_owned(),
+        (_, States::History) => of_family(family, states) + "History",
+        (_, States::Super) => of_family(family, states) + "Super",
+    }
+}
+
+fn letter(neighbourhood: Neighbourhood) -> &'static str {
+    match neighbourhood {
+        Neighbourhood::Moore => "",
+        Neighbourhood::Hexagonal => "H",
+        Neighbourhood::VonNeumann => "V",
+    }
+}
+
+fn of_family(family: Family, states: States) -> String {
     match family {
         Family::Counted { neighbourhood, birth, survival } => {
-            let suffix = match neighbourhood {
-                Neighbourhood::Moore => "",
-                Neighbourhood::Hexagonal => "H",
-                Neighbourhood::VonNeumann => "V",
-            };
-            format!("B{}/S{}{suffix}", counts(birth), counts(survival))
+            format!("B{}/S{}{}", counts(birth), counts(survival), letter(neighbourhood))
         }
+        Family::Wide(wide) => wide.spelling.clone(),
         Family::Map { neighbourhood, table } => {
-            let values: Vec<_> = neighbourhood.blocks().map(|block| table.get(block)).collect();
+            let values: Vec<_> =
+                neighbourhood.blocks(states != States::Two).map(|block| table.get(block)).collect();
             let byte = |eight: &[bool]| eight.iter().fold(0, |byte, &value| 2 * byte + u8::from(value));
             format!("MAP{}", BASE64_STANDARD_NO_PAD.encode(values.chunks(8).map(byte).collect::<Vec<_>>()))
         }

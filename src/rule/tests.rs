@@ -1,5 +1,5 @@
 use super::*;
-use crate::testing::{any_rule, seeded};
+use crate::testing::{any_rule, any_rule_with_states, any_wide_rule, seeded};
 use proptest::prelude::*;
 
 /// Life, as Golly's help spells it.
@@ -32,6 +32,18 @@ fn every_spelling_gives_the_canonical_rule() {
         ("w0110", "W110"),
         ("mapUdPbQR==", "MAPUdPbQQ"),
         ("MAPUdPbQQSuper", "MAPUdPbQQ"),
+        ("B2/S345/C4", "345/2/4"),
+        ("b2s345/g4", "345/2/4"),
+        ("g4b2s345:K5*,5", "345/2/4:K5*,5"),
+        ("Brian's Brain", "/2/3"),
+        ("B2/S34H/6", "34/2/6H"),
+        ("2ceikn3_2ki_5", "2-a3/2ik/5"),
+        ("23/3/2", "B3/S23"),
+        ("MAPAd/bQQ==/12", "MAPAd/bQQ/12"),
+        ("5,34,45,34,58", "R5,C0,M1,S34..58,B34..45,NM"),
+        ("r2,c2,s9,6-8,b7-8,nm", "R2,C0,S6-9,B7-8"),
+        ("R2,C3,S,B3,N@891891H", "R2,C3,S,B3,N@891891H"),
+        ("R1,C4,S2,B,NW1a3401323,012a:P9", "R1,C4,S2,B,NW1A3401323,012A:P9,9"),
     ];
     for (text, spelled) in others {
         assert_eq!(canonical(text), spelled);
@@ -52,6 +64,25 @@ fn marks_are_told_from_the_digits_of_a_table() {
 }
 
 #[test]
+fn marks_are_kept_only_when_they_are_asked_for() {
+    for (text, spelled, states) in [("b3/s23history", "LifeHistory", 7), ("B2/S34HSuper", "B2/S34HSuper", 26)]
+    {
+        let rule = Rule::with_all_states(text).unwrap();
+        assert_eq!((rule.to_string().as_str(), rule.states()), (spelled, states));
+        assert_eq!(rule.without_marks(), text.parse().unwrap());
+    }
+    assert!(Rule::with_all_states("B03/S23History").unwrap_err().to_string().contains("B0"));
+}
+
+#[test]
+fn life_spelled_as_larger_than_life_is_a_plain_rule() {
+    for text in ["1,3,3,3,4", "R1,C0,S2-3,B3", "R1,C0,S4-6,B6,NW222202222"] {
+        let rule: Rule = text.parse().unwrap();
+        assert!(rule.is_plain() && rule.table() == Rule::LIFE.table(), "{text}");
+    }
+}
+
+#[test]
 fn names_are_of_canonical_rules() {
     for (name, counts) in names::NAMES {
         assert_eq!(canonical(name).to_ascii_lowercase(), *counts);
@@ -61,11 +92,25 @@ fn names_are_of_canonical_rules() {
 #[test]
 fn what_is_malformed_or_unsupported_is_refused_by_name() {
     let refusals = [
-        ("345/2/4", "Generations"),
-        ("B2/S/C3", "Generations"),
-        ("g4b2s345", "Generations"),
-        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-        ("5,34,45,34,58", "Larger than Life"),
+        ("345/2/257", "from 2 to 256 states, not '257'"),
+        ("B2/S/C", "from 2 to 256 states"),
+        ("2/02/3", "only a two-state rule can have B0"),
+        ("R2,C3,S2,B0", "only a two-state rule can have B0"),
+        ("/2/3History", "two-state rule"),
+        ("R501,C0,S2,B3", "R is from 1 to 500"),
+        ("R2,C257,S2,B3", "C is from 0 to 256"),
+        ("R2,C0,S2", "lacks B"),
+        ("R2,C0,S25,B3", "from 0 to 24"),
+        ("R2,C0,S5-3,B3", "backwards"),
+        ("R2,C0,M1,S0..3,B3..4,NM", "from 1 to 25"),
+        ("R2,C0,S2,B3,NL", "triangular"),
+        ("R2,C0,S2,B3,NZ", "'NZ' is no neighbourhood"),
+        ("R51,C0,S2,B3,NG", "at most 50"),
+        ("R2,C0,S2,B3,N@89189", "6 digits, not 5"),
+        ("R1,C3,S2,B3,NW111101111,01", "weights for 2"),
+        ("5,34,45,34", "five of them"),
+        ("Bosco:T9,100", "each side must be at least 10"),
+        ("Bosco:K100*,100", "not on a 100x100 Klein bottle"),
         ("B3/S23,B36/S23", "several rules"),
         ("B45/S34L", "triangular"),
         ("B3/S23Investigator", "Investigator"),
@@ -99,7 +144,7 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn canonical_rules_read_back(rule in any_rule()) {
-        prop_assert_eq!(rule.to_string().parse::<Rule>()?, rule);
+    fn canonical_rules_read_back(rule in prop_oneof![any_rule(), any_rule_with_states(), any_wide_rule(9)]) {
+        prop_assert_eq!(Rule::with_all_states(&rule.to_string())?, rule);
     }
 }

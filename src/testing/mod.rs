@@ -17,7 +17,7 @@ pub(crate) fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1970), failure_persistence: None, ..Config::default() }
 }
 
-/// Of every family, with and without B0.
+/// A plain rule of any family, with or without B0.
 pub(crate) fn any_rule() -> impl Strategy<Value = Rule> {
     let life_like = (0..512u16, 0..512u16).prop_map(|(birth, survival)| Rule::from_masks(birth, survival));
     let half = "0?(1[ce]?)?(2(-?[aceikn]{1,4})?)?(3(-?[aceijknqry]{1,7})?)?(4(-?[aceijknqrtwyz]{1,9})?)?\
@@ -30,6 +30,47 @@ pub(crate) fn any_rule() -> impl Strategy<Value = Rule> {
         1 => (0..128u32).prop_map(|half| format!("W{}", 2 * half)),
     ];
     prop_oneof![1 => Just(Rule::LIFE), 3 => life_like, 4 => spelled.prop_map(|text| text.parse().unwrap())]
+}
+
+/// A Generations, History or Super rule.
+pub(crate) fn any_rule_with_states() -> impl Strategy<Value = Rule> {
+    let count = prop_oneof![3..=4u16, 5..=17u16, 250..=256u16].prop_map(|count| format!("/{count}"));
+    let ending = prop_oneof![3 => count, 2 => "History|Super"];
+    (any_rule(), ending)
+        .prop_filter_map("B0 or W", |(rule, ending)| Rule::with_all_states(&format!("{rule}{ending}")).ok())
+}
+
+/// A Larger than Life rule on any neighbourhood, under which a soup of 40% neither dies nor fills at once.
+pub(crate) fn any_wide_rule(most_range: usize) -> impl Strategy<Value = Rule> {
+    let states = prop_oneof![3 => Just(2usize), 2 => 3..6usize, 1 => 6..=256usize];
+    let shaped = (1..=most_range, states).prop_flat_map(|(range, states)| {
+        let cells = (2 * range + 1).pow(2);
+        let kinds = format!(
+            "[MMNN]|[C2BD+X*#]|[HA3G]|@[0-9A-F]{{{}}}|W([0-79A]{{{cells}}}|([0-78][0-9A-F]){{{cells}}})(,[0-2][3-9A-F][0-9]{{{}}})?",
+            cells / 4,
+            states - 2
+        );
+        (Just(range), Just(states), proptest::string::string_regex(&kinds).unwrap())
+    });
+    (shaped, any::<[u8; 4]>()).prop_filter_map("counts that do not fit", |((range, states, shape), dice)| {
+        let spelled = |survival: &str, birth: &str| {
+            format!("R{range},C{states},S{survival},B{birth},N{shape}").parse::<Rule>()
+        };
+        let most = (0..24).rev().fold(0, |most, bit| {
+            most | u32::from(spelled(&(most | 1 << bit).to_string(), "").is_ok()) << bit
+        });
+        let [a, b, c, d] = dice.map(|die| most * u32::from(die) / 2560);
+        let third = most / 3;
+        let survival = format!(
+            "{}-{}{}",
+            third - a,
+            third + b,
+            if dice[0] % 4 == 0 { format!(",{most}") } else { String::new() }
+        );
+        let birth =
+            format!("{}{}-{},{}", if dice[1] % 4 == 0 { "0," } else { "" }, third - c, third + d, most / 2);
+        spelled(&survival, &birth).ok()
+    })
 }
 
 /// A grid with four edges, joined in any way.

@@ -1,6 +1,7 @@
 //! From a description to a running world.
 
 use super::World;
+use crate::cells;
 use crate::cells::hash::Soup;
 use crate::cells::pattern::Pattern;
 use crate::engine::{self, Edit, EngineKind, EngineOptions, Outlook};
@@ -96,6 +97,8 @@ impl WorldBuilder {
         let rule = self.rule.or(pattern.map(|pattern| pattern.rule.rule)).unwrap_or_default();
         let mut warnings = pattern.map(|pattern| pattern.warnings.clone()).unwrap_or_default();
         let placed = pattern.map(|pattern| pattern.place(surface, &mut warnings)).transpose()?;
+
+        placed.iter().try_for_each(|placed| cells::check_states(placed, rule))?;
 
         let generation = pattern.map_or(0, |pattern| pattern.generation);
         let outlook = soup.map_or(Outlook::Unknown, |(soup, _)| Outlook::of_soup(soup));

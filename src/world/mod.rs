@@ -3,10 +3,10 @@
 mod builder;
 pub(crate) mod rows;
 
-use crate::cells::CellSource;
 use crate::cells::grid::Grid;
 use crate::cells::hash::Soup;
 use crate::cells::pattern::{Document, Notes};
+use crate::cells::{self, CellSource};
 use crate::engine::{self, Edit, Engine, EngineKind, EngineOptions, Memory, Picture, Watch};
 use crate::error::{Error, Result};
 use crate::rule::{Rule, RuleSpec};
@@ -58,7 +58,7 @@ impl World {
         self.engine.generation()
     }
 
-    /// The number of live cells.
+    /// The number of cells that are not in state 0.
     pub fn population(&self) -> Result<u128> {
         self.cells().population()
     }
@@ -82,21 +82,28 @@ impl World {
         self.cells().read(area)
     }
 
-    /// Replaces a rectangle of cells, dead ones too. Fails if it reaches outside the grid.
+    /// Replaces a rectangle of cells, dead ones too. Fails if it reaches outside the grid, or has a state that
+    /// the rule does not.
     pub fn write(&mut self, cells: &Grid) -> Result<()> {
         if !self.surface.area.encloses(cells.area()) {
             return Err(Error::input(format_args!("{} is outside the {}", cells.area(), self.surface)));
         }
+        cells.check_states(self.rule)?;
         if cells.area().cells() == 0 { Ok(()) } else { self.engine.edit(Edit::Write(cells)) }
     }
 
     /// Brings one cell to life or kills it. For many cells, [`write`](Self::write) is far faster.
     pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
+        self.set_state(x, y, alive.into())
+    }
+
+    /// Puts one cell in one of the rule's states.
+    pub fn set_state(&mut self, x: i64, y: i64, state: u8) -> Result<()> {
         if !self.surface.area.contains(x, y) {
             return Err(Error::input(format_args!("the cell ({x}, {y}) is outside the {}", self.surface)));
         }
         let mut cell = Grid::new(Rect::new(0, 0, 1, 1))?;
-        cell.put(0, 0, alive);
+        cell.set_state(0, 0, state)?;
         self.write(&cell.moved_to(x, y))
     }
 
@@ -210,6 +217,7 @@ impl World {
 
     /// The same cells and generation under another rule or on another engine.
     pub(crate) fn converted(&self, rule: Rule, options: EngineOptions) -> Result<Self> {
+        cells::check_states(self.cells(), rule)?;
         let mut engine = engine::start(&options, self.surface, rule, self.generation())?;
         engine.edit(Edit::Load(self.cells()))?;
         Ok(self.with_engine(engine, options, rule))

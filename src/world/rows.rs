@@ -8,8 +8,8 @@ use crate::world::World;
 
 /// Advances rows of cells in place, on a torus, a plane or any other grid with four edges.
 ///
-/// The rows are left as they were if it fails: when they differ in length, when there are no cells, or
-/// when `topology` is endless. They count as generation 0, which matters only under B0: as in Golly,
+/// The rows are left as they were if it fails: when they differ in length, when there are no cells, when
+/// the rule has more than two states, or when `topology` is endless. They count as generation 0, which matters only under B0: as in Golly,
 /// the cells are then the complement of the true state whenever empty space is alive.
 ///
 /// ```
@@ -30,6 +30,12 @@ pub fn advance_rows<R: AsMut<[bool]>>(
         return Err(Error::input(
             "rows cannot grow, so they have edges, as a torus or a plane does; a World can be unbounded",
         ));
+    }
+    if rule.states() > 2 {
+        return Err(Error::input(format_args!(
+            "{rule} has {} states, and a bool only two: use a World",
+            rule.states()
+        )));
     }
     let width = rows.first_mut().map_or(0, |row| row.as_mut().len());
     if let Some((index, length)) =

@@ -27,7 +27,7 @@ pub(crate) struct Case {
 
 impl Case {
     pub fn builder(&self) -> Result<WorldBuilder> {
-        let RuleSpec { rule, surface } = self.rule.parse()?;
+        let RuleSpec { rule, surface } = RuleSpec::with_all_states(self.rule)?;
         let builder = World::builder().size(self.size.parse()?).topology(self.topology).rule(rule);
         Ok(WorldBuilder { engine: self.engine.clone(), surface, ..builder.soup(self.density, self.seed) })
     }
@@ -37,17 +37,22 @@ impl Case {
 pub(crate) fn cases(engine: &EngineOptions) -> Vec<Case> {
     let mut cases = match engine.kind {
         EngineKind::HashLife => on_each_instruction_set(engine, unbounded),
-        EngineKind::Cpu => {
-            [on_each_instruction_set(engine, bounded), unbounded(engine), half_bounded(engine)].concat()
-        }
+        EngineKind::Cpu => [
+            on_each_instruction_set(engine, bounded),
+            on_each_instruction_set(engine, wide),
+            unbounded(engine),
+            half_bounded(engine),
+        ]
+        .concat(),
         EngineKind::Gpu if engine.tuning == TuningChoice::Auto => {
             // Left to itself, a card would run grids this small with only one of its two kernels.
             let strips = Tuning { stages: 8, method: Method::Strips(32), workgroup_size: 64, ternary: false };
             let blocks = Tuning { method: Method::Blocks, ternary: true, ..strips };
             let [strips, blocks] = [strips, blocks].map(|tuning| bounded(&tuned(engine, tuning)));
-            [strips, blocks, gpu_kernels(engine), unbounded(engine), half_bounded(engine)].concat()
+            [strips, blocks, gpu_kernels(engine), wide(engine), unbounded(engine), half_bounded(engine)]
+                .concat()
         }
-        _ => [bounded(engine), unbounded(engine), half_bounded(engine)].concat(),
+        _ => [bounded(engine), wide(engine), unbounded(engine), half_bounded(engine)].concat(),
     };
     (1..).zip(&mut cases).for_each(|(seed, case)| case.seed = seed);
     cases
@@ -94,6 +99,7 @@ fn bounded(engine: &EngineOptions) -> Vec<Case> {
 
     cases.extend(tables(engine));
     cases.extend(glued(&seamed));
+    cases.extend(more_states(&seamed));
 
     // The cpu engine is sparse on so few cells. With small cuts it changes form every few passes as well.
     if engine.kind != EngineKind::Gpu {
@@ -115,6 +121,25 @@ fn bounded(engine: &EngineOptions) -> Vec<Case> {
 fn tables(engine: &EngineOptions) -> Vec<Case> {
     let rules = [("B3/S2-i34q", Torus), ("B02-a/S12", Plane)];
     rules.map(|(rule, topology)| Case { generations: 8, ..case(engine, "150x70", topology, rule) }).into()
+}
+
+fn more_states(engine: &EngineOptions) -> Vec<Case> {
+    let rules = [("345/2/4", Torus), ("23/2/200", Plane), ("LifeHistory", Klein), ("LifeSuper", Torus)];
+    rules.map(|(rule, topology)| Case { generations: 2, ..case(engine, "500x90", topology, rule) }).into()
+}
+
+/// Between them these take running sums in every direction, and need words of 16 bits and of 32.
+fn wide(engine: &EngineOptions) -> Vec<Case> {
+    let seamed = EngineOptions { small_cuts: true, ..engine.clone() };
+    let rules = [
+        ("R5,C0,M1,S34..58,B34..45,NM", "300x90", Torus),
+        ("R6,C5,S20-40,B30-36,NN", "300x90", Plane),
+        ("R9,C0,S20-32,B0,28-31,N*", "150x50", Torus),
+        ("R16,C0,S33000-35000,B32000-33500,NG", "70x40", Torus),
+        ("R2,C3,S4-30,B12-20,NW1111112a21129211232111111,021", "150x50", Plane),
+        ("R3,C0,S10-20,B9-12", "20x20", Unbounded),
+    ];
+    rules.map(|(rule, size, topology)| Case { generations: 6, ..case(&seamed, size, topology, rule) }).into()
 }
 
 fn glued(engine: &EngineOptions) -> Vec<Case> {

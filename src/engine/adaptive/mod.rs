@@ -55,7 +55,7 @@ pub(super) fn start(
     outlook: Outlook,
 ) -> Result<Box<dyn Engine>> {
     // A grid that could not be held once it got busy is refused now, and not in the middle of a run.
-    if is_allowed(options) && cpu::admit_grid(options.memory, surface).is_ok() {
+    if rule.is_plain() && is_allowed(options) && cpu::admit_grid(options.memory, surface).is_ok() {
         Ok(Box::new(Adaptive::new(options, surface, rule, generation, outlook)?))
     } else {
         dense::start(options, surface, rule, generation)

@@ -6,7 +6,7 @@ use crate::cells::grid::{Grid, bits_at, copy_bits};
 use crate::error::Result;
 use crate::space::{Axis, Piece, Rect, Surface};
 
-/// The rows above a sheet and then those below it, with margins as the sheet's own have.
+/// For one plane, the rows above a sheet and then those below it, with margins as the sheet's own have.
 pub(super) struct Halo {
     words: Vec<u64>,
     stride: usize,
@@ -15,7 +15,7 @@ pub(super) struct Halo {
 
 impl Halo {
     /// Also fills in the ghosts at the ends of the sheet's own rows. All is good for `depth` generations.
-    pub fn around(sheet: &mut Sheet, surface: Surface, depth: u64) -> Result<Self> {
+    pub fn around(sheet: &mut Sheet, plane: usize, surface: Surface, depth: u64) -> Result<Self> {
         debug_assert!(depth <= GHOSTS as u64);
         let grid = surface.area;
         let stride = sheet.stride;
@@ -23,16 +23,16 @@ impl Halo {
         for piece in surface.ring(depth) {
             let to = MARGIN.wrapping_add_signed(piece.shown.x - grid.x);
             if !(grid.y..grid.bottom()).contains(&piece.shown.y) {
-                for (y, cells) in read(sheet, piece)?.rows() {
+                for (y, cells) in read(sheet, plane, piece)?.rows() {
                     let start = halo.start_of(y - grid.y, grid.height);
                     copy_bits(cells, 0, &mut halo.words[start..][..stride], to, piece.shown.width);
                 }
             } else if piece.orientation.transposes {
-                for (y, cells) in read(sheet, piece)?.rows() {
-                    copy_bits(cells, 0, sheet.row_mut(y.abs_diff(grid.y)), to, piece.shown.width);
+                for (y, cells) in read(sheet, plane, piece)?.rows() {
+                    copy_bits(cells, 0, sheet.row_mut(y.abs_diff(grid.y), plane), to, piece.shown.width);
                 }
             } else if !surface.repeats(Axis::X) {
-                copy_ghosts(sheet, piece, to);
+                copy_ghosts(sheet, plane, piece, to);
             }
         }
         Ok(halo)
@@ -50,13 +50,13 @@ impl Halo {
     }
 }
 
-fn read(sheet: &Sheet, piece: Piece) -> Result<Grid> {
-    let shown = sheet.read(piece.source)?.oriented(piece.orientation.inverse())?;
+fn read(sheet: &Sheet, plane: usize, piece: Piece) -> Result<Grid> {
+    let shown = sheet.read(piece.source, plane)?.oriented(piece.orientation.inverse())?;
     Ok(shown.moved_to(piece.shown.x, piece.shown.y))
 }
 
 /// Copies a few cells from one end of each row to one end of another, with no copy in between.
-fn copy_ghosts(sheet: &mut Sheet, piece: Piece, to: u64) {
+fn copy_ghosts(sheet: &mut Sheet, plane: usize, piece: Piece, to: u64) {
     let Rect { width, height, .. } = piece.shown;
     let from = MARGIN as i64 + piece.source.x - sheet.area.x;
     let source_top = piece.source.y.abs_diff(sheet.area.y);
@@ -64,12 +64,12 @@ fn copy_ghosts(sheet: &mut Sheet, piece: Piece, to: u64) {
     let mask = ((1u128 << width) - 1) << (to % 64);
     for row in 0..height {
         let source_row = source_top + if piece.orientation.mirrors_y { height - 1 - row } else { row };
-        let mut cells = bits_at(sheet.row(source_row), from);
+        let mut cells = bits_at(sheet.row(source_row, plane), from);
         if piece.orientation.mirrors_x {
             cells = cells.reverse_bits() >> (64 - width);
         }
         let cells = u128::from(cells) << (to % 64) & mask;
-        let words = &mut sheet.row_mut(shown_top + row)[(to / 64) as usize..];
+        let words = &mut sheet.row_mut(shown_top + row, plane)[(to / 64) as usize..];
         words[0] = words[0] & !(mask as u64) | cells as u64;
         if mask >> 64 != 0 {
             words[1] = words[1] & !((mask >> 64) as u64) | (cells >> 64) as u64;

@@ -1,15 +1,18 @@
 //! The CPU engine: bit-sliced SIMD on every core.
 //!
 //! The grid is kept as plain packed rows, in two copies. A pass steps one into the other, a tile at a
-//! time and up to 24 generations at once, so that memory is hardly touched. `tile.rs` has the kernel.
+//! time and up to 24 generations at once, so that memory is hardly touched. `tile.rs` has the kernel,
+//! and `states.rs` extends it to more than two states. `wide` steps the same copies under Larger than Life.
 //!
 //! That is the dense form. `sparse` is the form for a quiet grid, and `engine/logic` has the rule for both.
 
 mod glue;
 mod sheet;
 mod sparse;
+mod states;
 mod tile;
 mod tiling;
+mod wide;
 mod workers;
 
 use super::logic::{Compiled, Layout};
@@ -25,10 +28,13 @@ use crate::rule::{Rule, circuit};
 use crate::space::{Rect, Surface};
 use sheet::{MARGIN, Sheet};
 pub(crate) use sparse::SparseEngine;
+use states::Transitions;
 use std::borrow::Borrow;
 use std::fmt;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tiling::Tiling;
+use wide::WideStepper;
 use workers::Workers;
 pub(crate) use workers::cores;
 
@@ -51,29 +57,53 @@ pub(crate) struct CpuEngine {
     spare: Option<Sheet>,
     tiling: Tiling,
     schedule: Schedule,
-    /// For the steps from even and from odd generations.
-    phases: [Compiled; 2],
+    method: Method,
+    states: u16,
     generation: u64,
     memory: MemoryLimit,
+}
+
+#[derive(Clone)]
+enum Method {
+    Tiles {
+        /// For the steps from even and from odd generations.
+        phases: [Compiled; 2],
+        transitions: Option<Transitions>,
+    },
+    RunningSums(Arc<WideStepper>),
 }
 
 impl CpuEngine {
     pub fn new(surface: Surface, rule: Rule, generation: u64, settings: Settings) -> Result<Self> {
         let Settings { threads, instructions, memory, .. } = settings;
-        admit_grid(memory, surface)?;
-        let is_small = surface.area.cells() <= CELLS_IN_A_JOB.into() && !settings.small_tiles;
+        let planes = rule.kind_of_states().digits();
+        admit(memory, surface, 2 * planes)?;
+        let is_small =
+            surface.area.cells() as f64 * rule.effort() <= CELLS_IN_A_JOB as f64 && !settings.small_tiles;
         let workers = if is_small { Workers::CallingThread } else { Workers::new(threads)? };
         let most_rows = if settings.small_tiles { 40 } else { tile::MOST_OWN_ROWS };
         let tiling = Tiling::new(surface, workers, instructions, most_rows);
         let schedule =
             Schedule::new(surface, rule, settings.skips_settled.then(|| tiling.horizon())).already_settled();
-        let phases = Compiled::phases(rule, Layout::Lines, instructions);
+        let method = match rule.wide() {
+            Some(wide) => Method::RunningSums(Arc::new(WideStepper::new(
+                surface,
+                wide,
+                rule.kind_of_states(),
+                settings.small_tiles,
+            ))),
+            None => Method::Tiles {
+                phases: Compiled::phases(rule, Layout::Lines, instructions),
+                transitions: Transitions::of(rule, instructions),
+            },
+        };
         Ok(Self {
-            cells: Sheet::new(surface)?,
-            spare: Some(Sheet::new(surface)?),
+            cells: Sheet::new(surface, planes)?,
+            spare: Some(Sheet::new(surface, planes)?),
             tiling,
             schedule,
-            phases,
+            method,
+            states: rule.states(),
             generation,
             memory,
         })
@@ -83,21 +113,44 @@ impl CpuEngine {
         self.tiling.surface.area
     }
 
+    /// Room for another copy of the cells.
+    fn empty_sheet(&self) -> Result<Sheet> {
+        admit(self.memory, self.tiling.surface, self.cells.planes)?;
+        Sheet::new(self.tiling.surface, self.cells.planes)
+    }
+
     fn pass(&mut self, spare: &mut Sheet, remaining: u64) -> Result<()> {
-        // Equal passes do better than full ones and a short one, and only even ones can skip.
-        let even_share = remaining.div_ceil(remaining.div_ceil(tile::GHOSTS as u64)).next_multiple_of(2);
-        let pass = self.schedule.next(remaining, even_share.min(remaining) as u32);
-        let phases = circuit::starting_at(self.phases.each_ref(), self.generation);
-        self.tiling.pass(&mut self.cells, spare, pass, phases).inspect_err(|_| self.schedule.forget())?;
+        match &self.method {
+            Method::Tiles { phases, transitions } => {
+                // Equal passes do better than full ones and a short one, and only even ones can skip.
+                let even_share =
+                    remaining.div_ceil(remaining.div_ceil(tile::GHOSTS as u64)).next_multiple_of(2);
+                let pass = self.schedule.next(remaining, even_share.min(remaining) as u32);
+                let phases = circuit::starting_at(phases.each_ref(), self.generation);
+                let outcome = self.tiling.pass(&mut self.cells, spare, pass, phases, transitions.as_ref());
+                outcome.inspect_err(|_| self.schedule.forget())?;
+                self.generation += u64::from(pass.generations);
+            }
+            Method::RunningSums(stepper) => {
+                stepper.step(
+                    &self.cells,
+                    spare,
+                    self.generation,
+                    &self.tiling.workers,
+                    self.tiling.instructions,
+                )?;
+                self.generation += 1;
+            }
+        }
         std::mem::swap(&mut self.cells, spare);
-        self.generation += u64::from(pass.generations);
         Ok(())
     }
 
-    /// Sums something over the rows. Each is given as words that start at a multiple of 64 in the
-    /// world, with that `x` and its `y`.
+    /// Sums something over the rows of a plane, or with `None` over the cells that are not in state 0. Each row is
+    /// given as words that start at a multiple of 64 in the world, with that `x` and its `y`.
     fn total<T: Default + Send>(
         &self,
+        plane: Option<usize>,
         of_row: impl Fn(i64, i64, &[u64]) -> T + Sync,
         merge: fn(T, T) -> T,
     ) -> T {
@@ -105,41 +158,51 @@ impl CpuEngine {
         let lead = (area.x & 63) as u64;
         let parts = self.tiling.workers.map(jobs(area), |part| {
             let mut words = vec![0; (lead + area.width).div_ceil(64) as usize];
+            let mut scratch = Vec::new();
             (part.y..part.bottom()).fold(T::default(), |total, y| {
-                copy_bits(self.cells.row(y.abs_diff(area.y)), MARGIN, &mut words, lead, area.width);
+                let row = match plane {
+                    Some(plane) => self.cells.row(y.abs_diff(area.y), plane),
+                    None => self.cells.occupied(y.abs_diff(area.y), &mut scratch),
+                };
+                copy_bits(row, MARGIN, &mut words, lead, area.width);
                 merge(total, of_row(area.x - lead as i64, y, &words))
             })
         });
         parts.into_iter().fold(T::default(), merge)
     }
 
-    /// Replaces `area` with what `cells_of` gives for each part of it.
+    /// Replaces `area` of a plane with what `cells_of` gives for each part of it.
     fn replace<G: Borrow<Grid>>(
         &mut self,
         area: Rect,
+        plane: usize,
         cells_of: impl Fn(Rect) -> Result<G> + Sync,
     ) -> Result<()> {
         self.tiling.wake(area);
         let surface = self.tiling.surface;
         let stride = self.cells.stride;
-        let mut rest = &mut self.cells.words[area.y.abs_diff(surface.area.y) as usize * stride..];
+        let pitch = self.cells.pitch();
+        let left = MARGIN + area.x.abs_diff(surface.area.x);
+        let mut rest = &mut self.cells.words[area.y.abs_diff(surface.area.y) as usize * pitch..];
         let parts =
-            jobs(area).filter_map(|part| Some((part, rest.split_off_mut(..part.height as usize * stride)?)));
+            jobs(area).filter_map(|part| Some((part, rest.split_off_mut(..part.height as usize * pitch)?)));
         let outcomes = self.tiling.workers.map(parts, |(part, words)| {
             let cells = cells_of(part)?;
-            for (y, row) in (part.y..).zip(words.chunks_mut(stride)) {
-                copy_bits(
-                    cells.borrow().row(y),
-                    0,
-                    row,
-                    MARGIN + area.x.abs_diff(surface.area.x),
-                    area.width,
-                );
+            for (y, planes) in (part.y..).zip(words.chunks_mut(pitch)) {
+                let row = &mut planes[plane * stride..][..stride];
+                copy_bits(cells.borrow().row(y), 0, row, left, area.width);
                 sheet::refresh_ghosts(surface, row);
             }
             Ok(())
         });
         outcomes.into_iter().collect()
+    }
+
+    fn write(&mut self, cells: &Grid) -> Result<()> {
+        (0..self.cells.planes).try_for_each(|plane| {
+            let digit = cells.digit(plane)?;
+            self.replace(cells.area(), plane, |_| Ok(&*digit))
+        })
     }
 }
 
@@ -147,30 +210,35 @@ fn jobs(area: Rect) -> impl Iterator<Item = Rect> {
     area.slices(CELLS_IN_A_JOB.div_ceil(area.width.max(1)))
 }
 
-/// What the dense engine holds for a grid.
+/// What the dense engine holds for a grid with two states.
 pub(crate) fn grid_bytes(surface: Surface) -> u128 {
-    2 * Sheet::bytes(surface)
+    2 * Sheet::bytes(surface, 1)
 }
 
-/// Refuses a grid that the dense engine has no room for.
+/// Refuses a two-state grid that the dense engine has no room for.
 pub(crate) fn admit_grid(limit: MemoryLimit, surface: Surface) -> Result<()> {
     admit(limit, surface, 2)
 }
 
-fn admit(limit: MemoryLimit, surface: Surface, sheets: u128) -> Result<()> {
+fn admit(limit: MemoryLimit, surface: Surface, planes: usize) -> Result<()> {
     let Rect { width, height, .. } = surface.area;
-    limit.admit(format_args!("a {width}x{height} grid on the cpu engine"), sheets * Sheet::bytes(surface))
+    limit.admit(format_args!("a {width}x{height} grid on the cpu engine"), Sheet::bytes(surface, planes))
 }
 
 impl CellSource for CpuEngine {
     fn census(&self) -> Result<Census> {
         let of_row =
             |x, y, row: &[u64]| with_simd!(self.tiling.instructions, simd => Census::of_row(x, y, row));
-        Ok(self.total(of_row, Census::merge))
+        Ok(self.total(None, of_row, Census::merge))
     }
 
     fn read(&self, area: Rect) -> Result<Grid> {
-        self.cells.read(area)
+        let digits = (0..self.cells.planes).map(|plane| self.cells.read(area, plane));
+        Grid::from_digits(digits.collect::<Result<_>>()?, self.states)
+    }
+
+    fn states(&self) -> u16 {
+        self.states
     }
 
     /// Quicker than a census, since it needs no row moved into line with the world's words.
@@ -181,8 +249,9 @@ impl CellSource for CpuEngine {
         let counts = self.tiling.workers.map(jobs(area), |part| {
             with_simd!(self.tiling.instructions, simd => {
                 let mut count = 0;
+                let mut scratch = Vec::new();
                 for y in part.y..part.bottom() {
-                    let row = &self.cells.row(y.abs_diff(area.y))[MARGIN as usize / 64..];
+                    let row = &self.cells.occupied(y.abs_diff(area.y), &mut scratch)[MARGIN as usize / 64..];
                     for word in &row[..whole] {
                         count += u64::from(word.count_ones());
                     }
@@ -197,7 +266,9 @@ impl CellSource for CpuEngine {
     fn digest(&self) -> Result<Digest> {
         let of_row =
             |x, y, row: &[u64]| with_simd!(self.tiling.instructions, simd => Digest::of_row(x, y, row));
-        Ok(self.total(of_row, Digest::merge))
+        Ok(Digest::of_digits(
+            (0..self.cells.planes).map(|plane| self.total(Some(plane), of_row, Digest::merge)),
+        ))
     }
 }
 
@@ -224,7 +295,11 @@ impl fmt::Display for CpuEngine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let threads = self.tiling.workers.count();
         let plural = if threads == 1 { "" } else { "s" };
-        write!(f, "{}, {threads} thread{plural}{}", self.tiling.instructions.name(), self.phases[0].remark())
+        let remark = match &self.method {
+            Method::Tiles { phases, .. } => phases[0].remark(),
+            Method::RunningSums(_) => ", running sums".to_owned(),
+        };
+        write!(f, "{}, {threads} thread{plural}{remark}", self.tiling.instructions.name())
     }
 }
 
@@ -235,12 +310,7 @@ impl Engine for CpuEngine {
 
     fn advance(&mut self, count: u64, watch: Watch) -> Result<()> {
         const BETWEEN_REPORTS: Duration = Duration::from_millis(5);
-        let mut spare = match self.spare.take() {
-            Some(spare) => spare,
-            None => {
-                admit(self.memory, self.tiling.surface, 1).and_then(|()| Sheet::new(self.tiling.surface))?
-            }
-        };
+        let mut spare = self.spare.take().map_or_else(|| self.empty_sheet(), Ok)?;
         let end = self.generation + count;
         let workers = self.tiling.workers.clone();
         while self.generation < end {
@@ -260,17 +330,16 @@ impl Engine for CpuEngine {
     }
 
     fn fork(&self) -> Result<Box<dyn Engine>> {
-        admit(self.memory, self.tiling.surface, 1)?;
-        let mut cells = Sheet::new(self.tiling.surface)?;
+        let mut cells = self.empty_sheet()?;
         cells.words.copy_from_slice(&self.cells.words);
         let mut fork =
-            Self { cells, spare: None, tiling: self.tiling.clone(), phases: self.phases.clone(), ..*self };
+            Self { cells, spare: None, tiling: self.tiling.clone(), method: self.method.clone(), ..*self };
         fork.schedule.forget();
         Ok(Box::new(fork))
     }
 
     fn memory(&self) -> Memory {
-        Memory::fixed(Sheet::bytes(self.tiling.surface) as u64 * if self.spare.is_some() { 2 } else { 1 })
+        Memory::fixed(size_of_val(&self.cells.words[..]) as u64 * if self.spare.is_some() { 2 } else { 1 })
     }
 
     fn sample(&mut self, every: u64, samples: u64, populations: &mut Vec<u128>, watch: Watch) -> Result<()> {
@@ -279,10 +348,11 @@ impl Engine for CpuEngine {
 
     fn edit(&mut self, edit: Edit) -> Result<()> {
         match edit {
-            Edit::Fill(soup, area) => self.replace(area, |part| soup.grid(part)),
-            Edit::Write(_) | Edit::Load(_) => {
-                edit.in_bands(|cells| self.replace(cells.area(), |_| Ok(cells)))
+            Edit::Fill(soup, area) => {
+                (1..self.cells.planes).try_for_each(|plane| self.replace(area, plane, Grid::new))?;
+                self.replace(area, 0, |part| soup.grid(part))
             }
+            Edit::Write(_) | Edit::Load(_) => edit.in_bands(|cells| self.write(cells)),
         }
     }
 

@@ -6,6 +6,8 @@
 //!
 //! On a torus the ghosts repeat the other end of the row. On a plane both margins stay dead. Where the
 //! edges join in any other way, `glue.rs` fills them in before each pass.
+//!
+//! With more than two states, each row is there once for each binary digit of a state: its *planes*.
 
 use super::tile::{BYTES, GHOSTS, OWN_BYTES};
 use crate::cells::grid::{Grid, bits_at, copy_bits};
@@ -21,41 +23,57 @@ pub(super) const MARGIN_BYTES: usize = MARGIN as usize / 8;
 
 pub(super) struct Sheet {
     pub area: Rect,
-    /// Words from one row to the next.
+    pub planes: usize,
+    /// Words in one plane of a row.
     pub stride: usize,
     pub words: Vec<u64>,
 }
 
 impl Sheet {
-    pub fn new(surface: Surface) -> Result<Self> {
-        Ok(Self {
-            area: surface.area,
-            stride: stride(surface),
-            words: memory::zeroed(Self::bytes(surface) / 8)?,
-        })
+    pub fn new(surface: Surface, planes: usize) -> Result<Self> {
+        let words = memory::zeroed(Self::bytes(surface, planes) / 8)?;
+        Ok(Self { area: surface.area, planes, stride: stride(surface), words })
     }
 
-    pub fn bytes(surface: Surface) -> u128 {
-        8 * stride(surface) as u128 * u128::from(surface.area.height)
+    pub fn bytes(surface: Surface, planes: usize) -> u128 {
+        8 * (planes * stride(surface)) as u128 * u128::from(surface.area.height)
     }
 
-    /// A row with its margins, counted from the top of the grid.
-    pub fn row(&self, row: u64) -> &[u64] {
-        &self.words[row as usize * self.stride..][..self.stride]
+    /// Words from one row to the next.
+    pub fn pitch(&self) -> usize {
+        self.planes * self.stride
     }
 
-    pub fn row_mut(&mut self, row: u64) -> &mut [u64] {
-        &mut self.words[row as usize * self.stride..][..self.stride]
+    /// A plane of a row with its margins, counted from the top of the grid.
+    pub fn row(&self, row: u64, plane: usize) -> &[u64] {
+        &self.words[(row as usize * self.planes + plane) * self.stride..][..self.stride]
     }
 
-    /// As `CellSource::read`.
-    pub fn read(&self, area: Rect) -> Result<Grid> {
+    pub fn row_mut(&mut self, row: u64, plane: usize) -> &mut [u64] {
+        &mut self.words[(row as usize * self.planes + plane) * self.stride..][..self.stride]
+    }
+
+    /// As `row`, for the cells that are not in state 0. With several planes they are gathered in `scratch`.
+    #[inline(always)]
+    pub fn occupied<'a>(&'a self, row: u64, scratch: &'a mut Vec<u64>) -> &'a [u64] {
+        if self.planes == 1 {
+            return self.row(row, 0);
+        }
+        self.row(row, 0).clone_into(scratch);
+        for plane in 1..self.planes {
+            scratch.iter_mut().zip(self.row(row, plane)).for_each(|(any, digit)| *any |= digit);
+        }
+        scratch
+    }
+
+    /// As `CellSource::read`, for one plane.
+    pub fn read(&self, area: Rect, plane: usize) -> Result<Grid> {
         let mut grid = Grid::new(area)?;
         if let Some(shared) = self.area.intersection(area) {
             let from = MARGIN + shared.x.abs_diff(self.area.x);
             let to = shared.x.abs_diff(area.x);
             for y in shared.y..shared.bottom() {
-                copy_bits(self.row(y.abs_diff(self.area.y)), from, grid.row_mut(y), to, shared.width);
+                copy_bits(self.row(y.abs_diff(self.area.y), plane), from, grid.row_mut(y), to, shared.width);
             }
         }
         Ok(grid)

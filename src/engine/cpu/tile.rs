@@ -10,6 +10,7 @@
 //! A cell's neighbours are then the very same bit of the planes and the lines beside it, so a
 //! generation is nothing but Boolean operations, with a shift only where the planes or lines run out.
 //!
+//! A generation is made in place. Each line is replaced by the future of the next, so the cells move up by a row.
 //! Each generation spoils one more cell on every side, so only the middle of a tile is stored.
 
 use crate::engine::logic::{Compiled, Line, Logic, with_logic};
@@ -30,6 +31,8 @@ pub(super) fn rows_needed(own_rows: usize, generations: usize) -> usize {
 
 /// Tiles side by side, which share their rows.
 pub(super) struct Strip<'a, 'b> {
+    /// How many entries of `source` and `target` a row has: one for each binary digit of a state.
+    pub planes: usize,
     /// From `generations` rows above the first target row. A tile starts every `OWN_BYTES`.
     pub source: &'a [&'a [u8]],
     /// The own cells of the tiles from `first_tile` on.
@@ -51,7 +54,19 @@ pub(super) struct Border {
     pub rows: [isize; 2],
 }
 
+impl Border {
+    /// Counted from the corner of the tile at a byte of the rows, once it has been through a generation.
+    #[inline(always)]
+    pub fn seen_from(self, offset: usize, generation: usize) -> Self {
+        Self {
+            columns: self.columns.map(|x| x - 8 * offset as isize),
+            rows: self.rows.map(|y| y - generation as isize - 1),
+        }
+    }
+}
+
 impl Strip<'_, '_> {
+    /// For two states.
     #[inline(always)]
     pub fn advance<V: Lanes, const PARTS: usize>(&mut self, simd: V::Token) {
         const { assert!(PARTS * size_of::<V>() == BYTES) };
@@ -60,23 +75,25 @@ impl Strip<'_, '_> {
         let lines = &mut storage[..count + 2];
         for (index, _) in self.active.iter().enumerate().filter(|(_, active)| **active) {
             let offset = (self.first_tile + index) * OWN_BYTES;
-            self.load(simd, offset, &mut lines[..count]);
+            self.load(simd, 0, offset, &mut lines[..count]);
             for generation in 0..self.generations {
                 self.prefetch_share(generation, offset, index * OWN_BYTES);
-                with_logic!(self.phases[generation % 2], logic => step(logic, lines));
-                if let Some(Border { columns, rows }) = self.border {
-                    let columns = columns.map(|x| x - 8 * offset as isize);
-                    kill(simd, &mut lines[..count], columns, rows.map(|y| y - generation as isize - 1));
+                repeat_first_lines(lines);
+                with_logic!(self.phases[generation % 2], logic => logic.step_lines(lines));
+                if let Some(border) = self.border {
+                    let Border { columns, rows } = border.seen_from(offset, generation);
+                    kill(simd, &mut lines[..count], columns, rows);
                 }
             }
-            self.store(index * OWN_BYTES, &lines[..count]);
+            self.store(0, index * OWN_BYTES, &lines[..count]);
         }
     }
 
     #[inline(always)]
-    fn load<V: Lanes, const PARTS: usize>(
+    pub fn load<V: Lanes, const PARTS: usize>(
         &self,
         simd: V::Token,
+        digit: usize,
         offset: usize,
         lines: &mut [Line<V, PARTS>],
     ) {
@@ -85,8 +102,8 @@ impl Strip<'_, '_> {
             for (part, planes) in line.iter_mut().enumerate() {
                 let mut rows = [V::of_byte(simd, 0); 8];
                 for (eighth, row) in rows.iter_mut().enumerate() {
-                    *row =
-                        V::load(simd, &self.source[eighth * count + index][offset + part * size_of::<V>()..]);
+                    let source = self.source[(eighth * count + index) * self.planes + digit];
+                    *row = V::load(simd, &source[offset + part * size_of::<V>()..]);
                 }
                 *planes = transpose(rows);
             }
@@ -94,7 +111,12 @@ impl Strip<'_, '_> {
     }
 
     #[inline(always)]
-    fn store<V: Lanes, const PARTS: usize>(&mut self, offset: usize, lines: &[Line<V, PARTS>]) {
+    pub fn store<V: Lanes, const PARTS: usize>(
+        &mut self,
+        digit: usize,
+        offset: usize,
+        lines: &[Line<V, PARTS>],
+    ) {
         for (index, line) in lines.iter().enumerate() {
             let mut rows = [[0; BYTES]; 8];
             for (part, &planes) in line.iter().enumerate() {
@@ -103,7 +125,9 @@ impl Strip<'_, '_> {
                 }
             }
             for (eighth, row) in rows.iter().enumerate() {
-                if let Some(target) = self.target.get_mut(eighth * lines.len() + index) {
+                if let Some(target) =
+                    self.target.get_mut((eighth * lines.len() + index) * self.planes + digit)
+                {
                     target[offset..][..OWN_BYTES].copy_from_slice(&row[GHOSTS / 8..][..OWN_BYTES]);
                 }
             }
@@ -113,7 +137,7 @@ impl Strip<'_, '_> {
     /// Fetches a few rows of this tile's target and the next tile's source. No hardware prefetcher
     /// follows hundreds of rows at once, and spread over the generations the wait is hidden.
     #[inline(always)]
-    fn prefetch_share(&self, generation: usize, source_offset: usize, target_offset: usize) {
+    pub fn prefetch_share(&self, generation: usize, source_offset: usize, target_offset: usize) {
         let share = self.source.len().div_ceil(GHOSTS);
         for row in generation * share..(generation + 1) * share {
             if let Some(byte) =
@@ -128,12 +152,10 @@ impl Strip<'_, '_> {
     }
 }
 
-/// One generation, in place. Each line is replaced by the future of the next, so the cells move up
-/// by a row: the top row, which has no neighbour above it, drops out.
+/// Fills in the two spare lines: below the last line come the first ones again, an eighth of the tile further down.
 #[inline(always)]
-fn step<V: Lanes, const PARTS: usize>(logic: impl Logic, lines: &mut [Line<V, PARTS>]) {
+pub(super) fn repeat_first_lines<V: Lanes, const PARTS: usize>(lines: &mut [Line<V, PARTS>]) {
     let count = lines.len() - 2;
-    // Below the last line come the first ones again, an eighth of the tile further down.
     for extra in 0..2 {
         let mut line = lines[extra];
         for plane in line.as_flattened_mut() {
@@ -141,12 +163,11 @@ fn step<V: Lanes, const PARTS: usize>(logic: impl Logic, lines: &mut [Line<V, PA
         }
         lines[count + extra] = line;
     }
-    logic.step_lines(lines);
 }
 
 /// Kills those of the columns and rows that are inside the tile.
 #[inline(always)]
-fn kill<V: Lanes, const PARTS: usize>(
+pub(super) fn kill<V: Lanes, const PARTS: usize>(
     simd: V::Token,
     lines: &mut [Line<V, PARTS>],
     columns: [isize; 2],

@@ -2,6 +2,7 @@
 
 use super::glue::Halo;
 use super::sheet::{self, MARGIN_BYTES, Sheet};
+use super::states::Transitions;
 use super::tile::{self, BYTES, Border, GHOSTS, OWN_BYTES, Strip};
 use super::workers::Workers;
 use crate::engine::logic::Compiled;
@@ -33,8 +34,10 @@ struct Shared<'a> {
     source: &'a Sheet,
     dead_row: &'a [u64],
     pass: Pass,
-    halo: Option<&'a Halo>,
+    /// For each plane, if the edges are glued.
+    halos: &'a [Halo],
     phases: [&'a Compiled; 2],
+    transitions: Option<&'a Transitions>,
 }
 
 impl Tiling {
@@ -60,21 +63,22 @@ impl Tiling {
         target: &mut Sheet,
         pass: Pass,
         phases: [&Compiled; 2],
+        transitions: Option<&Transitions>,
     ) -> Result<()> {
-        let halo = match self.surface.beyond() {
-            Beyond::Glued => Some(Halo::around(source, self.surface, pass.generations.into())?),
-            Beyond::Dead | Beyond::Wrapped => None,
-        };
+        let glued_planes = (0..source.planes).filter(|_| self.surface.beyond() == Beyond::Glued);
+        let halos =
+            glued_planes.map(|plane| Halo::around(source, plane, self.surface, pass.generations.into()));
+        let halos = halos.collect::<Result<Vec<_>>>()?;
         let source = &*source;
         if !pass.skips {
             self.active.fill(true);
         }
         let dead_row = vec![0; if self.surface.beyond() == Beyond::Wrapped { 0 } else { source.stride }];
-        let job = Shared { source, dead_row: &dead_row, pass, halo: halo.as_ref(), phases };
+        let job = Shared { source, dead_row: &dead_row, pass, halos: &halos, phases, transitions };
         let mut rest = &mut target.words[..];
         let bands = self.active.chunks(self.across).enumerate().filter_map(|(band, active)| {
             let Range { start, end } = self.rows(band);
-            let words = rest.split_off_mut(..(end - start) as usize * source.stride)?;
+            let words = rest.split_off_mut(..(end - start) as usize * source.pitch())?;
             active.contains(&true).then_some((band, active, words))
         });
         let changed = self.workers.map(bands, |(band, active, words)| {
@@ -113,18 +117,20 @@ impl Tiling {
         let generations = job.pass.generations as usize;
         let top = rows.start as i64 - generations as i64;
         let height = self.surface.area.height;
-        let source =
-            (top..).take(tile::rows_needed((rows.end - rows.start) as usize, generations)).map(|row| {
-                match self.surface.beyond() {
-                    _ if (0..height as i64).contains(&row) => job.source.row(row as u64),
-                    Beyond::Wrapped => job.source.row(row.rem_euclid(height as i64) as u64),
-                    Beyond::Glued | Beyond::Dead => {
-                        job.halo.and_then(|halo| halo.row(row, height)).unwrap_or(job.dead_row)
-                    }
-                }
-            });
-        let from_ghosts = |row| &bytemuck::cast_slice::<u64, u8>(row)[MARGIN_BYTES - GHOSTS / 8..];
-        let source: Vec<&[u8]> = source.map(from_ghosts).collect();
+        let planes = job.source.planes;
+        let row_count = tile::rows_needed((rows.end - rows.start) as usize, generations);
+        let mut source = Vec::with_capacity(row_count * planes);
+        for row in (top..).take(row_count) {
+            for plane in 0..planes {
+                let words = match self.surface.beyond() {
+                    _ if (0..height as i64).contains(&row) => job.source.row(row as u64, plane),
+                    Beyond::Wrapped => job.source.row(row.rem_euclid(height as i64) as u64, plane),
+                    Beyond::Glued => job.halos[plane].row(row, height).unwrap_or(job.dead_row),
+                    Beyond::Dead => job.dead_row,
+                };
+                source.push(&bytemuck::cast_slice::<u64, u8>(words)[MARGIN_BYTES - GHOSTS / 8..]);
+            }
+        }
         let border = (self.surface.beyond() == Beyond::Dead).then(|| Border {
             columns: [-1, self.surface.area.width as isize].map(|x| x + GHOSTS as isize),
             rows: [-1, self.surface.area.height as isize].map(|y| y - top as isize),
@@ -144,9 +150,25 @@ impl Tiling {
             pieces.filter(|(_, (_, active))| active.contains(&true)),
             |(piece, (target, active))| {
                 let first_tile = piece * tiles;
-                let mut strip =
-                    Strip { source: &source, target, first_tile, active, generations, phases: job.phases, border };
-                with_simd!(self.instructions, simd, V => strip.advance::<V, { BYTES / size_of::<V>() }>(simd));
+                let Shared { phases, transitions, .. } = job;
+                let mut strip = Strip {
+                    planes,
+                    source: &source,
+                    target,
+                    first_tile,
+                    active,
+                    generations,
+                    phases,
+                    border,
+                };
+                match transitions {
+                    None => with_simd!(self.instructions, simd, V => {
+                        strip.advance::<V, { BYTES / size_of::<V>() }>(simd);
+                    }),
+                    Some(transitions) => with_simd!(self.instructions, simd, V => {
+                        strip.advance_states::<V, { BYTES / size_of::<V>() }>(simd, transitions);
+                    }),
+                }
             },
         );
     }
@@ -155,7 +177,8 @@ impl Tiling {
     fn differs(&self, source: &Sheet, top: u64, words: &[u64], column: usize) -> bool {
         let end = (self.surface.area.width as usize).div_ceil(8).min((column + 1) * OWN_BYTES);
         let cells = |row| &bytemuck::cast_slice::<u64, u8>(row)[MARGIN_BYTES..][column * OWN_BYTES..end];
-        (top..).zip(words.chunks(source.stride)).any(|(row, now)| cells(now) != cells(source.row(row)))
+        let before = source.words[top as usize * source.pitch()..].chunks(source.stride);
+        words.chunks(source.stride).zip(before).any(|(now, before)| cells(now) != cells(before))
     }
 
     /// Makes active some tiles, given by column and band, and their neighbours.

@@ -16,7 +16,8 @@ pub(super) fn remembered(gpu: &Gpu, shape: &Shape, circuits: [Circuit; 2]) -> Re
         [Circuit::Table(_), _] => "tables",
         _ => "other rules",
     };
-    Remembered::new("kernels.json", format_args!("{}; 2^{texels} texels; {rule}", gpu.identity()))
+    let planes = if shape.planes > 1 { format!("; {} planes", shape.planes) } else { String::new() };
+    Remembered::new("kernels.json", format_args!("{}; 2^{texels} texels; {rule}{planes}", gpu.identity()))
 }
 
 /// Changes one setting at a time and keeps each change that is clearly faster, until none is.

@@ -68,7 +68,7 @@ impl Jobs {
         let layout = binding::layout(&gpu.device, STEP_BINDINGS);
         let bind = |from, to, plan: &wgpu::Buffer| {
             let resources = [
-                slab.uniform.as_entire_binding(),
+                slab.uniforms[0].as_entire_binding(),
                 BindingResource::TextureView(from),
                 plan.as_entire_binding(),
                 BindingResource::TextureView(to),

@@ -14,6 +14,7 @@ mod stepper;
 mod tests;
 mod textures;
 mod tuning;
+mod wide;
 
 use super::schedule::Schedule;
 use super::{Edit, Engine, EngineKind, Memory, Picture, Runner, Watch};
@@ -56,7 +57,7 @@ pub(crate) struct Resident {
     pub slabs: Vec<ResidentSlab>,
 }
 
-/// What `layout.wgsl` binds, and the rows of the grid that it holds.
+/// What `layout.wgsl` binds for the first plane, and the rows of the grid that it holds.
 #[cfg_attr(not(feature = "viewer"), allow(dead_code, reason = "only a window reads it"))]
 pub(crate) struct ResidentSlab {
     pub uniform: wgpu::Buffer,
@@ -69,6 +70,7 @@ pub(crate) struct GpuEngine {
     /// Absent from a fork until it changes.
     stepper: Option<Stepper>,
     settings: Settings,
+    rule: Rule,
     /// For the steps from even and from odd generations.
     circuits: [Circuit; 2],
     generation: u64,
@@ -89,32 +91,35 @@ impl GpuEngine {
         generation: u64,
         settings: Settings,
     ) -> Result<Self> {
-        let texture_side = settings.cuts.texture_side.min(gpu.device.limits().max_texture_dimension_2d);
-        let shapes = Shape::cut(surface, Cuts { texture_side, ..settings.cuts })?;
+        let states = rule.kind_of_states();
+        let side_limit = gpu.device.limits().max_texture_dimension_2d;
+        let shapes = Shape::cut(surface, states.digits() as u32, settings.cuts, side_limit)?;
         let circuits = Circuit::phases(rule);
         let known = match settings.tuning {
             TuningChoice::Fixed(tuning) => Some(tuning),
             TuningChoice::Auto => calibration::remembered(&gpu, &shapes[0], circuits).recall(),
             TuningChoice::Calibrate => None,
         };
-        let tuning = known.unwrap_or_else(|| Tuning::guess(&gpu.info, &shapes[0]));
+        let tuning = known.unwrap_or_else(|| Tuning::guess(&gpu.info, &shapes[0])).fitted_to(states);
+        let has_step_kernel = rule.wide().is_none();
         let horizon = shapes.iter().map(Shape::horizon).min().filter(|_| settings.skips_settled);
         let bytes = 2 * shapes.iter().map(Shape::bytes).sum::<u64>();
         let (textures, stepper) = allocate(&gpu, surface, settings.memory, bytes, || {
             let shapes = shapes.iter().map(|&shape| Shape { job_rows: tuning.job_rows(), ..shape });
-            let textures = Textures::new(gpu.clone(), surface, shapes)?;
-            let stepper = Stepper::new(&textures)?;
+            let textures = Textures::new(gpu.clone(), surface, states, shapes)?;
+            let stepper = Stepper::new(&textures, rule, settings.cuts)?;
             Ok((textures, Some(stepper)))
         })?;
         Ok(Self {
             textures,
             stepper,
             settings,
+            rule,
             circuits,
             generation,
             schedule: Schedule::new(surface, rule, horizon),
             tuning,
-            search: known.is_none().then(|| Search::new(tuning)),
+            search: (known.is_none() && has_step_kernel).then(|| Search::new(tuning)),
             allowance: Allowance::default(),
             batch: 1,
         })
@@ -142,7 +147,9 @@ impl GpuEngine {
         let gpu = self.textures.gpu.clone();
         let mut stepper = match self.stepper.take() {
             Some(stepper) => stepper,
-            None => self.allocate_as_much_again(Stepper::new)?,
+            None => {
+                self.allocate_as_much_again(|textures| Stepper::new(textures, self.rule, self.settings.cuts))?
+            }
         };
         let result = gpu.guarded(|| work(self, &mut stepper, &gpu));
         self.stepper = Some(stepper);
@@ -200,13 +207,7 @@ impl GpuEngine {
                 }
                 continue;
             }
-            let remaining = end - self.generation;
-            // Only powers of two, so that no more than four kernels are ever compiled.
-            let pass = self.schedule.next(remaining, 1 << remaining.min(self.tuning.stages.into()).ilog2());
-            let circuits = circuit::starting_at(self.circuits, self.generation);
-            self.generation += u64::from(pass.generations);
-            self.allowance.generations += u64::from(pass.generations);
-            stepper.record(&mut self.textures, submissions, pass, self.tuning, circuits)?;
+            self.record_pass(stepper, submissions, end - self.generation)?;
             if submissions.pass_recorded()? {
                 self.allowance.stepped(submissions.take_time());
                 if !watch(self.generation) {
@@ -215,6 +216,30 @@ impl GpuEngine {
             }
         }
         Ok(true)
+    }
+
+    fn record_pass(
+        &mut self,
+        stepper: &mut Stepper,
+        submissions: &mut Submissions,
+        remaining: u64,
+    ) -> Result<()> {
+        let first = self.generation;
+        if self.rule.wide().is_some() {
+            self.generation += 1;
+            return stepper.record_wide(&mut self.textures, submissions, first);
+        }
+        // Only powers of two, so that no more than four kernels are ever compiled.
+        let pass = self.schedule.next(remaining, 1 << remaining.min(self.tuning.stages.into()).ilog2());
+        self.generation += u64::from(pass.generations);
+        self.allowance.generations += u64::from(pass.generations);
+        stepper.record(
+            &mut self.textures,
+            submissions,
+            pass,
+            self.tuning,
+            circuit::starting_at(self.circuits, first),
+        )
     }
 
     fn due_for_trial(&self) -> Option<Tuning> {
@@ -229,7 +254,7 @@ impl GpuEngine {
         let gpu = self.textures.gpu.clone();
         let seconds = gpu.guarded(|| {
             self.retune(stepper, candidate);
-            stepper.time(&self.textures, candidate, circuit::starting_at(self.circuits, self.generation))
+            stepper.time(&self.textures, self.tuning, circuit::starting_at(self.circuits, self.generation))
         });
         // One that the driver refuses has done the cells no harm, and has simply lost.
         gpu.check()?;
@@ -247,18 +272,17 @@ impl GpuEngine {
     }
 
     fn retune(&mut self, stepper: &mut Stepper, tuning: Tuning) {
-        self.tuning = tuning;
+        self.tuning = tuning.fitted_to(self.textures.states);
         self.schedule.forget();
         for slab in &mut self.textures.slabs {
-            slab.shape.job_rows = tuning.job_rows();
-            self.textures.gpu.queue.write_buffer(&slab.uniform, 0, bytemuck::bytes_of(&slab.shape));
+            slab.set_job_rows(&self.textures.gpu, self.tuning.job_rows());
         }
         *stepper = stepper.recut(&self.textures);
     }
 
     fn resident(&self) -> Resident {
         let slabs = self.textures.slabs.iter().map(|slab| ResidentSlab {
-            uniform: slab.uniform.clone(),
+            uniform: slab.uniforms[0].clone(),
             cells: slab.cells.clone(),
             rows: slab.shape.top..slab.shape.top + slab.shape.rows,
         });
@@ -293,6 +317,10 @@ impl CellSource for GpuEngine {
 
     fn read(&self, area: Rect) -> Result<Grid> {
         self.textures.gpu.guarded(|| self.textures.read(area))
+    }
+
+    fn states(&self) -> u16 {
+        self.rule.states()
     }
 
     fn digest(&self) -> Result<Digest> {
@@ -383,7 +411,7 @@ impl Engine for GpuEngine {
     }
 
     fn picture(&self) -> Picture<'_> {
-        Picture { drawable: self, resident: Some(self.resident()) }
+        Picture { drawable: self, resident: (self.rule.states() == 2).then(|| self.resident()) }
     }
 
     fn runner(&self) -> Runner<'_> {

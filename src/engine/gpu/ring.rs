@@ -45,7 +45,7 @@ pub(super) struct Ring {
 impl Ring {
     /// `None` unless the edges are glued.
     pub fn around(textures: &Textures) -> Option<Self> {
-        let Textures { gpu, surface, slabs } = textures;
+        let Textures { gpu, surface, slabs, .. } = textures;
         (surface.beyond() == Beyond::Glued).then(|| {
             let pieces = surface.ring(GHOSTS.into()).map(|piece| RingPiece::new(piece, surface.area));
             let words = 4 * halo_texels(&slabs[0]) + 2 * (slabs[0].shape.height + 2 * GHOSTS);
@@ -56,15 +56,21 @@ impl Ring {
         })
     }
 
-    /// Records the bringing up to date of every slab's seam and outer halo.
-    pub fn refresh(&self, commands: &mut Commands, slabs: &[Slab]) -> Result<()> {
+    /// Records the bringing up to date of a plane of every slab's seam and outer halo.
+    pub fn refresh(&self, plane: usize, commands: &mut Commands, slabs: &[Slab]) -> Result<()> {
         let resources = [self.pieces.as_entire_binding(), self.words.as_entire_binding()];
         for slab in slabs {
-            slab.run(commands, GpuKernel::Gather, &resources, Extent::Items((self.words.size() / 4) as u32))?;
+            slab.run_on(
+                plane,
+                commands,
+                GpuKernel::Gather,
+                &resources,
+                Extent::Items((self.words.size() / 4) as u32),
+            )?;
         }
         for slab in slabs {
             let resources = [
-                slab.uniform.as_entire_binding(),
+                slab.uniforms[plane].as_entire_binding(),
                 self.words.as_entire_binding(),
                 BindingResource::TextureView(&slab.cells),
             ];

@@ -8,21 +8,23 @@ use std::ops::Range;
 /// The sizes at which a grid is cut. Tests and `verify` make them small, to put seams in small grids.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cuts {
-    /// The most texels along a side of a texture; the adapter may allow fewer.
+    /// The most texels along a side of a plane; the adapter may allow fewer.
     pub texture_side: u32,
     pub tile_columns: u32,
     pub tile_rows: u32,
+    /// The most cells along a side of a section, under Larger than Life.
+    pub section_side: u32,
 }
 
 impl Cuts {
-    pub const SMALL: Self = Self { texture_side: 72, tile_columns: 1, tile_rows: 20 };
+    pub const SMALL: Self = Self { texture_side: 72, tile_columns: 1, tile_rows: 20, section_side: 120 };
     /// No driver refuses this much in one piece, and no card takes long over it.
     const TEXTURE_BYTES: u64 = 512 << 20;
 }
 
 impl Default for Cuts {
     fn default() -> Self {
-        Self { texture_side: u32::MAX, tile_columns: 4, tile_rows: 256 }
+        Self { texture_side: u32::MAX, tile_columns: 4, tile_rows: 256, section_side: 4096 }
     }
 }
 
@@ -46,20 +48,25 @@ pub(super) struct Shape {
     pub last_tile_row: u32,
     pub beyond: u32,
     pub zero: u32,
+    pub planes: u32,
+    pub plane_rows: u32,
+    pub plane: u32,
+    pub padding: u32,
 }
 
 impl Shape {
     /// The slabs of a grid, from the top. Their `job_rows` are left for the tuning to set.
-    pub fn cut(surface: Surface, cuts: Cuts) -> Result<Vec<Self>> {
+    /// `side_limit` is the adapter's, for a texture.
+    pub fn cut(surface: Surface, planes: u32, cuts: Cuts, side_limit: u32) -> Result<Vec<Self>> {
         let width = surface.area.width as u32;
         let height = surface.area.height as u32;
         let columns = width.div_ceil(OWN_CELLS);
         let is_glued = surface.beyond() == Beyond::Glued;
         let stored_columns = columns + u32::from(is_glued);
-        let folds = stored_columns.div_ceil(cuts.texture_side);
+        let folds = stored_columns.div_ceil(cuts.texture_side.min(side_limit));
         let fold = stored_columns.div_ceil(folds);
-        let rows_by_bytes = Cuts::TEXTURE_BYTES / (u64::from(fold * folds) * u64::from(TEXEL_BYTES));
-        let capacity = (cuts.texture_side / folds).min(rows_by_bytes as u32);
+        let rows_by_bytes = Cuts::TEXTURE_BYTES / (u64::from(fold * folds * planes) * u64::from(TEXEL_BYTES));
+        let capacity = (cuts.texture_side.min(side_limit / planes) / folds).min(rows_by_bytes as u32);
         let (count, halo) = match capacity.saturating_sub(2 * GHOSTS) {
             _ if height <= capacity && !is_glued => (1, 0),
             own if height <= own => (1, GHOSTS),
@@ -83,6 +90,7 @@ impl Shape {
             tile_columns,
             tile_rows,
             tiles_across,
+            planes,
             beyond: surface.beyond() as u32,
             ..Self::default()
         };
@@ -94,7 +102,8 @@ impl Shape {
                 let rows = edge(slab + 1) - top;
                 let first_tile_row = tiles_down;
                 tiles_down += (rows / tile_rows).max(1);
-                Self { top, rows, first_tile_row, last_tile_row: tiles_down - 1, ..common }
+                let plane_rows = folds * (rows + 2 * halo);
+                Self { top, rows, plane_rows, first_tile_row, last_tile_row: tiles_down - 1, ..common }
             })
             .collect();
         Ok(slabs.into_iter().map(|slab| Self { tiles_down, ..slab }).collect())
@@ -107,9 +116,7 @@ impl Shape {
     }
 
     pub fn extent(&self) -> wgpu::Extent3d {
-        let stored_columns = self.columns + u32::from(self.beyond == Beyond::Glued as u32);
-        let height = stored_columns.div_ceil(self.fold) * self.stored_rows();
-        wgpu::Extent3d { width: self.fold, height, depth_or_array_layers: 1 }
+        wgpu::Extent3d { width: self.fold, height: self.planes * self.plane_rows, depth_or_array_layers: 1 }
     }
 
     /// Of one texture.
@@ -124,6 +131,15 @@ impl Shape {
 
     pub fn stored_rows(&self) -> u32 {
         self.rows + 2 * self.halo
+    }
+
+    /// As in `layout.wgsl`.
+    pub fn column_start(&self, column: u32) -> u32 {
+        if column >= self.columns {
+            self.width
+        } else {
+            (column * OWN_CELLS).min(self.width.saturating_sub(GHOSTS))
+        }
     }
 
     /// The columns of texels that own some grid columns.

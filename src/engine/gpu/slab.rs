@@ -12,14 +12,22 @@ use wgpu::{BindingResource, TextureUsages, TextureView};
 
 pub(super) struct Slab {
     pub shape: Shape,
-    pub uniform: wgpu::Buffer,
+    /// For each plane.
+    pub uniforms: Vec<wgpu::Buffer>,
     pub cells: TextureView,
 }
 
 impl Slab {
     pub fn new(gpu: &Gpu, shape: Shape) -> Self {
-        let uniform = gpu.upload(bytemuck::bytes_of(&shape), wgpu::BufferUsages::UNIFORM);
-        Self { shape, uniform, cells: texture(gpu, &shape) }
+        let uniform =
+            |plane| gpu.upload(bytemuck::bytes_of(&Shape { plane, ..shape }), wgpu::BufferUsages::UNIFORM);
+        Self { shape, uniforms: (0..shape.planes).map(uniform).collect(), cells: texture(gpu, &shape) }
+    }
+
+    /// Only kernels that start from the first plane have jobs.
+    pub fn set_job_rows(&mut self, gpu: &Gpu, job_rows: u32) {
+        self.shape.job_rows = job_rows;
+        gpu.queue.write_buffer(&self.uniforms[0], 0, bytemuck::bytes_of(&self.shape));
     }
 
     /// Another texture of the same shape, with no live cells.
@@ -32,7 +40,7 @@ impl Slab {
         Rect::new(grid.x, grid.y + i64::from(self.shape.top), grid.width, self.shape.rows.into())
     }
 
-    /// Records one run of a kernel on this slab's cells.
+    /// Records one run of a kernel that goes through all the planes of this slab's cells.
     pub fn run(
         &self,
         commands: &mut Commands,
@@ -40,12 +48,25 @@ impl Slab {
         resources: &[BindingResource],
         extent: Extent,
     ) -> Result<()> {
-        let own = [self.uniform.as_entire_binding(), BindingResource::TextureView(&self.cells)];
+        self.run_on(0, commands, kernel, resources, extent)
+    }
+
+    /// Records one run of a kernel that works on one plane.
+    pub fn run_on(
+        &self,
+        plane: usize,
+        commands: &mut Commands,
+        kernel: GpuKernel,
+        resources: &[BindingResource],
+        extent: Extent,
+    ) -> Result<()> {
+        let own = [self.uniforms[plane].as_entire_binding(), BindingResource::TextureView(&self.cells)];
         commands.run(kernel, &[&own, resources].concat(), extent)
     }
 
-    /// The current cells from a row on, counted from the top of the halo.
-    pub fn at_stored_row(&self, stored_row: u32) -> Rows<'_> {
+    /// A plane of the current cells from a row on, counted from the top of the halo.
+    pub fn at_stored_row(&self, plane: usize, stored_row: u32) -> Rows<'_> {
+        let stored_row = plane as u32 * self.shape.plane_rows + stored_row;
         Rows { shape: &self.shape, cells: &self.cells, stored_row }
     }
 }

@@ -3,23 +3,30 @@
 use super::jobs::{Jobs, Scope};
 use super::pacing::Submissions;
 use super::ring::Ring;
+use super::shape::Cuts;
 use super::slab::Slab;
 use super::textures::Textures;
 use super::tuning::{Method, Tuning};
+use super::wide::WideStepper;
 use crate::cells::pending::Pending;
 use crate::engine::schedule::Pass;
 use crate::error::Result;
 use crate::gpu::commands::Commands;
 use crate::gpu::kernel::{GpuKernel, StepConstants};
 use crate::gpu::texel::GHOSTS;
+use crate::rule::Rule;
 use crate::rule::circuit::Circuit;
 use crate::space::Beyond;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub(super) struct Stepper {
     /// For each slab.
     jobs: Vec<Jobs>,
     ring: Option<Ring>,
+    rule: Rule,
+    /// Takes the place of the step kernel under Larger than Life.
+    wide: Option<Arc<WideStepper>>,
     /// A word for each tile, set by the last survey if the tile or one beside it changed, and one for glued edges.
     active_tiles: wgpu::Buffer,
     /// As in `recount.wgsl`.
@@ -29,20 +36,31 @@ pub(super) struct Stepper {
 }
 
 impl Stepper {
-    pub fn new(textures: &Textures) -> Result<Self> {
+    pub fn new(textures: &Textures, rule: Rule, cuts: Cuts) -> Result<Self> {
         let gpu = &textures.gpu;
         let mut held = textures.bytes();
         let spare = |slab: &Slab| gpu.allocate(&mut held, slab.shape.bytes(), || slab.spare(gpu));
         let spares = textures.slabs.iter().map(spare).collect::<Result<_>>()?;
-        Ok(Self::with_spares(textures, spares))
+        let wide = rule.wide().map(|wide| Arc::new(WideStepper::new(textures, wide, cuts)));
+        Ok(Self::with_spares(textures, spares, rule, wide))
     }
 
     /// A stepper with the same spare textures, for slabs whose `job_rows` have changed.
     pub fn recut(&self, textures: &Textures) -> Self {
-        Self::with_spares(textures, self.spares().into_iter().cloned().collect())
+        Self::with_spares(
+            textures,
+            self.spares().into_iter().cloned().collect(),
+            self.rule,
+            self.wide.clone(),
+        )
     }
 
-    fn with_spares(textures: &Textures, spares: Vec<wgpu::TextureView>) -> Self {
+    fn with_spares(
+        textures: &Textures,
+        spares: Vec<wgpu::TextureView>,
+        rule: Rule,
+        wide: Option<Arc<WideStepper>>,
+    ) -> Self {
         let gpu = &textures.gpu;
         let shape = textures.slabs[0].shape;
         Self {
@@ -53,6 +71,8 @@ impl Stepper {
                 .map(|(slab, spare)| Jobs::new(gpu, slab, spare))
                 .collect(),
             ring: Ring::around(textures),
+            rule,
+            wide,
             active_tiles: gpu.storage(4 * (u64::from(shape.tiles_across) * u64::from(shape.tiles_down) + 1)),
             population: gpu.storage(8),
             uncounted: Some(Scope::All),
@@ -68,6 +88,20 @@ impl Stepper {
         self.uncounted = Some(Scope::All);
     }
 
+    /// Records a step from `generation` under Larger than Life.
+    pub fn record_wide(
+        &mut self,
+        textures: &mut Textures,
+        submissions: &mut Submissions,
+        generation: u64,
+    ) -> Result<()> {
+        let wide = self.wide.as_ref().expect("the rule is wide");
+        wide.record(textures, &self.spares(), submissions, generation)?;
+        textures.slabs.iter_mut().zip(&mut self.jobs).for_each(|(slab, jobs)| jobs.swap(slab));
+        self.uncounted = Some(Scope::All);
+        Ok(())
+    }
+
     /// Records a pass, whose even and odd stages apply `circuits`.
     pub fn record(
         &mut self,
@@ -77,11 +111,14 @@ impl Stepper {
         tuning: Tuning,
         circuits: [Circuit; 2],
     ) -> Result<()> {
-        let kernel = step_kernel(textures, Tuning { stages: pass.generations, ..tuning }, circuits);
+        let kernel =
+            step_kernel(textures, self.rule, Tuning { stages: pass.generations, ..tuning }, circuits);
         let scope = if pass.skips { Scope::Listed } else { Scope::All };
         textures.exchange_halos(&mut submissions.commands)?;
         if let Some(ring) = &self.ring {
-            ring.refresh(&mut submissions.commands, &textures.slabs)?;
+            textures
+                .planes()
+                .try_for_each(|plane| ring.refresh(plane, &mut submissions.commands, &textures.slabs))?;
         }
         for (index, (slab, jobs)) in textures.slabs.iter_mut().zip(&mut self.jobs).enumerate() {
             if index > 0 && submissions.passes_are_slow() {
@@ -115,7 +152,7 @@ impl Stepper {
     /// Seconds for one generation of the first slab. Only the spare cells are written.
     pub fn time(&self, textures: &Textures, tuning: Tuning, circuits: [Circuit; 2]) -> Result<f64> {
         const LONG_ENOUGH: Duration = Duration::from_millis(5);
-        let kernel = step_kernel(textures, tuning, circuits);
+        let kernel = step_kernel(textures, self.rule, tuning, circuits);
         let run = |passes: u32| -> Result<Duration> {
             let start = Instant::now();
             let mut commands = Commands::new(&textures.gpu);
@@ -159,7 +196,7 @@ impl Stepper {
     }
 }
 
-fn step_kernel(textures: &Textures, tuning: Tuning, circuits: [Circuit; 2]) -> GpuKernel {
+fn step_kernel(textures: &Textures, rule: Rule, tuning: Tuning, circuits: [Circuit; 2]) -> GpuKernel {
     let width = textures.slabs[0].shape.width;
     let beyond = textures.surface.beyond();
     GpuKernel::Step(StepConstants {
@@ -171,5 +208,7 @@ fn step_kernel(textures: &Textures, tuning: Tuning, circuits: [Circuit; 2]) -> G
         aligned: width.is_multiple_of(4),
         laps: if beyond == Beyond::Wrapped && width < GHOSTS { GHOSTS } else { 1 },
         circuits,
+        states: rule.kind_of_states(),
+        neighbours: rule.neighbours(),
     })
 }

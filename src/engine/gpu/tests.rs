@@ -3,11 +3,13 @@
 use super::jobs::Plan;
 use super::ring::RingPiece;
 use super::textures::{Region, Totals};
+use super::wide::legs;
 use super::*;
 use crate::cells::hash::Soup;
 use crate::engine::Edit;
-use crate::gpu::kernel::{GpuKernel, StepConstants, ViewKernel};
+use crate::gpu::kernel::{GpuKernel, StepConstants, ViewKernel, WalkConstants, WideKernel};
 use crate::gpu::{adapters, instance};
+use crate::rule::States;
 use crate::space::{Beyond, Size, Surface};
 use crate::testing::shaders::{Layout, assert_layout, assert_portable};
 use crate::testing::{GLIDER, back_ends, run};
@@ -15,7 +17,21 @@ use crate::testing::{GLIDER, back_ends, run};
 #[test]
 fn structs_are_laid_out_as_the_shaders_have_them() {
     assert_layout!(GpuKernel::Read.source(), "Slab", Shape: width height top rows halo columns fold job_rows
-        tile_columns tile_rows tiles_across tiles_down first_tile_row last_tile_row beyond zero);
+        tile_columns tile_rows tiles_across tiles_down first_tile_row last_tile_row beyond zero planes plane_rows plane padding);
+    let walk = GpuKernel::Wide(WideKernel::Walk(WalkConstants {
+        slant: -1,
+        taps: 8,
+        ranges: 2,
+        ..Default::default()
+    }))
+    .source();
+    assert_layout!(walk, "Frame", wide::Frame: words rows range margin first_column columns first_row section_rows);
+    assert_layout!(walk, "Leg", legs::Leg: taps ranges band_rows steps padding);
+    assert_layout!(walk, "Tap", legs::Tap: x y layer weight);
+    assert_layout!(walk, "Range", legs::Range: start extent shift padding);
+    let enter = GpuKernel::Wide(WideKernel::Enter).source();
+    assert_layout!(enter, "Entry", wide::Entry: source corner size words rows);
+    assert_layout!(enter, "Member", legs::Member: state layers);
     assert_layout!(GpuKernel::Gather.source(), "Piece", RingPiece: start end source rightwards downwards);
     assert_layout!(GpuKernel::Read.source(), "Region", Region: left right first_row rows word_start words
         world_word world_y key threshold padding);
@@ -41,6 +57,8 @@ fn every_kernel_needs_no_optional_feature_and_translates_for_metal_and_dx12() {
         aligned: false,
         laps: 8,
         circuits,
+        states: States::Two,
+        neighbours: Rule::LIFE.neighbours(),
     };
     let blocks = StepConstants { in_blocks: true, ternary: true, ..strips };
     let kernels = [
@@ -52,6 +70,17 @@ fn every_kernel_needs_no_optional_feature_and_translates_for_metal_and_dx12() {
             beyond: Beyond::Glued,
             ..strips
         }),
+        GpuKernel::Step(StepConstants { states: States::Decaying(200), ..strips }),
+        GpuKernel::Step(StepConstants { states: States::Super, workgroup_size: 32, ..blocks }),
+        GpuKernel::Wide(WideKernel::Enter),
+        GpuKernel::Wide(WideKernel::Count),
+        GpuKernel::Wide(WideKernel::Walk(WalkConstants {
+            slant: -1,
+            taps: 8,
+            ranges: 2,
+            ..Default::default()
+        })),
+        GpuKernel::Wide(WideKernel::Apply { states: States::Two, is_inverted: true }),
         GpuKernel::Gather,
         GpuKernel::Spread,
         GpuKernel::Survey,

@@ -10,14 +10,17 @@ use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::gpu::commands::{Commands, Extent};
 use crate::gpu::kernel::{COUNTING_ROWS, GpuKernel};
+use crate::rule::States;
 use crate::space::{Beyond, Rect, Surface};
 use bytemuck::{Pod, Zeroable};
+use std::ops::Range;
 use std::sync::Arc;
 use wgpu::{BindingResource, BufferUsages};
 
 pub(super) struct Textures {
     pub gpu: Arc<Gpu>,
     pub surface: Surface,
+    pub states: States,
     pub slabs: Vec<Slab>,
 }
 
@@ -69,10 +72,19 @@ pub(super) enum Source<'a> {
 }
 
 impl Textures {
-    pub fn new(gpu: Arc<Gpu>, surface: Surface, shapes: impl Iterator<Item = Shape>) -> Result<Self> {
+    pub fn new(
+        gpu: Arc<Gpu>,
+        surface: Surface,
+        states: States,
+        shapes: impl Iterator<Item = Shape>,
+    ) -> Result<Self> {
         let mut held = 0;
         let slabs = shapes.map(|shape| gpu.allocate(&mut held, shape.bytes(), || Slab::new(&gpu, shape)));
-        Ok(Self { slabs: slabs.collect::<Result<_>>()?, gpu, surface })
+        Ok(Self { slabs: slabs.collect::<Result<_>>()?, gpu, surface, states })
+    }
+
+    pub fn planes(&self) -> Range<usize> {
+        0..self.states.digits()
     }
 
     pub fn bytes(&self) -> u64 {
@@ -80,7 +92,8 @@ impl Textures {
     }
 
     pub fn duplicate(&self) -> Result<Self> {
-        let copy = Self::new(self.gpu.clone(), self.surface, self.slabs.iter().map(|slab| slab.shape))?;
+        let copy =
+            Self::new(self.gpu.clone(), self.surface, self.states, self.slabs.iter().map(|slab| slab.shape))?;
         let mut commands = Commands::new(&self.gpu);
         for (from, to) in self.slabs.iter().zip(&copy.slabs) {
             let [source, target] = [from, to].map(|slab| slab.cells.texture().as_image_copy());
@@ -102,9 +115,11 @@ impl Textures {
                 }
                 let receiver = &self.slabs[neighbour % count];
                 let resources =
-                    [receiver.uniform.as_entire_binding(), BindingResource::TextureView(&receiver.cells)];
+                    [receiver.uniforms[0].as_entire_binding(), BindingResource::TextureView(&receiver.cells)];
                 let texels = Extent::Items(slab.shape.columns * slab.shape.halo);
-                slab.run(commands, GpuKernel::Halo { downwards }, &resources, texels)?;
+                for plane in self.planes() {
+                    slab.run_on(plane, commands, GpuKernel::Halo { downwards }, &resources, texels)?;
+                }
             }
         }
         Ok(())
@@ -112,7 +127,7 @@ impl Textures {
 
     /// Waits for each band before it asks for the next, so that a large area is never in memory twice.
     pub fn read(&self, area: Rect) -> Result<Grid> {
-        let mut grid = Grid::new(area)?;
+        let mut grid = Grid::with_states(area, self.states.count())?;
         for (index, band) in self.bands(area) {
             grid.paste(&self.ask_band(index, band)?.collect()?);
         }
@@ -120,20 +135,28 @@ impl Textures {
     }
 
     pub fn ask_read(&self, area: Rect) -> Result<Pending<Grid>> {
-        let grid = Grid::new(area)?;
+        let grid = Grid::with_states(area, self.states.count())?;
         let bands =
             self.bands(area).map(|(index, band)| self.ask_band(index, band)).collect::<Result<_>>()?;
         Ok(Pending::gather(grid, bands, |grid, band| grid.paste(&band)))
     }
 
     fn ask_band(&self, slab: usize, band: Rect) -> Result<Pending<Grid>> {
+        let digits = self.planes().map(|plane| self.ask_plane(slab, plane, band)).collect::<Result<_>>()?;
+        let states = self.states.count();
+        Ok(Pending::gather(Vec::new(), digits, Vec::push)
+            .then(move |digits| Grid::from_digits(digits, states)))
+    }
+
+    fn ask_plane(&self, slab: usize, plane: usize, band: Rect) -> Result<Pending<Grid>> {
         let mut cells = Grid::new(band)?;
         let region = Region { words: 2 * cells.stride() as u32, ..self.region(slab, band) };
         let uniform = self.uniform(region);
         let words = self.gpu.storage(size_of_val(cells.words()) as u64);
         let resources = [uniform.as_entire_binding(), words.as_entire_binding()];
         let mut commands = Commands::new(&self.gpu);
-        self.slabs[slab].run(
+        self.slabs[slab].run_on(
+            plane,
             &mut commands,
             GpuKernel::Read,
             &resources,
@@ -147,6 +170,24 @@ impl Textures {
 
     /// Replaces the cells of `area`, by way of the spare textures.
     pub fn replace(&self, spares: &[&wgpu::TextureView], area: Rect, source: Source) -> Result<()> {
+        self.planes().try_for_each(|plane| match source {
+            Source::Cells(cells) => {
+                self.replace_plane(spares, plane, area, Source::Cells(&*cells.digit(plane)?))
+            }
+            Source::Soup(_) if plane == 0 => self.replace_plane(spares, plane, area, source),
+            Source::Soup(soup) => {
+                self.replace_plane(spares, plane, area, Source::Soup(Soup { density: 0.0, ..soup }))
+            }
+        })
+    }
+
+    fn replace_plane(
+        &self,
+        spares: &[&wgpu::TextureView],
+        plane: usize,
+        area: Rect,
+        source: Source,
+    ) -> Result<()> {
         let mut in_flight = None;
         for (index, band) in self.bands(area) {
             let slab = &self.slabs[index];
@@ -170,8 +211,14 @@ impl Textures {
             let columns = slab.shape.columns_of(region.left..region.right);
 
             let mut commands = Commands::new(&self.gpu);
-            slab.run(&mut commands, kernel, &resources, Extent::Items(columns.len() as u32 * region.rows))?;
-            let target = slab.at_stored_row(slab.shape.halo + region.first_row);
+            slab.run_on(
+                plane,
+                &mut commands,
+                kernel,
+                &resources,
+                Extent::Items(columns.len() as u32 * region.rows),
+            )?;
+            let target = slab.at_stored_row(plane, slab.shape.halo + region.first_row);
             Rows { cells: spare, ..target }.copy_to(target, commands.encoder()?, columns, region.rows);
             // Waiting keeps the uploads from piling up in memory.
             if let Some(earlier) = in_flight.replace(commands.submit()?) {
@@ -195,6 +242,11 @@ impl Textures {
     }
 
     pub fn ask_digest(&self) -> Result<Pending<Digest>> {
+        let digits = self.planes().map(|plane| self.ask_digest_of(plane)).collect::<Result<_>>()?;
+        Ok(Pending::gather(Vec::new(), digits, Vec::push).then(|digits| Ok(Digest::of_digits(digits))))
+    }
+
+    fn ask_digest_of(&self, plane: usize) -> Result<Pending<Digest>> {
         let mut commands = Commands::new(&self.gpu);
         let sums = self.gpu.storage(8);
         for (index, slab) in self.slabs.iter().enumerate() {
@@ -202,7 +254,7 @@ impl Textures {
             let uniform = self.uniform(region);
             let resources = [uniform.as_entire_binding(), sums.as_entire_binding()];
             let strips = Extent::Items(region.words * region.rows.div_ceil(COUNTING_ROWS));
-            slab.run(&mut commands, GpuKernel::Digest, &resources, strips)?;
+            slab.run_on(plane, &mut commands, GpuKernel::Digest, &resources, strips)?;
         }
         commands.download(&sums, sums.size(), |bytes| Digest(bytemuck::pod_read_unaligned(bytes)))
     }

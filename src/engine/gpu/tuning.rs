@@ -3,6 +3,7 @@
 use super::shape::Shape;
 use crate::error::{Error, Result};
 use crate::gpu::texel::GHOSTS;
+use crate::rule::States;
 use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr};
 
@@ -49,11 +50,13 @@ impl Tuning {
     pub(super) fn guess(adapter: &wgpu::AdapterInfo, shape: &Shape) -> Self {
         const NVIDIA: u32 = 0x10de;
         let ternary = adapter.vendor == NVIDIA;
+        // A strip keeps two rows of each plane in registers for every stage.
+        let strip_stages = (8 / shape.planes.next_power_of_two()).max(2);
         let rows_for =
             |invocations: u32| (shape.columns * shape.rows / invocations).next_power_of_two().min(256);
         if adapter.device_type == wgpu::DeviceType::Cpu {
             return Self {
-                stages: 8,
+                stages: strip_stages,
                 method: Method::Strips(rows_for(512).max(64)),
                 workgroup_size: 32,
                 ternary,
@@ -67,7 +70,23 @@ impl Tuning {
         if strip_rows < 128 && shape.rows >= blocks.job_rows() / 2 {
             blocks
         } else {
-            Self { method: Method::Strips(strip_rows.max(128)), ..blocks }
+            Self { stages: strip_stages, method: Method::Strips(strip_rows.max(128)), ..blocks }
+        }
+    }
+
+    /// The nearest tuning that a rule with these states can have.
+    pub(super) fn fitted_to(self, states: States) -> Self {
+        match self.method {
+            // Every adapter has 16 KiB of workgroup memory, and a block takes 64 bytes an invocation for each plane.
+            Method::Blocks => {
+                let most = 256 / states.digits().next_power_of_two() as u32;
+                let workgroup_size =
+                    if states == States::Two { self.workgroup_size } else { self.workgroup_size.min(most) };
+                Self { workgroup_size, ..self }
+            }
+            // Each stage is a copy of a circuit that takes a driver seconds to compile.
+            Method::Strips(_) if states == States::Super => Self { stages: self.stages.min(2), ..self },
+            Method::Strips(_) => self,
         }
     }
 
@@ -182,7 +201,7 @@ mod tests {
         let card = wgpu::AdapterInfo::new(wgpu::DeviceType::DiscreteGpu, wgpu::Backend::Vulkan);
         for side in [4096, 8192, 16384, 32768, 65536] {
             let surface = Surface::torus(Size::new(side, side).unwrap());
-            let slab = Shape::cut(surface, Cuts { texture_side: 32768, ..Cuts::default() }).unwrap()[0];
+            let slab = Shape::cut(surface, 1, Cuts::default(), 32768).unwrap()[0];
             let tuning = Tuning::guess(&card, &slab);
             let slab = Shape { job_rows: tuning.job_rows(), ..slab };
             let warps = slab.jobs().div_ceil(tuning.jobs_a_group()) * tuning.workgroup_size / 32;

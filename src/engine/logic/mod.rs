@@ -33,15 +33,19 @@ pub(super) enum Compiled {
 }
 
 impl Compiled {
-    /// For the steps from even and from odd generations.
-    pub fn phases(rule: Rule, layout: Layout, instructions: InstructionSet) -> [Self; 2] {
-        let compile = |circuit| match circuit {
+    pub fn new(circuit: Circuit, layout: Layout, instructions: InstructionSet) -> Self {
+        match circuit {
             Circuit::Life => Self::Life,
             Circuit::Gates(gates) => Self::Gates(Gates(gates)),
             Circuit::Table(table) => {
                 Self::Program(Arc::new(Program::new(&circuit::netlist(table), layout, instructions)))
             }
-        };
+        }
+    }
+
+    /// For the steps from even and from odd generations.
+    pub fn phases(rule: Rule, layout: Layout, instructions: InstructionSet) -> [Self; 2] {
+        let compile = |circuit| Self::new(circuit, layout, instructions);
         let [even, odd] = Circuit::phases(rule);
         let first = compile(even);
         let second = if odd == even { first.clone() } else { compile(odd) };

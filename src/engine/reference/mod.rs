@@ -1,10 +1,14 @@
-//! The rule as a textbook states it: one cell at a time, eight neighbours.
+//! The rule as a textbook states it: one cell at a time, and one neighbour at a time.
 //!
 //! Every other engine is judged against this one, so it borrows none of their ideas. It reads the rule's
 //! spelling for itself, finds its own neighbours across an edge, and under B0 applies the true rule to the
 //! true states.
 
+mod edges;
+mod marks;
 mod notation;
+mod reading;
+mod wide;
 
 use super::{Edit, Engine, EngineKind, Memory, Picture, Runner, Watch, sample_by_counting};
 use crate::cells::grid::Grid;
@@ -12,15 +16,15 @@ use crate::cells::{CellSource, Census, Drawable, densities_by_bands};
 use crate::error::Result;
 use crate::memory::{self, MemoryLimit};
 use crate::rule::Rule;
-use crate::space::{Axis, Joins, Rect, Surface};
-use notation::COMPASS;
-use std::array::from_fn;
+use crate::space::{Rect, Surface};
+use edges::across_an_edge;
+use reading::Reading;
+use std::sync::Arc;
 
 pub(crate) struct Reference {
     surface: Surface,
     states: u16,
-    /// The next state of a dead and of a live cell, for each byte of neighbours in the order of the compass.
-    outcomes: [[bool; 256]; 2],
+    reading: Arc<Reading>,
     generation: u64,
     /// States, row by row from the top-left corner.
     cells: Vec<u8>,
@@ -33,48 +37,42 @@ impl Reference {
             format_args!("a {width}x{height} grid on the reference engine"),
             2 * surface.area.cells(),
         )?;
-        let spelling = rule.to_string();
-        let outcomes = [false, true].map(|is_alive| {
-            from_fn(|neighbours| {
-                notation::next(&spelling, is_alive, from_fn(|place| neighbours >> place & 1 == 1))
-            })
-        });
         Ok(Self {
             surface,
             states: rule.states(),
-            outcomes,
+            reading: Arc::new(Reading::of(&rule.to_string())),
             generation,
             cells: memory::zeroed(surface.area.cells())?,
         })
     }
 
-    /// Whether empty space is alive in this generation. A cell is stored as alive if it differs from it.
-    fn background(&self, generation: u64) -> bool {
-        self.outcomes[0][0] && (self.outcomes[1][255] || generation % 2 == 1)
+    /// The state of empty space in this generation: 0, or under B0 it may be 1. It swaps places with 0 when a cell
+    /// is stored.
+    fn background(&self, generation: u64) -> u8 {
+        let stays_alive = |state| self.reading.lives(|_, _| state);
+        u8::from(stays_alive(0) && (stays_alive(1) || generation % 2 == 1))
     }
 
     fn step(&mut self) -> Result<()> {
         let width = self.surface.area.width as isize;
         let height = self.surface.area.height as isize;
-        let background = self.background(self.generation);
-        let next_background = self.background(self.generation + 1);
-        let alive = |x: isize, y: isize| {
+        // Golly reads a marked rule with B0 as the rule for the complement, and its states as they are stored.
+        let is_stored_as_is = self.reading.has_marks();
+        let background = if is_stored_as_is { 0 } else { self.background(self.generation) };
+        let next_background = if is_stored_as_is { 0 } else { self.background(self.generation + 1) };
+        let state_at = |x: isize, y: isize| {
             let cell = if (0..width).contains(&x) && (0..height).contains(&y) {
                 Some((x, y))
             } else {
                 across_an_edge(self.surface.joins, width, height, x, y)
             };
-            cell.is_some_and(|(x, y)| self.cells[(y * width + x) as usize] == 1) != background
+            cell.map_or(0, |(x, y)| self.cells[(y * width + x) as usize]) ^ background
         };
         let mut next = memory::zeroed(self.surface.area.cells())?;
         for y in 0..height {
             for x in 0..width {
-                let neighbours = COMPASS
-                    .iter()
-                    .rev()
-                    .fold(0, |byte, (dx, dy)| 2 * byte + usize::from(alive(x + dx, y + dy)));
                 next[(y * width + x) as usize] =
-                    u8::from(self.outcomes[usize::from(alive(x, y))][neighbours] != next_background);
+                    self.reading.next(|dx, dy| state_at(x + dx, y + dy)) ^ next_background;
             }
         }
         self.cells = next;
@@ -93,36 +91,15 @@ impl Reference {
     }
 }
 
-/// The cell that touches the grid from `(x, y)`, just outside it. All are counted from its corner.
-fn across_an_edge(joins: Joins, width: isize, height: isize, x: isize, y: isize) -> Option<(isize, isize)> {
-    let is_past_a_side = !(0..width).contains(&x);
-    let is_past_an_end = !(0..height).contains(&y);
-    let nearest = (x.clamp(0, width - 1), y.clamp(0, height - 1));
-    let (x, y) = match joins {
-        Joins::Nowhere => return None,
-        Joins::Straight => (x, y),
-        Joins::Shifted { along: Axis::X, by } => (x + (y - nearest.1) * by as isize, y),
-        Joins::Shifted { along: Axis::Y, by } => (x, y + (x - nearest.0) * by as isize),
-        Joins::Klein { along: Axis::X, is_shifted } if is_past_an_end => {
-            (width - 1 - x - isize::from(is_shifted), y)
-        }
-        Joins::Klein { along: Axis::Y, is_shifted } if is_past_a_side => {
-            (x, height - 1 - y - isize::from(is_shifted))
-        }
-        Joins::Klein { .. } => (x, y),
-        Joins::Cross | Joins::Sphere if is_past_a_side && is_past_an_end => nearest,
-        Joins::Cross if is_past_an_end => (width - 1 - x, y),
-        Joins::Cross => (x, height - 1 - y),
-        Joins::Sphere => (nearest.1, nearest.0),
-    };
-    Some((x.rem_euclid(width), y.rem_euclid(height)))
-}
-
 impl CellSource for Reference {
     fn census(&self) -> Result<Census> {
         let live = self.cells_in(self.surface.area).filter(|&(index, ..)| self.cells[index] != 0);
         let each = live.map(|(_, x, y)| Census { population: 1, bounding_box: Some(Rect::new(x, y, 1, 1)) });
         Ok(each.fold(Census::default(), Census::merge))
+    }
+
+    fn states(&self) -> u16 {
+        self.states
     }
 
     fn read(&self, area: Rect) -> Result<Grid> {
@@ -164,7 +141,7 @@ impl Engine for Reference {
     fn fork(&self) -> Result<Box<dyn Engine>> {
         let mut cells = memory::zeroed(self.surface.area.cells())?;
         cells.copy_from_slice(&self.cells);
-        Ok(Box::new(Self { cells, ..*self }))
+        Ok(Box::new(Self { cells, reading: self.reading.clone(), ..*self }))
     }
 
     fn memory(&self) -> Memory {

@@ -25,13 +25,14 @@ const LETTERS: &[(char, &[usize])] = &[
     ('z', &[N, NE, S, SW]),
 ];
 
-/// The next state of a cell. `neighbours` are in the order of `COMPASS`.
-pub(super) fn next(rule: &str, is_alive: bool, neighbours: [bool; 8]) -> bool {
+/// Whether a cell is alive next under a two-state rule, which may lie beneath one with more. `neighbours` are in the order of `COMPASS`.
+pub(super) fn next(rule: &str, has_more_states: bool, is_alive: bool, neighbours: [bool; 8]) -> bool {
     let [n, ne, e, se, s, sw, w, nw] = neighbours;
     let number = |cells: &[bool]| cells.iter().fold(0, |number, &cell| 2 * number + usize::from(cell));
     if let Some(digits) = rule.strip_prefix("MAP") {
         let place = match digits.len() {
             6 => number(&[n, w, is_alive, e, s]),
+            22 if has_more_states => number(&[nw, n, w, is_alive, e, s, se]),
             22 => number(&[s, se, w, is_alive, e, nw, n]),
             _ => number(&[nw, n, ne, w, is_alive, e, sw, s, se]),
         };

@@ -80,7 +80,7 @@ impl Recipe {
         const UPDATES_A_SECOND_A_CORE: f64 = 1e11;
         const GENERATIONS_IF_UNKNOWN: u64 = 10_000;
         let generations = self.options.expected_generations.unwrap_or(GENERATIONS_IF_UNKNOWN);
-        let updates = self.surface.area.cells() as f64 * generations as f64;
+        let updates = self.surface.area.cells() as f64 * generations as f64 * self.rule.effort();
         let cores = self.options.threads.unwrap_or_else(cpu::cores);
         self.options.gpu.is_some() || updates > UPDATES_A_SECOND_A_CORE * cores as f64
     }
@@ -158,9 +158,11 @@ impl Switching {
             self.card = self.recipe.race();
         }
         let Card::Faster(winner) = &self.card else { return Ok(false) };
+        // The race was run under Life.
+        let work = cells * self.recipe.rule.effort();
         Ok(match &self.current {
-            Current::Cpu(_) => stint.favours_the_gpu(winner.rates, cells),
-            Current::Gpu(engine) => stint.favours_the_cpu(winner.rates, cells, engine.active_share()?),
+            Current::Cpu(_) => stint.favours_the_gpu(winner.rates, work),
+            Current::Gpu(engine) => stint.favours_the_cpu(winner.rates, work, engine.active_share()?),
         })
     }
 

@@ -1,7 +1,7 @@
 //! Any dense engine on the unbounded plane, a tube or a strip.
 //!
-//! Nothing moves faster than a cell a generation, so a pattern with m dead cells all round it can be
-//! advanced m generations as if the grid had no edges. Then it is measured again, and if it has come
+//! Nothing moves further in a generation than the rule's range, so a pattern with m ranges of dead cells all round
+//! it can be advanced m generations as if the grid had no edges. Then it is measured again, and if it has come
 //! near an edge, or shrunk far from them, it moves to a new grid.
 
 use crate::cells::quadtree;
@@ -21,6 +21,8 @@ const OVERSIZE: u128 = 3;
 /// The fast engines skip most of a margin, and run best some hundreds of generations at a time.
 const MIN_MARGIN: u64 = 192;
 const MIN_REFERENCE_MARGIN: u64 = 16;
+/// A grid is left once two thirds of a margin have gone, and must be good for a generation until then.
+const LEAST_RANGES: u64 = 3;
 /// Margins cost the sparse engine nothing, so it has them this many times as wide and moves less often.
 const SPARSE_MARGINS: u64 = 4;
 /// The generations that `auto` counts on spending on grids, until it has spent more.
@@ -104,12 +106,14 @@ impl Growing {
         let Some(live) = self.inner.cells().census()?.bounding_box else {
             return self.move_to(None, now + count);
         };
-        let margins = margins(self.options.kind, live);
-        let is_cramped = self.gap(live, self.area) < count.min(margins.0.min(margins.1) / 3);
+        let range = u64::from(self.rule.range());
+        let margins = margins(self.options.kind, range, live);
+        let is_cramped =
+            self.gap(live, self.area) < count.saturating_mul(range).min(margins.0.min(margins.1) / 3);
         let margins = if self.inner.runner().is_sparse { widened(margins) } else { margins };
         if is_cramped || self.area.cells() > OVERSIZE * padded(self.surface, live, margins).cells() {
             match self.move_to(Some(live), now) {
-                Err(error) if error.kind() == ErrorKind::Memory && self.gap(live, self.area) > 0 => {}
+                Err(error) if error.kind() == ErrorKind::Memory && self.gap(live, self.area) >= range => {}
                 moved => moved?,
             }
         }
@@ -148,12 +152,13 @@ impl Growing {
 
 /// The cells that a new grid for a pattern in `live` would have.
 pub(super) fn grid_cells(live: Rect) -> u128 {
-    padded(Surface::UNBOUNDED, live, margins(EngineKind::Auto, live)).cells()
+    padded(Surface::UNBOUNDED, live, margins(EngineKind::Auto, 1, live)).cells()
 }
 
 /// Dead columns and rows to put on each side. They grow with the pattern, so that moving stays rare.
-fn margins(kind: EngineKind, live: Rect) -> (u64, u64) {
+fn margins(kind: EngineKind, range: u64, live: Rect) -> (u64, u64) {
     let least = if kind == EngineKind::Reference { MIN_REFERENCE_MARGIN } else { MIN_MARGIN };
+    let least = least.max(LEAST_RANGES * range);
     (least.max(live.width / 16), least.max(live.height / 16))
 }
 
@@ -195,11 +200,14 @@ fn start_around(
         let grid = Surface { area, joins };
         let engine = start_expecting(options, grid, rule, generation, outlook)?;
         // An engine that starts sparse must have room to become dense.
-        let needed = cpu::grid_bytes(grid).max(engine.memory().held.into());
+        let needed =
+            (cpu::grid_bytes(grid) * rule.kind_of_states().digits() as u128).max(engine.memory().held.into());
         options.memory.admit_on_device("moving to a larger grid", u128::from(held) + needed)?;
         Ok((engine, area))
     };
-    let mut margins = margins(options.kind, live);
+    let range = u64::from(rule.range());
+    let narrowest = MIN_REFERENCE_MARGIN.max(range);
+    let mut margins = margins(options.kind, range, live);
     // An empty grid is sparse too, and says nothing about the cells to come.
     if let Some(previous) = previous
         && previous.runner().is_sparse
@@ -210,13 +218,13 @@ fn start_around(
     loop {
         match start(padded(surface, live, margins)) {
             Err::<_, Error>(error) if error.kind() == ErrorKind::Memory => {
-                if margins.0.max(margins.1) <= MIN_REFERENCE_MARGIN {
+                if margins.0.max(margins.1) <= narrowest {
                     let Rect { width, height, .. } = live;
                     return Err(error.at(format_args!(
                         "at generation {generation} the pattern spans {width}x{height} cells"
                     )));
                 }
-                let halved = |margin: u64| (margin / 2).max(MIN_REFERENCE_MARGIN);
+                let halved = |margin: u64| (margin / 2).max(narrowest);
                 margins = (halved(margins.0), halved(margins.1));
             }
             started => return started,

@@ -21,7 +21,9 @@ pub(super) fn start(
 ) -> Result<Box<dyn Engine>> {
     let has_edges = surface != Surface::UNBOUNDED;
     Ok(match options.kind {
-        EngineKind::Auto if !has_edges => Box::new(auto::Auto::new(options, rule, generation)?),
+        EngineKind::Auto if !has_edges && rule.is_plain() => {
+            Box::new(auto::Auto::new(options, rule, generation)?)
+        }
         EngineKind::HashLife if !has_edges => Box::new(HashLife::new(options, rule, generation)?),
         _ => Box::new(growing::Growing::new(options, surface, rule, generation, None)?),
     })

@@ -38,6 +38,11 @@ impl Circuit {
         if rule == Rule::LIFE { [Self::Life; 2] } else { rule.phases().map(Self::of) }
     }
 
+    /// The circuit that says whether any neighbour is alive.
+    pub fn any_neighbour(rule: Rule) -> Self {
+        Self::of(rule.any_neighbour())
+    }
+
     fn of(table: Table) -> Self {
         let by_count = |centre: u32, neighbours: u32| {
             let lowest_cells: Block = (1 << neighbours) - 1;

@@ -1,5 +1,7 @@
 //! The engines on bounded grids, against the reference.
 
+mod families;
+
 use super::gpu::{Method, Tuning, TuningChoice};
 use super::*;
 use crate::cells::hash::Digest;
@@ -55,7 +57,7 @@ fn surface(width: u64, height: u64, wraps: bool) -> Surface {
 /// The engine that a user gets and, for the cpu, each form that it can take, held to that form.
 fn forms(options: &EngineOptions, surface: Surface, rule: Rule, generation: u64) -> Vec<Box<dyn Engine>> {
     let chosen = start(options, surface, rule, generation).unwrap();
-    if options.kind != EngineKind::Cpu {
+    if options.kind != EngineKind::Cpu || !rule.is_plain() {
         return vec![chosen];
     }
     let instructions = options.instruction_set();

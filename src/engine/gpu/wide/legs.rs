@@ -1,0 +1,149 @@
+//! A Larger than Life rule as the lists that `shaders/wide` reads, which say what the fields mean.
+
+use crate::gpu::kernel::WalkConstants;
+use crate::rule::wide::{Direction, Verdicts, Wide};
+use bytemuck::{Pod, Zeroable};
+
+/// llvmpipe silently ends a shader's loops after 65,535 turns in all.
+const MOST_TURNS: u32 = 30_000;
+/// Few enough that a small card gets through them well within its driver's patience.
+const TAPS_IN_A_LEG: usize = 512;
+const RANGES_IN_A_LEG: usize = 256;
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(in crate::engine::gpu) struct Leg {
+    pub taps: [Tap; TAPS_IN_A_LEG],
+    pub ranges: [Range; RANGES_IN_A_LEG],
+    pub band_rows: u32,
+    pub steps: u32,
+    pub padding: [u32; 2],
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(in crate::engine::gpu) struct Tap {
+    pub x: i32,
+    pub y: i32,
+    pub layer: u32,
+    pub weight: i32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(in crate::engine::gpu) struct Range {
+    pub start: u32,
+    pub extent: u32,
+    pub shift: u32,
+    pub padding: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(in crate::engine::gpu) struct Member {
+    pub state: u32,
+    pub layers: u32,
+}
+
+pub(super) struct Route {
+    pub members: Vec<Member>,
+    pub layers: u32,
+    /// For the steps from even and from odd generations.
+    pub legs: [Vec<(Leg, WalkConstants)>; 2],
+    pub band_rows: u32,
+    pub reach: u32,
+}
+
+impl Route {
+    pub fn of(wide: &Wide) -> Self {
+        // A value is from -15 to 15, and so has five digits in two's complement.
+        const DIGIT_WEIGHTS: [i32; 5] = [1, 2, 4, 8, -16];
+        let counting = (0..).zip(wide.values()).filter(|&(_, value)| value != 0);
+        let mut members: Vec<_> =
+            counting.map(|(state, value)| Member { state, layers: value as u32 & 31 }).collect();
+        let layers = members.iter().map(|member| member.layers.ilog2() + 1).max().unwrap_or(1);
+
+        let stencil = wide.stencil(1);
+        let mut taps = Vec::new();
+        for (layer, digit_weight) in (0..layers).zip(DIGIT_WEIGHTS) {
+            taps.extend(stencil.taps.iter().map(|tap| Tap {
+                x: tap.x,
+                y: tap.y,
+                layer,
+                weight: tap.weight * digit_weight,
+            }));
+        }
+        // Short bands give a card many invocations, and each sums two ranges of rows for nothing.
+        let band_rows = (4 * wide.range).max(32);
+        let walk_rows = band_rows + 2 * wide.range;
+        let legs = wide
+            .phases()
+            .map(|verdicts| legs(band_rows, walk_rows, &stencil.running_sums, &taps, &ranges(&verdicts)));
+        // No buffer may be empty.
+        members.resize(members.len().max(1), Member::zeroed());
+        Self { members, layers, legs, band_rows, reach: stencil.reach }
+    }
+}
+
+/// What one leg does.
+#[derive(Clone, Copy, Default)]
+struct Duties<'a> {
+    running_sum: Option<Direction>,
+    taps: &'a [Tap],
+    ranges: Option<&'a [Range]>,
+}
+
+/// One leg for each running sum that goes down. The taps and the verdict join the first and the last if they can.
+fn legs(
+    band_rows: u32,
+    walk_rows: u32,
+    running_sums: &[Direction],
+    taps: &[Tap],
+    ranges: &[Range],
+) -> Vec<(Leg, WalkConstants)> {
+    let downwards = running_sums.iter().filter(|&&direction| direction != Direction::Right);
+    let mut all: Vec<_> =
+        downwards.map(|&direction| Duties { running_sum: Some(direction), ..Duties::default() }).collect();
+    let fits_in_a_walk =
+        |turns: usize| turns <= RANGES_IN_A_LEG && walk_rows * (turns as u32 + 2) <= MOST_TURNS;
+    match all.first_mut() {
+        Some(first) if fits_in_a_walk(taps.len()) => first.taps = taps,
+        _ => {
+            drop(all.splice(..0, taps.chunks(TAPS_IN_A_LEG).map(|taps| Duties { taps, ..Duties::default() })))
+        }
+    }
+    match all.last_mut() {
+        Some(last) if fits_in_a_walk(ranges.len()) => last.ranges = Some(ranges),
+        _ => all.extend(
+            ranges.chunks(RANGES_IN_A_LEG).map(|ranges| Duties { ranges: Some(ranges), ..Duties::default() }),
+        ),
+    }
+
+    let leg = |(index, duties): (usize, Duties)| {
+        let ranges = duties.ranges.unwrap_or_default();
+        let mut leg = Leg { band_rows, steps: duties.running_sum.map_or(1, |_| walk_rows), ..Leg::zeroed() };
+        leg.taps[..duties.taps.len()].copy_from_slice(duties.taps);
+        leg.ranges[..ranges.len()].copy_from_slice(ranges);
+        let constants = WalkConstants {
+            slant: duties.running_sum.map_or(0, |direction| direction.step().0),
+            taps: duties.taps.len() as u32,
+            ranges: ranges.len() as u32,
+            sums_rightwards: running_sums.contains(&Direction::Right),
+            is_first: index == 0,
+            gives_verdicts: duties.ranges.is_some(),
+        };
+        (leg, constants)
+    };
+    all.into_iter().enumerate().map(leg).collect()
+}
+
+fn ranges(verdicts: &Verdicts) -> Vec<Range> {
+    let mut ranges = Vec::new();
+    for (sums, shift) in [(&verdicts.if_dead, 0), (&verdicts.if_alive, 16)] {
+        for range in sums {
+            let extent = (range.end() - range.start()) as u32;
+            ranges.push(Range { start: *range.start() as u32, extent, shift, padding: 0 });
+        }
+    }
+    ranges
+}
