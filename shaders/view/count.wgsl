@@ -1,21 +1,8 @@
 // The density of square blocks of 1 to 16 cells a side, from the engine's own texture.
-// Follows layout.wgsl.
+// Follows blocks.wgsl.
 //
 // A texel's own cells are a whole number of blocks of any of those sizes. An invocation adds up
 // one block's height of texels, in five bit planes, and then counts each block under a mask.
-
-struct CountParams {
-    // The blocks wanted, from the grid's corner, and where the first of them goes.
-    first: vec2u,
-    size: vec2u,
-    corner: vec2u,
-    level: u32,
-    padding: u32,
-}
-
-@group(0) @binding(2) var<uniform> params: CountParams;
-// The bits of an f32, because only r32uint is sure to be both readable and writable.
-@group(0) @binding(3) var densities: texture_storage_2d<r32uint, read_write>;
 
 // The sum of some rows of one column of texels, a binary digit in each plane.
 fn add_up(column: u32, first_row: u32, end_row: u32) -> array<vec4u, 5> {

@@ -1,4 +1,5 @@
-// Colours each pixel by the density of the cells under it.
+// Colours each pixel by the density of the cells under it, and with more than two states by their tint.
+// Follows tint.wgsl.
 //
 // Nothing here knows where the camera is. `table` says which blocks each column and each row of
 // pixels covers, worked out on the CPU in integers, so the picture is exact at any distance from the
@@ -25,18 +26,20 @@ struct Exposure {
 struct Pane {
     exposure: Exposure,
     corner: vec2u,
-    // Colours to lay over a torus's seam and over its repeats, with their opacity.
+    // Colours to lay over a torus's seam and over its repeats, with their opacity. The second is the background.
     seam: u32,
     veil: u32,
 }
 
 override HEAT: bool;
+override TINTS: bool;
 
 @group(0) @binding(0) var<uniform> pane: Pane;
 @group(0) @binding(1) var table: texture_2d<u32>;
 // These two hold the bits of an f32.
 @group(0) @binding(2) var densities: texture_2d<u32>;
 @group(0) @binding(3) var heat: texture_2d<u32>;
+@group(0) @binding(4) var tints: texture_2d<u32>;
 
 fn shade(density: f32) -> u32 {
     let curve = pane.exposure;
@@ -77,12 +80,17 @@ fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
 
     var density = 0.0;
     var warmth = 0.0;
+    var tint = vec4(0.0);
     for (var j = 0u; j < row.z; j++) {
         var across = columns;
         for (var i = 0u; i < column.z; i++) {
             let block = vec2(across.indices.x, down.indices.x) & vec2(0xffffu);
             let weight = across.weights.x * down.weights.x;
-            density += weight * bitcast<f32>(textureLoad(densities, block, 0).x);
+            let share = weight * bitcast<f32>(textureLoad(densities, block, 0).x);
+            density += share;
+            if TINTS {
+                tint += weighted(textureLoad(tints, block, 0).x, share);
+            }
             if HEAT {
                 warmth += weight * bitcast<f32>(textureLoad(heat, block, 0).x);
             }
@@ -97,6 +105,9 @@ fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
     if HEAT {
         let cooled = mix(unpack4x8unorm(colours.z), unpack4x8unorm(colours.y), saturate(2.0 * warmth));
         colour = mix(cooled.rgb, colour, saturate(2.0 * warmth - 1.0));
+    }
+    if TINTS && mark == 0u && tint.a > 0.0 {
+        colour = mix(unpack4x8unorm(pane.veil).rgb, tint.rgb / tint.a, f32(shade(density)) / FULL);
     }
     let flags = column.w | row.w;
     colour = overlay(colour, pane.seam, (flags & SEAM) != 0u);

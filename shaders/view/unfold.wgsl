@@ -1,5 +1,5 @@
 // Lays the densities of part of the grid into a field, mirrored or turned as one copy shows them.
-// Follows `densities` in unfolding.rs. Densities are the bits of an f32.
+// Follows `samples` in unfolding.rs. Densities are the bits of an f32. Tints go the same way, with gains of 1.
 
 struct UnfoldParams {
     // The blocks to write, and where the first of them goes.
@@ -27,6 +27,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let block = select(mirrored, mirrored.yx, params.transposes != 0u);
     let last_block = select(last, last.yx, params.transposes != 0u);
     let gains = select(select(vec2(1.0), params.last_gains, block == last_block), params.first_gains, block == vec2(0u));
-    let density = bitcast<f32>(textureLoad(source, block, 0).x) * gains.x * gains.y;
-    textureStore(field, params.corner + id.xy, vec4(bitcast<u32>(density)));
+    let bits = textureLoad(source, block, 0).x;
+    let scaled = bitcast<u32>(bitcast<f32>(bits) * gains.x * gains.y);
+    textureStore(field, params.corner + id.xy, vec4(select(scaled, bits, all(gains == vec2(1.0)))));
 }

@@ -5,6 +5,7 @@ use crate::cells::grid::{Grid, low_bits};
 use crate::error::Result;
 use crate::memory;
 use crate::space::Rect;
+use std::ops::AddAssign;
 
 /// Cells as a picture sees them: counted in square blocks of `2^level` a side.
 pub(crate) trait Drawable {
@@ -33,6 +34,90 @@ impl Drawable for Grid {
     }
 }
 
+/// The cells under a rectangle of blocks. They reach past the range of an `i64` when the whole plane is in view.
+struct Cover {
+    level: u32,
+    left: i128,
+    top: i128,
+    cells: Rect,
+}
+
+impl Cover {
+    fn new((origin_x, origin_y): (i64, i64), level: u32, blocks: Rect) -> Self {
+        let edge = |origin: i64, block: i64| i128::from(origin) + (i128::from(block) << level);
+        let left = edge(origin_x, blocks.x);
+        let top = edge(origin_y, blocks.y);
+        let right = edge(origin_x, blocks.right());
+        let bottom = edge(origin_y, blocks.bottom());
+        let cells = Rect::between(clamped(left), clamped(top), clamped(right), clamped(bottom));
+        Self { level, left, top, cells }
+    }
+
+    fn bands(&self, extent: Option<Rect>) -> impl Iterator<Item = Rect> {
+        extent.and_then(|extent| extent.intersection(self.cells)).into_iter().flat_map(Rect::bands)
+    }
+
+    #[inline]
+    fn block_row(&self, y: i64) -> usize {
+        ((i128::from(y) - self.top) >> self.level) as usize
+    }
+
+    /// Counting goes a word at a time, in words that start a multiple of 64 cells from the left edge.
+    #[inline]
+    fn first_word(&self, band: Rect) -> i128 {
+        (i128::from(band.x) - self.left) >> 6
+    }
+
+    fn read(&self, cells: &dyn CellSource, band: Rect) -> Result<Grid> {
+        let start = clamped(self.left + (self.first_word(band) << 6));
+        cells.read(Rect::between(start, band.y, band.right(), band.bottom()))
+    }
+}
+
+fn clamped(edge: i128) -> i64 {
+    edge.clamp(i64::MIN.into(), i64::MAX.into()) as i64
+}
+
+/// For each of `blocks`, the sum of the `values` of its cells' states. State 0 adds nothing, and no other lies
+/// outside `extent`.
+pub(crate) fn sums_by_state<T: bytemuck::Pod + AddAssign>(
+    cells: &dyn Drawable,
+    extent: Option<Rect>,
+    level: u32,
+    blocks: Rect,
+    values: &[T; 256],
+) -> Result<Vec<T>> {
+    let cover = Cover::new(cells.block_origin(), level, blocks);
+    let side_in_word = 1 << level.min(6);
+    let mut sums: Vec<T> = memory::zeroed(blocks.cells())?;
+    for band in cover.bands(extent) {
+        let grid = cover.read(cells.source(), band)?;
+        let further_planes: Vec<_> = grid.planes().skip(1).collect();
+        for (row, (y, occupied)) in grid.rows().enumerate() {
+            let sums = &mut sums[cover.block_row(y) * blocks.width as usize..];
+            for (column, mut rest) in occupied.iter().copied().enumerate() {
+                let index = row * grid.stride() + column;
+                let first_block = ((cover.first_word(band) + column as i128) << 6 >> level) as usize;
+                while rest != 0 {
+                    let block = rest.trailing_zeros() >> level.min(6);
+                    let mut in_block = rest & low_bits(((block + 1) * side_in_word).into());
+                    rest ^= in_block;
+                    // Added one by one to the sum of a large block, floats would be lost to rounding.
+                    let mut sum = T::zeroed();
+                    while in_block != 0 {
+                        let bit = in_block.trailing_zeros();
+                        let digits = further_planes.iter().rev().map(|plane| (plane[index] >> bit & 1) as u8);
+                        sum += values[usize::from(1 + digits.fold(0, |high, digit| 2 * high + digit))];
+                        in_block &= in_block - 1;
+                    }
+                    sums[first_block + block as usize] += sum;
+                }
+            }
+        }
+    }
+    Ok(sums)
+}
+
 /// `Drawable::densities` for cells with no live cell outside `extent`.
 #[inline(always)] // So that a caller with a better instruction for counting bits gets to use it.
 pub(crate) fn densities_by_bands(
@@ -41,36 +126,20 @@ pub(crate) fn densities_by_bands(
     level: u32,
     blocks: Rect,
 ) -> Result<Vec<f32>> {
-    let (origin_x, origin_y) = cells.block_origin();
-    // Blocks reach past the range of an `i64` when the whole plane is in view.
-    let edge = |origin: i64, block: i64| i128::from(origin) + (i128::from(block) << level);
-    let clamped = |edge: i128| edge.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
-    let left = edge(origin_x, blocks.x);
-    let top = edge(origin_y, blocks.y);
-    let right = edge(origin_x, blocks.right());
-    let bottom = edge(origin_y, blocks.bottom());
-    let covered = Rect::between(clamped(left), clamped(top), clamped(right), clamped(bottom));
-
-    let bands = extent.and_then(|extent| extent.intersection(covered)).into_iter().flat_map(Rect::bands);
-    let block_row = |y: i64| ((i128::from(y) - top) >> level) as usize;
-    // Counting goes a word at a time, in words that start a multiple of 64 cells from the left edge.
-    let first_word = |band: Rect| (i128::from(band.x) - left) >> 6;
-    let read_in_words = |band: Rect| {
-        let start = clamped(left + (first_word(band) << 6));
-        cells.source().read(Rect::between(start, band.y, band.right(), band.bottom()))
-    };
+    let cover = Cover::new(cells.block_origin(), level, blocks);
+    let bands = cover.bands(extent);
     let width = blocks.width as usize;
 
     if level <= Tally::TOP_LEVEL {
         let mut densities: Vec<f32> = memory::zeroed(blocks.cells())?;
         for band in bands {
-            let cells = read_in_words(band)?;
-            let first_block = (first_word(band) << 6 >> level) as usize;
+            let cells = cover.read(cells.source(), band)?;
+            let first_block = (cover.first_word(band) << 6 >> level) as usize;
             let mut tally = Tally::new(level, cells.stride());
             for (y, row) in cells.rows() {
                 tally.add(row);
-                if y + 1 == band.bottom() || block_row(y + 1) != block_row(y) {
-                    tally.move_to(&mut densities[block_row(y) * width..][first_block..width]);
+                if y + 1 == band.bottom() || cover.block_row(y + 1) != cover.block_row(y) {
+                    tally.move_to(&mut densities[cover.block_row(y) * width..][first_block..width]);
                 }
             }
         }
@@ -79,9 +148,9 @@ pub(crate) fn densities_by_bands(
 
     let mut counts: Vec<u64> = memory::zeroed(blocks.cells())?;
     for band in bands {
-        for (y, row) in read_in_words(band)?.rows() {
-            let counts = &mut counts[block_row(y) * width..];
-            for (word, bits) in (first_word(band)..).zip(row) {
+        for (y, row) in cover.read(cells.source(), band)?.rows() {
+            let counts = &mut counts[cover.block_row(y) * width..];
+            for (word, bits) in (cover.first_word(band)..).zip(row) {
                 counts[(word >> (level - 6)) as usize] += u64::from(bits.count_ones());
             }
         }
@@ -201,6 +270,22 @@ mod tests {
         assert_eq!(grid.densities(1, Rect::new(-1, -1, 3, 2)).unwrap(), [0.25, 0.0, 0.0, 0.0, 0.5, 0.25]);
         let counts = grid.densities(7, Rect::new(-1, -1, 3, 2)).unwrap();
         assert!(counts.iter().map(|share| share * 16384.0).eq([2.0, 0.0, 0.0, 0.0, 3.0, 1.0]));
+    }
+
+    #[test]
+    fn sums_agree_with_adding_cell_by_cell_at_every_size_of_block() {
+        let grid = crate::testing::jumble(Rect::new(-101, -75, 333, 90), 256);
+        let values = std::array::from_fn(|state| (state * state) as u64);
+        for level in 0..9 {
+            let blocks = Rect::between(-300 >> level, -90 >> level, (170 >> level) + 1, (4 >> level) + 1);
+            let mut expected = vec![0; blocks.cells() as usize];
+            for (x, y) in grid.live_cells().filter(|(x, y)| blocks.contains(x >> level, y >> level)) {
+                let index = (y >> level).abs_diff(blocks.y) * blocks.width + (x >> level).abs_diff(blocks.x);
+                expected[index as usize] += values[usize::from(grid.state(x, y))];
+            }
+            let sums = sums_by_state(&grid, Some(grid.area()), level, blocks, &values).unwrap();
+            assert!(sums == expected, "level {level}");
+        }
     }
 
     #[test]

@@ -5,12 +5,14 @@ mod digits;
 pub(crate) mod grid;
 pub(crate) mod hash;
 pub(crate) mod orient;
+#[cfg(feature = "viewer")]
+mod overlay;
 pub(crate) mod pattern;
 pub(crate) mod pending;
 pub(crate) mod quadtree;
 mod tree;
 
-pub(crate) use densities::{Drawable, densities_by_bands, densities_by_bands_or_runs};
+pub(crate) use densities::{Drawable, densities_by_bands, densities_by_bands_or_runs, sums_by_state};
 
 use crate::cells::grid::{Grid, Run};
 use crate::cells::hash::Digest;

@@ -72,7 +72,9 @@ pub(crate) struct WalkConstants {
 #[cfg_attr(not(feature = "viewer"), allow(dead_code, reason = "only a window runs it"))]
 pub(crate) enum ViewKernel {
     Count,
+    Mix,
     Halve,
+    HalveTints,
     Heat,
     Unfold,
 }
@@ -164,7 +166,9 @@ impl GpuKernel {
             Self::Wide(WideKernel::Apply { states, .. }) => {
                 &(states::transitions(states, 0) + shaders!("dispatch", "layout", "wide/frame", "wide/apply"))
             }
-            Self::View(ViewKernel::Count) => shaders!("layout", "view/count"),
+            Self::View(ViewKernel::Count) => shaders!("layout", "view/blocks", "view/count"),
+            Self::View(ViewKernel::Mix) => shaders!("layout", "view/blocks", "view/tint", "view/mix"),
+            Self::View(ViewKernel::HalveTints) => shaders!("view/tint", "view/halve_tints"),
             Self::View(ViewKernel::Halve) => shaders!("view/halve"),
             Self::View(ViewKernel::Heat) => shaders!("view/heat"),
             Self::View(ViewKernel::Unfold) => shaders!("view/unfold"),
@@ -212,6 +216,10 @@ impl GpuKernel {
             Self::Wide(WideKernel::Walk(_)) => &[Uniform, Uniform, Input, Output, Output],
             Self::Wide(WideKernel::Apply { .. }) => &[Uniform, Texture, Uniform, Input, OutputCells, Output],
             Self::View(ViewKernel::Count) => &[Uniform, Texture, Uniform, ReadWriteBlocks],
+            Self::View(ViewKernel::Mix) => {
+                &[Uniform, Texture, Uniform, ReadWriteBlocks, ReadWriteBlocks, Uniform]
+            }
+            Self::View(ViewKernel::HalveTints) => &[Uniform, Texture, Texture, OutputBlocks],
             Self::View(ViewKernel::Halve | ViewKernel::Unfold) => &[Uniform, Texture, OutputBlocks],
             Self::View(ViewKernel::Heat) => &[Uniform, Texture, Texture, Texture, OutputBlocks],
         }
@@ -224,7 +232,7 @@ impl GpuKernel {
             Self::Step(step) => [step.workgroup_size, 1],
             Self::Sample | Self::Seal => [1, 1],
             Self::View(ViewKernel::Count) => [16, 4],
-            Self::View(ViewKernel::Halve | ViewKernel::Heat | ViewKernel::Unfold) => [16, 16],
+            Self::View(_) => [16, 16],
             _ => [64, 1],
         }
     }

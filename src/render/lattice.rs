@@ -1,16 +1,25 @@
 //! A world cut into square *blocks* of `2^level` cells a side, about as large as a pixel.
 
 use super::camera::{CELL, Camera, FRACTION_BITS, Fixed, edges, fixed};
+use super::colouring::{Colouring, Mix};
 use crate::cells::Drawable;
 use crate::error::Result;
 use crate::memory;
 use crate::space::{Axis, Beyond, Joins, Rect, Surface};
-use std::ops::Range;
+use std::ops::{AddAssign, Mul, Range};
 use std::sync::LazyLock;
 
 /// The densities of the eight cells that a byte holds.
 static CELLS_OF_BYTE: LazyLock<[[f32; 8]; 256]> =
     LazyLock::new(|| std::array::from_fn(|byte| std::array::from_fn(|bit| (byte >> bit & 1) as f32)));
+
+/// What is known of a block: its density, or its `Mix`.
+pub(super) trait Sample: bytemuck::Pod + AddAssign + Mul<f32, Output = Self> {}
+
+impl<T: bytemuck::Pod + AddAssign + Mul<f32, Output = T>> Sample for T {}
+
+/// Samples some blocks of a grid itself, row by row.
+pub(super) type Counter<'a, T> = &'a dyn Fn(&Lattice, Rect) -> Result<Vec<T>>;
 
 /// A world cut into blocks, as `Drawable::densities` cuts it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,6 +93,19 @@ impl Lattice {
             }
         }
         Ok(densities)
+    }
+
+    /// As `densities`, for cells in more than two states.
+    pub fn mixes(&self, cells: &dyn Drawable, blocks: Rect, colouring: Colouring) -> Result<Vec<Mix>> {
+        // To find the live cells would take longer than to read this many empty ones.
+        const SOON_READ: u128 = 1 << 26;
+        let covered = blocks.cells().saturating_mul(4u128.saturating_pow(self.level));
+        let extent = if self.surface.size().is_some() || covered <= SOON_READ {
+            Some(self.surface.area)
+        } else {
+            cells.source().census()?.bounding_box
+        };
+        colouring.mixes(cells, extent, self.level, blocks)
     }
 
     /// The blocks that hold the cells of `area`.

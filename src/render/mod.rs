@@ -1,18 +1,21 @@
 //! Cells to pixels. A [`Camera`] picks the part of the world, `sampling` says which blocks of cells
-//! each pixel covers, and a [`Theme`] turns their density into colour. `raster` does this on the CPU,
-//! and `device` on the GPU for the window.
+//! each pixel covers, and a [`Theme`] turns their density into colour. With more than two states a
+//! [`Colouring`] mixes the cells' own colours. `raster` does this on the CPU, and `device` on the GPU for the window.
 
 mod camera;
+pub(crate) mod colouring;
 #[cfg(feature = "viewer")]
 pub(crate) mod device;
 mod lattice;
 #[cfg(feature = "viewer")]
 mod movement;
 pub(crate) mod png;
+pub(crate) mod quantise;
 pub(crate) mod raster;
 mod sampling;
 pub(crate) mod theme;
 mod unfolding;
 
 pub(crate) use camera::Camera;
+pub(crate) use colouring::Colouring;
 pub(crate) use theme::Theme;

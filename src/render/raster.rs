@@ -1,10 +1,9 @@
-//! Draws cells on the CPU, as indices into a theme's palette.
+//! Draws cells on the CPU: two states as indices into a theme's palette, and more as colours.
 
-use super::Camera;
-use super::lattice::Lattice;
+use super::lattice::{Counter, Lattice, Sample};
 use super::sampling::{BlockSpan, pieces};
-use super::theme::Exposure;
-use super::unfolding;
+use super::theme::{Colour, Exposure};
+use super::{Camera, Colouring, unfolding};
 use crate::cells::Drawable;
 use crate::error::Result;
 use crate::memory;
@@ -22,28 +21,65 @@ pub(crate) fn draw(
 ) -> Result<Vec<u8>> {
     let lattice = Lattice::for_camera(cells, surface, camera);
     let exposure = Exposure::at(camera.scale);
+    let count = |grid: &Lattice, blocks| grid.densities(cells, blocks);
+    rasterise(&lattice, camera, grid_lines, &count, |density| exposure.shade(density), |mark| mark)
+}
+
+/// As `draw`, for cells in more than two states.
+pub(crate) fn draw_states(
+    cells: &dyn Drawable,
+    surface: Surface,
+    camera: &Camera,
+    grid_lines: bool,
+    colouring: Colouring,
+) -> Result<Vec<Colour>> {
+    let lattice = Lattice::for_camera(cells, surface, camera);
+    let exposure = Exposure::at(camera.scale);
+    let palette = colouring.theme.palette();
+    rasterise(
+        &lattice,
+        camera,
+        grid_lines,
+        &|grid, blocks| grid.mixes(cells, blocks, colouring),
+        |mix| mix.over(palette[0], exposure.shade(mix.density)),
+        |mark| palette[usize::from(mark)],
+    )
+}
+
+fn rasterise<T: Sample, Pixel: bytemuck::Pod>(
+    lattice: &Lattice,
+    camera: &Camera,
+    grid_lines: bool,
+    count: Counter<T>,
+    of_sample: impl Fn(T) -> Pixel,
+    of_mark: impl Fn(u8) -> Pixel,
+) -> Result<Vec<Pixel>> {
     let [columns, rows] = [0, 1].map(|axis| lattice.footprints(camera, axis, grid_lines));
-    let across = BlockSpan::around(&lattice, 0, &columns, 0);
+    let across = BlockSpan::around(lattice, 0, &columns, 0);
     let column_taps: Vec<Vec<_>> = columns.iter().map(|column| across.taps(column).collect()).collect();
     let width = columns.len().max(1);
     let stride = across.len();
 
     let mut pixels = memory::zeroed(columns.len() as u128 * rows.len() as u128)?;
     let mut lines = pixels.chunks_exact_mut(width);
-    let mut blended = vec![0.0; stride];
+    let mut blended = vec![T::zeroed(); stride];
     for band in rows.chunks(PIXELS_IN_BAND.div_ceil(width)) {
-        let spans = [across.clone(), BlockSpan::around(&lattice, 1, band, 0)];
-        let densities = gather(cells, &lattice, &spans)?;
+        let spans = [across.clone(), BlockSpan::around(lattice, 1, band, 0)];
+        let samples = gather(lattice, &spans, count)?;
         for (row, line) in band.iter().zip(&mut lines) {
-            blended.fill(0.0);
+            blended.fill(T::zeroed());
             for (index, weight) in spans[1].taps(row) {
-                let blocks = &densities[index * stride..][..stride];
-                blended.iter_mut().zip(blocks).for_each(|(sum, density)| *sum += density * weight);
+                let blocks = &samples[index * stride..][..stride];
+                blended.iter_mut().zip(blocks).for_each(|(sum, &sample)| *sum += sample * weight);
             }
             for ((pixel, column), taps) in line.iter_mut().zip(&columns).zip(&column_taps) {
                 *pixel = match column.mark.max(row.mark) {
-                    0 => exposure.shade(taps.iter().map(|&(index, weight)| blended[index] * weight).sum()),
-                    mark => mark,
+                    0 => {
+                        let mut sum = T::zeroed();
+                        taps.iter().for_each(|&(index, weight)| sum += blended[index] * weight);
+                        of_sample(sum)
+                    }
+                    mark => of_mark(mark),
                 };
             }
         }
@@ -51,15 +87,14 @@ pub(crate) fn draw(
     Ok(pixels)
 }
 
-/// The density of each block where the spans cross, row by row.
-fn gather(cells: &dyn Drawable, lattice: &Lattice, spans: &[BlockSpan; 2]) -> Result<Vec<f32>> {
+/// The sample of each block where the spans cross, row by row.
+fn gather<T: Sample>(lattice: &Lattice, spans: &[BlockSpan; 2], count: Counter<T>) -> Result<Vec<T>> {
     let stride = spans[0].len();
     let mut all = memory::zeroed(stride as u128 * spans[1].len() as u128)?;
     for ([column, top], blocks) in pieces(spans) {
-        for (row, densities) in
-            unfolding::densities(lattice, cells, blocks)?.chunks(blocks.width as usize).enumerate()
-        {
-            all[(top + row) * stride + column..][..densities.len()].copy_from_slice(densities);
+        let samples = unfolding::samples(lattice, blocks, count)?;
+        for (row, samples) in samples.chunks(blocks.width as usize).enumerate() {
+            all[(top + row) * stride + column..][..samples.len()].copy_from_slice(samples);
         }
     }
     Ok(all)
@@ -73,7 +108,7 @@ mod tests {
     use crate::cells::orient::read_across;
     use crate::render::theme::{BOLD_LINE, FULL, GRID_LINE, OUTSIDE};
     use crate::space::{Beyond, MAX_COORDINATE, Rect, Size};
-    use crate::testing::{any_surface, seeded};
+    use crate::testing::{any_surface, jumble, seeded};
     use proptest::prelude::*;
 
     fn soup(area: Rect) -> Grid {
@@ -94,6 +129,29 @@ mod tests {
             let expected: Vec<_> = counts.into_iter().map(shade).collect();
             assert_eq!(draw(&cells, Surface::UNBOUNDED, &camera, true).unwrap(), expected, "{side}");
         }
+    }
+
+    #[test]
+    fn a_cell_has_the_colour_of_its_state_and_a_pixel_the_mean_of_its_cells() {
+        let area = Rect::new(-64, 0, 128, 64);
+        let cells = jumble(area, 21);
+        let colouring = Colouring::of("Fireworks".parse().unwrap(), Default::default()).unwrap();
+        let colours = colouring.colours();
+        let colour_at = |(x, y)| colours[usize::from(cells.state(x, y))];
+        let picture = |cells: &Grid, size| {
+            draw_states(cells, Surface::UNBOUNDED, &Camera::fitting(area, size), false, colouring).unwrap()
+        };
+        assert!(picture(&cells, [128, 64]).into_iter().eq(area.positions().map(colour_at)));
+
+        // Both halves are full, so only their states tell them apart.
+        let mut full = Grid::new(area).unwrap();
+        for (x, y) in area.positions() {
+            full.set_state(x, y, if x < 0 { 20 } else { [1, 9][y as usize % 2] }).unwrap();
+        }
+        let mean = [0, 1, 2].map(|channel| colours[1][channel].midpoint(colours[9][channel]));
+        let [left, right] = picture(&full, [2, 1])[..] else { panic!() };
+        assert_eq!(left, colours[20]);
+        assert!((0..3).all(|channel| right[channel].abs_diff(mean[channel]) <= 1), "{right:?} {mean:?}");
     }
 
     #[test]

@@ -38,6 +38,14 @@ impl Theme {
         }
     }
 
+    pub fn background(self) -> Colour {
+        self.palette()[0]
+    }
+
+    pub fn is_dark(self) -> bool {
+        self.background()[1] < 128
+    }
+
     /// The colours that the bytes of a drawn picture stand for. Entry 0 is empty space.
     pub fn palette(self) -> [Colour; 256] {
         match self {
@@ -67,10 +75,6 @@ impl Theme {
 
 #[cfg(feature = "viewer")]
 impl Theme {
-    pub fn background(self) -> Colour {
-        self.palette()[0]
-    }
-
     /// For what is drawn over the cells: seams, selections and the window's controls.
     pub fn accent(self) -> Colour {
         rgb(match self {
@@ -80,10 +84,6 @@ impl Theme {
             Self::Paper => 0xb4532f,
             Self::Ink => 0x2563d8,
         })
-    }
-
-    pub fn is_dark(self) -> bool {
-        self.background()[1] < 128
     }
 
     /// Whether cells are coloured by how lately they changed.
@@ -108,7 +108,7 @@ impl Theme {
     }
 }
 
-fn rgb(hex: u32) -> Colour {
+pub(super) fn rgb(hex: u32) -> Colour {
     let [_, colour @ ..] = hex.to_be_bytes();
     colour
 }

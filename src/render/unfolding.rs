@@ -4,37 +4,36 @@
 //! density of the grid's block that its middle cell folds to. That is exact for single cells and for the grid
 //! itself. Elsewhere a block may be out of place by half its side.
 
-use super::lattice::Lattice;
-use crate::cells::Drawable;
+use super::lattice::{Counter, Lattice, Sample};
 use crate::error::Result;
 use crate::memory;
 use crate::space::{Piece, Rect};
 
-/// The share of live cells in each of `blocks`, row by row, on any surface.
-pub(super) fn densities(lattice: &Lattice, cells: &dyn Drawable, blocks: Rect) -> Result<Vec<f32>> {
+/// The sample of each of `blocks`, row by row, on any surface.
+pub(super) fn samples<T: Sample>(lattice: &Lattice, blocks: Rect, count: Counter<T>) -> Result<Vec<T>> {
     if !lattice.is_unfolded() {
-        return lattice.densities(cells, blocks);
+        return count(lattice, blocks);
     }
     let grid = lattice.of_the_grid();
     let all = grid.blocks_over(grid.surface.area);
     // A grid that is in view more than once is counted only once.
-    let whole = (all.cells() <= blocks.cells()).then(|| grid.densities(cells, all)).transpose()?;
+    let whole = (all.cells() <= blocks.cells()).then(|| count(&grid, all)).transpose()?;
     let mut unfolded = memory::zeroed(blocks.cells())?;
     for patch in patches(lattice, blocks) {
         let Piece { shown, source, orientation } = patch;
         let counted = if whole.is_some() { all } else { source };
-        let densities = match &whole {
+        let samples = match &whole {
             Some(whole) => whole,
-            None => &grid.densities(cells, source)?,
+            None => &count(&grid, source)?,
         };
         let [column_gains, row_gains] = end_gains(&grid, source);
         for y in 0..shown.height {
             let start = index_in(blocks, shown.x, shown.y + y as i64);
             for (x, block) in (0..shown.width).zip(&mut unfolded[start..]) {
                 let (column, row) = orientation.apply((x, y), shown.width, shown.height);
-                let density = densities[index_in(counted, source.x + column as i64, source.y + row as i64)];
+                let sample = samples[index_in(counted, source.x + column as i64, source.y + row as i64)];
                 *block =
-                    density * gain(column_gains, column, source.width) * gain(row_gains, row, source.height);
+                    sample * gain(column_gains, column, source.width) * gain(row_gains, row, source.height);
             }
         }
     }

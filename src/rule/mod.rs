@@ -1,6 +1,8 @@
 //! Rules: what the next state of a cell is, how that is spelled, and the circuits that compute it.
 
 pub(crate) mod circuit;
+#[cfg(feature = "viewer")]
+mod explanation;
 mod family;
 mod isotropic;
 mod names;

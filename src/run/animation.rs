@@ -2,9 +2,10 @@
 
 use super::checkpoint::Journal;
 use super::interrupt::Interruptible;
-use super::picture::Illustrator;
+use super::picture::{Illustrator, Pixels};
 use crate::error::{Error, Result};
 use crate::format::atomic;
+use crate::render::quantise;
 use std::path::{Path, PathBuf};
 
 const TRAILER: [u8; 1] = [0x3b];
@@ -40,7 +41,7 @@ impl Animation {
     pub fn add(
         &mut self,
         index: u64,
-        pixels: &[u8],
+        pixels: &Pixels,
         unfinished: &mut Journal,
         interrupt: &Interruptible,
     ) -> Result<()> {
@@ -48,8 +49,14 @@ impl Animation {
         let starts_at = |index: u128| index * 100 / self.fps;
         let delay = (starts_at(u128::from(index) + 1) - starts_at(index.into())) as u16;
         let [width, height] = self.size;
-        let buffer = compressed(pixels, interrupt)?.into();
-        let frame = gif::Frame { width, height, delay, buffer, ..gif::Frame::default() };
+        let (palette, buffer) = match pixels {
+            Pixels::Indices(indices) => (None, compressed(indices, interrupt)?.into()),
+            Pixels::Colours(colours) => {
+                let (palette, indices) = quantise::indexed(colours)?;
+                (Some(palette.concat()), compressed(&indices, interrupt)?.into())
+            }
+        };
+        let frame = gif::Frame { width, height, delay, palette, buffer, ..gif::Frame::default() };
         self.encoder.write_lzw_pre_encoded_frame(&frame).map_err(Error::foreign)?;
         let encoded = std::mem::take(self.encoder.get_mut());
         unfinished.append(|file| file.write_all(&encoded))

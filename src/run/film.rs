@@ -34,7 +34,7 @@ impl Film {
             None => with_margin(survey(plan, position, world, observer)?),
         };
         position.region = Some(Region(area));
-        let illustrator = Illustrator::new(&plan.style, world.surface(), area, terms)?;
+        let illustrator = Illustrator::new(&plan.style, world.surface(), area, terms)?.for_rule(world.rule());
         let animation = plan.gif().map(|_| Animation::new(&illustrator, plan.style.fps(), position.frames));
         Ok(Self { animation: animation.transpose()?, illustrator })
     }

@@ -5,7 +5,9 @@ use super::style::{Style, checked_size};
 use super::terms::Terms;
 use crate::cells::Drawable;
 use crate::error::Result;
-use crate::render::{Camera, Theme, png, raster};
+use crate::render::theme::Colour;
+use crate::render::{Camera, Colouring, Theme, png, raster};
+use crate::rule::Rule;
 use crate::space::{Axis, Joins, Rect, Surface};
 use crate::world::World;
 use std::path::Path;
@@ -14,11 +16,19 @@ use std::path::Path;
 const DEFAULT_SIDE: u64 = 1024;
 const DEFAULT_SCALE: u64 = 16;
 
+/// Row by row.
+pub(super) enum Pixels {
+    /// Places in the theme's palette, for two states.
+    Indices(Vec<u8>),
+    Colours(Vec<Colour>),
+}
+
 /// Draws the same part of a world, the same way, any number of times.
 pub(super) struct Illustrator {
     camera: Camera,
     surface: Surface,
     theme: Theme,
+    colouring: Option<Colouring>,
     grid_lines: bool,
 }
 
@@ -38,7 +48,12 @@ impl Illustrator {
                 Camera::centred(area, scale, checked_size(pixels(area.width), pixels(area.height), terms)?)
             }
         };
-        Ok(Self { camera, surface, theme: style.theme()?, grid_lines: style.grid_lines })
+        Ok(Self { camera, surface, theme: style.theme()?, colouring: None, grid_lines: style.grid_lines })
+    }
+
+    /// Tells a rule's states apart.
+    pub fn for_rule(self, rule: Rule) -> Self {
+        Self { colouring: Colouring::of(rule, self.theme), ..self }
     }
 
     /// For a single picture of the world as it is now.
@@ -47,7 +62,7 @@ impl Illustrator {
             Some(area) => area,
             None => with_margin(world.bounding_box()?),
         };
-        Self::new(style, world.surface(), area, terms)
+        Ok(Self::new(style, world.surface(), area, terms)?.for_rule(world.rule()))
     }
 
     pub fn size(&self) -> [u32; 2] {
@@ -58,13 +73,24 @@ impl Illustrator {
         self.theme.palette().concat()
     }
 
-    /// An index into the palette for each pixel.
-    pub fn draw(&self, cells: &dyn Drawable) -> Result<Vec<u8>> {
-        raster::draw(cells, self.surface, &self.camera, self.grid_lines)
+    pub fn draw(&self, cells: &dyn Drawable) -> Result<Pixels> {
+        let Self { surface, camera, grid_lines, .. } = *self;
+        Ok(match self.colouring {
+            None => Pixels::Indices(raster::draw(cells, surface, &camera, grid_lines)?),
+            Some(colouring) => {
+                Pixels::Colours(raster::draw_states(cells, surface, &camera, grid_lines, colouring)?)
+            }
+        })
     }
 
-    pub fn save_png(&self, pixels: &[u8], path: &Path, interrupt: &Interruptible) -> Result<()> {
-        png::save(path, self.size(), pixels, Some(&self.theme.palette()), &|| interrupt.check())
+    pub fn save_png(&self, pixels: &Pixels, path: &Path, interrupt: &Interruptible) -> Result<()> {
+        let check = &|| interrupt.check();
+        match pixels {
+            Pixels::Indices(indices) => {
+                png::save(path, self.size(), indices, Some(&self.theme.palette()), check)
+            }
+            Pixels::Colours(colours) => png::save(path, self.size(), colours.as_flattened(), None, check),
+        }
     }
 }
 

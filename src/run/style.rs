@@ -57,7 +57,7 @@ impl Style {
         self.fps.unwrap_or(DEFAULT_FPS)
     }
 
-    pub(super) fn theme(&self) -> Result<Theme> {
+    pub(crate) fn theme(&self) -> Result<Theme> {
         self.theme.as_deref().map_or(Ok(Theme::default()), str::parse)
     }
 }

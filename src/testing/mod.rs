@@ -2,10 +2,11 @@
 
 pub(crate) mod shaders;
 
+use crate::cells::grid::Grid;
 use crate::engine::Engine;
 use crate::gpu::{self, Gpu, adapters};
 use crate::rule::Rule;
-use crate::space::Surface;
+use crate::space::{Rect, Surface};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use std::sync::{Arc, LazyLock};
@@ -113,4 +114,14 @@ pub(crate) fn back_ends() -> &'static [Arc<Gpu>] {
         found.iter().map(|info| Gpu::shared(Some(&adapters::describe(info))).unwrap()).collect()
     });
     &OPENED
+}
+
+/// Cells in every state, in no order.
+pub(crate) fn jumble(area: Rect, states: u16) -> Grid {
+    let mut grid = Grid::with_states(area, states).unwrap();
+    for ((x, y), index) in area.positions().zip(0u64..) {
+        let scrambled = (index * index + index / 3).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40;
+        grid.put_state(x, y, (scrambled % u64::from(states)) as u8);
+    }
+    grid
 }

@@ -36,6 +36,8 @@ pub(super) enum Action {
     Fill,
     Turn(Turn),
     Use(Tool),
+    NextState,
+    PreviousState,
 
     RunOrStop,
     NextGeneration,
@@ -151,6 +153,8 @@ pub(super) const MENUS: [(&str, &[&[Binding]]); 4] = {
             (Action::Use(Tool::Draw), "Draw", &[Plain(Key::D), Plain(Key::F2)]),
             (Action::Use(Tool::Select), "Select", &[Plain(Key::S), Plain(Key::F4)]),
             (Action::Use(Tool::Move), "Move", &[Plain(Key::H), Plain(Key::F5)]),
+            (Action::NextState, "Draw the next state", &[Typed('.')]),
+            (Action::PreviousState, "Draw the previous state", &[Typed(',')]),
         ],
     ];
     let control: &[&[Binding]] = &[

@@ -193,6 +193,7 @@ impl App {
         self.needs_drawing |= news.field.is_some() || news.overview.is_some();
         self.field = news.field.or(self.field.take());
         self.overview = news.overview.or(self.overview.take());
+        self.controller.probed = news.probed.or(self.controller.probed);
         if let Some(status) = news.status {
             self.controller.receive(status);
         }
@@ -223,8 +224,9 @@ impl App {
         let view = View {
             camera: self.controller.navigator.widest(),
             overview: self.interface.minimap.map(|(camera, _)| camera),
-            heat: self.controller.look.theme.shows_heat(),
+            theme: self.controller.look.theme,
             follow: self.controller.follows,
+            probe: self.controller.cell_to_probe(),
         };
         if self.view.replace(view) != Some(view) {
             self.worker.look(view);

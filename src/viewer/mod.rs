@@ -13,6 +13,7 @@
 mod actions;
 mod app;
 mod controller;
+mod gallery;
 mod keyboard;
 #[cfg(target_os = "macos")]
 mod macos;

@@ -1,6 +1,7 @@
 //! Text, PNG files and GIFs.
 
 use crate::Desk;
+use std::collections::BTreeSet;
 use std::io::Cursor;
 
 /// The width of a picture, and its pixels as indices into the palette, where 0 is empty space.
@@ -86,4 +87,34 @@ fn the_camera_holds_all_of_an_unbounded_run() {
     }
     desk.run("run gosper-glider-gun -g 1e15 -o far.png");
     assert!(png(&desk, "far.png").1.iter().filter(|&&pixel| pixel > 0).count() > 400);
+}
+
+#[test]
+fn print_shows_the_copies_beyond_a_join_as_a_picture_does() {
+    let desk = Desk::new();
+    for grid in ["T5,4", "K5*,4", "S5", "P5,4", "T0,4 --size 5x4", "T60,4"] {
+        let world = format!("run --rule Life:{grid} --region -7,-6,15,12 -g 0");
+        let shown = desk.run(&format!("{world} --print -o a.png --scale 1"));
+        let (width, pixels) = png(&desk, "a.png");
+        // Beyond a wall a picture has a colour of its own.
+        let pixels = pixels.into_iter().map(|pixel| if pixel == u8::MAX { 0 } else { pixel }).collect();
+        assert_eq!(shown.split_once('\n').unwrap().1, as_text(&(width, pixels), 1), "{grid}");
+    }
+}
+
+#[test]
+fn each_state_has_one_colour_of_its_own_in_a_png_and_a_gif() {
+    let desk = Desk::new();
+    let shown =
+        desk.run("run --rule 345/2/4 --size 24 --soup 0.3 -g 3 --print -o a.gif --frames f --scale 1");
+    let states = shown.rsplit("\n\n").next().unwrap().lines().skip(1).flat_map(str::chars);
+    let (_, pixels) = png(&desk, "f/000003.png");
+    let pairs: BTreeSet<_> = states.zip(pixels.chunks(3)).collect();
+    assert_eq!(pairs.iter().map(|&(state, _)| state).collect::<String>(), ".123");
+    assert_eq!(pixels.chunks(3).collect::<BTreeSet<_>>().len(), 4);
+
+    let gif = gif::DecodeOptions::new().read_info(Cursor::new(desk.read("a.gif"))).unwrap();
+    let last = gif.into_iter().last().unwrap().unwrap();
+    let palette = last.palette.unwrap();
+    assert!(last.buffer.iter().flat_map(|&index| &palette[3 * usize::from(index)..][..3]).eq(&pixels));
 }

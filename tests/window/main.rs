@@ -142,6 +142,36 @@ fn edit_while_running_and_quit(engine: &str) {
     assert_eq!(saved_cells(&mut viewer, "saved.rle"), [(0, 0), (-3, 2)]);
 }
 
+fn draw_states_and_see_their_colours(engine: &str) {
+    const GREEN: [u8; 3] = [0, 255, 0];
+    const NAVY: [u8; 3] = [0, 0, 128];
+    const RED: [u8; 3] = [255, 0, 0];
+    let (mut viewer, board) = first_click(engine, 1, "vulkan");
+    let expect = |viewer: &mut Viewer, x, colour: [u8; 3]| {
+        viewer.wait_until(&format!("{colour:?} at {x}"), |viewer| {
+            viewer.screen().colour(board.at(x, 0)) == colour
+        });
+    };
+    viewer.input("key u type LifeHistory");
+    viewer.input("key Return");
+    expect(&mut viewer, 0, GREEN);
+    viewer.input("key period period period period comma");
+    viewer.click(board.at(3, 0));
+    expect(&mut viewer, 3, RED);
+    viewer.input("key space");
+    expect(&mut viewer, 0, NAVY);
+    viewer.input("key ctrl+z");
+    expect(&mut viewer, 0, GREEN);
+
+    // Under this rule the live cell dies through one shade of grey.
+    viewer.input("key u type /2/3");
+    viewer.input("key Return");
+    expect(&mut viewer, 0, WHITE);
+    viewer.expect_title("population 1");
+    viewer.input("key space");
+    viewer.wait_until("grey", |viewer| (90..170).contains(&viewer.screen().colour(board.at(0, 0))[0]));
+}
+
 macro_rules! on_each_engine {
     ($($engine:ident)*) => {$(
         mod $engine {
@@ -152,6 +182,11 @@ macro_rules! on_each_engine {
             #[test]
             fn a_session_at_scale_factor_2() {
                 draw_step_undo_paste_resize_and_save(ENGINE, 2, "vulkan");
+            }
+
+            #[test]
+            fn a_state_that_is_drawn_has_its_colour() {
+                draw_states_and_see_their_colours(ENGINE);
             }
 
             #[test]
@@ -287,4 +322,12 @@ fn with_no_display_it_exits_3() {
     let mut command = assert_cmd::cargo::cargo_bin_cmd!();
     let ended = command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").assert().code(3);
     assert!(String::from_utf8_lossy(&ended.get_output().stderr).contains("no display"));
+}
+
+#[test]
+fn the_rule_dialog_starts_a_soup_that_suits_the_rule() {
+    let mut viewer = Viewer::open("--size 64 --soup 0.9 --paused", &[]);
+    viewer.input("key u type Bosco");
+    viewer.input("key shift+Return");
+    viewer.expect_title("46% soup");
 }

@@ -30,7 +30,8 @@ impl<'a> Console<'a> {
     pub fn prepare_for(&mut self, job: &Job) -> Result<()> {
         let plan = &job.plan;
         if plan.observe_frames {
-            self.printer = Some(Printer::new(plan.style.fixed_area(job.world.surface()), plan.style.fps())?);
+            let area = plan.style.fixed_area(job.world.surface());
+            self.printer = Some(Printer::new(area, plan.style.fps(), plan.style.theme()?)?);
         }
         let prints_rows = plan.stats.as_ref().is_some_and(|place| place.is_stdout());
         self.shares_the_terminal = (plan.observe_frames || prints_rows) && stdout().is_terminal();

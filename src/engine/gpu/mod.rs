@@ -411,7 +411,7 @@ impl Engine for GpuEngine {
     }
 
     fn picture(&self) -> Picture<'_> {
-        Picture { drawable: self, resident: (self.rule.states() == 2).then(|| self.resident()) }
+        Picture { drawable: self, resident: Some(self.resident()) }
     }
 
     fn runner(&self) -> Runner<'_> {

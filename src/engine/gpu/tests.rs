@@ -95,7 +95,9 @@ fn every_kernel_needs_no_optional_feature_and_translates_for_metal_and_dx12() {
         GpuKernel::Clear,
         GpuKernel::Seal,
         GpuKernel::View(ViewKernel::Count),
+        GpuKernel::View(ViewKernel::Mix),
         GpuKernel::View(ViewKernel::Halve),
+        GpuKernel::View(ViewKernel::HalveTints),
         GpuKernel::View(ViewKernel::Heat),
         GpuKernel::View(ViewKernel::Unfold),
     ];

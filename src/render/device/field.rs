@@ -1,18 +1,19 @@
 //! The densities of the blocks in view, kept up to date with as little work as will do.
 
+use super::layers::{Destination, Layers};
 use super::pool::Pool;
-use super::pyramid::{Destination, Pyramid, sides_of};
+use super::pyramid::Pyramid;
 use super::unfold::unfold;
-use super::{at, uniform, upload};
+use super::uniform;
 use crate::cells::pending::Pending;
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::gpu::commands::{Commands, Extent};
 use crate::gpu::kernel::{GpuKernel, ViewKernel};
-use crate::render::Camera;
 use crate::render::lattice::Lattice;
 use crate::render::sampling::{BlockSpan, pieces};
 use crate::render::unfolding;
+use crate::render::{Camera, Colouring, Theme};
 use crate::space::{Axis, Piece, Rect};
 use crate::world::World;
 use bytemuck::{Pod, Zeroable};
@@ -74,7 +75,8 @@ impl Damage {
 pub(crate) struct Field {
     pub(super) lattice: Lattice,
     pub(super) spans: [BlockSpan; 2],
-    pub(super) densities: Arc<TextureView>,
+    pub(super) layers: Layers,
+    colouring: Option<Colouring>,
     /// How lately each block has changed, for a theme that shows it.
     pub(super) heat: Option<Arc<TextureView>>,
 }
@@ -130,19 +132,26 @@ impl Sampler {
         self.in_flight.drain(..).try_for_each(Pending::collect)
     }
 
-    /// A field that covers what the camera sees, or `None` if the lens's last one still does.
+    /// A field that covers what the camera sees, or `None` if the lens's last one still does. With more
+    /// than two states it is in the theme's colours, and has no `heat`.
     pub fn sample(
         &mut self,
         world: &World,
         lens: &mut Lens,
         camera: &Camera,
+        theme: Theme,
         heat: bool,
     ) -> Result<Option<Field>> {
+        let colouring = Colouring::of(world.rule(), theme);
+        let heat = heat && colouring.is_none();
         let lattice = Lattice::for_camera(world.picture().drawable, world.surface(), camera);
         let footprints = [0, 1].map(|axis| lattice.footprints(camera, axis, false));
         let damage = std::mem::take(&mut lens.damage);
         let earlier = lens.field.take().filter(|field| {
-            damage != Damage::Replaced && field.lattice == lattice && field.heat.is_some() == heat
+            damage != Damage::Replaced
+                && field.lattice == lattice
+                && field.heat.is_some() == heat
+                && field.colouring == colouring
         });
         let covers = |field: &Field| (0..2).all(|axis| field.spans[axis].covers(&footprints[axis]));
         let field = match (&damage, earlier) {
@@ -162,8 +171,9 @@ impl Sampler {
                 let advanced = damage == Damage::Advanced;
                 let margin = if advanced { MARGIN_WHEN_RUNNING } else { MARGIN_WHEN_STILL };
                 let spans = [0, 1].map(|axis| BlockSpan::around(&lattice, axis, &footprints[axis], margin));
-                let densities = lens.pool.take(commands.gpu, spans.each_ref().map(|span| span.len() as u32));
-                let mut field = Field { lattice, spans, densities, heat: None };
+                let size = spans.each_ref().map(|span| span.len() as u32);
+                let layers = Layers::new(colouring, || lens.pool.take(commands.gpu, size));
+                let mut field = Field { lattice, spans, layers, colouring, heat: None };
                 sampler.fill(commands, world, &field, None)?;
                 if heat {
                     let target = lens.pool.take(commands.gpu, field.size());
@@ -211,7 +221,8 @@ impl Sampler {
     ) -> Result<()> {
         for ([column, row], piece) in pieces(&field.spans) {
             let destination = |blocks: Rect| Destination {
-                texture: &field.densities,
+                layers: &field.layers,
+                colouring: field.colouring,
                 corner: [column as i64 + (blocks.x - piece.x), row as i64 + (blocks.y - piece.y)]
                     .map(|it| it as u32),
             };
@@ -244,9 +255,8 @@ impl Sampler {
         }
         let [left, top] = destination.corner;
         for part in blocks.slices(BLOCKS_IN_UPLOAD.div_ceil(blocks.width)) {
-            let densities = lattice.densities(world.picture().drawable, part)?;
             let corner = [left, top + (part.y - blocks.y) as u32];
-            upload(gpu, at(destination.texture, corner), sides_of(part), &densities);
+            Destination { corner, ..destination }.upload(gpu, world.picture().drawable, lattice, part)?;
         }
         Ok(())
     }
@@ -273,9 +283,10 @@ impl Sampler {
         if let Some(resident) = resident.filter(|_| is_few) {
             let longest =
                 |axis| patches.iter().map(|patch| patch.source.side(axis) as u32).max().unwrap_or(0);
-            let scratch = self.scratch.take(gpu, Axis::BOTH.map(longest));
+            let colouring = destination(blocks).colouring;
+            let scratch = Layers::new(colouring, || self.scratch.take(gpu, Axis::BOTH.map(longest)));
             for patch in patches {
-                let corner = Destination { texture: &scratch, corner: [0; 2] };
+                let corner = Destination { layers: &scratch, corner: [0; 2], colouring };
                 self.pyramid.copy(commands, &resident, &grid, patch.source, corner)?;
                 unfold(commands, &grid, patch, &scratch, destination(patch.shown))?;
             }
@@ -287,9 +298,7 @@ impl Sampler {
             vec![blocks]
         };
         for part in parts {
-            let densities = unfolding::densities(lattice, world.picture().drawable, part)?;
-            let Destination { texture, corner } = destination(part);
-            upload(gpu, at(texture, corner), sides_of(part), &densities);
+            destination(part).upload(gpu, world.picture().drawable, lattice, part)?;
         }
         Ok(())
     }
@@ -317,9 +326,9 @@ fn warm(
     let params = uniform(commands.gpu, &params);
     let resources = [
         params.as_entire_binding(),
-        View(&field.densities),
-        View(&earlier.densities),
-        View(earlier.heat.as_ref().unwrap_or(&earlier.densities)),
+        View(&field.layers.densities),
+        View(&earlier.layers.densities),
+        View(earlier.heat.as_ref().unwrap_or(&earlier.layers.densities)),
         View(target),
     ];
     commands.run(GpuKernel::View(ViewKernel::Heat), &resources, Extent::Rectangle(field.size()))

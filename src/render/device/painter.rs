@@ -1,5 +1,6 @@
 //! The view pass: a field, through a camera, to pixels.
 
+use super::layers::Layers;
 use super::{Field, at, extent, texture, upload};
 use crate::cells::pending::Pending;
 use crate::error::Result;
@@ -14,7 +15,8 @@ use std::sync::Arc;
 use wgpu::BindingResource::TextureView as View;
 use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
-const DRAW_WGSL: &str = include_str!("../../../shaders/view/draw.wgsl");
+const DRAW_WGSL: &str =
+    concat!(include_str!("../../../shaders/view/tint.wgsl"), include_str!("../../../shaders/view/draw.wgsl"));
 const TABLE_ROWS: u32 = 5;
 const SEAM: u32 = 0x100;
 const REPEAT: u32 = 0x200;
@@ -65,11 +67,25 @@ impl Inputs {
     }
 }
 
+/// What colours a pixel besides its density.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Shading {
+    Plain,
+    Heat,
+    Tints,
+}
+
+impl Shading {
+    fn constants(self) -> [(&'static str, f64); 2] {
+        [("HEAT", (self == Self::Heat).into()), ("TINTS", (self == Self::Tints).into())]
+    }
+}
+
 pub(crate) struct Painter {
     gpu: Arc<Gpu>,
     format: TextureFormat,
-    /// Without heat and with it.
-    pipelines: [OnceCell<wgpu::RenderPipeline>; 2],
+    /// For each `Shading`.
+    pipelines: [OnceCell<wgpu::RenderPipeline>; 3],
     /// One for each pane of a frame.
     inputs: Vec<Inputs>,
 }
@@ -95,8 +111,13 @@ impl Painter {
         let gpu = &*self.gpu;
         let Pane { field, camera, look, corner } = pane;
         let heat = field.heat.as_ref().filter(|_| look.theme.shows_heat());
-        let pipeline =
-            self.pipelines[usize::from(heat.is_some())].get_or_init(|| self.compile(heat.is_some()));
+        let Layers { densities, tints } = &field.layers;
+        let shading = match (tints, heat) {
+            (Some(_), _) => Shading::Tints,
+            (None, Some(_)) => Shading::Heat,
+            (None, None) => Shading::Plain,
+        };
+        let pipeline = self.pipelines[shading as usize].get_or_init(|| self.compile(shading));
         let uniform = Uniform {
             exposure: Exposure::at(camera.scale()),
             corner: *corner,
@@ -108,8 +129,9 @@ impl Painter {
         let resources = [
             inputs.uniform.as_entire_binding(),
             View(&inputs.table),
-            View(&field.densities),
-            View(heat.unwrap_or(&field.densities)),
+            View(densities),
+            View(heat.unwrap_or(densities)),
+            View(tints.as_ref().unwrap_or(densities)),
         ];
 
         let [x, y] = *corner;
@@ -205,13 +227,13 @@ impl Painter {
         upload(&self.gpu, at(table, [0, 0]), [width, TABLE_ROWS], &texels);
     }
 
-    fn compile(&self, heat: bool) -> wgpu::RenderPipeline {
+    fn compile(&self, shading: Shading) -> wgpu::RenderPipeline {
         let source = wgpu::ShaderSource::Wgsl(DRAW_WGSL.into());
         let module = &self
             .gpu
             .device
             .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("draw"), source });
-        let constants = &[("HEAT", heat.into())];
+        let constants = &shading.constants();
         let compilation_options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("draw"),
@@ -252,8 +274,9 @@ mod tests {
 
     #[test]
     fn the_shader_is_portable_and_agrees_on_its_structs() {
-        assert_portable("draw", DRAW_WGSL, &[("HEAT", 0.0)]);
-        assert_portable("draw with heat", DRAW_WGSL, &[("HEAT", 1.0)]);
+        for shading in [Shading::Plain, Shading::Heat, Shading::Tints] {
+            assert_portable("draw", DRAW_WGSL, &shading.constants());
+        }
         assert_layout!(DRAW_WGSL, "Pane", Uniform: exposure corner seam veil);
         assert_layout!(DRAW_WGSL, "Exposure", Exposure: cells_in_pixel strength floor knee);
     }

@@ -3,6 +3,7 @@
 //! Small blocks are counted from the cells each time. From 16x16 up they are kept, level upon level,
 //! and counted again only where cells have changed, so no view costs more than its pixels.
 
+use super::layers::{Destination, Layers, sides_of};
 use super::{Damage, at, block_texture, extent, uniform};
 use crate::engine::gpu::Resident;
 use crate::error::Result;
@@ -10,14 +11,15 @@ use crate::gpu::Gpu;
 use crate::gpu::commands::{Commands, Extent};
 use crate::gpu::kernel::{GpuKernel, ViewKernel};
 use crate::gpu::texel::OWN_CELLS;
+use crate::render::Colouring;
 use crate::render::lattice::Lattice;
 use crate::space::Rect;
+use std::sync::Arc;
 use wgpu::BindingResource::TextureView as View;
-use wgpu::TextureView;
 
 const FIRST_KEPT_LEVEL: u32 = 4;
 
-/// As in `count.wgsl`.
+/// As in `blocks.wgsl`.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 struct CountParams {
@@ -36,22 +38,17 @@ struct HalveParams {
     size: [u32; 2],
 }
 
-/// A texture of blocks, and the place in it from which they are written.
-#[derive(Clone, Copy)]
-pub(super) struct Destination<'a> {
-    pub texture: &'a TextureView,
-    pub corner: [u32; 2],
-}
-
 pub(super) struct Pyramid {
     /// From `FIRST_KEPT_LEVEL` up.
-    levels: Vec<TextureView>,
+    levels: Vec<Layers>,
+    /// What their tints were made with.
+    colouring: Option<Colouring>,
     damage: Damage,
 }
 
 impl Pyramid {
     pub fn new() -> Self {
-        Self { levels: Vec::new(), damage: Damage::Replaced }
+        Self { levels: Vec::new(), colouring: None, damage: Damage::Replaced }
     }
 
     /// False for a grid so long that the first kept level would not fit a texture.
@@ -82,12 +79,17 @@ impl Pyramid {
         let Some(index) = lattice.level.checked_sub(FIRST_KEPT_LEVEL) else {
             return count(commands, resident, lattice.level, blocks, destination);
         };
+        if std::mem::replace(&mut self.colouring, destination.colouring) != destination.colouring {
+            self.note(&Damage::Replaced);
+        }
         self.repair(commands, resident, *lattice)?;
-        commands.encoder()?.copy_texture_to_texture(
-            at(&self.levels[index as usize], corner_of(blocks)),
-            at(destination.texture, destination.corner),
-            extent(sides_of(blocks)),
-        );
+        for (kept, wanted) in self.levels[index as usize].iter().zip(destination.layers.iter()) {
+            commands.encoder()?.copy_texture_to_texture(
+                at(kept, corner_of(blocks)),
+                at(wanted, destination.corner),
+                extent(sides_of(blocks)),
+            );
+        }
         Ok(())
     }
 
@@ -98,7 +100,8 @@ impl Pyramid {
             .map(|level| Lattice { level, ..lattice });
         if self.levels.is_empty() {
             let size = |lattice: Lattice| sides_of(lattice.blocks_over(resident.area));
-            self.levels = lattices.clone().map(|lattice| block_texture(gpu, size(lattice))).collect();
+            let level = |lattice| Layers::new(self.colouring, || Arc::new(block_texture(gpu, size(lattice))));
+            self.levels = lattices.clone().map(level).collect();
         }
         let areas = match std::mem::take(&mut self.damage) {
             Damage::Edited(areas) => areas,
@@ -108,7 +111,11 @@ impl Pyramid {
             for (index, lattice) in lattices.clone().enumerate() {
                 let blocks = lattice.blocks_over(area);
                 if index == 0 {
-                    let destination = Destination { texture: &self.levels[0], corner: corner_of(blocks) };
+                    let destination = Destination {
+                        layers: &self.levels[0],
+                        corner: corner_of(blocks),
+                        colouring: self.colouring,
+                    };
                     count(commands, resident, lattice.level, blocks, destination)?;
                 } else {
                     halve(commands, &self.levels[index - 1], &self.levels[index], blocks)?;
@@ -133,6 +140,8 @@ fn count(
     let params = uniform(commands.gpu, &params);
     let blocks_in_texel = OWN_CELLS >> level;
     let columns = (left + width).div_ceil(blocks_in_texel) - left / blocks_in_texel;
+    let tints =
+        destination.tints().map(|(texture, colouring)| (texture, uniform(commands.gpu, &colouring.tints())));
     let rows = top << level..(top + height) << level;
     for slab in resident.slabs.iter().filter(|slab| slab.rows.start < rows.end && rows.start < slab.rows.end)
     {
@@ -140,27 +149,37 @@ fn count(
             slab.uniform.as_entire_binding(),
             View(&slab.cells),
             params.as_entire_binding(),
-            View(destination.texture),
+            View(&destination.layers.densities),
         ];
-        commands.run(GpuKernel::View(ViewKernel::Count), &resources, Extent::Rectangle([columns, height]))?;
+        if let Some((texture, of_states)) = &tints {
+            let resources = [&resources[..], &[View(texture), of_states.as_entire_binding()]].concat();
+            commands.run(GpuKernel::View(ViewKernel::Mix), &resources, Extent::Rectangle(size))?;
+        } else {
+            commands.run(
+                GpuKernel::View(ViewKernel::Count),
+                &resources,
+                Extent::Rectangle([columns, height]),
+            )?;
+        }
     }
     Ok(())
 }
 
 /// Records the making of `blocks` of `coarser`, each from four of `finer`.
-fn halve(commands: &mut Commands, finer: &TextureView, coarser: &TextureView, blocks: Rect) -> Result<()> {
+fn halve(commands: &mut Commands, finer: &Layers, coarser: &Layers, blocks: Rect) -> Result<()> {
     let size = sides_of(blocks);
     let params = uniform(commands.gpu, &HalveParams { first: corner_of(blocks), size });
-    let resources = [params.as_entire_binding(), View(finer), View(coarser)];
+    if let (Some(tints), Some(coarser_tints)) = (&finer.tints, &coarser.tints) {
+        let resources =
+            [params.as_entire_binding(), View(&finer.densities), View(tints), View(coarser_tints)];
+        commands.run(GpuKernel::View(ViewKernel::HalveTints), &resources, Extent::Rectangle(size))?;
+    }
+    let resources = [params.as_entire_binding(), View(&finer.densities), View(&coarser.densities)];
     commands.run(GpuKernel::View(ViewKernel::Halve), &resources, Extent::Rectangle(size))
 }
 
 fn corner_of(blocks: Rect) -> [u32; 2] {
     [blocks.x as u32, blocks.y as u32]
-}
-
-pub(super) fn sides_of(blocks: Rect) -> [u32; 2] {
-    [blocks.width as u32, blocks.height as u32]
 }
 
 #[cfg(test)]
@@ -172,7 +191,9 @@ mod tests {
     fn the_shaders_agree_on_their_parameters() {
         let count = GpuKernel::View(ViewKernel::Count).source();
         assert_layout!(count, "CountParams", CountParams: first size corner level padding);
-        let halve = GpuKernel::View(ViewKernel::Halve).source();
-        assert_layout!(halve, "HalveParams", HalveParams: first size);
+        for kernel in [ViewKernel::Halve, ViewKernel::HalveTints] {
+            let halve = GpuKernel::View(kernel).source();
+            assert_layout!(halve, "HalveParams", HalveParams: first size);
+        }
     }
 }

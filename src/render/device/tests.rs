@@ -6,9 +6,10 @@ use crate::engine::{EngineKind, EngineOptions};
 use crate::gpu::instance;
 use crate::gpu::kernel::GpuKernel;
 use crate::render::theme::Colour;
-use crate::render::{Camera, Theme, raster};
+use crate::render::{Camera, Colouring, Theme, raster};
+use crate::rule::Rule;
 use crate::space::{Rect, Topology};
-use crate::testing::back_ends;
+use crate::testing::{back_ends, jumble};
 use crate::world::{World, WorldBuilder};
 use std::sync::Arc;
 
@@ -42,7 +43,8 @@ impl Studio {
     }
 
     fn picture(&mut self, camera: Camera, look: Look) -> Vec<Colour> {
-        let fresh = self.sampler.sample(&self.world, &mut self.lens, &camera, look.theme.shows_heat());
+        let fresh =
+            self.sampler.sample(&self.world, &mut self.lens, &camera, look.theme, look.theme.shows_heat());
         self.field = fresh.unwrap().or(self.field.take());
         Painter::capture(&self.gpu, self.field.as_ref().unwrap(), camera, look).unwrap()
     }
@@ -57,6 +59,21 @@ impl Studio {
             // Floats are rounded differently on the device, by one step of the gradient at most.
             let wanted = palette[usize::from(index)];
             let close = (0..3).all(|channel| pixel[channel].abs_diff(wanted[channel]) <= 1);
+            assert!(close, "pixel {at} is {pixel:?}, not {wanted:?}: {camera:?} on {}", self.gpu.name());
+        }
+    }
+
+    #[track_caller]
+    fn assert_true_to_the_states(&mut self, camera: Camera, theme: Theme) {
+        let colouring = Colouring::of(self.world.rule(), theme).unwrap();
+        let cells = self.world.picture().drawable;
+        let expected = raster::draw_states(cells, self.world.surface(), &camera, true, colouring).unwrap();
+        // A tint is rounded to bytes at each level.
+        let allowed = if camera.scale() > 2.5 { 0 } else { 3 };
+        for (at, (pixel, wanted)) in
+            self.picture(camera, Look { theme, ..LOOK }).into_iter().zip(expected).enumerate()
+        {
+            let close = (0..3).all(|channel| pixel[channel].abs_diff(wanted[channel]) <= allowed);
             assert!(close, "pixel {at} is {pixel:?}, not {wanted:?}: {camera:?} on {}", self.gpu.name());
         }
     }
@@ -108,6 +125,30 @@ fn every_kind_of_join_is_drawn_as_on_the_cpu_and_follows_an_edit() {
 }
 
 #[test]
+fn states_are_drawn_as_on_the_cpu_and_follow_an_edit_and_the_theme() {
+    let worlds = [("/2/3", "T337,203"), ("LifeSuper", "K301*,203"), ("/2/256", "P225,77"), ("/2/5", "T0,0")];
+    for (gpu, kind) in
+        back_ends().iter().map(|gpu| (gpu, EngineKind::Gpu)).chain([(&back_ends()[0], EngineKind::Cpu)])
+    {
+        for (rule, suffix) in worlds {
+            let rule = Rule::with_all_states(rule).unwrap();
+            let mut studio = Studio::new(gpu, kind, World::builder().rule(rule).grid(suffix).unwrap());
+            let area = studio.world.size().map_or(Rect::centred(200, 90), |size| size.area());
+            studio.world.write(&jumble(area, rule.states())).unwrap();
+            let corner = Rect::new(area.right() - 9, area.y, 9, 7);
+            for (seed, scale) in (1..).zip([7.0, 1.0, 0.3, 0.06, 0.02]) {
+                let camera = Camera::centred(corner, scale, SIZE);
+                studio.assert_true_to_the_states(camera, Theme::Ember);
+                studio.assert_true_to_the_states(camera, Theme::Paper);
+                studio.world.fill(Soup { density: 0.7, seed }, corner).unwrap();
+                studio.note(Damage::Edited(vec![corner]));
+                studio.assert_true_to_the_states(camera, Theme::Paper);
+            }
+        }
+    }
+}
+
+#[test]
 fn cells_are_sharp_at_the_far_end_of_the_plane() {
     let mut studio = Studio::new(&back_ends()[0], EngineKind::HashLife, World::builder());
     let far = Rect::new((1 << 62) - 500, 500 - (1 << 62), 300, 300);
@@ -130,7 +171,13 @@ fn the_picture_follows_edits_and_steps_and_a_small_pan_samples_nothing() {
         studio.assert_true_to_the_cells(camera);
 
         let panned = camera.panned([31.0, -17.0]);
-        assert!(studio.sampler.sample(&studio.world, &mut studio.lens, &panned, false).unwrap().is_none());
+        assert!(
+            studio
+                .sampler
+                .sample(&studio.world, &mut studio.lens, &panned, LOOK.theme, false)
+                .unwrap()
+                .is_none()
+        );
         studio.assert_true_to_the_cells(panned);
 
         studio.world.advance(3).unwrap();
@@ -171,7 +218,11 @@ fn still_cells_cool_and_changing_ones_stay_hot() {
     studio.note(Damage::Edited(vec![Rect::new(3, 0, 1, 1)]));
     assert_eq!(studio.picture(camera, look)[3], first[5]);
     // The minimap has no heat, whatever the theme.
-    let field = studio.sampler.sample(&studio.world, &mut Lens::default(), &camera, false).unwrap().unwrap();
+    let field = studio
+        .sampler
+        .sample(&studio.world, &mut Lens::default(), &camera, LOOK.theme, false)
+        .unwrap()
+        .unwrap();
     assert_eq!(Painter::capture(&studio.gpu, &field, camera, look).unwrap()[2], look.theme.background());
 }
 
@@ -190,7 +241,9 @@ fn a_running_world_takes_turns_with_a_few_textures_and_leaves_a_shown_one_alone(
             studio.note(Damage::Advanced);
             studio.picture(camera.panned([f64::from(frame) * 9.0, 0.0]), look);
             let field = studio.field.as_ref().unwrap();
-            textures.extend([&field.densities, field.heat.as_ref().unwrap()].map(|it| it.texture().clone()));
+            textures.extend(
+                [&field.layers.densities, field.heat.as_ref().unwrap()].map(|it| it.texture().clone()),
+            );
         }
         textures.sort();
         textures.dedup();
@@ -221,7 +274,7 @@ fn sampling_that_the_device_leaves_unfinished_is_an_error() {
     let mut studio = Studio::new(&gpu, EngineKind::Gpu, soup("300x200", Topology::Torus));
     let camera = Camera::centred(Rect::new(0, 0, 1, 1), 1.0, SIZE);
     gpu.faults.drop_one(|kernel| kernel == GpuKernel::Seal, 0);
-    studio.sampler.sample(&studio.world, &mut studio.lens, &camera, false).unwrap();
+    studio.sampler.sample(&studio.world, &mut studio.lens, &camera, LOOK.theme, false).unwrap();
     let error = studio.sampler.wait().unwrap_err();
     assert!(error.to_string().contains("passes that it was given"), "{error}");
 }

@@ -1,6 +1,6 @@
 //! Mirrors and turns densities on the device, for a surface whose copies are not all the same way up.
 
-use super::pyramid::{Destination, sides_of};
+use super::layers::{Destination, Layers, sides_of};
 use super::uniform;
 use crate::error::Result;
 use crate::gpu::commands::{Commands, Extent};
@@ -9,7 +9,6 @@ use crate::render::lattice::Lattice;
 use crate::render::unfolding::end_gains;
 use crate::space::Piece;
 use wgpu::BindingResource::TextureView as View;
-use wgpu::TextureView;
 
 /// As in `unfold.wgsl`.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -24,12 +23,12 @@ struct UnfoldParams {
     padding: u32,
 }
 
-/// Records the writing of what `patch` shows. The densities of its source are in the corner of `source`.
+/// Records the writing of what `patch` shows. The blocks of its source are in the corner of `source`.
 pub(super) fn unfold(
     commands: &mut Commands,
     grid: &Lattice,
     patch: Piece,
-    source: &TextureView,
+    source: &Layers,
     destination: Destination,
 ) -> Result<()> {
     let gains = end_gains(grid, patch.source);
@@ -42,9 +41,13 @@ pub(super) fn unfold(
         transposes: patch.orientation.transposes.into(),
         padding: 0,
     };
-    let buffer = uniform(commands.gpu, &params);
-    let resources = [buffer.as_entire_binding(), View(source), View(destination.texture)];
-    commands.run(GpuKernel::View(ViewKernel::Unfold), &resources, Extent::Rectangle(params.size))
+    let for_tints = UnfoldParams { first_gains: [1.0; 2], last_gains: [1.0; 2], ..params };
+    for ((from, to), params) in source.iter().zip(destination.layers.iter()).zip([params, for_tints]) {
+        let buffer = uniform(commands.gpu, &params);
+        let resources = [buffer.as_entire_binding(), View(from), View(to)];
+        commands.run(GpuKernel::View(ViewKernel::Unfold), &resources, Extent::Rectangle(params.size))?;
+    }
+    Ok(())
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ mod tests;
 
 use super::actions::{Action, Tool};
 use super::navigator::Navigator;
-use super::session::{Cell, Command, Departure, Event, Severity, Speed, Status, Turn, region};
+use super::session::{Cell, Command, Departure, Event, Severity, Speed, Status, Turn, recast, region};
 use crate::cells::grid::Grid;
 use crate::cells::pattern::Pattern;
 use crate::error::{Error, Result};
@@ -48,6 +48,10 @@ pub(super) struct Controller {
     pub navigator: Navigator,
     pub look: Look,
     pub tool: Tool,
+    /// The state that was last picked to draw. The rule may have lost it since.
+    picked_state: u8,
+    /// The last word on a cell under the pointer: where it is on the grid, and its state.
+    pub probed: Option<(Cell, u8)>,
     pub follows: bool,
     pub shows_minimap: bool,
     pub shows_plot: bool,
@@ -68,6 +72,8 @@ impl Controller {
             asked_speed: None,
             look: Look { theme, grid_lines: true, seams: true },
             tool: Tool::Draw,
+            picked_state: 1,
+            probed: None,
             follows: false,
             shows_minimap: true,
             shows_plot: true,
@@ -96,6 +102,24 @@ impl Controller {
     pub fn ask_for_speed(&mut self, speed: Speed) {
         self.asked_speed = Some(speed);
         self.send(Command::SetSpeed(speed));
+    }
+
+    /// The state that the pen draws.
+    pub fn pen_state(&self) -> u8 {
+        let states = self.status.rule.states();
+        if states > 2 && u16::from(self.picked_state) < states { self.picked_state } else { 1 }
+    }
+
+    pub fn set_pen_state(&mut self, state: u8) {
+        self.picked_state = state;
+    }
+
+    /// Goes round the rule's states.
+    fn shift_pen_state(&mut self, by: i16) {
+        let states = self.status.rule.states() as i16;
+        if states > 2 {
+            self.picked_state = (i16::from(self.pen_state()) + by).rem_euclid(states) as u8;
+        }
     }
 
     pub fn send(&mut self, command: Command) {
@@ -136,6 +160,7 @@ impl Controller {
             Action::Redo => self.status.can_redo,
             Action::Cut | Action::Copy | Action::Erase | Action::Fill => self.selection.is_some(),
             Action::Turn(_) => self.selection.is_some() || self.in_hand.is_some(),
+            Action::NextState | Action::PreviousState => self.status.rule.states() > 2,
             Action::FitGrid => self.status.surface != Surface::UNBOUNDED,
             Action::OtherEngine => self.status.other_engine().is_some(),
             _ => true,
@@ -177,6 +202,8 @@ impl Controller {
                 self.report(outcome);
             }
             Action::Use(tool) => self.tool = tool,
+            Action::NextState => self.shift_pen_state(1),
+            Action::PreviousState => self.shift_pen_state(-1),
             Action::RunOrStop => self.send(Command::RunOrStop),
             Action::NextGeneration => self.send(Command::NextGeneration),
             Action::NextStep => self.send(Command::NextStep),
@@ -240,18 +267,29 @@ impl Controller {
         let live =
             pattern.cells.census()?.bounding_box.ok_or_else(|| Error::input("it has no live cells"))?;
         region::check(self.status.surface, Rect::centred(live.width, live.height))?;
-        self.in_hand = Some(Arc::new(pattern.cells.read(live)?));
         let theirs = pattern.rule.rule;
         let ours = self.status.rule;
-        let other_rule =
-            (theirs != ours).then(|| format!("this pattern is for {theirs}, and the rule here is {ours}"));
-        let warnings = pattern.warnings.iter().cloned().chain(other_rule);
+        let (cells, loss) = recast(pattern.cells.read(live)?, theirs, ours)?;
+        self.in_hand = Some(Arc::new(cells));
+        let other_rule = (theirs.without_marks() != ours.without_marks())
+            .then(|| format!("this pattern is for {theirs}, and the rule here is {ours}"));
+        let warnings = pattern.warnings.iter().cloned().chain(other_rule).chain(loss);
         self.requests.extend(warnings.map(|text| Request::Notice(Severity::Warning, text)));
         Ok(())
     }
 
     pub fn hovered_cell(&self) -> Option<Cell> {
         self.pointer.map(|position| self.navigator.camera.cell_at(position))
+    }
+
+    /// The cell of the grid whose state is worth showing.
+    pub fn cell_to_probe(&self) -> Option<Cell> {
+        let (x, y) = self.hovered_cell().filter(|_| self.status.rule.states() > 2)?;
+        self.status.surface.fold(x, y)
+    }
+
+    pub fn hovered_state(&self) -> Option<u8> {
+        self.probed.filter(|&(cell, _)| self.cell_to_probe() == Some(cell)).map(|(_, state)| state)
     }
 
     /// Where the cells in hand would go: as in Golly, their top-left corner is under the pointer.
@@ -289,7 +327,7 @@ impl Controller {
                 Some(Drag::Selecting(cell, position))
             }
             (Button::Left, _, Tool::Draw) => {
-                self.send(Command::PenDown(cell));
+                self.send(Command::PenDown(cell, self.pen_state()));
                 Some(Drag::Drawing(cell))
             }
             _ => Some(Drag::Panning(button)),

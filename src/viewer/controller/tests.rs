@@ -176,3 +176,19 @@ fn the_other_engine_takes_over_the_cells_the_history_and_the_view() {
         assert_eq!(rig.controller.status.engine, other);
     }
 }
+
+#[test]
+fn the_pen_goes_round_the_rules_states_and_falls_back_to_1_without_them() {
+    let mut rig = Rig::new(World::builder().size("10".parse().unwrap()).rule("Star Wars".parse().unwrap()));
+    for (action, state) in
+        [(Action::PreviousState, 0), (Action::PreviousState, 3), (Action::PreviousState, 2)]
+    {
+        rig.perform(action);
+        rig.click(rig.middle_of(1, 2));
+        assert_eq!(rig.session.world().read(Rect::new(1, 2, 1, 1)).unwrap().state(1, 2), state);
+    }
+    rig.session.obey(Command::SetRule("Life".parse().unwrap()));
+    rig.perform(Action::NextState);
+    rig.click(rig.middle_of(0, 0));
+    assert_eq!((rig.session.live_cells(), rig.notices.len()), (vec![(0, 0)], 0));
+}

@@ -30,8 +30,8 @@ pub(crate) enum Command {
     /// Moves this many rungs up the ladder of speeds.
     ChangeSpeed(i8),
 
-    /// Toggles a cell, and holds the world still until the pen is lifted.
-    PenDown(Cell),
+    /// Puts a cell in a state, or kills one that is in it, and holds the world still until the pen is lifted.
+    PenDown(Cell, u8),
     PenTo(Cell),
     PenUp,
     Copy(Rect),
@@ -66,6 +66,8 @@ pub(crate) enum Departure {
     New(Box<WorldBuilder>),
     Open(PathBuf),
     Reseed,
+    /// A soup of this density, on the present surface unless the rule names another.
+    Soup(RuleSpec, f64),
     Quit,
 }
 

@@ -13,7 +13,7 @@ use crate::space::{Piece, Rect};
 #[derive(Clone, Copy)]
 pub(super) enum Blend {
     Replace,
-    /// The live ones given come to life.
+    /// The live ones given are put in, each in its state.
     Add,
     /// The live ones given die.
     Remove,
@@ -50,7 +50,7 @@ impl Edit {
     }
 
     pub fn memory(&self) -> u64 {
-        self.patches.iter().map(|patch| (size_of::<Grid>() + size_of_val(patch.words())) as u64).sum()
+        self.patches.iter().map(|patch| (size_of::<Grid>() + patch.bytes()) as u64).sum()
     }
 
     /// Kills the cells of an area, which may cross joins.
@@ -64,13 +64,12 @@ impl Edit {
         self.modify(present, area, |piece, before| {
             let offset = (piece.shown.x - area.x, piece.shown.y - area.y);
             let shown = Rect::new(own.x + offset.0, own.y + offset.1, piece.shown.width, piece.shown.height);
-            let mut after = read_piece(cells, Piece { shown, ..piece }.inverse())?;
-            for (word, &old) in after.words_mut().iter_mut().zip(before.words()) {
-                *word = match blend {
-                    Blend::Replace => *word,
-                    Blend::Add => old | *word,
-                    Blend::Remove => old & !*word,
-                };
+            let given = read_piece(cells, Piece { shown, ..piece }.inverse())?;
+            let mut after = before.clone();
+            match blend {
+                Blend::Replace => after = given,
+                Blend::Add => after.overlay(&given)?,
+                Blend::Remove => after.erase(&given),
             }
             Ok(after)
         })

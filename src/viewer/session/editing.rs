@@ -23,18 +23,18 @@ const MOST_CELLS_COPIED: u128 = 20_000_000;
 /// A stroke that is being drawn.
 pub(super) struct Pen {
     at: Cell,
-    blend: Blend,
+    /// 0 if it erases.
+    state: u8,
     edit: Edit,
 }
 
 impl Pen {
-    /// A pen that paints if `cell` is dead and erases if it is alive. There is none off the grid.
-    pub fn over(present: &Present, cell: Cell) -> Result<Option<Self>> {
+    /// A pen that paints `state`, or erases if `cell` is in it already. There is none off the grid.
+    pub fn over(present: &Present, cell: Cell, state: u8) -> Result<Option<Self>> {
         let world = present.world();
         let Some((x, y)) = world.surface().fold(cell.0, cell.1) else { return Ok(None) };
-        let is_alive = world.read(Rect::new(x, y, 1, 1))?.get(x, y);
-        let blend = if is_alive { Blend::Remove } else { Blend::Add };
-        Ok(Some(Self { at: cell, blend, edit: Edit::begin(present) }))
+        let state = if world.read(Rect::new(x, y, 1, 1))?.state(x, y) == state { 0 } else { state };
+        Ok(Some(Self { at: cell, state, edit: Edit::begin(present) }))
     }
 
     pub fn draw_to(&mut self, present: &mut Present, to: Cell) -> Result<()> {
@@ -44,9 +44,11 @@ impl Pen {
         }
         let surface = present.world().surface();
         let line: Vec<_> = region::line(from, to).filter(|&(x, y)| surface.reach().contains(x, y)).collect();
+        let blend = if self.state == 0 { Blend::Remove } else { Blend::Add };
         for part in line.chunks(CELLS_IN_PART.min(surface.area.width).min(surface.area.height) as usize) {
-            let cells = Grid::from_cells(part)?;
-            self.edit.stamp(present, cells.area(), &cells, self.blend)?;
+            let mut cells = Grid::from_cells(part)?;
+            part.iter().try_for_each(|&(x, y)| cells.set_state(x, y, self.state.max(1)))?;
+            self.edit.stamp(present, cells.area(), &cells, blend)?;
         }
         Ok(())
     }

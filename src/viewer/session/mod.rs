@@ -21,6 +21,7 @@ mod pace;
 mod playback;
 mod plot;
 mod present;
+mod recast;
 pub(super) mod region;
 mod state;
 #[cfg(test)]
@@ -29,10 +30,11 @@ mod travel;
 
 pub(super) use command::{Command, Departure, Event, Severity, Status};
 pub(crate) use pace::Speed;
+pub(super) use recast::recast;
 pub(super) use region::{Cell, Turn};
 pub(crate) use state::{can_run, fresh_seed, percentage};
 
-use super::Launch;
+use super::{Launch, gallery};
 use crate::cells::Census;
 use crate::cells::pattern::Pattern;
 use crate::engine::EngineKind;
@@ -65,7 +67,7 @@ pub(super) struct Session {
     pen: Option<Pen>,
     plot: Plot,
     outbox: Outbox,
-    /// That of the last soup made, which serves for the next and for random fills.
+    /// For the next soup and for random fills: that of the last soup, or what suits a rule chosen since.
     density: f64,
     /// The surface that the window was last told of, unless a new world has come since.
     announced: Option<Surface>,
@@ -209,8 +211,8 @@ impl Session {
                 self.playback.set_speed(self.playback.speed().changed(rungs, self.world().surface()));
             }
 
-            Command::PenDown(cell) => {
-                self.pen = Pen::over(&self.present, cell)?;
+            Command::PenDown(cell, state) => {
+                self.pen = Pen::over(&self.present, cell, state)?;
                 self.move_pen(cell)?;
             }
             Command::PenTo(cell) => self.move_pen(cell)?,
@@ -341,8 +343,12 @@ impl Session {
     fn set_rule(&mut self, spec: RuleSpec) -> Result<()> {
         let world = self.world();
         if spec.rule != world.rule() || spec.surface.is_some_and(|surface| surface != world.surface()) {
-            let state = self.present.successor(self.present.state().world_under(spec)?);
+            let suitable = gallery::find(spec.rule).filter(|_| spec.rule != world.rule());
+            let (world, loss) = self.present.state().world_under(spec)?;
+            let state = self.present.successor(world);
             self.outbox.warn_of_each(state.world.warnings());
+            self.outbox.warn_of_each(loss.map(|loss| loss + ": Undo restores them").as_slice());
+            self.density = suitable.map_or(self.density, |(_, exhibit)| exhibit.density);
             self.replace(state);
         }
         Ok(())
@@ -368,8 +374,12 @@ impl Session {
                 state
             }
             Departure::Reseed => {
+                let spec = RuleSpec { rule: self.world().rule(), surface: None };
+                return self.leave(Departure::Soup(spec, self.density));
+            }
+            Departure::Soup(spec, density) => {
                 // The view and the running stay as they are, so that soups can be leafed through.
-                let state = self.build(self.present.state().another_soup(self.density)?)?;
+                let state = self.build(self.present.state().another_soup(spec, density)?)?;
                 self.replace(state);
                 return Ok(());
             }

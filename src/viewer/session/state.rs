@@ -1,10 +1,11 @@
 //! A world together with where it came from, and the ways to make one from another.
 
+use super::recast::{keeps_every_state, recast};
 use crate::cells::hash::Soup;
 use crate::cells::pattern::{Anchor, Pattern};
 use crate::engine::{EngineKind, EngineOptions};
 use crate::error::{Result, printable};
-use crate::rule::RuleSpec;
+use crate::rule::{Rule, RuleSpec};
 use crate::space::{Axis, Size, Surface};
 use crate::world::{World, WorldBuilder};
 use std::hash::{BuildHasher, RandomState};
@@ -74,14 +75,16 @@ impl State {
         WorldBuilder { surface: Some(self.world.surface()), ..World::builder().rule(self.world.rule()) }
     }
 
-    /// A new soup on this surface and under this rule. It fills every side that has an end.
-    pub fn another_soup(&self, density: f64) -> Result<WorldBuilder> {
+    /// A new soup, on this surface unless `spec` names another. It fills every side that has an end.
+    pub fn another_soup(&self, spec: RuleSpec, density: f64) -> Result<WorldBuilder> {
+        let surface = spec.surface.unwrap_or(self.world.surface());
         let last_size = self.origin.recipe.size.map(Size::area);
         let [width, height] = Axis::BOTH.map(|axis| {
             let last_side = last_size.map(|area| area.side(axis));
-            self.world.surface().side(axis).or(last_side).unwrap_or(SOUP_SIDE)
+            surface.side(axis).or(last_side).unwrap_or(SOUP_SIDE)
         });
-        Ok(self.blank().size(Size::new(width, height)?).soup(density, fresh_seed()))
+        let blank = WorldBuilder { surface: Some(surface), ..World::builder().rule(spec.rule) };
+        Ok(blank.size(Size::new(width, height)?).soup(density, fresh_seed()))
     }
 
     /// The first generation as it was when the world last left it, edits included.
@@ -95,34 +98,48 @@ impl State {
     }
 
     /// The same cells and generation under another rule, and on another surface if `spec` names one.
-    pub fn world_under(&self, spec: RuleSpec) -> Result<World> {
+    /// With it comes a warning if some cells could not keep their states.
+    pub fn world_under(&self, spec: RuleSpec) -> Result<(World, Option<String>)> {
         let world = &self.world;
-        if spec.surface.is_none_or(|surface| surface == world.surface()) {
-            return world.converted(spec.rule, world.options().clone());
+        let surface = spec.surface.unwrap_or(world.surface());
+        let keeps_states = keeps_every_state(world.rule(), spec.rule);
+        if surface == world.surface() && keeps_states {
+            return Ok((world.converted(spec.rule, options_for(world, surface, spec.rule))?, None));
         }
         let cells = world.cells();
         let census = cells.census()?;
-        let pattern = match census.bounding_box.filter(|_| !census.is_thin() && !cells.is_tree()) {
-            Some(live) => Pattern::new(cells.read(live)?, Anchor::Absolute),
-            None => Pattern::new(cells.to_tree()?.into_owned(), Anchor::Absolute),
+        // A tree has only two states.
+        let suits_a_tree = world.rule().states() == 2 && (census.is_thin() || cells.is_tree());
+        let (pattern, loss) = match census.bounding_box.filter(|_| !suits_a_tree) {
+            Some(live) => {
+                let (cells, loss) = recast(cells.read(live)?, world.rule(), spec.rule)?;
+                (Pattern::new(cells, Anchor::Absolute), loss)
+            }
+            None => (Pattern::new(cells.to_tree()?.into_owned(), Anchor::Absolute), None),
         };
+        let rule = RuleSpec { surface: Some(surface), ..spec };
         let pattern =
-            Pattern { rule: spec, generation: world.generation(), notes: world.notes().clone(), ..pattern };
-        on_engine_of(world, World::builder().pattern(pattern))?.build()
+            Pattern { rule, generation: world.generation(), notes: world.notes().clone(), ..pattern };
+        Ok((on_engine_of(world, World::builder().pattern(pattern))?.build()?, loss))
     }
 }
 
-/// `recipe`, with the engine that was chosen for `world`, or with `auto` if that one cannot run its surface.
 pub(super) fn on_engine_of(world: &World, recipe: WorldBuilder) -> Result<WorldBuilder> {
-    let mut engine = world.options().clone();
-    if !can_run(engine.kind, recipe.surface()?) {
-        engine.kind = EngineKind::Auto;
-    }
-    Ok(WorldBuilder { engine, ..recipe })
+    let rule = recipe.rule.or(recipe.pattern.as_ref().map(Pattern::rule)).unwrap_or_default();
+    Ok(WorldBuilder { engine: options_for(world, recipe.surface()?, rule), ..recipe })
 }
 
-pub(crate) fn can_run(engine: EngineKind, surface: Surface) -> bool {
-    engine != EngineKind::HashLife || surface == Surface::UNBOUNDED
+/// The engine that was chosen for `world`, or `auto` if that one cannot run this surface and rule.
+fn options_for(world: &World, surface: Surface, rule: Rule) -> EngineOptions {
+    let mut options = world.options().clone();
+    if !can_run(options.kind, surface, rule) {
+        options.kind = EngineKind::Auto;
+    }
+    options
+}
+
+pub(crate) fn can_run(engine: EngineKind, surface: Surface, rule: Rule) -> bool {
+    engine != EngineKind::HashLife || surface == Surface::UNBOUNDED && rule.is_plain()
 }
 
 /// A seed that is short enough to write down.

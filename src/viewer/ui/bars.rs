@@ -1,6 +1,7 @@
 //! The toolbar with its menus, and the status bar.
 
 use super::icons::{self, Emphasis, Icon};
+use super::states;
 use super::style::Colours;
 use super::wording::{count, sentence, shortened};
 use crate::engine::EngineKind;
@@ -17,7 +18,8 @@ const ONE_ROW_WIDTH: f32 = 1140.0;
 const ROOMY_WIDTH: f32 = 640.0;
 
 pub(super) fn toolbar(ui: &mut Ui, controller: &mut Controller, colours: &Colours) {
-    let width = ui.available_width();
+    let picker = if controller.status().rule.states() > 2 { states::WIDTH } else { 0.0 };
+    let width = ui.available_width() - picker;
     let mut bar = Toolbar { controller, colours, roomy: width >= ROOMY_WIDTH };
     let frame = Frame::new().fill(colours.panel).inner_margin(Margin::symmetric(8, 6));
     Panel::top("toolbar").frame(frame).resizable(false).show(ui, |ui| {
@@ -124,6 +126,7 @@ impl Toolbar<'_> {
         {
             self.button(ui, &icon, "", Action::Use(tool));
         }
+        states::picker(ui, self.controller, self.colours);
     }
 
     fn button(&mut self, ui: &mut Ui, icon: &Icon, label: &str, action: Action) {
@@ -145,6 +148,7 @@ enum Slot {
     Population,
     Rate,
     Pointer,
+    State,
     Scale,
     Name,
     Rule,
@@ -159,6 +163,7 @@ impl Slot {
             Self::Generation => "Generation",
             Self::Population => "Population",
             Self::Pointer => "Cell",
+            Self::State => "State",
             Self::Scale => "Scale",
             _ => "",
         }
@@ -170,6 +175,7 @@ impl Slot {
             Self::Generation => 130.0,
             Self::Population => 140.0,
             Self::Pointer => 104.0,
+            Self::State => 136.0,
             Self::Rate | Self::Scale => 76.0,
             _ => 0.0,
         }
@@ -219,8 +225,12 @@ pub(super) fn status(ui: &mut Ui, controller: &mut Controller, adapter: &str, co
         (Slot::Grid, status.surface.to_string().replacen('x', " × ", 1)),
         (Slot::Rate, status.rate.map_or(motion.to_owned(), rate)),
         (Slot::Pointer, pointer),
-        (Slot::Engine, engine),
     ];
+    if status.rule.states() > 2 {
+        let state = controller.hovered_state().map(|it| format!("{it}, {}", status.rule.meaning_of(it)));
+        values.insert(3, (Slot::State, state.unwrap_or("–".to_owned())));
+    }
+    values.push((Slot::Engine, engine));
     values.extend(status.other_engine().map(|other| (Slot::OtherEngine, format!("switch to {other}"))));
     values.push((Slot::Scale, scale(controller.navigator.camera.scale())));
     values.push((Slot::Name, status.name.clone()));

@@ -4,7 +4,8 @@
 use super::style::Colours;
 use crate::cells::Drawable;
 use crate::cells::grid::Grid;
-use crate::render::Camera;
+use crate::error::Result;
+use crate::render::{Camera, Colouring};
 use crate::space::{Orientation, Piece, Rect, Surface};
 use crate::viewer::actions::Tool;
 use crate::viewer::controller::Controller;
@@ -26,7 +27,48 @@ pub(in crate::viewer) struct Canvas {
     /// In pixels.
     pub corner: [u32; 2],
     pub(super) pixels_per_point: f32,
-    preview: Option<(Arc<Grid>, TextureHandle, [u64; 2])>,
+    preview: Option<Preview>,
+}
+
+/// A picture of the cells in hand.
+struct Preview {
+    cells: Arc<Grid>,
+    /// With two states there is none, and the picture is white, to be tinted.
+    colouring: Option<Colouring>,
+    texture: TextureHandle,
+    /// The cells that the texture covers.
+    size: [u64; 2],
+}
+
+impl Preview {
+    fn new(context: &Context, cells: &Arc<Grid>, colouring: Option<Colouring>) -> Result<Self> {
+        let area = cells.area();
+        let level = area.width.max(area.height).div_ceil(PREVIEW_SIDE).next_power_of_two().ilog2();
+        let sides = [area.width, area.height].map(|side| side.div_ceil(1 << level));
+        let blocks = Rect::new(0, 0, sides[0], sides[1]);
+        let at_origin = Grid::clone(cells).moved_to(0, 0);
+        let opacity = |density: f32| (density.cbrt() * 255.0) as u8;
+        let pixels = if let Some(colouring) = colouring {
+            let mixes = colouring.mixes(&at_origin, Some(at_origin.area()), level, blocks)?;
+            let tints = mixes.into_iter().map(|mix| (mix.tint(), opacity(mix.density)));
+            tints
+                .map(|([red, green, blue, _], alpha)| {
+                    Color32::from_rgba_unmultiplied(red, green, blue, alpha)
+                })
+                .collect()
+        } else {
+            at_origin
+                .densities(level, blocks)?
+                .into_iter()
+                .map(opacity)
+                .map(Color32::from_white_alpha)
+                .collect()
+        };
+        let image = ColorImage::new(sides.map(|side| side as usize), pixels);
+        let options = TextureOptions { minification: egui::TextureFilter::Linear, ..TextureOptions::NEAREST };
+        let texture = context.load_texture("paste", image, options);
+        Ok(Self { cells: cells.clone(), colouring, texture, size: sides.map(|side| side << level) })
+    }
 }
 
 impl Canvas {
@@ -94,7 +136,7 @@ impl Canvas {
 
     /// Gives the pointer its shape, and the picture of any cells in hand.
     pub(super) fn follow_pointer(&mut self, context: &Context, controller: &Controller) {
-        self.refresh_preview(context, controller.in_hand.as_ref());
+        self.refresh_preview(context, controller);
         if controller.pointer.is_some() {
             context.set_cursor_icon(match controller.tool {
                 _ if controller.is_panning() => CursorIcon::Grabbing,
@@ -119,12 +161,16 @@ impl Canvas {
                 StrokeKind::Outside,
             );
         }
-        if let (Some(area), Some((_, texture, [width, height]))) = (controller.landing(), &self.preview) {
-            let colour = if region::check(surface, area).is_ok() { colours.accent } else { colours.error };
+        if let (Some(area), Some(preview)) = (controller.landing(), &self.preview) {
+            let Preview { texture, size: [width, height], .. } = preview;
+            let fits = region::check(surface, area).is_ok();
+            let colour = if fits { colours.accent } else { colours.error };
+            let tint = if fits && preview.colouring.is_some() { Color32::WHITE } else { colour };
             let used = pos2(area.width as f32 / *width as f32, area.height as f32 / *height as f32);
             for image in images(camera, surface, area) {
                 let rect = place(image);
-                let colour = if image.shown == area { colour } else { colour.gamma_multiply(0.5) };
+                let strength = if image.shown == area { 1.0 } else { 0.5 };
+                let [colour, tint] = [colour, tint].map(|it| it.gamma_multiply(strength));
                 painter.rect(
                     rect,
                     0,
@@ -133,7 +179,7 @@ impl Canvas {
                     StrokeKind::Outside,
                 );
                 let mut mesh = egui::Mesh::with_texture(texture.id());
-                mesh.add_rect_with_uv(rect, egui::Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), colour);
+                mesh.add_rect_with_uv(rect, egui::Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), tint);
                 for corner in &mut mesh.vertices {
                     let (u, v) = image.orientation.apply((corner.uv.x as u64, corner.uv.y as u64), 2, 2);
                     corner.uv = pos2(u as f32 * used.x, v as f32 * used.y);
@@ -151,26 +197,13 @@ impl Canvas {
         }
     }
 
-    fn refresh_preview(&mut self, context: &Context, in_hand: Option<&Arc<Grid>>) {
-        self.preview.take_if(|(shown, ..)| in_hand.is_none_or(|cells| !Arc::ptr_eq(shown, cells)));
-        let Some(cells) = in_hand.filter(|_| self.preview.is_none()) else { return };
-        let area = cells.area();
-        let level = area.width.max(area.height).div_ceil(PREVIEW_SIDE).next_power_of_two().ilog2();
-        let blocks = [area.width, area.height].map(|side| side.div_ceil(1 << level));
-        let at_origin = Grid::clone(cells).moved_to(0, 0);
-        self.preview =
-            at_origin.densities(level, Rect::new(0, 0, blocks[0], blocks[1])).ok().map(|densities| {
-                let pixels =
-                    densities.iter().map(|density| Color32::from_white_alpha((density.cbrt() * 255.0) as u8));
-                let image = ColorImage::new(blocks.map(|side| side as usize), pixels.collect());
-                let options =
-                    TextureOptions { minification: egui::TextureFilter::Linear, ..TextureOptions::NEAREST };
-                (
-                    cells.clone(),
-                    context.load_texture("paste", image, options),
-                    blocks.map(|side| side << level),
-                )
-            });
+    fn refresh_preview(&mut self, context: &Context, controller: &Controller) {
+        let colouring = Colouring::of(controller.status().rule, controller.look.theme);
+        self.preview = controller.in_hand.as_ref().and_then(|cells| {
+            let kept =
+                self.preview.take().filter(|it| Arc::ptr_eq(&it.cells, cells) && it.colouring == colouring);
+            kept.or_else(|| Preview::new(context, cells, colouring).ok())
+        });
     }
 }
 

@@ -5,6 +5,7 @@ use super::form::Form;
 use super::forms;
 use super::library::Library;
 use super::new_world::NewWorld;
+use super::rules::Rules;
 use super::style::Colours;
 use crate::viewer::actions::{Action, MENUS};
 use crate::viewer::controller::Controller;
@@ -22,7 +23,7 @@ const GESTURES: [(&str, &str); 5] = [
 
 pub(in crate::viewer) enum Dialog {
     New(NewWorld),
-    Rule(String),
+    Rule(Rules),
     GoTo(String),
     Engine,
     Patterns(Library),
@@ -35,7 +36,7 @@ impl Dialog {
     pub fn for_action(action: Action, status: &Status) -> Option<Self> {
         Some(match action {
             Action::New => Self::New(NewWorld::like(status)),
-            Action::Rule => Self::Rule(status.rule.to_string()),
+            Action::Rule => Self::Rule(Rules::starting_at(status)),
             Action::GoTo => Self::GoTo(status.generation.to_string()),
             Action::Engine => Self::Engine,
             Action::Patterns => Self::Patterns(Library::default()),
@@ -61,7 +62,7 @@ impl Dialog {
     ) -> bool {
         let (title, width) = match self {
             Self::New(_) => ("New world", 440.0),
-            Self::Rule(_) => ("Rule", 420.0),
+            Self::Rule(_) => ("Rule", 832.0),
             Self::GoTo(_) => ("Go to generation", 340.0),
             Self::Engine => ("Engine", 440.0),
             Self::Patterns(_) => ("Patterns", 832.0),
@@ -81,7 +82,7 @@ impl Dialog {
             let mut form = Form { controller, colours, opening, height: room.y, done: false };
             ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| match self {
                 Self::New(world) => world.show(ui, &mut form),
-                Self::Rule(text) => forms::rule(ui, &mut form, text),
+                Self::Rule(rules) => rules.show(ui, &mut form),
                 Self::GoTo(text) => forms::go_to(ui, &mut form, text),
                 Self::Engine => forms::engine(ui, &mut form, adapter),
                 Self::Patterns(library) => library.show(ui, &mut form),

@@ -101,12 +101,11 @@ impl Browser {
             (Some(error), ..) => form.complain(ui, error),
             (_, Some(_), _) => _ = ui.colored_label(form.colours.warning, "That file exists. Replace it?"),
             (.., Purpose::Save(_)) => {
-                ui.small(
-                    RichText::new(
-                        "The ending picks the format: .rle, .mc, .cells, .lif or .pbm, each also with .gz",
-                    )
-                    .weak(),
-                );
+                let has_states = form.controller.status().rule.states() > 2;
+                let endings =
+                    if has_states { ".rle, .mc or .npy" } else { ".rle, .mc, .cells, .lif, .pbm or .npy" };
+                let hint = format!("The ending picks the format: {endings}, each also with .gz");
+                ui.small(RichText::new(hint).weak());
             }
             _ => {}
         }

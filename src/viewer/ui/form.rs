@@ -44,6 +44,12 @@ impl Form<'_> {
         ui.colored_label(self.colours.error, sentence(&error.to_string()));
     }
 
+    /// What was typed is in the field above, so a long quotation of it need not be whole.
+    pub fn complain_of_typing(&self, ui: &mut Ui, error: &Error) {
+        let words: Vec<_> = error.to_string().split(' ').map(shortened).collect();
+        self.complain(ui, &Error::input(words.join(" ")));
+    }
+
     /// The last row: Cancel, a button that confirms, and any `more`. Returns whether it was confirmed.
     pub fn buttons(
         &mut self,
@@ -73,9 +79,7 @@ impl Form<'_> {
     /// Ends a dialog whose fields make a command, or shows why they do not.
     pub fn submit(&mut self, ui: &mut Ui, confirm: &str, command: Result<Command>) {
         if let Err(error) = &command {
-            // What was typed is in the field above, so a long quotation of it need not be whole.
-            let words: Vec<_> = error.to_string().split(' ').map(shortened).collect();
-            self.complain(ui, &Error::input(words.join(" ")));
+            self.complain_of_typing(ui, error);
         }
         let is_confirmed = self.buttons(ui, confirm, command.is_ok(), |_, _| {});
         if is_confirmed && let Ok(command) = command {

@@ -1,17 +1,15 @@
 //! The built-in patterns, as thumbnails.
 
 use super::form::Form;
-use super::style::colour;
+use super::tiles;
 use crate::catalog::{ENTRIES, Entry};
 use crate::error::Result;
-use crate::render::{Camera, Theme, raster};
-use crate::space::{Rect, Surface};
+use crate::render::{Camera, Theme};
+use crate::space::Rect;
 use crate::viewer::session::{Command, Departure};
 use crate::world::World;
-use egui::{Align2, Color32, ColorImage, FontId, Sense, TextureHandle, TextureOptions, Ui, Vec2, pos2, vec2};
+use egui::{TextureHandle, Ui};
 
-const THUMBNAIL: Vec2 = vec2(120.0, 72.0);
-const TILE: Vec2 = vec2(132.0, 104.0);
 /// The points a cell at which the smallest patterns are drawn.
 const LARGEST_CELL: f64 = 10.0;
 
@@ -48,7 +46,7 @@ impl Library {
             ui.weak("No built-in pattern matches.");
         }
         ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().item_spacing = vec2(6.0, 4.0);
+            ui.spacing_mut().item_spacing = tiles::SPACING;
             for (entry, thumbnail) in found {
                 if tile(ui, form, entry, thumbnail.as_ref()).clicked() {
                     chosen = Some(entry);
@@ -73,40 +71,18 @@ impl Library {
 }
 
 fn tile(ui: &mut Ui, form: &Form, entry: &Entry, thumbnail: Option<&TextureHandle>) -> egui::Response {
-    let (rect, response) = ui.allocate_exact_size(TILE, Sense::click());
-    let painter = ui.painter_at(rect);
-    if response.hovered() {
-        painter.rect_filled(rect, 8, form.colours.line);
-    }
-    if let Some(thumbnail) = thumbnail {
-        let place =
-            egui::Rect::from_min_size(rect.min + Vec2::splat((TILE.x - THUMBNAIL.x) / 2.0), THUMBNAIL);
-        painter.image(
-            thumbnail.id(),
-            place,
-            egui::Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-            Color32::WHITE,
-        );
-    }
-    let baseline = rect.center_bottom() - vec2(0.0, 6.0);
-    painter.text(baseline, Align2::CENTER_BOTTOM, entry.name, FontId::proportional(12.5), form.colours.text);
-    response.on_hover_ui(|ui| {
+    tiles::tile(ui, entry.name, thumbnail, false, form.colours).on_hover_ui(|ui| {
         ui.label(entry.description);
         ui.weak(entry.discoverer);
     })
 }
 
 fn thumbnail(ui: &Ui, entry: &Entry, theme: Theme) -> Result<TextureHandle> {
-    let cells = entry.pattern()?.cells;
+    let pattern = entry.pattern()?;
     let density = ui.pixels_per_point();
-    let live = cells.census()?.bounding_box.unwrap_or(Rect::centred(1, 1));
-    let size = [THUMBNAIL.x, THUMBNAIL.y].map(|points| (points * density).round() as u32);
+    let live = pattern.bounding_box()?.unwrap_or(Rect::centred(1, 1));
+    let size = tiles::pixels(ui);
     let scale = (Camera::fitting(live, size).scale() * 0.92).min(LARGEST_CELL * f64::from(density));
     let camera = Camera::centred(live, if scale >= 1.0 { scale.floor() } else { scale }, size);
-    let palette = theme.palette().map(colour);
-    let pixels = raster::draw(&cells.read(live)?, Surface::UNBOUNDED, &camera, true)?
-        .into_iter()
-        .map(|index| palette[usize::from(index)]);
-    let image = ColorImage::new(size.map(|side| side as usize), pixels.collect());
-    Ok(ui.ctx().load_texture(entry.name, image, TextureOptions::NEAREST))
+    tiles::thumbnail(ui, &pattern.read(live)?, pattern.rule(), &camera, theme)
 }

@@ -11,7 +11,10 @@ mod icons;
 mod joins;
 mod library;
 mod new_world;
+mod rules;
+mod states;
 mod style;
+mod tiles;
 mod wording;
 
 pub(super) use dialogs::Dialog;

@@ -1,8 +1,8 @@
 //! What the window and the simulation leave for each other. Neither ever waits for the other's work.
 
-use crate::render::Camera;
 use crate::render::device::Field;
-use crate::viewer::session::{Command, Event, Status};
+use crate::render::{Camera, Theme};
+use crate::viewer::session::{Cell, Command, Event, Status};
 use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
@@ -13,8 +13,10 @@ pub(crate) struct View {
     pub camera: Camera,
     /// The minimap's camera, if it is showing.
     pub overview: Option<Camera>,
-    pub heat: bool,
+    pub theme: Theme,
     pub follow: bool,
+    /// A cell whose state is wanted.
+    pub probe: Option<Cell>,
 }
 
 /// What has come from the simulation since the window last looked.
@@ -25,13 +27,14 @@ pub(crate) struct News {
     pub overview: Option<Field>,
     /// Where following the pattern has taken the camera.
     pub followed: Option<Camera>,
+    pub probed: Option<(Cell, u8)>,
     pub events: Vec<Event>,
 }
 
 impl News {
     pub(super) fn is_empty(&self) -> bool {
         let has_picture = self.field.is_some() || self.overview.is_some() || self.followed.is_some();
-        !has_picture && self.status.is_none() && self.events.is_empty()
+        !has_picture && self.status.is_none() && self.probed.is_none() && self.events.is_empty()
     }
 
     /// Every event is kept, and of the rest only the latest.
@@ -41,6 +44,7 @@ impl News {
             field: later.field.or(self.field),
             overview: later.overview.or(self.overview),
             followed: later.followed.or(self.followed),
+            probed: later.probed.or(self.probed),
             events: self.events.into_iter().chain(later.events).collect(),
         }
     }

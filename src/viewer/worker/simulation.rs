@@ -4,9 +4,10 @@ use super::mailbox::{Mailbox, News, Task, View};
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::render::device::{Lens, Sampler};
+use crate::space::Rect;
 use crate::viewer::Launch;
 use crate::viewer::navigator::follow;
-use crate::viewer::session::{Command, Session, Status};
+use crate::viewer::session::{Cell, Command, Session, Status};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -23,6 +24,8 @@ pub(super) struct Simulation {
     session: Session,
     mailbox: Arc<Mailbox>,
     view: Option<View>,
+    /// The cell whose present state the window has been told.
+    probed: Option<Cell>,
     sampler: Sampler,
     lens: Lens,
     overview: Lens,
@@ -44,6 +47,7 @@ impl Simulation {
             session,
             mailbox,
             view: None,
+            probed: None,
             // A software adapter draws each picture with the cores that would be stepping.
             shortest_slice: Duration::from_millis(if gpu.is_software() { 90 } else { 12 }),
             sampler: Sampler::new(gpu),
@@ -145,13 +149,19 @@ impl Simulation {
             view.camera = camera;
         }
         let world = self.session.world();
-        news.field = self.sampler.sample(world, &mut self.lens, &view.camera, view.heat)?;
+        news.field =
+            self.sampler.sample(world, &mut self.lens, &view.camera, view.theme, view.theme.shows_heat())?;
+
+        let is_known = std::mem::replace(&mut self.probed, view.probe) == view.probe && damage.is_none();
+        if let Some((x, y)) = view.probe.filter(|_| !is_known) {
+            news.probed = Some(((x, y), world.read(Rect::new(x, y, 1, 1))?.state(x, y)));
+        }
 
         let started = Instant::now();
         let is_moving = self.session.due().is_some();
         self.overview_is_stale = view.overview.is_some() && is_moving && started < self.overview_due;
         if let Some(camera) = view.overview.filter(|_| !self.overview_is_stale) {
-            news.overview = self.sampler.sample(world, &mut self.overview, &camera, false)?;
+            news.overview = self.sampler.sample(world, &mut self.overview, &camera, view.theme, false)?;
             if news.overview.is_some() {
                 // What the device counts is not done yet, and is part of the cost.
                 if world.picture().resident.is_some() {

@@ -30,7 +30,7 @@ fn step_until_idle(simulation: &mut Simulation) {
 fn any_loop_can_step_a_simulation_and_get_its_pictures() {
     let (mut simulation, mailbox) = paused_blinker();
     let camera = Camera::fitting(Rect::centred(3, 3), [3, 3]);
-    mailbox.look(View { camera, overview: None, heat: false, follow: false });
+    mailbox.look(View { camera, overview: None, theme: Theme::Classic, follow: false, probe: None });
     mailbox.send(Command::GoTo(1001));
     assert!(!mailbox.is_caught_up());
     step_until_idle(&mut simulation);
@@ -56,4 +56,18 @@ fn a_stop_cancels_a_replay_that_was_asked_for_before_it() {
     [Command::Stop, Command::StepBack].into_iter().for_each(|command| mailbox.send(command));
     step_until_idle(&mut simulation);
     assert_eq!(mailbox.take_news().status.unwrap().generation, 8);
+}
+
+#[test]
+fn the_state_of_a_probed_cell_is_told_whenever_it_may_have_changed() {
+    let (mut simulation, mailbox) = paused_blinker();
+    let camera = Camera::fitting(Rect::centred(3, 3), [3, 3]);
+    mailbox.send(Command::SetRule("23/3/4".parse().unwrap()));
+    mailbox.look(View { camera, overview: None, theme: Theme::Ink, follow: false, probe: Some((1, 0)) });
+    for state in [1, 2, 3] {
+        step_until_idle(&mut simulation);
+        assert_eq!(mailbox.take_news().probed, Some(((1, 0), state)));
+        assert!(!simulation.step());
+        mailbox.send(Command::NextGeneration);
+    }
 }

@@ -1,5 +1,7 @@
 //! Commands in, cells and events out, with no window.
 
+mod states;
+
 use super::*;
 use crate::cells::grid::Grid;
 use crate::render::Theme;
@@ -29,7 +31,7 @@ impl Session {
     }
 
     fn click(&mut self, cell: Cell) {
-        self.obey(Command::PenDown(cell));
+        self.obey(Command::PenDown(cell, 1));
         self.obey(Command::PenUp);
     }
 
@@ -67,14 +69,14 @@ fn glider() -> Arc<Grid> {
 #[test]
 fn a_stroke_has_no_gaps_crosses_the_seam_and_is_one_undo() {
     let mut session = Session::paused(grid("10", Topology::Torus));
-    [Command::PenDown((3, 0)), Command::PenTo((6, 3)), Command::PenTo((6, 5)), Command::PenUp]
+    [Command::PenDown((3, 0), 1), Command::PenTo((6, 3)), Command::PenTo((6, 5)), Command::PenUp]
         .into_iter()
         .for_each(|command| session.obey(command));
     let stroke = [(-4, -5), (3, 0), (4, 1), (-5, 2), (-4, 3), (-4, 4)];
     assert_eq!(session.live_cells(), stroke);
 
     // Begun on a live cell, it erases, and leaves dead cells dead.
-    [Command::PenDown((-4, 3)), Command::PenTo((-4, 6)), Command::PenUp]
+    [Command::PenDown((-4, 3), 1), Command::PenTo((-4, 6)), Command::PenUp]
         .into_iter()
         .for_each(|it| session.obey(it));
     assert_eq!(session.live_cells(), stroke[1..4]);
@@ -88,7 +90,7 @@ fn a_stroke_has_no_gaps_crosses_the_seam_and_is_one_undo() {
 fn a_running_world_waits_for_the_pen_and_then_runs_on() {
     let mut session = Session::paused(grid("10", Topology::Torus));
     session.obey(Command::RunOrStop);
-    session.obey(Command::PenDown((0, 0)));
+    session.obey(Command::PenDown((0, 0), 1));
     assert!(session.due().is_none() && session.live_cells() == [(0, 0)]);
     session.obey(Command::PenUp);
     assert!(session.due().is_some());
@@ -125,7 +127,7 @@ fn a_stroke_comes_back_in_where_the_join_leads() {
         ("S10", [(-5, 1), (-4, 1)]),
     ] {
         let mut session = on(suffix);
-        [Command::PenDown((1, -4)), Command::PenTo((1, -7)), Command::PenUp]
+        [Command::PenDown((1, -4), 1), Command::PenTo((1, -7)), Command::PenUp]
             .into_iter()
             .for_each(|command| session.obey(command));
         assert_eq!(session.live_cells(), [leaving, arriving].concat(), "{suffix}");
@@ -350,7 +352,7 @@ fn any_change() -> impl Strategy<Value = Command> {
     let area =
         || (cell(), 1..9u64, 1..9u64).prop_map(|((x, y), width, height)| Rect::new(x, y, width, height));
     prop_oneof![
-        2 => cell().prop_map(Command::PenDown),
+        2 => cell().prop_map(|cell| Command::PenDown(cell, 1)),
         2 => cell().prop_map(|cell| Command::Paste(glider(), cell)),
         2 => area().prop_map(Command::Erase),
         2 => area().prop_map(|area| Command::Turn(area, Turn::Clockwise)),
