@@ -43,8 +43,8 @@ impl Colouring {
         let is_dark = self.theme.is_dark();
         std::array::from_fn(|state| match (self.states, state.min(last)) {
             (_, 0) => gradient[0],
-            (States::History, state) => legible(rgb(HISTORY[state - 1]), is_dark),
-            (States::Super, state) => legible(rgb(SUPER[state - 1]), is_dark),
+            (States::History, state) => legible(rgb(HISTORY[state - 1]), state as u8, is_dark),
+            (States::Super, state) => legible(rgb(SUPER[state - 1]), state as u8, is_dark),
             (_, 1) => gradient[usize::from(FULL)],
             (_, state) => {
                 let [start, end] = DECAY;
@@ -83,13 +83,17 @@ impl Colouring {
 }
 
 /// Golly's colours were chosen for a background of dark grey. This moves those that another would hide.
-fn legible(colour: Colour, is_on_dark: bool) -> Colour {
+fn legible(colour: Colour, state: u8, is_on_dark: bool) -> Colour {
     const DARKEST_GREY: u8 = 0x38;
-    const PALE: f32 = 150.0;
+    const PALE: f32 = 110.0;
     /// How much is left of any brightness past `PALE`.
-    const KEPT: f32 = 0.35;
+    const KEPT: f32 = 0.3;
     if is_on_dark {
         return if colour.iter().all(|&channel| channel < DARKEST_GREY) { [DARKEST_GREY; 3] } else { colour };
+    }
+    if TRAILS.contains(&state) {
+        // A trail should be fainter than the cells that left it, which here means paler.
+        return colour.map(|channel| u8::MAX - (u8::MAX - channel) / 4);
     }
     let [red, green, blue] = colour.map(f32::from);
     let luma = 0.2126 * red + 0.7152 * green + 0.0722 * blue;
