@@ -122,3 +122,31 @@ fn the_library_opens_a_file_under_another_rule() {
     let highlife = "HighLife".parse().unwrap();
     assert_eq!(Pattern::open_with_rule(&path, highlife).unwrap().rule(), highlife);
 }
+
+#[test]
+fn saved_files_with_states_open_whole() {
+    let rule: Rule = "23/3/256".parse().unwrap();
+    let size = Size::new(40, 30).unwrap();
+    for name in ["states.rle", "states.mc", "states.npy"] {
+        let builder = if name.ends_with(".npy") {
+            World::builder().pattern(Pattern::open_with_rule(fixture(name), rule).unwrap()).size(size)
+        } else {
+            World::builder().pattern(Pattern::open(fixture(name)).unwrap())
+        };
+        let world = builder.engine(EngineKind::Reference).build().unwrap();
+        assert_eq!((world.rule(), world.size()), (rule, Some(size)), "{name}");
+        let cells = world.read(size.area()).unwrap();
+        let expected = [(-12, 5, 1), (-10, 5, 24), (-12, 6, 25), (-11, 6, 255), (-10, 6, 2)];
+        assert!(cells.live_cells().map(|(x, y)| (x, y, cells.state(x, y))).eq(expected), "{name}");
+    }
+}
+
+#[test]
+fn a_size_leaves_an_endless_side_endless() {
+    for (grid, resized) in [("T0,20", "T0,40"), ("T20,0", "T30,0"), ("P0,20", "P0,40"), ("P20,0", "P30,0")] {
+        let pattern = format!("x = 3, y = 1, rule = Life:{grid}\n3o!").parse().unwrap();
+        let builder = World::builder().pattern(pattern).size(Size::new(30, 40).unwrap());
+        assert_eq!(builder.clone().build().unwrap().grid().unwrap(), resized);
+        assert_eq!(builder.topology(Topology::Torus).build().unwrap().grid().unwrap(), "T30,40");
+    }
+}

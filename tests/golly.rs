@@ -2,7 +2,7 @@
 
 use assert_cmd::Command;
 use std::path::{Path, PathBuf};
-use torus_life::{EngineKind, Pattern, Rect, World};
+use torus_life::{EngineKind, Grid, Pattern, Rect, World};
 
 const COLLECTION: &str = "/usr/share/golly/Patterns";
 
@@ -71,5 +71,58 @@ fn agars_run_as_in_golly() {
                 assert!(same, "{name} at generation {generation} on {}", world.engine());
             }
         }
+    }
+}
+
+/// Each cell and its state, counted from the corner of the grid.
+fn shape(cells: Grid) -> Vec<(i64, i64, u8)> {
+    let corner = cells.area();
+    cells.live_cells().map(|(x, y)| (x - corner.x, y - corner.y, cells.state(x, y))).collect()
+}
+
+/// `bgolly` gives states only in a file, which has no position.
+fn assert_same_states_as_bgolly(file: &Path, algorithm: &str, generations: u64) {
+    let open = |file: &Path| Pattern::open(file).unwrap().with_all_states().unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let result = folder.path().join("result.rle");
+    let mut command = Command::new("bgolly");
+    command.args([
+        "-s",
+        "/usr/share/golly/Rules/",
+        "-a",
+        algorithm,
+        "-i",
+        "1",
+        "-m",
+        &generations.to_string(),
+    ]);
+    command.arg("-o").arg(&result).arg(file).assert().success();
+    let expected = open(&result);
+
+    let mut world = World::builder().pattern(open(file)).engine(EngineKind::Cpu).build().unwrap();
+    world.advance(generations).unwrap();
+    assert_eq!(world.rule(), expected.rule(), "{file:?}");
+    let ours = world.read(world.bounding_box().unwrap().unwrap()).unwrap();
+    let theirs = expected.read(expected.bounding_box().unwrap().unwrap()).unwrap();
+    assert!(shape(ours) == shape(theirs), "{file:?}");
+}
+
+#[test]
+fn generations_and_larger_than_life_patterns_have_gollys_states() {
+    for (folder, algorithm) in [("Generations", "Generations"), ("Larger-than-Life", "Larger than Life")] {
+        let files = files_under(&Path::new(COLLECTION).join(folder));
+        assert!(files.len() >= 17, "{folder}");
+        for file in files {
+            let is_slow = file.ends_with("R500-alien-bug.rle");
+            assert_same_states_as_bgolly(&file, algorithm, if is_slow { 2 } else { 30 });
+        }
+    }
+}
+
+#[test]
+fn life_history_patterns_have_gollys_marks() {
+    for name in ["torus", "torus-with-shift", "Klein-bottle", "cross-surface", "sphere"] {
+        let file = format!("{COLLECTION}/Life/Bounded-Grids/{name}.rle");
+        assert_same_states_as_bgolly(file.as_ref(), "RuleLoader", 200);
     }
 }

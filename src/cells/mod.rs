@@ -4,6 +4,7 @@ mod densities;
 mod digits;
 pub(crate) mod grid;
 pub(crate) mod hash;
+pub(crate) mod layers;
 pub(crate) mod orient;
 #[cfg(feature = "viewer")]
 mod overlay;
@@ -158,8 +159,12 @@ pub(crate) fn check_states(cells: &dyn CellSource, rule: Rule) -> Result<()> {
     if cells.states() <= rule.states() {
         return Ok(());
     }
-    let mut bands = cells.census()?.bounding_box.into_iter().flat_map(Rect::bands);
-    bands.try_for_each(|band| cells.read(band)?.check_states(rule))
+    let check = |area: Rect| area.bands().try_for_each(|band| cells.read(band)?.check_states(rule));
+    let census = cells.census()?;
+    if census.is_thin() {
+        return cells.for_each_run(&mut |run| check(Rect::new(run.x, run.y, run.length, 1)));
+    }
+    census.bounding_box.map_or(Ok(()), check)
 }
 
 /// The first cell, row by row, that is not in the same state in two sources.

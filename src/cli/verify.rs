@@ -162,8 +162,10 @@ pub(super) fn suite_cases(
         let area = tested.surface()?.area;
         let fault = fault.filter(|fault| fault.generation <= generations && area.contains(fault.x, fault.y));
         let rule = shell_word(rule);
-        let world =
-            format!("--size {size} --topology {topology} --rule {rule} --soup {density} --seed {seed}");
+        let marks = if tested.chosen_rule().kind_of_states().are_marks() { " --all-states" } else { "" };
+        let world = format!(
+            "--size {size} --topology {topology} --rule {rule}{marks} --soup {density} --seed {seed}"
+        );
         let against = trusted(against, engine);
         cases.push(Case { comparison: Comparison { tested, against, generations, fault }, world });
     }

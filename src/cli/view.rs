@@ -28,6 +28,10 @@ pub(super) struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
+    /// Run a History or Super rule as its two-state rule, without the marks
+    #[arg(long, conflicts_with = "all_states")]
+    two_states: bool,
+
     /// The colours
     #[arg(long, default_value_t, ignore_case = true)]
     #[arg(value_parser = super::world::one_of(Theme::ALL.map(|theme| (theme, theme.name()))))]
@@ -40,11 +44,12 @@ pub(super) struct Args {
 #[cfg(feature = "viewer")]
 pub(super) fn run(args: Args) -> Result<()> {
     use crate::viewer::{self, Launch};
-    let Args { paused, flat_out, output, theme, world } = args;
+    let Args { paused, flat_out, output, two_states, theme, world } = args;
     output.as_deref().map(crate::format::check_target).transpose()?;
     let source = world.pattern.clone().map(PathBuf::from);
+    let seed = viewer::fresh_seed();
     viewer::open(Launch {
-        world: world.builder(viewer::fresh_seed())?,
+        world: if two_states { world.builder(seed) } else { world.builder_for_window(seed) }?,
         source,
         output,
         paused,

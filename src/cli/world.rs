@@ -17,6 +17,7 @@ use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::ffi::OsString;
 use std::fmt::Display;
+use std::str::FromStr;
 
 pub(super) const DEFAULT_DENSITY: f64 = 0.5;
 const DEFAULT_SIDE: u64 = 4096;
@@ -56,7 +57,9 @@ impl WorldArgs {
             Some(name) if Checkpoint::is_at(name.as_ref()) => {
                 self.grid.around(Checkpoint::open(name.as_ref())?.cells()?)?
             }
-            Some(name) => self.grid.around(catalog::resolve(name, self.grid.rule)?)?,
+            Some(name) => {
+                self.grid.around(catalog::resolve(name, self.grid.rule.as_ref().map(TypedRule::fullest))?)?
+            }
             None => self.grid.soup(Soup {
                 density: self.soup.unwrap_or(DEFAULT_DENSITY),
                 seed: self.seed.unwrap_or(default_seed),
@@ -65,17 +68,35 @@ impl WorldArgs {
         Ok(WorldBuilder { engine: self.options(), ..builder })
     }
 
+    /// As `builder`, but a `History` or `Super` rule has all its states wherever they can be run.
+    #[cfg(feature = "viewer")]
+    pub fn builder_for_window(&self, default_seed: u64) -> Result<WorldBuilder> {
+        let mut builder = self.builder(default_seed)?;
+        if self.grid.all_states {
+            return Ok(builder);
+        }
+        match self.grid.rule.as_ref().map(TypedRule::with_all_states).transpose() {
+            Ok(typed) => builder.rule = typed.map(|spec| spec.rule),
+            Err(why) => builder.warnings.push(format!("only two states are run: {why}")),
+        }
+        Ok(builder.with_all_states_where_possible())
+    }
+
     pub fn options(&self) -> EngineOptions {
         EngineOptions { kind: self.engine.unwrap_or_default(), ..self.machine.options() }
     }
 
     /// Whether anything was said about the cells, their grid or their rule.
     pub fn names_a_world(&self) -> bool {
-        !self.replay().is_empty()
+        !self.words().is_empty()
     }
 
     /// The arguments that describe the same world, quoted for a shell.
     pub fn replay(&self) -> String {
+        self.words().join(" ") + if self.grid.all_states { " --all-states" } else { "" }
+    }
+
+    fn words(&self) -> Vec<String> {
         fn flag(name: &str, value: Option<impl Display>) -> Option<String> {
             value.map(|value| format!("--{name} {}", shell_word(&value.to_string())))
         }
@@ -91,7 +112,7 @@ impl WorldArgs {
             flag("soup", self.soup),
             flag("seed", self.seed),
         ];
-        words.into_iter().flatten().collect::<Vec<_>>().join(" ")
+        words.into_iter().flatten().collect()
     }
 }
 
@@ -108,41 +129,79 @@ pub(super) struct GridArgs {
 
     /// Such as HighLife, B2-a/S12 or, with a grid, B3/S23:K100*,50 [default: the pattern's own, or Life]
     #[arg(long)]
-    rule: Option<RuleSpec>,
+    rule: Option<TypedRule>,
+
+    /// Run a History or Super rule with all its states, and not as its two-state rule
+    #[arg(long)]
+    all_states: bool,
+}
+
+/// What `--rule` says. Whether it has all its states depends on other arguments.
+#[derive(Clone)]
+struct TypedRule {
+    text: String,
+    without_marks: RuleSpec,
+}
+
+impl FromStr for TypedRule {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Ok(Self { text: text.to_owned(), without_marks: text.parse()? })
+    }
+}
+
+impl TypedRule {
+    fn with_all_states(&self) -> Result<RuleSpec> {
+        RuleSpec::with_all_states(&self.text)
+    }
+
+    /// What a file is read under, so that it may have marks even if they are then taken off.
+    fn fullest(&self) -> RuleSpec {
+        self.with_all_states().unwrap_or(self.without_marks)
+    }
 }
 
 impl GridArgs {
     pub fn soup(&self, soup: Soup) -> Result<WorldBuilder> {
         let size = self.size.or(self.suffix().and_then(Surface::size));
         let size = Some(size.unwrap_or(Size::new(DEFAULT_SIDE, DEFAULT_SIDE)?));
-        Ok(WorldBuilder { soup: Some(soup), size, ..self.builder() })
+        Ok(WorldBuilder { soup: Some(soup), size, ..self.builder()? })
     }
 
     fn around(&self, pattern: Pattern) -> Result<WorldBuilder> {
         if self.size.is_some() && self.topology == Some(Topology::Unbounded) {
             return Err(Error::input("a pattern on the unbounded plane takes no --size"));
         }
-        Ok(self.builder().pattern(pattern))
+        let builder = self.builder()?;
+        let pattern = match builder.rule {
+            _ if !self.all_states => pattern,
+            Some(rule) => pattern.under(rule),
+            None => pattern.with_all_states()?,
+        };
+        Ok(builder.pattern(pattern))
     }
 
-    fn builder(&self) -> WorldBuilder {
-        WorldBuilder {
+    fn builder(&self) -> Result<WorldBuilder> {
+        let read =
+            |rule: &TypedRule| if self.all_states { rule.with_all_states() } else { Ok(rule.without_marks) };
+        Ok(WorldBuilder {
             size: self.size,
             topology: self.topology,
             surface: self.suffix(),
-            rule: self.rule.map(|spec| spec.rule),
+            rule: self.rule.as_ref().map(read).transpose()?.map(|spec| spec.rule),
             ..WorldBuilder::default()
-        }
+        })
     }
 
     fn suffix(&self) -> Option<Surface> {
-        self.rule.and_then(|spec| spec.surface)
+        self.rule.as_ref()?.without_marks.surface
     }
 
     /// The rule as it was meant, with even a suffix that only says that there is no grid.
     fn rule_as_typed(&self) -> Option<String> {
         let no_grid = if self.suffix() == Some(Surface::UNBOUNDED) { ":T0,0" } else { "" };
-        self.rule.map(|spec| format!("{spec}{no_grid}"))
+        self.rule.as_ref().map(|rule| format!("{}{no_grid}", rule.fullest()))
     }
 }
 

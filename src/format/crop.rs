@@ -9,7 +9,7 @@ use crate::space::Rect;
 use std::collections::HashMap;
 
 pub(super) fn cropped<'a>(whole: &'a dyn CellSource, region: Rect) -> Result<Box<dyn CellSource + 'a>> {
-    if whole.is_tree() {
+    if whole.is_tree() && whole.states() == 2 {
         return Ok(Box::new(pruned(&*whole.to_tree()?, region)?));
     }
     Ok(Box::new(Cropped::new(whole, region)?))
@@ -64,6 +64,10 @@ impl CellSource for Cropped<'_> {
             Some(part) => self.whole.read(part)?.read(area),
             None => Grid::new(area),
         }
+    }
+
+    fn states(&self) -> u16 {
+        self.whole.states()
     }
 
     fn for_each_run(&self, visit: &mut dyn FnMut(Run) -> Result<()>) -> Result<()> {

@@ -31,6 +31,8 @@ pub(super) enum Content {
     Table,
     List,
     Png,
+    /// Plaintext whose live cells are `#`.
+    Hashes,
 }
 
 /// How many lines stand above the pattern or the fault, and which it is.
@@ -55,7 +57,7 @@ pub(super) fn detect(start: &[u8]) -> Finding {
         return (0, Ok(content));
     }
     let window = &start[..start.len().min(WINDOW)];
-    by_header(window).unwrap_or_else(|| by_cells(window))
+    by_header(window).or_else(|| drawn_with_hashes(window)).unwrap_or_else(|| by_cells(window))
 }
 
 /// The lines that are not blank, trimmed, each with the number of lines above it.
@@ -98,6 +100,24 @@ fn by_header(window: &[u8]) -> Option<Finding> {
             return None;
         };
         Some(Ok(Content::File(format)))
+    })
+}
+
+/// `#` is a live cell only in a rectangle of `#` and `.` that ends the file. Anywhere else it starts a comment.
+fn drawn_with_hashes(window: &[u8]) -> Option<Finding> {
+    let is_row = |line: &str| line.chars().all(|cell| matches!(cell, '#' | '.'));
+    let places_cells = |line: &str| life::is_block_start(line) || xlife::directive(line).is_some();
+    let is_text = |line: &str| line.starts_with(['#', '!']) && !places_cells(line) || is_title(line);
+    let last_line_end = window.iter().rposition(|&byte| byte == b'\n').filter(|_| window.len() == WINDOW);
+    let window = &window[..last_line_end.unwrap_or(window.len())];
+
+    let rows = || lines(window).skip_while(|(_, line)| !is_row(line) && is_text(line));
+    let (above, first) = rows().next()?;
+    let is_rectangle = rows().all(|(_, row)| is_row(&row) && row.len() == first.len());
+    let has = |cell: char| rows().any(|(_, row)| row.contains(cell));
+    (is_rectangle && has('#') && has('.')).then(|| {
+        let own_comment = lines(window).find(|(_, line)| line.starts_with('!'));
+        (own_comment.map_or(above, |(above, _)| above), Ok(Content::Hashes))
     })
 }
 

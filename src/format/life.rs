@@ -88,7 +88,7 @@ impl Reader {
                 self.y = 0;
             }
             Some(('P', text)) => (self.left, self.y) = position(text)?,
-            Some(('N', "")) => metadata.rule = RuleSpec::default(),
+            Some(('N', "")) => metadata.set_rule("Life")?,
             Some(('R', rule)) => metadata.set_rule(rule)?,
             _ if comment.starts_with('R') && comment[1..].parse::<RuleSpec>().is_ok() => {
                 metadata.set_rule(&comment[1..])?;

@@ -39,7 +39,8 @@ pub(super) fn left_out(
         (only, []) => only.clone(),
         (last, others) => format!("{} or {last}", others.join(", ")),
     };
-    Some(format!("{format} cannot hold {list}; RLE, macrocell and PBM can"))
+    let others = if rule.rule.states() == 2 { "RLE, macrocell and PBM" } else { "RLE and macrocell" };
+    Some(format!("{format} cannot hold {list}; {others} can"))
 }
 
 /// A picture shows the copies of a grid beyond its edges, but a file holds each cell once.
@@ -59,6 +60,9 @@ pub(super) fn beyond_golly(document: Document, format: Format, live: Option<Rect
         }
         Format::Plaintext if live.is_some_and(|live| live.width >= GOLLY_LINE) => {
             "it would break rows of 20,000 cells or more; RLE keeps them"
+        }
+        Format::Macrocell if document.rule.rule.is_larger_than_life() => {
+            "it opens no macrocell under Larger than Life; RLE can be opened"
         }
         Format::Macrocell if blinks(document.rule.rule) => {
             "it opens no macrocell whose empty space blinks, as under B0 without S8; RLE can be opened"

@@ -7,6 +7,7 @@ use super::rows::Rows;
 use super::states::{self, States};
 use crate::cells::CellSource;
 use crate::cells::grid::Run;
+use crate::cells::layers::Layers;
 use crate::cells::pattern::{Anchor, Pattern};
 use crate::error::{Error, Result};
 use crate::space::{Axis, Surface};
@@ -38,7 +39,9 @@ struct Reader {
     has_rule: bool,
     board: Option<String>,
     wraps: bool,
-    rows: Rows,
+    /// Whether the rule is a table for Life with history that numbers its marks otherwise than `LifeHistory`.
+    renumbers_marks: bool,
+    rows: Layers<Rows>,
     x: i64,
     y: i64,
     /// The digits read since the last cell.
@@ -89,11 +92,8 @@ impl Reader {
 
     fn set_rule(&mut self, rule: &str, is_for_golly: bool) -> Result<()> {
         if let Some(further_marks) = rule.strip_prefix(HISTORY_TABLE) {
-            self.metadata.set_rule("LifeHistory")?;
-            if further_marks.len() > 1 {
-                self.metadata.states = States::Marked(9);
-            }
-            return Ok(());
+            self.renumbers_marks = further_marks.len() > 1;
+            return self.metadata.set_rule("LifeHistory");
         }
         if rule.trim_end_matches([',', '0']) == LIFE_TABLE {
             return self.metadata.set_rule("Life");
@@ -123,12 +123,16 @@ impl Reader {
                 self.y = self.y.saturating_add_unsigned(length);
                 continue;
             }
-            let state = state_of(character, &mut characters)?;
-            // MCell can colour the cells of a two-state rule by their age.
-            let is_aged = state > 1 && self.metadata.states == States::Two;
-            if is_aged || self.metadata.is_alive(state)? {
-                self.rows.add_run(Run { x: self.x, y: self.y, length })?;
-            }
+            let state = match state_of(character, &mut characters)? {
+                // MCell can colour the cells of a two-state rule by their age.
+                2.. if self.metadata.own_states == States::Two => 1,
+                3 if self.renumbers_marks => 5,
+                5 if self.renumbers_marks => 3,
+                7 if self.renumbers_marks => 1,
+                8 if self.renumbers_marks => 4,
+                state => state,
+            };
+            self.rows.add_run(Run { x: self.x, y: self.y, length }, self.metadata.check_state(state)?)?;
             self.x = self.x.saturating_add_unsigned(length);
         }
         Ok(())
@@ -141,17 +145,20 @@ impl Reader {
         if self.count > 0 {
             self.metadata.warn("the cells end in a count, so the file may be cut short");
         }
-        let rows = self.rows.finished();
-        let Some(board) = self.board else { return Ok(self.metadata.into_pattern(rows, Anchor::Centred)) };
+        let rows = self.rows.map(Rows::finished);
+        let Some(board) = self.board else {
+            return Ok(self.metadata.into_pattern_with_states(rows, Anchor::Centred));
+        };
         let surface = Surface::from_suffix(&format!("{}{board}", if self.wraps { 'T' } else { 'P' }))?;
         self.metadata.rule.surface = Some(surface);
         // MCell rounds towards the right and the bottom, and takes no account of dead rows before the cells.
-        let live = rows.census()?.bounding_box.filter(|_| surface != Surface::UNBOUNDED);
+        let live = rows.occupied.census()?.bounding_box.filter(|_| surface != Surface::UNBOUNDED);
         let offset = |axis: Axis| {
             let side = surface.side(axis).unwrap_or(0) as i64;
             live.map_or(0, |live| (side + 1 - live.side(axis) as i64) / 2 - side / 2)
         };
-        Ok(self.metadata.into_pattern(rows.moved(offset(Axis::X), offset(Axis::Y))?, Anchor::Absolute))
+        let rows = rows.try_map(|layer| layer.moved(offset(Axis::X), offset(Axis::Y)))?;
+        Ok(self.metadata.into_pattern_with_states(rows, Anchor::Absolute))
     }
 }
 
@@ -175,5 +182,5 @@ fn state_of(first: char, rest: &mut impl Iterator<Item = char>) -> Result<u32> {
         'a'..='j' => rest.next().and_then(|second| states::of_letter(first as u32 - 'a' as u32 + 1, second)),
         _ => states::of_letter(0, first),
     };
-    state.ok_or_else(|| stray(first, "MCell's cells, which are '.' and 'A'"))
+    state.ok_or_else(|| stray(first, "MCell's cells, which are '.' and 'A' to 'X'"))
 }

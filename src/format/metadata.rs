@@ -4,12 +4,14 @@ use super::input::{is_blank, quoted, trimmed};
 use super::script::Script;
 use super::states::{BOUNDARY, States};
 use crate::cells::CellSource;
-use crate::cells::pattern::{Anchor, Notes, Pattern};
+use crate::cells::layers::{Layers, Shared};
+use crate::cells::pattern::{Anchor, Marked, Notes, Pattern};
 use crate::error::{Error, Result};
 use crate::rule::RuleSpec;
 use crate::space::{MAX_COORDINATE, Surface};
 use std::fmt::Write;
 use std::num::IntErrorKind;
+use std::sync::Arc;
 
 const MAX_COMMENT_BYTES: usize = 64 << 20;
 const MAX_COMMENTS: usize = 1 << 20;
@@ -23,7 +25,14 @@ pub(super) struct Metadata {
     pub rule: RuleSpec,
     /// The rule that the caller gave, which replaces the file's.
     given: Option<RuleSpec>,
-    pub states: States,
+    /// Those of the file's own rule.
+    pub own_states: States,
+    /// The file's own rule less its grid, if that is `History` or `Super`.
+    marked_rule: Option<String>,
+    highest_state: u8,
+    has_boundary: bool,
+    /// Whether a line that was taken for a comment has nothing but `#` and `.`.
+    pub has_a_comment_like_a_row: bool,
     pub position: Option<(i64, i64)>,
     pub generation: u64,
     notes: Notes,
@@ -46,25 +55,28 @@ impl Metadata {
     }
 
     pub fn set_rule(&mut self, text: &str) -> Result<()> {
-        match text.parse() {
-            Ok(rule) => {
-                self.rule = rule;
-                self.states = States::Two;
+        match text.parse::<RuleSpec>() {
+            Ok(spec) => {
+                self.rule = spec;
+                self.own_states = States::of(spec.rule);
             }
             Err(refusal) => {
                 self.pass_over_rule(refusal)?;
                 self.keep_grid_of(text)?;
             }
         }
+        self.marked_rule = None;
         if let Some(count) = RuleSpec::marked_states(text) {
-            self.states = States::Marked(count);
+            self.own_states = States::Marked(count.into());
+            self.marked_rule = text.split(':').next().map(str::to_owned);
         }
-        Ok(())
+        // A rule may come after some of the cells.
+        self.states().check(self.highest_state.into()).map(drop)
     }
 
     /// For a rule that cannot be run, which matters only if no other was given.
     pub fn pass_over_rule(&mut self, refusal: Error) -> Result<()> {
-        self.states = States::Unknown;
+        self.own_states = States::Unknown;
         self.given.map(drop).ok_or(refusal)
     }
 
@@ -79,13 +91,30 @@ impl Metadata {
         Ok(())
     }
 
-    /// Whether a cell in this state is alive. A state that the rule does not have is refused.
-    pub fn is_alive(&mut self, state: u32) -> Result<bool> {
-        let is_alive = self.states.is_alive(state)?;
-        if state == BOUNDARY {
-            self.warn("boundary cells (state F, or 6) were read as dead, so the pattern may run differently");
+    /// The states that a cell may be in.
+    pub fn states(&self) -> States {
+        self.given.map_or(self.own_states, |given| self.own_states.under(States::of(given.rule)))
+    }
+
+    /// Refuses a state that the rule does not have.
+    #[inline]
+    pub fn check_state(&mut self, state: u32) -> Result<u8> {
+        if state < 2 {
+            return Ok(state as u8);
         }
-        Ok(is_alive)
+        let state = self.states().check(state)?;
+        self.highest_state = self.highest_state.max(state);
+        self.has_boundary |= state == BOUNDARY;
+        Ok(state)
+    }
+
+    /// As `check_state`, for a matrix or an array, which is not likely to have been meant for Life's states.
+    #[inline]
+    pub fn check_value(&mut self, value: u32) -> Result<u8> {
+        if value > 1 && self.states() == States::Two {
+            return States::Unknown.check(value);
+        }
+        self.check_state(value)
     }
 
     pub fn set_generation(&mut self, text: &str) -> Result<()> {
@@ -120,6 +149,7 @@ impl Metadata {
 
     /// Keeps a line that starts with `#`, given here without it.
     pub fn add_comment(&mut self, line: &str) -> Result<()> {
+        self.has_a_comment_like_a_row |= line.chars().all(|c| matches!(c, '#' | '.') || is_blank(c));
         match split_tag(line) {
             Some(('N', text)) => self.add_note(Note::Name, text),
             Some(('O', text)) => self.add_note(Note::Author, text),
@@ -182,11 +212,28 @@ impl Metadata {
     }
 
     pub fn into_pattern(self, cells: impl CellSource + Send + Sync + 'static, anchor: Anchor) -> Pattern {
-        let Self { mut rule, given, generation, notes, warnings, .. } = self;
-        if let Some(given) = given {
-            rule.rule = given.rule;
+        self.into_pattern_with_states(Layers::of_two_states(cells), anchor)
+    }
+
+    /// Marks are set aside, for `Pattern::with_all_states` to find.
+    pub fn into_pattern_with_states(
+        mut self,
+        layers: Layers<impl CellSource + Send + Sync + 'static>,
+        anchor: Anchor,
+    ) -> Pattern {
+        let layers = layers.map(|layer| Arc::new(layer) as Shared);
+        let odd = matches!(self.states(), States::Marked(_)).then(|| layers.odd().clone());
+        if odd.is_some() && self.has_boundary {
+            self.warn(Marked::BOUNDARY_WARNING);
         }
-        Pattern { rule, generation, notes, warnings, ..Pattern::new(cells, anchor) }
+        let Self { mut rule, given, mut marked_rule, generation, notes, warnings, .. } = self;
+        if let Some(RuleSpec { rule: given, .. }) = given {
+            rule.rule = given.without_marks();
+            marked_rule = given.kind_of_states().are_marks().then(|| given.to_string());
+        }
+        let all = layers.into_shared();
+        let marked = marked_rule.map(|rule| Marked { cells: all.clone(), rule });
+        Pattern { marked, rule, generation, notes, warnings, ..Pattern::sharing(odd.unwrap_or(all), anchor) }
     }
 }
 

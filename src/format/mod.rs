@@ -7,6 +7,7 @@ pub(crate) mod atomic;
 mod crop;
 mod decode;
 mod detect;
+mod digits;
 mod input;
 mod life;
 mod losses;
@@ -31,9 +32,11 @@ use crate::cells::pattern::Pattern;
 use crate::error::{Error, Result, printable};
 use crate::rule::{Rule, RuleSpec};
 use detect::Content;
+pub(crate) use digits::{read_digits, write_digits};
 use input::{Input, trimmed};
 use metadata::Metadata;
-pub(crate) use save::{check_target, save, save_part, write, write_part};
+use plaintext::Hash;
+pub(crate) use save::{check_states, check_target, save, save_part, write, write_part};
 use std::fmt;
 use std::fs::File;
 use std::io::Read;
@@ -51,6 +54,12 @@ pub(crate) enum Format {
     Macrocell,
     Pbm,
     Npy,
+}
+
+impl Format {
+    fn holds_states(self) -> bool {
+        matches!(self, Self::Rle | Self::Macrocell | Self::Npy)
+    }
 }
 
 impl fmt::Display for Format {
@@ -73,6 +82,7 @@ pub(crate) fn read(source: impl Read, name: &str) -> Result<Pattern> {
 }
 
 /// As `read`. If `rule` is given it replaces the file's, which need not be one that is known.
+/// Marks are set aside even if it has them.
 pub(crate) fn read_as(source: impl Read, name: &str, rule: Option<RuleSpec>) -> Result<Pattern> {
     let mut input = decode::open(source).map_err(|error| error.at(name))?;
     let mut pattern =
@@ -103,11 +113,12 @@ fn read_content(input: &mut Input, mut metadata: Metadata) -> Result<Pattern> {
             })?;
         }
         let has_header = input.peek_line_start()?.trim_start().starts_with(['#', '!', '[', 'P']);
-        titles.warn(has_header, &mut metadata);
+        titles.warn(has_header && !matches!(content, Ok(Content::Hashes)), &mut metadata);
     }
     match content? {
         Content::File(Format::Rle) => rle::read(input, lines_above, metadata),
-        Content::File(Format::Plaintext) => plaintext::read(input, metadata),
+        Content::File(Format::Plaintext) => plaintext::read(input, metadata, Hash::StartsAComment),
+        Content::Hashes => plaintext::read(input, metadata, Hash::IsAlive),
         Content::File(Format::Life105 | Format::Life106) => life::read(input, metadata),
         Content::File(Format::Macrocell) => macrocell::read(input, metadata),
         Content::File(Format::Pbm) => pbm::read(input, metadata),
@@ -121,15 +132,16 @@ fn read_content(input: &mut Input, mut metadata: Metadata) -> Result<Pattern> {
 }
 
 impl Pattern {
-    /// Reads a file of RLE, plaintext, Life 1.05, Life 1.06, macrocell or MCell; a matrix of 0 and 1, as
+    /// Reads a file of RLE, plaintext, Life 1.05, Life 1.06, macrocell or MCell; a matrix of states, as
     /// text or `.npy`; or a black and white PBM or PNG. It may be gzipped. Its content decides, not its name.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         open_as(path.as_ref(), None)
     }
 
     /// As [`open`](Self::open), but with `rule` in place of the file's own, which need not be a known one.
+    /// A matrix or an array may then have any of that rule's states.
     pub fn open_with_rule(path: impl AsRef<Path>, rule: Rule) -> Result<Self> {
-        open_as(path.as_ref(), Some(RuleSpec { rule, surface: None }))
+        Ok(open_as(path.as_ref(), Some(RuleSpec { rule, surface: None }))?.under(rule))
     }
 
     /// Reads what [`open`](Self::open) does from any stream, to its end. Messages call it `name`.

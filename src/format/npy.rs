@@ -1,12 +1,14 @@
-//! NumPy's `.npy`: a header that is a Python dictionary, and then an array whose `[y, x]` is 0 or 1.
+//! NumPy's `.npy`: a header that is a Python dictionary, and then an array whose `[y, x]` is a cell's state.
 
 use super::input::{Input, quoted};
 use super::metadata::Metadata;
 use super::output::Output;
 use super::pbm::MAX_SIDE;
 use super::rows::Rows;
-use super::states::{self, States};
+use super::states;
 use crate::cells::CellSource;
+use crate::cells::grid::Run;
+use crate::cells::layers::Layers;
 use crate::cells::pattern::{Anchor, Pattern};
 use crate::error::{Error, Result};
 use crate::space::{Orientation, Rect};
@@ -128,11 +130,11 @@ impl Header {
     }
 
     /// The cells in the order of the file, which in Fortran's order has a column in each row.
-    fn read_values(&self, input: &mut Input) -> Result<Rows> {
+    fn read_values(&self, input: &mut Input, metadata: &mut Metadata) -> Result<Layers<Rows>> {
         let lines = if self.fortran_order { self.width } else { self.height };
         let length = if self.fortran_order { self.height } else { self.width };
         let size = format!("{}x{}", self.width, self.height);
-        let mut rows = Rows::default();
+        let mut rows = Layers::<Rows>::default();
         for line in (0..lines).take_while(|_| length > 0) {
             for first in (0..length).step_by(64) {
                 let wanted = (length - first).min(64) as usize * self.dtype.bytes;
@@ -141,9 +143,13 @@ impl Header {
                     values.ok_or_else(|| Error::input(format_args!("the {size} array is cut short")))?;
                 let mut cells = 0;
                 for (bit, value) in (0..).zip(values.chunks_exact(self.dtype.bytes)) {
-                    let is_alive =
-                        self.is_alive(value).map_err(|why| why.at(self.index(line, first + bit)))?;
-                    cells |= u64::from(is_alive) << bit;
+                    let state =
+                        self.state(value, metadata).map_err(|why| why.at(self.index(line, first + bit)))?;
+                    if state > 1 {
+                        rows.add_word(first as i64, line as i64, std::mem::take(&mut cells))?;
+                        rows.add_run(Run { x: (first + bit) as i64, y: line as i64, length: 1 }, state)?;
+                    }
+                    cells |= u64::from(state == 1) << bit;
                 }
                 rows.add_word(first as i64, line as i64, cells)?;
                 input.consume(wanted);
@@ -152,15 +158,15 @@ impl Header {
         if !input.peek(1)?.is_empty() {
             return Err(Error::input(format_args!("there is more data than a {size} array holds")));
         }
-        Ok(rows.finished())
+        Ok(rows.map(Rows::finished))
     }
 
     #[inline]
-    fn is_alive(&self, value: &[u8]) -> Result<bool> {
+    fn state(&self, value: &[u8], metadata: &mut Metadata) -> Result<u8> {
         let number = self.dtype.number(value);
         let state = states::of_number(number)
-            .ok_or_else(|| Error::input(format_args!("{number:?} is not 0 or 1")))?;
-        States::Unknown.is_alive(state)
+            .ok_or_else(|| Error::input(format_args!("{number:?} is not {}", metadata.states().range())))?;
+        metadata.check_value(state)
     }
 
     fn index(&self, line: u64, place: u64) -> String {
@@ -169,17 +175,18 @@ impl Header {
     }
 }
 
-pub(super) fn read(input: &mut Input, metadata: Metadata) -> Result<Pattern> {
+pub(super) fn read(input: &mut Input, mut metadata: Metadata) -> Result<Pattern> {
     input.forget_lines();
     let header = Header::read(input)?;
-    let rows = header.read_values(input)?;
+    let rows = header.read_values(input, &mut metadata)?;
     let anchor = Anchor::Header { width: header.width, height: header.height };
-    match rows.census()?.bounding_box.filter(|_| header.fortran_order) {
+    match rows.occupied.census()?.bounding_box.filter(|_| header.fortran_order) {
         Some(live) => {
-            let turned = rows.read(live)?.oriented(Orientation::TRANSPOSED)?;
-            Ok(metadata.into_pattern(turned.moved_to(live.y, live.x), anchor))
+            let turn = |layer: Rows| layer.read(live)?.oriented(Orientation::TRANSPOSED);
+            let turned = rows.try_map(turn)?.map(|layer| layer.moved_to(live.y, live.x));
+            Ok(metadata.into_pattern_with_states(turned, anchor))
         }
-        None => Ok(metadata.into_pattern(rows, anchor)),
+        None => Ok(metadata.into_pattern_with_states(rows, anchor)),
     }
 }
 
@@ -194,8 +201,11 @@ pub(super) fn write(cells: &dyn CellSource, area: Rect, output: &mut Output) -> 
     output.push(&(length as u16).to_le_bytes())?;
     writeln!(output, "{dictionary:<0$}", length - 1)?;
     for band in area.bands() {
-        for (_, row) in cells.read(band)?.rows() {
-            output.push_cells(row, width, [0, 1])?;
+        let grid = cells.read(band)?;
+        if grid.states() > 2 {
+            band.positions().try_for_each(|(x, y)| output.push(&[grid.state(x, y)]))?;
+        } else {
+            grid.rows().try_for_each(|(_, row)| output.push_cells(row, width, [0, 1]))?;
         }
     }
     Ok(())

@@ -4,7 +4,7 @@ use super::input::{Input, after, is_blank, stray, trimmed};
 use super::metadata::{Metadata, tagged_notes};
 use super::output::Output;
 use super::rows::Rows;
-use crate::cells::grid::low_bits;
+use crate::cells::grid::{Grid, low_bits};
 use crate::cells::pattern::{Anchor, Document, Pattern};
 use crate::error::{Error, Result};
 use crate::space::Rect;
@@ -34,8 +34,8 @@ pub(super) fn read(input: &mut Input, mut metadata: Metadata) -> Result<Pattern>
     let binary = input.peek(4)?.starts_with(b"P4");
     let crlf = input.peek(4)?.starts_with(b"P4\r\n");
     input.consume(2);
-    let width = side(input, &mut metadata)?;
-    let height = side(input, &mut metadata)?;
+    let width = side(input, &mut metadata, MAX_SIDE)?;
+    let height = side(input, &mut metadata, MAX_SIDE)?;
     let (x, y) = metadata.position.unwrap_or_default();
     let area = Rect::new(x, y, width, height);
     let rows = if binary {
@@ -58,7 +58,7 @@ pub(super) fn read(input: &mut Input, mut metadata: Metadata) -> Result<Pattern>
 }
 
 /// Reads the width or the height, and the comments before it.
-fn side(input: &mut Input, metadata: &mut Metadata) -> Result<u64> {
+pub(super) fn side(input: &mut Input, metadata: &mut Metadata, limit: u64) -> Result<u64> {
     while input.skip_blanks()? == Some('#') {
         input.with_line(|line| {
             match after(trimmed(&line[1..]), MARK).filter(|fields| fields.contains('=')) {
@@ -72,9 +72,11 @@ fn side(input: &mut Input, metadata: &mut Metadata) -> Result<u64> {
     if digits == 0 {
         return Err(Error::input("a PBM header needs a width and a height"));
     }
-    let side = String::from_utf8_lossy(&bytes[..digits]).parse().ok().filter(|&side| side <= MAX_SIDE);
+    let side = String::from_utf8_lossy(&bytes[..digits]).parse().ok().filter(|&side| side <= limit);
     input.consume(digits);
-    side.ok_or_else(|| Error::input("a side of the image is past the limit of 2^30"))
+    side.ok_or_else(|| {
+        Error::input(format_args!("a side of the image is past the limit of 2^{}", limit.ilog2()))
+    })
 }
 
 fn read_binary(input: &mut Input, area: Rect) -> Result<Rows> {
@@ -129,16 +131,27 @@ fn too_long(area: Rect) -> Error {
 }
 
 pub(super) fn write(document: Document, area: Rect, output: &mut Output) -> Result<()> {
+    write_header(document, area, output)?;
+    for band in area.bands() {
+        let pixels = as_pixels(document.cells.read(band)?);
+        (band.y..band.bottom()).try_for_each(|y| write_row(&pixels, y, output))?;
+    }
+    Ok(())
+}
+
+pub(super) fn write_header(document: Document, area: Rect, output: &mut Output) -> Result<()> {
     let Rect { x, y, width, height } = area;
     let Document { rule, generation, .. } = document;
     let notes = tagged_notes(document.notes);
-    write!(output, "P4\n# {MARK}Rule={rule} Pos={x},{y} Gen={generation}\n{notes}{width} {height}\n")?;
-    for band in area.bands() {
-        let mut grid = document.cells.read(band)?;
-        grid.words_mut().iter_mut().for_each(|word| *word = word.reverse_bits().to_be());
-        for (_, row) in grid.rows() {
-            output.push(&bytemuck::cast_slice(row)[..width.div_ceil(8) as usize])?;
-        }
-    }
-    Ok(())
+    write!(output, "P4\n# {MARK}Rule={rule} Pos={x},{y} Gen={generation}\n{notes}{width} {height}\n")
+}
+
+/// Puts the leftmost cell of each byte in its highest bit.
+pub(super) fn as_pixels(mut cells: Grid) -> Grid {
+    cells.words_mut().iter_mut().for_each(|word| *word = word.reverse_bits().to_be());
+    cells
+}
+
+pub(super) fn write_row(pixels: &Grid, y: i64, output: &mut Output) -> Result<()> {
+    output.push(&bytemuck::cast_slice(pixels.row(y))[..pixels.area().width.div_ceil(8) as usize])
 }

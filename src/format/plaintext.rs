@@ -5,11 +5,15 @@ use super::metadata::{Metadata, Note, note_lines};
 use super::output::Output;
 use super::rows::Rows;
 use super::{life, xlife};
+use crate::cells::CellSource;
 use crate::cells::pattern::{Anchor, Document, Pattern};
 use crate::error::{Error, Result};
 use crate::space::Rect;
 
 const LABELS: [(Note, &str); 2] = [(Note::Name, "Name:"), (Note::Author, "Author:")];
+
+const DOUBTFUL_HASHES: &str = "'#' may be a live cell or start a comment: it is a cell only if every row is of \
+                               one length and has just '#' and '.', so write live cells as 'O'";
 
 fn labelled(comment: &str) -> Option<(Note, &str)> {
     LABELS.into_iter().find_map(|(kind, label)| Some((kind, after(comment, label)?)))
@@ -23,7 +27,14 @@ struct Spacing {
     indent: Option<u64>,
 }
 
-pub(super) fn read(input: &mut Input, mut metadata: Metadata) -> Result<Pattern> {
+/// What `#` means in a file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Hash {
+    StartsAComment,
+    IsAlive,
+}
+
+pub(super) fn read(input: &mut Input, mut metadata: Metadata, hash: Hash) -> Result<Pattern> {
     let mut rows = Rows::default();
     let mut spacing = Spacing::default();
     let mut x = 0;
@@ -38,7 +49,7 @@ pub(super) fn read(input: &mut Input, mut metadata: Metadata) -> Result<Pattern>
                 blanks = 0;
             }
             Some(blank) if is_blank(blank) => blanks += 1,
-            Some(mark @ ('!' | '#')) if x == 0 => {
+            Some(mark @ ('!' | '#')) if x == 0 && (mark == '!' || hash == Hash::StartsAComment) => {
                 input.with_line(|comment| match labelled(comment) {
                     _ if mark == '#' => add_hash_line(comment, &mut metadata),
                     Some((kind, text)) => metadata.add_note(kind, text),
@@ -49,7 +60,8 @@ pub(super) fn read(input: &mut Input, mut metadata: Metadata) -> Result<Pattern>
                     y = 0; // Blank lines among the opening comments are not rows.
                 }
             }
-            Some(cell @ ('.' | 'O' | 'o' | 'X' | 'x' | '*')) => {
+            Some('#') if hash == Hash::StartsAComment => return Err(Error::input(DOUBTFUL_HASHES)),
+            Some(cell @ ('.' | 'O' | 'o' | 'X' | 'x' | '*' | '#')) => {
                 rows.add_word(x, y, u64::from(cell != '.'))?;
                 spacing.dots |= cell == '.';
                 spacing.uneven |= blanks != if x == 0 { *spacing.indent.get_or_insert(blanks) } else { 0 };
@@ -62,12 +74,16 @@ pub(super) fn read(input: &mut Input, mut metadata: Metadata) -> Result<Pattern>
     if spacing.uneven {
         metadata.warn_of_spaces();
     }
+    let rows = rows.finished();
+    if metadata.has_a_comment_like_a_row && rows.census()?.population == 0 {
+        return Err(Error::input(DOUBTFUL_HASHES));
+    }
     match spacing {
         Spacing { indent: None, .. } => Err(Error::input("the file has comments but no pattern")),
         Spacing { dots: false, uneven: true, .. } => Err(Error::input(
             "the spaces in these rows may or may not be dead cells: write dead cells as '.'",
         )),
-        _ => Ok(metadata.into_pattern(rows.finished(), Anchor::Centred)),
+        _ => Ok(metadata.into_pattern(rows, Anchor::Centred)),
     }
 }
 

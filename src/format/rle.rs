@@ -8,6 +8,7 @@ use super::states::{self, States};
 use super::titles::Titles;
 use super::xlife;
 use crate::cells::grid::Run;
+use crate::cells::layers::Layers;
 use crate::cells::pattern::{Anchor, Document, Pattern};
 use crate::error::{Error, Result};
 use crate::space::Rect;
@@ -56,7 +57,7 @@ pub(super) fn read(input: &mut Input, titles: usize, mut metadata: Metadata) -> 
         (None, Some((width, height))) => Anchor::Header { width, height },
         (None, None) => Anchor::Centred,
     };
-    Ok(metadata.into_pattern(rows, anchor))
+    Ok(metadata.into_pattern_with_states(rows, anchor))
 }
 
 /// `#CXRLE` counts only while nothing else has been `opening` the file.
@@ -186,14 +187,14 @@ impl Symbol {
     }
 }
 
-// The commonest cells under each kind of rule. With two states, `B` and `O` are only `b` and `o` in capitals.
+// States 0 and 1 under each kind of rule. With two states, `B` and `O` are only `b` and `o` in capitals.
 static TWO_STATES: [Symbol; 256] = Symbol::table(b"b.B", b"oOA");
-static MARKED_STATES: [Symbol; 256] = Symbol::table(b"b.BD", b"oOACE");
-static UNKNOWN_STATES: [Symbol; 256] = Symbol::table(b"b.", b"oA");
+static HISTORY_STATES: [Symbol; 256] = Symbol::table(b"b.", b"oOA");
+static MANY_STATES: [Symbol; 256] = Symbol::table(b"b.", b"oA");
 
 struct Decoder {
     symbols: &'static [Symbol; 256],
-    rows: Rows,
+    rows: Layers<Rows>,
     left: i64,
     x: i64,
     y: i64,
@@ -204,15 +205,15 @@ struct Decoder {
 impl Decoder {
     fn new(metadata: &Metadata) -> Self {
         let (x, y) = metadata.position.unwrap_or_default();
-        let symbols = match metadata.states {
+        let symbols = match metadata.states() {
             States::Two => &TWO_STATES,
-            States::Marked(_) => &MARKED_STATES,
-            States::Unknown => &UNKNOWN_STATES,
+            States::Marked(..=7) => &HISTORY_STATES,
+            _ => &MANY_STATES,
         };
-        Self { symbols, rows: Rows::default(), left: x, x, y, count: 0 }
+        Self { symbols, rows: Layers::default(), left: x, x, y, count: 0 }
     }
 
-    fn read(mut self, input: &mut Input, metadata: &mut Metadata) -> Result<Rows> {
+    fn read(mut self, input: &mut Input, metadata: &mut Metadata) -> Result<Layers<Rows>> {
         let mut line_start = true;
         loop {
             let taken = self.short_runs(input.peek(1)?)?;
@@ -237,7 +238,7 @@ impl Decoder {
                 None => break metadata.warn("there is no closing '!', so the file may be cut short"),
             }
         }
-        Ok(self.rows.finished())
+        Ok(self.rows.map(Rows::finished))
     }
 
     /// Takes cells until a long run or any other character, and returns how many bytes that was.
@@ -287,9 +288,8 @@ impl Decoder {
             return Ok(());
         }
         let state = self.state_of(character, input)?;
-        if metadata.is_alive(state).map_err(|why| why.at(stray(character, "RLE cells")))? {
-            self.rows.add_run(Run { x: self.x, y: self.y, length })?;
-        }
+        let state = metadata.check_state(state).map_err(|why| why.at(stray(character, "RLE cells")))?;
+        self.rows.add_run(Run { x: self.x, y: self.y, length }, state)?;
         self.x = self.x.saturating_add_unsigned(length);
         Ok(())
     }
@@ -347,48 +347,66 @@ pub(super) fn write(document: Document, live: Option<Rect>, output: &mut Output)
     let notes = tagged_notes(document.notes);
     write!(output, "#CXRLE Pos={x},{y} Gen={generation}\n{notes}x = {width}, y = {height}, rule = {rule}\n")?;
 
-    let mut encoder = Encoder { output, column: 0 };
-    // Runs may touch, so each is held back until the next shows whether it goes on.
-    let mut held = Run { x, y, length: 0 };
-    document.cells.for_each_run(&mut |run| {
-        let end = held.x + held.length as i64;
-        if (run.x, run.y) == (end, held.y) {
-            held.length += run.length;
-            return Ok(());
+    let held = Run { x, y, length: 0 };
+    let mut encoder = Encoder { output, column: 0, left: x, dead: b"b", held, held_letters: b"o" };
+    if rule.rule.states() == 2 {
+        document.cells.for_each_run(&mut |run| encoder.run(run, b"o"))?;
+    } else {
+        encoder.dead = states::letters(0);
+        for band in live.into_iter().flat_map(Rect::bands) {
+            let cells = document.cells.read(band)?;
+            cells.runs_with_states().try_for_each(|(run, state)| encoder.run(run, states::letters(state)))?;
         }
-        encoder.token(held.length, b'o')?;
-        encoder.token(run.y.abs_diff(held.y), b'$')?;
-        encoder.token(run.x.abs_diff(if run.y == held.y { end } else { x }), b'b')?;
-        held = run;
-        Ok(())
-    })?;
-    encoder.token(held.length, b'o')?;
-    encoder.token(1, b'!')?;
+    }
+    encoder.token(encoder.held.length, encoder.held_letters)?;
+    encoder.token(1, b"!")?;
     output.push(b"\n")
 }
 
 struct Encoder<'a, 'b> {
     output: &'a mut Output<'b>,
     column: usize,
+    left: i64,
+    dead: &'static [u8],
+    /// Runs may touch, so each is held back until the next shows whether it goes on.
+    held: Run,
+    held_letters: &'static [u8],
 }
 
 impl Encoder<'_, '_> {
-    /// Writes a count and its letter on one line, or nothing if the count is zero.
     #[inline]
-    fn token(&mut self, count: u64, letter: u8) -> Result<()> {
+    fn run(&mut self, run: Run, letters: &'static [u8]) -> Result<()> {
+        let held = self.held;
+        let end = held.x + held.length as i64;
+        if (run.x, run.y) == (end, held.y) && letters == self.held_letters {
+            self.held.length += run.length;
+            return Ok(());
+        }
+        self.token(held.length, self.held_letters)?;
+        self.token(run.y.abs_diff(held.y), b"$")?;
+        self.token(run.x.abs_diff(if run.y == held.y { end } else { self.left }), self.dead)?;
+        self.held = run;
+        self.held_letters = letters;
+        Ok(())
+    }
+
+    /// Writes a count and its letters on one line, or nothing if the count is zero.
+    #[inline]
+    fn token(&mut self, count: u64, letters: &[u8]) -> Result<()> {
         if count == 0 {
             return Ok(());
         }
         let digits = if count == 1 { 0 } else { count.ilog10() as usize + 1 };
-        if self.column + digits >= LINE_WIDTH {
+        if self.column + digits + letters.len() > LINE_WIDTH {
             self.output.push(b"\n")?;
             self.column = 0;
         }
-        self.column += digits + 1;
-        match count {
-            1 => self.output.push(&[letter]),
-            2..10 => self.output.push(&[b'0' + count as u8, letter]),
-            _ => write!(self.output, "{count}{}", char::from(letter)),
+        self.column += digits + letters.len();
+        match (count, letters) {
+            (1, &[letter]) => self.output.push(&[letter]),
+            (2..10, &[letter]) => self.output.push(&[b'0' + count as u8, letter]),
+            (1, _) => self.output.push(letters),
+            _ => write!(self.output, "{count}").and_then(|()| self.output.push(letters)),
         }
     }
 }

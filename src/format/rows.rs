@@ -4,6 +4,7 @@
 //! starting a new one takes less memory, and a very long run is a stretch with no bits at all.
 
 use crate::cells::grid::{Grid, Run, copy_bits, low_bits};
+use crate::cells::layers::Layers;
 use crate::cells::quadtree::{past_the_limit, runs_in_word};
 use crate::cells::{CellSource, Census};
 use crate::error::{Error, Result};
@@ -29,7 +30,7 @@ struct Stretch {
 const SOLID: usize = usize::MAX;
 
 /// Cells that arrive from the top row down and from left to right.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Rows {
     stretches: Vec<Stretch>,
     words: Vec<u64>,
@@ -102,6 +103,41 @@ impl Rows {
         (stretch.first_word != SOLID)
             .then(|| &self.words[stretch.first_word..][..stretch.length.div_ceil(64) as usize])
     }
+}
+
+impl Layers<Rows> {
+    /// As `Rows::add_word`, for cells in state 1.
+    #[inline]
+    pub(super) fn add_word(&mut self, x: i64, y: i64, cells: u64) -> Result<()> {
+        self.occupied.add_word(x, y, cells)?;
+        self.digits.first_mut().map_or(Ok(()), |odd| odd.add_word(x, y, cells))
+    }
+
+    pub(super) fn add_run(&mut self, run: Run, state: u8) -> Result<()> {
+        if state == 0 {
+            return Ok(());
+        }
+        self.make_room_for(state, |_| Rows::default());
+        self.occupied.add_run(run)?;
+        let mut set = self.digits.iter_mut().enumerate().filter(|(place, _)| state >> place & 1 == 1);
+        set.try_for_each(|(_, digit)| digit.add_run(run))
+    }
+
+    /// Adds 64 cells, given a word for each binary digit of their states.
+    pub(super) fn add_digits(&mut self, x: i64, y: i64, digits: &[u64]) -> Result<()> {
+        self.make_room_for(highest_state(digits), |_| Rows::default());
+        self.occupied.add_word(x, y, digits.iter().fold(0, |any, digit| any | digit))?;
+        self.digits.iter_mut().zip(digits).try_for_each(|(layer, &digit)| layer.add_word(x, y, digit))
+    }
+}
+
+/// Goes down the digits, and keeps only the cells that are still level with the highest.
+fn highest_state(digits: &[u64]) -> u8 {
+    let narrow = |(state, level): (u8, u64), digit: &u64| match level & digit {
+        0 => (2 * state, level),
+        set => (2 * state + 1, set),
+    };
+    digits.iter().rfold((0, u64::MAX), narrow).0
 }
 
 impl Stretch {

@@ -5,6 +5,7 @@ use super::{Format, atomic, crop, decode, life, losses, macrocell, npy, pbm, pla
 use crate::cells::Census;
 use crate::cells::pattern::Document;
 use crate::error::{Error, Result, printable};
+use crate::rule::Rule;
 use crate::space::{Rect, Size, Surface};
 use crate::units::with_commas;
 use flate2::{Compression, write::GzEncoder};
@@ -52,6 +53,21 @@ pub(crate) fn check_target(path: &Path) -> Result<()> {
     atomic::check(path)
 }
 
+/// Fails if the format that a name asks for would drop the states of this rule.
+pub(crate) fn check_states(path: &Path, rule: Rule) -> Result<()> {
+    check_holds_states(format_of(path)?.0, rule).map_err(|error| error.at(path.display()))
+}
+
+fn check_holds_states(format: Format, rule: Rule) -> Result<()> {
+    if rule.states() == 2 || format.holds_states() {
+        return Ok(());
+    }
+    Err(Error::input(format_args!(
+        "{format} holds two states, and {rule:.60} has {}: save as RLE (.rle), macrocell (.mc) or a NumPy array (.npy)",
+        rule.states()
+    )))
+}
+
 /// Replaces a file, in the format that its name asks for. Returns warnings for the user.
 pub(crate) fn save(document: Document, path: &Path) -> Result<Vec<String>> {
     save_part(document, None, path)
@@ -77,6 +93,7 @@ pub(crate) fn write_part(
     format: Format,
     target: &mut dyn Write,
 ) -> Result<Vec<String>> {
+    check_holds_states(format, whole.rule.rule)?;
     let part = region.map(|region| crop::cropped(whole.cells, region)).transpose()?;
     let document = Document { cells: part.as_deref().unwrap_or(whole.cells), ..whole };
     let census = document.cells.census()?;
@@ -143,7 +160,7 @@ impl<W: Write> Write for Counted<W> {
 }
 
 /// What a bitmap shows. That is the whole of a bounded grid, so that its cells stay put without their position.
-fn frame(grid: Option<Rect>, live: Option<Rect>) -> Rect {
+pub(super) fn frame(grid: Option<Rect>, live: Option<Rect>) -> Rect {
     grid.into_iter().chain(live).reduce(Rect::union).unwrap_or(Rect::new(0, 0, 1, 1))
 }
 

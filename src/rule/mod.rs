@@ -94,6 +94,11 @@ impl Rule {
         }
     }
 
+    /// Whether the rule is spelled as Larger than Life, whatever its range.
+    pub(crate) fn is_larger_than_life(self) -> bool {
+        matches!(self.family, Family::Wide(_))
+    }
+
     /// Whether the table is all there is to the rule. Only then can it run on HashLife, or in the sparse form.
     pub(crate) fn is_plain(self) -> bool {
         self.states == States::Two && self.wide().is_none()

@@ -6,6 +6,7 @@ use super::plan::{Output, Place, Plan, Saved};
 use super::terms::Terms;
 use crate::error::{Error, Result};
 use crate::format::{self, atomic};
+use crate::rule::Rule;
 use same_file::Handle;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -90,6 +91,14 @@ pub(super) fn check_targets(plan: &Plan, checkpoint: Option<&Path>) -> Result<()
         }
     }
     checkpoint.map_or(Ok(()), atomic::check)
+}
+
+/// Refuses an output that would drop the rule's states.
+pub(super) fn check_states(plan: &Plan, rule: Rule) -> Result<()> {
+    plan.outputs().try_for_each(|output| match output {
+        Output::Pattern(path) => format::check_states(path, rule),
+        Output::Stdout | Output::Png(_) | Output::Gif(_) => Ok(()),
+    })
 }
 
 /// Refuses to use one file for two things.

@@ -40,6 +40,10 @@ impl CellSource for Interruptible<'_> {
         self.cells.read(area)
     }
 
+    fn states(&self) -> u16 {
+        self.cells.states()
+    }
+
     fn for_each_run(&self, visit: &mut dyn FnMut(Run) -> Result<()>) -> Result<()> {
         let mut visited = 0u64;
         self.cells.for_each_run(&mut |run| {

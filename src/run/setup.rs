@@ -210,6 +210,7 @@ impl Setup {
 
     fn begin(self, mut builder: WorldBuilder, observer: &mut dyn Observer) -> Result<Job> {
         let plan = &self.plan;
+        files::check_states(plan, builder.chosen_rule())?;
         builder.engine.expected_generations = Some(expected_generations(plan.generations, plan.until_stable));
         let world = builder.build()?;
         world.warnings().iter().for_each(|warning| observer.notice(&Notice::warning(warning)));
@@ -222,7 +223,8 @@ impl Setup {
     fn resume(self, source: Resumed, machine: EngineOptions, observer: &mut dyn Observer) -> Result<Job> {
         let Resumed { path, file, mut position } = source;
         let plan = self.plan;
-        let cells = file.cells()?;
+        let cells = file.cells()?.with_all_states()?;
+        files::check_states(&plan, cells.rule())?;
         if !position.is_at(cells.generation, &plan) {
             return Err(checkpoint::damaged("its cells are not of the run's generation").at(path.display()));
         }
@@ -233,7 +235,8 @@ impl Setup {
         let probes = std::mem::take(&mut position.probes);
         let search = match file.start()? {
             Some(start) => {
-                Some(Search::resume(builder.pattern(start).build()?, probes, &world, position.last)?)
+                let start = builder.pattern(start.with_all_states()?).build()?;
+                Some(Search::resume(start, probes, &world, position.last)?)
             }
             None => None,
         };

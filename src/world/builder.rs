@@ -8,7 +8,7 @@ use crate::engine::{self, Edit, EngineKind, EngineOptions, Outlook};
 use crate::error::{Error, Result};
 use crate::memory::MemoryLimit;
 use crate::rule::Rule;
-use crate::space::{Size, Surface, Topology};
+use crate::space::{Axis, Rect, Size, Surface, Topology};
 
 /// Describes a [`World`]. Whatever is set here overrides what the pattern's file says.
 #[derive(Clone, Debug, Default)]
@@ -21,6 +21,8 @@ pub struct WorldBuilder {
     pub(crate) surface: Option<Surface>,
     pub(crate) rule: Option<Rule>,
     pub(crate) engine: EngineOptions,
+    /// For the world to pass on, besides those of the pattern.
+    pub(crate) warnings: Vec<String>,
 }
 
 impl WorldBuilder {
@@ -35,7 +37,8 @@ impl WorldBuilder {
         Self { soup: Some(Soup { density, seed }), ..self }
     }
 
-    /// A grid of this size, which is a torus unless something says otherwise.
+    /// A grid of this size, which is a torus unless something says otherwise. A tube or a strip keeps its
+    /// endless side.
     pub fn size(self, size: Size) -> Self {
         Self { size: Some(size), ..self }
     }
@@ -51,7 +54,8 @@ impl WorldBuilder {
         Ok(Self { surface: Some(surface), ..self })
     }
 
-    /// The rule, which is otherwise the pattern's or Life.
+    /// The rule, which is otherwise the pattern's or Life. Under a `History` or `Super` rule that has all its
+    /// states, a pattern keeps its marks.
     pub fn rule(self, rule: Rule) -> Self {
         Self { rule: Some(rule), ..self }
     }
@@ -81,7 +85,9 @@ impl WorldBuilder {
     }
 
     /// Starts the engine and places the cells.
-    pub fn build(self) -> Result<World> {
+    pub fn build(mut self) -> Result<World> {
+        let rule = self.chosen_rule();
+        self.pattern = self.pattern.map(|pattern| pattern.under(rule));
         let surface = self.surface()?;
         let soup = match (self.soup, self.size.or(surface.size()), &self.pattern) {
             (None, ..) => None,
@@ -94,8 +100,8 @@ impl WorldBuilder {
             }
         };
         let pattern = self.pattern.as_ref();
-        let rule = self.rule.or(pattern.map(|pattern| pattern.rule.rule)).unwrap_or_default();
-        let mut warnings = pattern.map(|pattern| pattern.warnings.clone()).unwrap_or_default();
+        let mut warnings = self.warnings;
+        warnings.extend(pattern.into_iter().flat_map(|pattern| pattern.warnings.clone()));
         let placed = pattern.map(|pattern| pattern.place(surface, &mut warnings)).transpose()?;
 
         placed.iter().try_for_each(|placed| cells::check_states(placed, rule))?;
@@ -111,6 +117,47 @@ impl WorldBuilder {
         }
         let notes = pattern.map(|pattern| pattern.notes.clone()).unwrap_or_default();
         Ok(World { engine, options: self.engine, rule, surface, notes, warnings })
+    }
+
+    pub(crate) fn chosen_rule(&self) -> Rule {
+        self.rule.or(self.pattern.as_ref().map(Pattern::rule)).unwrap_or_default()
+    }
+
+    /// The window's choice: a `History` or `Super` rule has all its states, unless they cannot be run. It is then
+    /// its two-state rule, and the world has a warning. The engine has to be chosen first.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn with_all_states_where_possible(mut self) -> Self {
+        self.tried_with_all_states().unwrap_or_else(|why| {
+            self.rule = self.rule.map(Rule::without_marks);
+            self.warnings.push(format!("only the live cells are run, without their marks: {why}"));
+            self
+        })
+    }
+
+    #[cfg(feature = "viewer")]
+    fn tried_with_all_states(&self) -> Result<Self> {
+        /// A larger box is stepped too slowly to watch, whereas HashLife may well run its two states.
+        const MOST_CELLS: u128 = 1 << 28;
+
+        let with_marks = |pattern: Pattern| match self.rule {
+            Some(rule) => Ok(pattern.under(rule)),
+            None => pattern.with_all_states(),
+        };
+        let full = Self { pattern: self.pattern.clone().map(with_marks).transpose()?, ..self.clone() };
+        if !full.chosen_rule().kind_of_states().are_marks() {
+            return Ok(full);
+        }
+        if full.engine.kind == EngineKind::HashLife {
+            return Err(Error::input("the hashlife engine has only two states"));
+        }
+        let grows = full.surface()?.size().is_none();
+        match full.pattern.as_ref().map(Pattern::bounding_box).transpose()?.flatten() {
+            Some(live) if grows && live.cells() > MOST_CELLS => Err(Error::input(format_args!(
+                "at {}x{}, the pattern is too large for the grid that marks need",
+                live.width, live.height
+            ))),
+            _ => Ok(full),
+        }
     }
 
     pub(crate) fn surface(&self) -> Result<Surface> {
@@ -131,9 +178,18 @@ impl WorldBuilder {
             // Along an endless side, a size says only how far the soup goes.
             Some(_) if self.soup.is_some() && self.surface.is_some() && named.size().is_none() => Ok(named),
             Some(size) if named == Surface::UNBOUNDED => {
-                in_file.filter(|&grid| grid != named).unwrap_or(Surface::torus(size)).resized(size)
+                resized(in_file.filter(|&grid| grid != named).unwrap_or(Surface::torus(size)), size)
             }
-            Some(size) => named.resized(size),
+            Some(size) => resized(named, size),
         }
     }
+}
+
+/// The same kind of grid, with an endless side still endless.
+fn resized(surface: Surface, size: Size) -> Result<Surface> {
+    if surface.size().is_some() {
+        return surface.resized(size);
+    }
+    let side = |axis| if surface.side(axis).is_some() { size.area() } else { surface.area }.side(axis);
+    Ok(Surface { area: Rect::centred(side(Axis::X), side(Axis::Y)), ..surface })
 }

@@ -30,7 +30,7 @@ struct Expected {
     exit: i32,
     says_one_of: Vec<String>,
     report: Map<String, Value>,
-    /// The start of the SHA-256 of the lines "x y", one for each live cell, sorted by x and then y.
+    /// The start of the SHA-256 of the lines "x y", or "x y state" above state 1, sorted by x and then y.
     fingerprint: String,
 }
 
@@ -79,7 +79,11 @@ impl Case {
             let report: Value = serde_json::from_slice(&output.stdout).unwrap();
             assert_eq!(report["engine"], engine, "{context}");
             expect.report.iter().for_each(|(field, value)| assert_eq!(&report[field], value, "{context}"));
-            assert_eq!(fingerprint(Pattern::open(result).unwrap()), expect.fingerprint, "{context}");
+            assert_eq!(
+                fingerprint(Pattern::open(result).unwrap().with_all_states().unwrap()),
+                expect.fingerprint,
+                "{context}"
+            );
         }
     }
 }
@@ -89,9 +93,11 @@ fn fingerprint(pattern: Pattern) -> String {
     let builder = World::builder().pattern(pattern).topology(Topology::Unbounded);
     let world = builder.engine(EngineKind::Reference).build().unwrap();
     let live = world.bounding_box().unwrap().map(|area| world.read(area).unwrap());
-    let mut cells: Vec<_> = live.iter().flat_map(|grid| grid.live_cells()).collect();
+    let mut cells: Vec<_> =
+        live.iter().flat_map(|grid| grid.live_cells().map(|(x, y)| (x, y, grid.state(x, y)))).collect();
     cells.sort();
-    let lines: String = cells.iter().map(|(x, y)| format!("{x} {y}\n")).collect();
+    let line = |(x, y, state)| if state == 1 { format!("{x} {y}\n") } else { format!("{x} {y} {state}\n") };
+    let lines: String = cells.into_iter().map(line).collect();
     Sha256::digest(lines)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
@@ -105,7 +111,8 @@ fn check(engine: &str, areas: &[&str]) {
     assert!(checked > 0);
 }
 
-const STEPPING: [&str; 6] = ["torus", "rules", "stable", "unbounded", "families", "grids"];
+const STEPPING: [&str; 8] =
+    ["torus", "rules", "stable", "unbounded", "families", "grids", "states", "ranges"];
 
 #[test]
 fn files() {

@@ -71,6 +71,14 @@ fn a_killed_run_resumes_with_all_its_outputs_on_a_twisted_grid_and_a_tube() {
 }
 
 #[test]
+fn a_killed_search_resumes_with_its_states() {
+    for world in ["--rule 345/2/4 --size 40x30", "r-pentomino --rule LifeHistory --all-states"] {
+        let line = format!("run {world} -g 300 --until-stable --stats s.csv -o a.rle -o a.npy");
+        survives_kills(&line, "cpu", &["s.csv", "a.rle", "a.npy"]);
+    }
+}
+
+#[test]
 fn a_killed_search_finds_a_cycle_that_began_before_or_after_the_checkpoint() {
     for world in ["glider --size 13x90", "--size 100"] {
         let line = format!("run {world} -g 1e5 --until-stable --stats s.csv -o end.rle");
@@ -201,8 +209,8 @@ fn any_damage_is_refused() {
         }
     }
     let version = good.windows(12).rposition(|window| window == b"checkpoint 1").unwrap() + 11;
-    desk.write("bad", [&good[..version], b"2", &good[version + 1..]].concat());
-    desk.fails("run --resume bad", 2, "version 2");
+    desk.write("bad", [&good[..version], b"3", &good[version + 1..]].concat());
+    desk.fails("run --resume bad", 2, "version 3");
 }
 
 #[test]
@@ -237,5 +245,23 @@ fn checkpoints_of_version_1_still_resume() {
         }
         let resumed = (desk.result(&format!("run --resume {name}.checkpoint {QUICKLY}")), desk.text(&stats));
         assert_eq!(resumed, (desk.result(line), desk.text(&stats)));
+    }
+}
+
+/// As those of version 1. The last two are of version 2.
+#[test]
+fn checkpoints_with_several_outputs_or_with_states_still_resume() {
+    let fixtures = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/runs/fixtures");
+    for (name, world) in [
+        ("v1-outputs", "--size 30x20 -g 3000 --region -9,-7,20,12"),
+        ("v2-generations", "--rule 345/2/4:K30*,20 -g 3000"),
+        ("v2-history", "glider --rule LifeHistory --all-states --size 30x41 -g 1e5 --until-stable"),
+    ] {
+        let desk = Desk::new();
+        std::fs::copy(fixtures.join(name).with_extension("checkpoint"), desk.path("ck")).unwrap();
+        let outputs = || ["a.rle", "a.mc", "a.npy"].map(|name| desk.read(name));
+        let resumed = (desk.result(&format!("run --resume ck {QUICKLY}")), outputs());
+        let unbroken = (desk.result(&format!("run {world} -o a.rle -o a.mc -o a.npy")), outputs());
+        assert!(resumed == unbroken, "{name}");
     }
 }

@@ -8,6 +8,7 @@ mod outputs;
 #[cfg(unix)]
 mod ownership;
 mod pictures;
+mod states;
 mod studies;
 
 use serde_json::Value;

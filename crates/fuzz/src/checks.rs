@@ -5,7 +5,7 @@ use torus_life::{EngineKind, ErrorKind, Pattern, Rule, World};
 /// Larger patterns and grids are only parsed, since they would slow the search.
 const MAX_CELLS: u64 = 1 << 14;
 
-/// The formats that keep the rule, the grid, the position and the generation.
+/// The formats that keep the rule, the grid, the position and the generation. The first two keep states.
 const WHOLE_FORMATS: [&str; 3] = ["rle", "mc", "pbm"];
 
 /// A rule is refused as bad input, or has a canonical spelling that reads back. So has the grid after its colon.
@@ -31,6 +31,13 @@ pub fn file(bytes: &[u8]) {
             return;
         }
     };
+    // Marks are set aside at first.
+    let full = pattern.clone().with_all_states().ok().filter(|full| full.rule() != pattern.rule());
+    full.into_iter().chain([pattern]).for_each(|pattern| check_pattern(pattern, bytes.len()));
+}
+
+/// `choice` picks the format to save it in.
+fn check_pattern(pattern: Pattern, choice: usize) {
     let comments = pattern.comments().iter().map(String::as_str);
     let mut notes = comments.chain(pattern.name()).chain(pattern.author());
     assert!(notes.all(|note| !note.contains(char::is_control)));
@@ -43,7 +50,8 @@ pub fn file(bytes: &[u8]) {
     assert_eq!(pattern.read(live).unwrap().live_cells().count() as u128, population);
     if let Some(world) = small_world(World::builder().pattern(pattern)) {
         assert_eq!(world.population().unwrap(), population);
-        survives_saving(&world, WHOLE_FORMATS[bytes.len() % WHOLE_FORMATS.len()]);
+        let formats = if world.rule().states() == 2 { &WHOLE_FORMATS[..] } else { &WHOLE_FORMATS[..2] };
+        survives_saving(&world, formats[choice % formats.len()]);
     }
 }
 
@@ -60,7 +68,8 @@ fn survives_saving(world: &World, extension: &str) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("saved").with_extension(extension);
     world.save(&path).unwrap();
-    let back = small_world(World::builder().pattern(Pattern::open(&path).unwrap())).unwrap();
+    let back = Pattern::open(&path).unwrap().with_all_states().unwrap();
+    let back = small_world(World::builder().pattern(back)).unwrap();
     let contents = |world: &World| {
         let cells = world.bounding_box().unwrap().map(|live| world.read(live).unwrap());
         (world.rule(), world.grid(), world.generation(), cells)

@@ -155,7 +155,7 @@ pub(crate) fn runs_in_word(x: i64, y: i64, mut cells: u64) -> impl Iterator<Item
 }
 
 /// Where a root of this level lies.
-fn root_area(level: u8) -> Rect {
+pub(crate) fn root_area(level: u8) -> Rect {
     Rect::centred(1 << level, 1 << level).moved(0, 1)
 }
 

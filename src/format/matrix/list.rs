@@ -3,10 +3,11 @@
 use super::{Matrix, number};
 use crate::error::{Error, Result};
 use crate::format::input::{Input, is_blank, quoted, stray, trimmed};
+use crate::format::metadata::Metadata;
 
 const OPENING: [char; 3] = ['[', '{', '('];
 const CLOSING: [char; 3] = [']', '}', ')'];
-/// No program writes a longer 0 or 1.
+/// No program writes a longer state.
 const MAX_VALUE_LENGTH: usize = 64;
 
 fn ends_a_value(character: char) -> bool {
@@ -36,13 +37,13 @@ struct Reader {
     value_depth: Option<u8>,
 }
 
-pub(super) fn read(input: &mut Input) -> Result<Matrix> {
+pub(super) fn read(input: &mut Input, metadata: &mut Metadata) -> Result<Matrix> {
     while input.peek_char()?.is_some_and(|character| !matches!(character, '[' | '{')) {
         input.next_char()?;
     }
     let mut reader = Reader::default();
     for lists in 1.. {
-        reader.list(input)?;
+        reader.list(input, metadata)?;
         // Printing the rows one at a time gives a list on each line.
         let has_a_row_in_each = reader.value_depth == Some(1) && reader.matrix.height == lists;
         while input.skip_blanks()? == Some(',') {
@@ -69,7 +70,7 @@ fn check_trailer(line: &str) -> Result<()> {
 
 impl Reader {
     /// Reads from an opening bracket to the one that closes it.
-    fn list(&mut self, input: &mut Input) -> Result<()> {
+    fn list(&mut self, input: &mut Input, metadata: &mut Metadata) -> Result<()> {
         loop {
             let unclosed = || Error::input("the matrix has no closing bracket, so it may be cut short");
             match input.peek_char()?.ok_or_else(unclosed)? {
@@ -81,7 +82,7 @@ impl Reader {
                     self.punctuation(mark)?;
                     input.next_char()?;
                 }
-                _ => self.value(input)?,
+                _ => self.value(input, metadata)?,
             }
             if self.depth == 0 {
                 return Ok(());
@@ -107,7 +108,7 @@ impl Reader {
         Ok(())
     }
 
-    fn value(&mut self, input: &mut Input) -> Result<()> {
+    fn value(&mut self, input: &mut Input, metadata: &mut Metadata) -> Result<()> {
         if *self.value_depth.get_or_insert(self.depth) != self.depth {
             return Err(Error::input(
                 "some values of the matrix are inside a row's brackets, and some are not",
@@ -116,12 +117,12 @@ impl Reader {
         let mut text = String::new();
         while let Some(character) = input.peek_char()?.filter(|&character| !ends_a_value(character)) {
             if text.len() > MAX_VALUE_LENGTH {
-                return Err(Error::input(format_args!("{} is too long to be 0 or 1", quoted(&text))));
+                return Err(Error::input(format_args!("{} is too long to be a state", quoted(&text))));
             }
             text.push(character);
             input.next_char()?;
         }
-        self.matrix.add_value(&text)
+        self.matrix.add_value(&text, metadata)
     }
 
     /// A row that has brackets of its own can go on over several lines.

@@ -1,4 +1,4 @@
-//! Matrices of 0 and 1 as text: a table with a row on each line, or a list in brackets.
+//! Matrices of states as text: a table with a row on each line, or a list in brackets.
 
 mod list;
 mod table;
@@ -6,7 +6,9 @@ mod table;
 use super::input::{Input, is_blank, quoted, trimmed};
 use super::metadata::Metadata;
 use super::rows::Rows;
-use super::states::{self, States};
+use super::states;
+use crate::cells::grid::Run;
+use crate::cells::layers::Layers;
 use crate::cells::pattern::{Anchor, Pattern};
 use crate::error::{Error, Result};
 pub(super) use list::is_list_start;
@@ -20,7 +22,7 @@ pub(super) fn read_table(input: &mut Input, mut metadata: Metadata) -> Result<Pa
 }
 
 pub(super) fn read_list(input: &mut Input, mut metadata: Metadata) -> Result<Pattern> {
-    let matrix = list::read(input)?;
+    let matrix = list::read(input, &mut metadata)?;
     if matrix.width() == 2 && matrix.height > 2 {
         metadata.warn("each pair of numbers was read as a row of two cells, not as an x and a y");
     }
@@ -52,7 +54,7 @@ fn is_0_or_1(text: &str) -> bool {
 /// The rows read so far, all of one length.
 #[derive(Default)]
 struct Matrix {
-    rows: Rows,
+    rows: Layers<Rows>,
     /// The cells so far in the row that is being read.
     column: u64,
     height: u64,
@@ -69,18 +71,19 @@ struct Widths {
 }
 
 impl Matrix {
-    fn add_value(&mut self, text: &str) -> Result<()> {
+    fn add_value(&mut self, text: &str, metadata: &mut Metadata) -> Result<()> {
         let place = || format!("{} in column {} of the matrix", quoted(trimmed(text)), self.column + 1);
-        let state = state(text).ok_or_else(|| Error::input(format_args!("{} is not 0 or 1", place())))?;
-        let is_alive = States::Unknown.is_alive(state).map_err(|why| {
-            Error::input(format_args!("{why}, with no labels on the rows or columns")).at(place())
+        let state = state(text)
+            .ok_or_else(|| Error::input(format_args!("{} is not {}", place(), metadata.states().range())))?;
+        let state = metadata.check_value(state).map_err(|why| {
+            Error::input(format_args!("{why}; rows and columns may not have labels")).at(place())
         })?;
-        self.has_zeros |= !is_alive;
-        self.add_cell(is_alive)
+        self.has_zeros |= state == 0;
+        self.add_cell(state)
     }
 
-    fn add_cell(&mut self, is_alive: bool) -> Result<()> {
-        self.rows.add_word(self.column as i64, self.height as i64, is_alive.into())?;
+    fn add_cell(&mut self, state: u8) -> Result<()> {
+        self.rows.add_run(Run { x: self.column as i64, y: self.height as i64, length: 1 }, state)?;
         self.column += 1;
         Ok(())
     }
@@ -106,6 +109,7 @@ impl Matrix {
 
     fn into_pattern(self, metadata: Metadata) -> Pattern {
         let width = self.width();
-        metadata.into_pattern(self.rows.finished(), Anchor::Header { width, height: self.height })
+        let anchor = Anchor::Header { width, height: self.height };
+        metadata.into_pattern_with_states(self.rows.map(Rows::finished), anchor)
     }
 }

@@ -94,11 +94,20 @@ fn is_a_gap(line: &str, matrix: &Matrix) -> bool {
     trimmed(line).is_empty() && matrix.widths.is_none_or(|widths| tabbed_fields < widths.least.max(3))
 }
 
+/// Whether a row is such as `,0,1,2,3`, which pandas writes and a rule with many states would not refuse.
+fn counts_up(fields: &[&str]) -> bool {
+    let labels = &fields[usize::from(fields.first().is_some_and(|first| is_empty(first)))..];
+    labels.len() > 3 && (0..).zip(labels).all(|(column, label)| number(label) == Some(f64::from(column)))
+}
+
 fn add_row(matrix: &mut Matrix, line: &str, metadata: &mut Metadata) -> Result<()> {
     let fields = fields(line);
     let spare = fields.iter().rev().take_while(|field| is_empty(field)).count();
+    if matrix.height == 0 && counts_up(&fields) {
+        metadata.warn("the first row of the matrix counts up as labels do, but was read as cells");
+    }
     for field in &fields {
-        if is_empty(field) { matrix.add_cell(false) } else { matrix.add_value(field) }?;
+        if is_empty(field) { matrix.add_cell(0) } else { matrix.add_value(field, metadata) }?;
     }
     if matrix.has_zeros && fields[..fields.len() - spare].iter().any(|field| is_empty(field)) {
         metadata.warn("the empty fields of the matrix were read as dead cells");

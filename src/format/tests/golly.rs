@@ -31,3 +31,19 @@ fn golly_reads_our_files_to_the_same_cells() {
         assert!(cells == cells_of(&soup), "{name}");
     }
 }
+
+#[test]
+fn golly_reads_our_states_to_the_same_cells() {
+    let folder = tempfile::tempdir().unwrap();
+    let pattern = parsed("#CXRLE Pos=-70,-9\nx = 0, y = 0, rule = 23/3/256\nA.X2$70.3pAyO9B40$C!");
+    for name in ["a.rle", "a.mc"] {
+        let (file, copy) = (folder.path().join(name), folder.path().join("copy.rle"));
+        save(document(&pattern), &file).unwrap();
+        let said = bgolly(&file, "Generations", &["--exec", "/dev/stdin"], "copy -100 -100 99 99\nshowcut\n");
+        let cell = |(x, y): (&str, &str)| Some((x.parse::<i64>().ok()? - 100, y.parse::<i64>().ok()? - 100));
+        let cells: Vec<_> = said.lines().filter_map(|line| cell(line.split_once(' ')?)).collect();
+        assert_eq!(cells, cells_of(&*pattern.cells), "{name}");
+        bgolly(&file, "Generations", &["-m", "0", "-o", copy.to_str().unwrap()], "");
+        assert!(std::fs::read_to_string(copy).unwrap().ends_with("\nA.X2$70.3pAyO9B40$C!\n"), "{name}");
+    }
+}

@@ -61,7 +61,7 @@ fn a_matrix_keeps_its_dead_margins_on_a_grid() {
 fn what_is_not_a_matrix_of_cells_is_refused() {
     assert_refusals(&[
         ("0,1,0\n0,2,1", "file:2: '2' in column 2 of the matrix: state 2 is not supported"),
-        (",0,1,2\n0,0,1,0", "no labels on the rows or columns"),
+        (",0,1,2\n0,0,1,0", "rows and columns may not have labels"),
         ("0 1 0\n0 0.5 1", "file:2: '0.5' in column 2 of the matrix is not 0 or 1"),
         ("0,1,0\n1,1", "file:2: row 2 of the matrix has a length of 2, and those above it have 3"),
         ("NaN,1,0\n0,0,1", "file:1: 'NaN' in column 1"),
@@ -167,7 +167,7 @@ fn mcell_gives_its_rule_its_board_and_its_comments() {
     assert_eq!(placed_cells(&pattern), [(0, -1), (-1, 1), (0, 1), (1, 1)]);
     assert_refusals(&[
         ("#MCell 4.20\n#GAME Margolus\n#RULE 23/3", "file:3: MCell's game 'Margolus' is not supported"),
-        ("#MCell 4.20\n#GAME Generations\n#RULE 345/2/4", "Generations rule"),
+        ("#MCell 4.20\n#GAME Generations\n#RULE 345/2/4\n#L CD", "file:4: the rule has no state 4"),
         ("#MCell 4.20\n#BOARD 9", "file:2: '9' is not a board"),
         ("#MCell 4.20\n#L A$\nAA", "file:3: 'AA' is not a line of an MCell file"),
         ("#MCell 4.20\n#L Ao", "file:2: unexpected character 'o'"),

@@ -4,6 +4,7 @@ mod limits;
 mod oracle;
 mod properties;
 mod reading;
+mod states;
 mod writing;
 
 use super::*;

@@ -198,7 +198,7 @@ fn a_rule_is_obeyed_or_refused_wherever_it_stands() {
     for (text, cause) in [
         ("#r WireWorld\nx = 1, y = 1\no!", "1: the rule 'WireWorld'"),
         ("#R WireWorld\n#Life 1.05\n*", "1: the rule 'WireWorld'"),
-        ("#R 345/2/4\n[M2]\n*$", "1: the rule '345/2/4'"),
+        ("#R 345/2/999\n[M2]\n*$", "1: the rule '345/2/999'"),
         (".*\n#R WireWorld\n*.", "2: the rule 'WireWorld'"),
         ("#R WireWorld\nxq4_153", "1: the rule 'WireWorld'"),
         ("x = 1, y = 1 # c, rule = B36/S23\no!", "is not an RLE header"),
@@ -222,4 +222,18 @@ fn whatever_may_have_been_cells_is_skipped_with_a_warning() {
         assert!(parsed(text).warnings.concat().contains(warning), "{text}");
     }
     assert_eq!(parsed("My glider\nx = 3, y = 3\nbo$2bo$3o!").warnings, [""; 0]);
+}
+
+#[test]
+fn a_picture_of_hashes_gives_its_cells_or_is_refused() {
+    for above in ["", "#C A glider\n", "!Name: Glider\n", "\n"] {
+        let glider = parsed(format!("{above}.#.\r\n..#\r\n###\r\n"));
+        assert_eq!((cells_of(&*glider.cells), &*glider.warnings), (GLIDER.to_vec(), &[][..]), "{above}");
+    }
+    assert_eq!(cells_of(&*parsed("##...\n##...\n.....\n").cells), [(0, 0), (1, 0), (0, 1), (1, 1)]);
+    assert_eq!(cells_of(&*parsed("##\n..\n#.").cells), [(0, 0), (1, 0), (0, 2)]);
+    assert_eq!(cells_of(&*parsed("###\n#...\n.O.\n###").cells), [(1, 0)]);
+    for doubtful in ["##\n##\n.....", "# # .\n. . .", ".#\n..#", "...\n##.\n# end", "###\n# a\n###\n..."] {
+        assert!(refusal(doubtful.as_bytes()).contains("'#' may be a live cell"), "{doubtful}");
+    }
 }

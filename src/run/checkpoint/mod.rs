@@ -8,6 +8,7 @@
 //! ```
 //!
 //! The last line gives where each set of cells ends, and the CRC-32 of all that precedes the CRC.
+//! Version 2 is for rules with more than two states, and differs only in how it holds the cells.
 
 mod checksum;
 mod journal;
@@ -29,28 +30,39 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 const SIGNATURE: &str = "\n#C torus-life checkpoint ";
-const VERSION: &str = "1";
 const COMMENT: &str = "\n#C ";
 /// The last line of any version fits in this many bytes.
 const TAIL: u64 = 256;
 /// Eight hexadecimal digits and a line end.
 const CRC_FIELD: u64 = 9;
 
+/// How the cells are held.
+#[derive(Clone, Copy)]
+enum Version {
+    TwoStates = 1,
+    Digits = 2,
+}
+
 /// Replaces the file atomically, so a failure leaves the last checkpoint as it was.
 pub(crate) fn save(path: &Path, world: &World, start: Option<&World>, state: &impl Serialize) -> Result<()> {
+    let version = if world.rule().states() == 2 { Version::TwoStates } else { Version::Digits };
     atomic::replace(path, |file| {
         let mut file = Summed::after(Mark::default(), file);
         let mut ends = [0; 2];
         for (world, end) in [Some(world), start].into_iter().zip(&mut ends) {
-            if let Some(world) = world {
-                format::write(world.document(), format_for(world)?, &mut file)?;
+            match (world, version) {
+                (None, _) => {}
+                (Some(world), Version::TwoStates) => {
+                    format::write(world.document(), format_for(world)?, &mut file)?;
+                }
+                (Some(world), Version::Digits) => format::write_digits(world.document(), &mut file)?,
             }
             *end = file.mark().bytes;
         }
         let mut finish = || {
             file.write_all(COMMENT.as_bytes())?;
             serde_json::to_writer(&mut file, state)?;
-            write!(file, "{SIGNATURE}{VERSION} {} {} ", ends[0], ends[1])?;
+            write!(file, "{SIGNATURE}{} {} {} ", version as u8, ends[0], ends[1])?;
             let crc = file.mark().crc;
             writeln!(file, "{crc:08x}")
         };
@@ -78,6 +90,7 @@ fn format_for(world: &World) -> Result<Format> {
 pub(crate) struct Checkpoint {
     file: File,
     path: PathBuf,
+    version: Version,
     /// Where the cells, the first cells and the state end.
     ends: [u64; 3],
 }
@@ -85,8 +98,8 @@ pub(crate) struct Checkpoint {
 impl Checkpoint {
     pub fn open(path: &Path) -> Result<Self> {
         let file = File::open(path).map_err(|cause| Error::reading(cause).at(path.display()))?;
-        let ends = verify(&file).map_err(|error| error.at(path.display()))?;
-        Ok(Self { file, path: path.to_owned(), ends })
+        let (version, ends) = verify(&file).map_err(|error| error.at(path.display()))?;
+        Ok(Self { file, path: path.to_owned(), version, ends })
     }
 
     /// Whether the file claims to be a checkpoint. A pipe is not read, as that would use it up.
@@ -97,8 +110,8 @@ impl Checkpoint {
     /// The state of the run at `path`, if one is there. The cells are neither read nor checked.
     pub fn glance<T: DeserializeOwned>(path: &Path) -> Option<T> {
         let file = path.is_file().then(|| File::open(path))?.ok()?;
-        let (ends, _) = layout(&file).ok()?;
-        Self { file, path: path.to_owned(), ends }.state().ok()
+        let (version, ends, _) = layout(&file).ok()?;
+        Self { file, path: path.to_owned(), version, ends }.state().ok()
     }
 
     /// Fails if the file has been replaced since it was opened.
@@ -109,14 +122,23 @@ impl Checkpoint {
         Err(Error::input("another run saved this checkpoint just now: try again").at(self.path.display()))
     }
 
+    /// As from a pattern file, with any marks set aside.
     pub fn cells(&self) -> Result<Pattern> {
-        format::read(self.part(0, self.ends[0])?, &self.path.display().to_string())
+        self.pattern(0, self.ends[0])
     }
 
     /// The cells that the run began with, if they were kept.
     pub fn start(&self) -> Result<Option<Pattern>> {
         let [from, to, _] = self.ends;
-        (from < to).then(|| format::read(self.part(from, to)?, &self.path.display().to_string())).transpose()
+        (from < to).then(|| self.pattern(from, to)).transpose()
+    }
+
+    fn pattern(&self, from: u64, to: u64) -> Result<Pattern> {
+        let name = self.path.display().to_string();
+        match self.version {
+            Version::TwoStates => format::read(self.part(from, to)?, &name),
+            Version::Digits => format::read_digits(self.part(from, to)?, &name),
+        }
     }
 
     pub fn state<T: DeserializeOwned>(&self) -> Result<T> {
@@ -143,37 +165,41 @@ fn last_line(mut file: &File) -> io::Result<Option<(u64, String)>> {
         .map(|at| (from + at as u64, String::from_utf8_lossy(&tail[at + SIGNATURE.len()..]).into_owned())))
 }
 
-/// Where the parts end, and the checksum's field, as the last line gives them.
-fn layout(file: &File) -> Result<([u64; 3], String)> {
+/// The version, where the parts end, and the checksum's field, as the last line gives them.
+fn layout(file: &File) -> Result<(Version, [u64; 3], String)> {
     let (state_end, line) = last_line(file).map_err(Error::reading)?.ok_or_else(|| {
         Error::input("this is not a checkpoint, or it has been cut short: its last line is missing")
     })?;
     let fields: Vec<_> = line.split(' ').collect();
-    if fields[0] != VERSION && fields[0].parse::<u32>().is_ok() {
-        return Err(Error::input(format_args!(
-            "the checkpoint is of version {}, and this release reads only version {VERSION}",
-            fields[0]
-        )));
-    }
+    let version = match fields[0].parse::<u32>() {
+        Ok(1) => Version::TwoStates,
+        Ok(2) => Version::Digits,
+        Ok(other) => {
+            return Err(Error::input(format_args!(
+                "the checkpoint is of version {other}, and this release reads only versions 1 and 2"
+            )));
+        }
+        Err(_) => return Err(damaged("its last line is malformed")),
+    };
     let [_, cells_end, start_end, crc] = fields[..] else {
         return Err(damaged("its last line is malformed"));
     };
     let end = |field: &str| {
         field.parse().ok().filter(|&end| end <= state_end).ok_or_else(|| damaged("its parts lie outside it"))
     };
-    Ok(([end(cells_end)?, end(start_end)?, state_end], crc.to_owned()))
+    Ok((version, [end(cells_end)?, end(start_end)?, state_end], crc.to_owned()))
 }
 
-/// Where the parts end, if the checksum is right.
-fn verify(mut file: &File) -> Result<[u64; 3]> {
-    let (ends, crc) = layout(file)?;
+/// The version and where the parts end, if the checksum is right.
+fn verify(mut file: &File) -> Result<(Version, [u64; 3])> {
+    let (version, ends, crc) = layout(file)?;
     let length = file.metadata().map_err(Error::reading)?.len();
     let found =
         file.rewind().and_then(|()| Mark::of(file.take(length - CRC_FIELD))).map_err(Error::reading)?;
     if crc != format!("{:08x}\n", found.crc) {
         return Err(damaged("its checksum does not match"));
     }
-    Ok(ends)
+    Ok((version, ends))
 }
 
 pub(crate) fn damaged(cause: impl std::fmt::Display) -> Error {
