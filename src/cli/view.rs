@@ -52,6 +52,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         world: if two_states { world.builder(seed) } else { world.builder_for_window(seed) }?,
         source,
         output,
+        two_states,
         paused,
         flat_out,
         theme,

@@ -38,6 +38,8 @@ pub(crate) struct Launch {
     pub source: Option<PathBuf>,
     /// Where saving goes.
     pub output: Option<PathBuf>,
+    /// Patterns are opened without their marks.
+    pub two_states: bool,
     pub paused: bool,
     pub flat_out: bool,
     pub theme: Theme,

@@ -264,6 +264,9 @@ impl Controller {
 
     /// Takes a pattern in hand, to be put down by a click.
     pub fn pick_up(&mut self, pattern: &Pattern) -> Result<()> {
+        // Marks whose own rule cannot be run are still good under one that can.
+        let pattern =
+            pattern.clone().with_all_states().unwrap_or_else(|_| pattern.clone().under(self.status.rule));
         let live =
             pattern.cells.census()?.bounding_box.ok_or_else(|| Error::input("it has no live cells"))?;
         region::check(self.status.surface, Rect::centred(live.width, live.height))?;

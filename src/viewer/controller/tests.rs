@@ -192,3 +192,15 @@ fn the_pen_goes_round_the_rules_states_and_falls_back_to_1_without_them() {
     rig.click(rig.middle_of(0, 0));
     assert_eq!((rig.session.live_cells(), rig.notices.len()), (vec![(0, 0)], 0));
 }
+
+#[test]
+fn a_paste_keeps_the_states_that_the_rule_has_and_warns_of_the_rest() {
+    for (rule, states, warnings) in [("LifeSuper", [1, 2, 3], 0), ("Life", [1, 0, 1], 1)] {
+        let rule = crate::rule::Rule::with_all_states(rule).unwrap();
+        let mut rig = Rig::new(World::builder().size("10".parse().unwrap()).rule(rule));
+        rig.controller.pick_up(&"x = 3, y = 1, rule = LifeHistory\nABC!".parse().unwrap()).unwrap();
+        rig.click(rig.middle_of(0, 0));
+        let cells = rig.session.world().read(Rect::new(0, 0, 3, 1)).unwrap();
+        assert_eq!(([0, 1, 2].map(|x| cells.state(x, 0)), rig.notices.len()), (states, warnings), "{rule}");
+    }
+}

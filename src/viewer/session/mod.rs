@@ -69,6 +69,7 @@ pub(super) struct Session {
     outbox: Outbox,
     /// For the next soup and for random fills: that of the last soup, or what suits a rule chosen since.
     density: f64,
+    opens_marks: bool,
     /// The surface that the window was last told of, unless a new world has come since.
     announced: Option<Surface>,
 }
@@ -95,6 +96,7 @@ impl Session {
             plot: Plot::default(),
             outbox,
             density: state.density().unwrap_or(DEFAULT_DENSITY),
+            opens_marks: !launch.two_states,
             announced: None,
             present: Present::new(state),
         };
@@ -368,7 +370,13 @@ impl Session {
         let state = match departure {
             Departure::New(recipe) => self.build(*recipe)?,
             Departure::Open(path) => {
-                let mut state = self.build(World::builder().pattern(Pattern::open(&path)?))?;
+                let recipe =
+                    state::on_engine_of(self.world(), World::builder().pattern(Pattern::open(&path)?))?;
+                let mut state = self.build(if self.opens_marks {
+                    recipe.with_all_states_where_possible()
+                } else {
+                    recipe
+                })?;
                 state.name_after(&path);
                 self.files.note_opened(&path, &state);
                 state

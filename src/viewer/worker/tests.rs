@@ -12,8 +12,15 @@ use crate::world::World;
 fn paused_blinker() -> (Simulation, Arc<Mailbox>) {
     let blinker: Pattern = "x = 3, y = 1, rule = B3/S23:T9,9\n3o!".parse().unwrap();
     let world = World::builder().pattern(blinker).engine(EngineKind::Reference);
-    let launch =
-        Launch { world, source: None, output: None, paused: true, flat_out: false, theme: Theme::default() };
+    let launch = Launch {
+        world,
+        source: None,
+        output: None,
+        two_states: false,
+        paused: true,
+        flat_out: false,
+        theme: Theme::default(),
+    };
     let mailbox = Arc::<Mailbox>::default();
     let (simulation, _) = Simulation::start(launch, back_ends()[0].clone(), mailbox.clone()).unwrap();
     (simulation, mailbox)

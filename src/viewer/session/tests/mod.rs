@@ -13,8 +13,16 @@ use std::sync::Arc;
 impl Session {
     pub(in crate::viewer) fn paused(world: WorldBuilder) -> Self {
         let theme = Theme::default();
-        Self::launch(Launch { world, source: None, output: None, paused: true, flat_out: false, theme })
-            .unwrap()
+        Self::launch(Launch {
+            world,
+            source: None,
+            output: None,
+            two_states: false,
+            paused: true,
+            flat_out: false,
+            theme,
+        })
+        .unwrap()
     }
 
     /// Carries out a command, and finishes any jump that it starts.

@@ -93,3 +93,27 @@ fn hashlife_gives_way_to_a_rule_that_it_cannot_run() {
     assert!(session.complaints().contains("the engine is now auto"));
     assert_eq!((session.world().rule().states(), session.live_cells().len()), (4, 5));
 }
+
+#[test]
+fn states_come_back_from_the_clipboard_and_from_a_file() {
+    let folder = tempfile::tempdir().unwrap();
+    for rule in ["Star Wars", "LifeHistory"] {
+        let mut session = under(rule);
+        let before = cells(&session);
+        session.obey(Command::Save(Some(folder.path().join("a.cells")), None));
+        assert!(session.complaints().contains("two states") && session.is_unsaved());
+        session.obey(Command::Save(Some(folder.path().join("a.rle")), None));
+
+        session.obey(Command::Cut(AREA));
+        let copied = |event| if let Event::Copied(text) = event { Some(text) } else { None };
+        let pattern: Pattern = session.take_events().into_iter().find_map(copied).unwrap().parse().unwrap();
+        let pattern = pattern.with_all_states().unwrap();
+        let states =
+            |grid: Grid| grid.runs_with_states().map(|(run, state)| (run.length, state)).collect::<Vec<_>>();
+        let pasted = pattern.read(pattern.bounding_box().unwrap().unwrap()).unwrap();
+        assert_eq!((states(pasted), session.live_cells()), (states(before.clone()), vec![]));
+
+        session.obey(Command::Discard(Departure::Open(folder.path().join("a.rle"))));
+        assert!(cells(&session) == before, "{rule}");
+    }
+}
