@@ -51,3 +51,16 @@ enter_scratch_folder() {
     trap 'rm -rf "$SCRATCH"' EXIT
     cd "$SCRATCH" || exit
 }
+
+# Takes a name and a formula. What is reported is the median of all the values recorded under a name.
+record() {
+    awk -v name="$1" "BEGIN { printf \"%s\t%e\n\", name, $2 }" >>figures
+}
+
+print_medians() {
+    awk -F'\t' '!seen[$1]++ { print $1 }' figures | while IFS= read -r name; do
+        awk -F'\t' -v name="$name" '$1 == name { print $2 }' figures | sort -g | awk -v name="$name" '
+            { value[NR] = $1 }
+            END { printf "%-48s %9.3g  (%.3g to %.3g)\n", name, value[int((NR + 1) / 2)], value[1], value[NR] }'
+    done
+}

@@ -1,4 +1,4 @@
-//! Conway's Game of Life, and every Life-like rule, on very large grids and exact to the cell.
+//! Conway's Game of Life, and the many rules like it, on very large grids and exact to the cell.
 //!
 //! Describe a [`World`], advance it, and read its cells:
 //!

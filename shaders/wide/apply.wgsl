@@ -5,11 +5,17 @@
 override IS_INVERTED = false;
 
 @group(0) @binding(2) var<uniform> frame: Frame;
-// As in walk.wgsl: for dead cells, and for live ones.
+// As in walk.wgsl, two at a time.
 @group(0) @binding(3) var<storage, read> verdicts: array<vec2u>;
 @group(0) @binding(4) var next_cells: texture_storage_2d<rgba32uint, write>;
 // As in step.wgsl.
 @group(0) @binding(5) var<storage, read_write> tally: u32;
+
+// The 32 cells of a word of the frame that pass the test for dead cells, and those that pass the one for live cells.
+fn passing(word: u32) -> vec2u {
+    let halves = verdicts[min(word, arrayLength(&verdicts) - 1u)];
+    return vec2((halves.x & 0xffffu) | (halves.y << 16u), (halves.x >> 16u) | (halves.y & 0xffff0000u));
+}
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -28,9 +34,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let first_word = row * frame.words + x / 32u;
     var if_dead = vec4(0u);
     var if_alive = vec4(0u);
-    var low = verdicts[first_word];
+    var low = passing(first_word);
     for (var quarter = 0u; quarter < 4u; quarter++) {
-        let high = verdicts[min(first_word + quarter + 1u, arrayLength(&verdicts) - 1u)];
+        let high = passing(first_word + quarter + 1u);
         let plain = (low >> vec2(x % 32u)) | ((high << vec2(1u)) << vec2(31u - x % 32u));
         if_dead |= from_plain(plain.x) << vec4(8u * quarter);
         if_alive |= from_plain(plain.y) << vec4(8u * quarter);

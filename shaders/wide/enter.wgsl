@@ -1,5 +1,9 @@
 // Adds a rectangle of a slab's cells to a frame. Follows layout.wgsl and frame.wgsl.
 
+// As in the slab, and how many of `members` are used.
+override PLANES = 1u;
+override MEMBERS = 1u;
+
 struct Entry {
     // The rectangle's corner in the slab and in the frame, and its size.
     source: vec2u,
@@ -14,11 +18,12 @@ struct Entry {
 struct Member {
     state: u32,
     layers: u32,
+    padding: vec2u,
 }
 
 @group(0) @binding(2) var<uniform> entry: Entry;
-@group(0) @binding(3) var<storage, read> members: array<Member>;
-@group(0) @binding(4) var<storage, read_write> words: array<Word>;
+@group(0) @binding(3) var<uniform> members: array<Member, 256>;
+@group(0) @binding(4) var<storage, read_write> words: array<u32>;
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -33,20 +38,20 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let x = i32(entry.source.x + 32u * word) - i32(entry.corner.x);
     var digits: array<u32, 8>;
-    for (var plane = 0u; plane < slab.planes; plane++) {
+    for (var plane = 0u; plane < PLANES; plane++) {
         digits[plane] = word_at(x, entry.source.y + row + to_plane(plane).y);
     }
     let skipped = max(entry.corner.x, 32u * word) - 32u * word;
     let left_over = 32u * word + 32u - min(end, 32u * word + 32u);
     let in_rectangle = (~0u << skipped) & (~0u >> left_over);
 
-    for (var member = 0u; member < arrayLength(&members); member++) {
+    for (var member = 0u; member < MEMBERS; member++) {
         var in_state = in_rectangle;
-        for (var plane = 0u; plane < slab.planes; plane++) {
+        for (var plane = 0u; plane < PLANES; plane++) {
             in_state &= digits[plane] ^ (((members[member].state >> plane) & 1u) - 1u);
         }
         for (var layers = members[member].layers; layers != 0u; layers &= layers - 1u) {
-            words[(firstTrailingBit(layers) * entry.rows + entry.corner.y + row) * entry.words + word].cells |= in_state;
+            words[(firstTrailingBit(layers) * entry.rows + entry.corner.y + row) * entry.words + word] |= in_state;
         }
     }
 }

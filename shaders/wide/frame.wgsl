@@ -1,7 +1,7 @@
 // Larger than Life steps one *section* of a slab at a time, by the method of src/rule/wide/stencil.rs:
 //
 //     enter.wgsl    copies the cells within range of it into a *frame* of plain words
-//     count.wgsl    notes how many cells lie before each word, which gives a running sum along a row at once
+//     count.wgsl    puts each word in a texel, with the next and the number of cells before it in its row
 //     walk.wgsl     adds up the taps, takes the other running sums, and says which cells are alive next
 //     apply.wgsl    takes each cell of the section to its next state
 //
@@ -12,6 +12,9 @@ struct Frame {
     // Words in a row, and rows in a layer.
     words: u32,
     rows: u32,
+    layers: u32,
+    // Rows in a band (walk.wgsl).
+    band_rows: u32,
     range: u32,
     // Words before the section's first cell.
     margin: u32,
@@ -20,10 +23,5 @@ struct Frame {
     columns: u32,
     first_row: u32,
     section_rows: u32,
-}
-
-struct Word {
-    cells: u32,
-    // The cells in the words to its left.
-    before: u32,
+    padding: vec2u,
 }

@@ -1,11 +1,15 @@
 // One leg of the way from a frame's cells to a verdict on each. Follows frame.wgsl.
 //
 // A section is cut into *bands* of rows. Each is summed as if the cells more than `range` above it were dead, so it
-// starts `2 * range` rows early. An invocation takes 16 cells side by side and walks down the band with their running
+// starts `2 * range` rows early. An invocation takes some cells side by side and walks down the band with their running
 // sums, straight or aslant. One that walks off a side of the frame comes back on the other, as both have sums of zero.
+//
+// Small sums are packed into the *fields* of a word, each of which serves a stretch of the invocation's cells. A field
+// may borrow from the next on the way, since only whole words are added, and the finished sums all fit.
 
-// The way that a step down goes: -1, 0 or 1.
+// The way that a step down goes, -1, 0 or 1, in this leg and in the one whose sums it reads.
 override SLANT = 0i;
+override EARLIER_SLANT = 0i;
 // How many of the leg's taps and ranges are used.
 override TAPS = 0u;
 override RANGES = 0u;
@@ -14,6 +18,15 @@ override SUMS_RIGHTWARDS = false;
 // The first leg has no sums to read, and those that give verdicts have none to write.
 override IS_FIRST = true;
 override GIVES_VERDICTS = true;
+// Without a running sum, an invocation does one row and not a whole band.
+override WALKS = true;
+// 1, 2 or 4. More than 1 only if this is the sole leg, and it goes straight down.
+override FIELDS = 1u;
+
+override CELLS = select(32u, 16u, FIELDS == 1u);
+override FIELD_BITS = 32u / FIELDS;
+// A 1 in each field.
+override ONES = select(select(0x01010101u, 0x00010001u, FIELDS == 2u), 1u, FIELDS == 1u);
 
 struct Tap {
     x: i32,
@@ -26,35 +39,26 @@ struct Tap {
 struct Range {
     start: u32,
     extent: u32,
-    // 0 if it is for dead cells, and 16 if it is for live ones.
-    shift: u32,
-    padding: u32,
+    // All ones in the first word if it is for dead cells, and in the second if it is for live ones.
+    is_for: vec2u,
 }
 
 struct Leg {
     taps: array<Tap, 512>,
     ranges: array<Range, 256>,
-    // Rows in a band, and those that one invocation does: the whole walk, or one if there is no running sum.
-    band_rows: u32,
-    steps: u32,
-    padding: vec2u,
-}
-
-// The cells that pass the test for dead cells, and the one for live cells.
-struct Verdict {
-    if_dead: atomic<u32>,
-    if_alive: atomic<u32>,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<uniform> leg: Leg;
-@group(0) @binding(2) var<storage, read> words: array<Word>;
-// For each row of each band's walk, in the order of `sum_index`.
-@group(0) @binding(3) var<storage, read_write> sums: array<u32>;
-// For each word of the frame, in the section's rows.
-@group(0) @binding(4) var<storage, read_write> verdicts: array<Verdict>;
+// As count.wgsl leaves it.
+@group(0) @binding(2) var counted: texture_2d<u32>;
+// A row for each of each band's walk. An invocation keeps to the same four columns, however it slants.
+@group(0) @binding(3) var earlier_sums: texture_2d<u32>;
+@group(0) @binding(4) var sums: texture_storage_2d<rgba32uint, write>;
+// For each 16 cells in the section's rows: those that pass the test for dead cells, and then the one for live cells.
+@group(0) @binding(5) var<storage, read_write> verdicts: array<atomic<u32>>;
 
-// Named one by one, because not every compiler keeps an array in registers.
+// Named one by one, because not every compiler keeps an array in registers. With 4 fields, half are left unused.
 struct Sixteen {
     a: vec4u,
     b: vec4u,
@@ -69,7 +73,7 @@ fn added(first: Sixteen, second: Sixteen) -> Sixteen {
 }
 
 fn weighed(bits: u32, weight: u32) -> vec4u {
-    return select(vec4(0u), vec4(weight), (vec4(bits) & vec4(1u, 2u, 4u, 8u)) != vec4(0u));
+    return ((vec4(bits) >> LANES) & vec4(ONES)) * weight;
 }
 
 fn summed_from(before: u32, four: vec4u) -> vec4u {
@@ -87,16 +91,18 @@ fn tapped(x: u32, y: i32, top: i32) -> Sixteen {
         let tap = leg.taps[index];
         let weight = select(0u, tap.weight, y + tap.y >= top);
         let column = u32(clamp(i32(x) + tap.x, 0, 32 * i32(frame.words) - 48));
-        let place = (tap.layer * frame.rows + u32(max(y + tap.y, 0))) * frame.words + column / 32u;
-        let word = words[place];
+        let texel = textureLoad(counted, vec2(tap.layer * frame.words + column / 32u, u32(max(y + tap.y, 0))), 0);
         let shift = column % 32u;
         // Two shifts, since one of 32 would do nothing.
-        let bits = (word.cells >> shift) | ((words[place + 1u].cells << 1u) << (31u - shift));
-        before += weight * (word.before + countOneBits(word.cells & ~(~0u << shift)));
+        let bits = (texel.x >> shift) | ((texel.y << 1u) << (31u - shift));
+        before += weight * (texel.z + countOneBits(texel.x & ~(~0u << shift)));
         total = added(total, Sixteen(weighed(bits, weight), weighed(bits >> 4u, weight), weighed(bits >> 8u, weight), weighed(bits >> 12u, weight)));
     }
     if SUMS_RIGHTWARDS {
-        total.a = summed_from(before, total.a);
+        let fours = total.a + total.b + select(total.c + total.d, vec4(0u), FIELDS == 4u);
+        // Each field starts from the cells before the invocation's, and from all those of the fields below it.
+        let start = before * ONES + (fours.x + fours.y + fours.z + fours.w) * (ONES - 1u);
+        total.a = summed_from(start, total.a);
         total.b = summed_from(total.a.w, total.b);
         total.c = summed_from(total.b.w, total.c);
         total.d = summed_from(total.c.w, total.d);
@@ -104,51 +110,74 @@ fn tapped(x: u32, y: i32, top: i32) -> Sixteen {
     return total;
 }
 
-// Cells 16 apart lie side by side, since neighbouring invocations read and write those together.
-fn sum_index(row: u32, x: u32) -> vec4u {
-    let width = 32u * frame.words;
-    let columns = vec4(x) + LANES;
-    let wrapped = select(columns, columns - width, columns >= vec4(width));
-    return row * width + wrapped % 16u * (width / 16u) + wrapped / 16u;
+// A position that may be a little outside the frame, brought back in on the other side.
+fn wrapped(position: i32, width: u32) -> u32 {
+    return u32(position + select(0, i32(width), position < 0) - select(0, i32(width), position >= i32(width)));
 }
 
-fn load_four(row: u32, x: u32) -> vec4u {
-    let at = sum_index(row, x);
-    return vec4(sums[at.x], sums[at.y], sums[at.z], sums[at.w]);
+fn earlier_four(row: u32, texel: u32) -> vec4u {
+    return textureLoad(earlier_sums, vec2(wrapped(i32(texel), 8u * frame.words), row), 0);
 }
 
-fn store_four(row: u32, x: u32, four: vec4u) {
-    let at = sum_index(row, x);
-    sums[at.x] = four.x;
-    sums[at.y] = four.y;
-    sums[at.z] = four.z;
-    sums[at.w] = four.w;
+// The four of eight sums that start `offset` in.
+fn four_from(offset: u32, low: vec4u, high: vec4u) -> vec4u {
+    let even = select(low, vec4(low.zw, high.xy), offset >= 2u);
+    return select(even, vec4(even.yzw, select(high.x, high.z, offset >= 2u)), offset % 2u == 1u);
 }
 
+// The sixteen sums that the earlier leg stored from `place` on.
+fn earlier_sixteen(row: u32, place: u32) -> Sixteen {
+    let first = place / 4u;
+    let stored = Sixteen(earlier_four(row, first), earlier_four(row, first + 1u), earlier_four(row, first + 2u), earlier_four(row, first + 3u));
+    if SLANT == EARLIER_SLANT {
+        return stored;
+    }
+    let offset = place % 4u;
+    return Sixteen(
+        four_from(offset, stored.a, stored.b),
+        four_from(offset, stored.b, stored.c),
+        four_from(offset, stored.c, stored.d),
+        four_from(offset, stored.d, earlier_four(row, first + 4u)),
+    );
+}
+
+// Adding to a sum carries into the top bit of its field just when the sum has reached a bound.
 fn passing(four: vec4u, range: Range, first_bit: u32) -> vec4u {
-    return select(vec4(0u), vec4(1u) << (LANES + first_bit), four - range.start <= vec4(range.extent));
+    let top_bits = ONES << (FIELD_BITS - 1u);
+    let from_start = four + (top_bits - range.start * ONES);
+    let past_end = from_start - (range.extent + 1u) * ONES;
+    return (from_start & ~past_end & vec4(top_bits)) >> (FIELD_BITS - 1u - first_bit - LANES);
+}
+
+// The cells that pass the test for dead cells, and those that pass the one for live cells.
+fn passed(total: Sixteen) -> vec2u {
+    var cells = vec2(0u);
+    for (var index = 0u; index < RANGES; index++) {
+        let range = leg.ranges[index];
+        var bits = passing(total.a, range, 0u) | passing(total.b, range, 4u);
+        if FIELDS < 4u {
+            bits |= passing(total.c, range, 8u) | passing(total.d, range, 12u);
+        }
+        cells |= vec2(bits.x | bits.y | bits.z | bits.w) & range.is_for;
+    }
+    return cells;
 }
 
 // `row` is of the section.
 fn judge(row: u32, x: u32, total: Sixteen) {
-    var passed = 0u;
-    for (var index = 0u; index < RANGES; index++) {
-        let range = leg.ranges[index];
-        let bits = passing(total.a, range, 0u) | passing(total.b, range, 4u) | passing(total.c, range, 8u) | passing(total.d, range, 12u);
-        passed |= (bits.x | bits.y | bits.z | bits.w) << range.shift;
+    let cells = passed(total);
+    let index = row * 2u * frame.words + x / 16u;
+    let both = (cells.x & 0xffffu) | (cells.y << 16u);
+    if CELLS == 32u {
+        atomicStore(&verdicts[index], both);
+        atomicStore(&verdicts[index + 1u], (cells.x >> 16u) | (cells.y & 0xffff0000u));
+        return;
     }
-    let halves = vec2(passed & 0xffffu, passed >> 16u);
-    let word = row * frame.words + x / 32u;
-    add_verdicts(word, halves << vec2(x % 32u));
-    if SLANT != 0 && x % 32u > 16u && x / 32u + 1u < frame.words {
-        add_verdicts(word + 1u, halves >> vec2(32u - x % 32u));
-    }
-}
-
-fn add_verdicts(word: u32, passed: vec2u) {
-    if any(passed != vec2(0u)) {
-        atomicOr(&verdicts[word].if_dead, passed.x);
-        atomicOr(&verdicts[word].if_alive, passed.y);
+    let in_the_next = (0xffffu << (16u - x % 16u)) & 0xffffu;
+    let straddling = both & (in_the_next * 0x10001u);
+    atomicOr(&verdicts[index], (both ^ straddling) << (x % 16u));
+    if SLANT != 0 && x / 16u + 1u < 2u * frame.words {
+        atomicOr(&verdicts[index + 1u], straddling >> (16u - x % 16u));
     }
 }
 
@@ -156,31 +185,34 @@ fn add_verdicts(word: u32, passed: vec2u) {
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let index = invocation_index(id, 64u);
     let width = 32u * frame.words;
-    let walk_rows = leg.band_rows + 2u * frame.range;
+    let lane = index % (width / CELLS);
+    let walk_rows = frame.band_rows + 2u * frame.range;
+    let steps = select(1u, walk_rows, WALKS);
     // Counted through the walks of all the bands.
-    let first = index / (width / 16u) * leg.steps;
-    let band_top = first / walk_rows * leg.band_rows;
+    let first = index / (width / CELLS) * steps;
+    let band_top = first / walk_rows * frame.band_rows;
     // Of the section. The frame's own rows start `range` higher.
     let first_y = i32(band_top + first % walk_rows) - 2 * i32(frame.range);
-    let end_y = select(first_y, min(first_y + i32(leg.steps), i32(frame.section_rows)), band_top < frame.section_rows);
-    var x = index % (width / 16u) * 16u;
+    let end_y = select(first_y, min(first_y + i32(steps), i32(frame.section_rows)), band_top < frame.section_rows);
+
+    var x = CELLS * lane;
+    var earlier_place = wrapped(i32(x) - EARLIER_SLANT * i32(first % walk_rows % width), width);
     var total: Sixteen;
     for (var y = first_y; y < end_y; y++) {
         let row = first + u32(y - first_y);
         if !IS_FIRST {
-            let earlier = Sixteen(load_four(row, x), load_four(row, x + 4u), load_four(row, x + 8u), load_four(row, x + 12u));
-            total = added(total, earlier);
+            total = added(total, earlier_sixteen(row, earlier_place));
         }
         total = added(total, tapped(x, y + i32(frame.range), i32(band_top)));
         if !GIVES_VERDICTS {
-            store_four(row, x, total.a);
-            store_four(row, x + 4u, total.b);
-            store_four(row, x + 8u, total.c);
-            store_four(row, x + 12u, total.d);
+            textureStore(sums, vec2(4u * lane, row), total.a);
+            textureStore(sums, vec2(4u * lane + 1u, row), total.b);
+            textureStore(sums, vec2(4u * lane + 2u, row), total.c);
+            textureStore(sums, vec2(4u * lane + 3u, row), total.d);
         } else if y >= i32(band_top) {
             judge(u32(y), x, total);
         }
-        let next = i32(x) + SLANT;
-        x = select(select(u32(next), 0u, next == i32(width)), width - 1u, next < 0);
+        x = wrapped(i32(x) + SLANT, width);
+        earlier_place = wrapped(i32(earlier_place) + SLANT - EARLIER_SLANT, width);
     }
 }

@@ -50,7 +50,7 @@ pub(crate) enum GpuKernel {
 /// The shaders in `shaders/wide`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum WideKernel {
-    Enter,
+    Enter { planes: u32, members: u32 },
     Count,
     Walk(WalkConstants),
     Apply { states: States, is_inverted: bool },
@@ -60,11 +60,14 @@ pub(crate) enum WideKernel {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct WalkConstants {
     pub slant: i32,
+    pub earlier_slant: i32,
     pub taps: u32,
     pub ranges: u32,
     pub sums_rightwards: bool,
     pub is_first: bool,
     pub gives_verdicts: bool,
+    pub walks: bool,
+    pub fields: u32,
 }
 
 /// The shaders in `shaders/view`.
@@ -160,7 +163,9 @@ impl GpuKernel {
             Self::Digest => shaders!("dispatch", "layout", "region", "hash", "digest"),
             Self::Clear => shaders!("dispatch", "clear"),
             Self::Seal => shaders!("seal"),
-            Self::Wide(WideKernel::Enter) => shaders!("dispatch", "layout", "wide/frame", "wide/enter"),
+            Self::Wide(WideKernel::Enter { .. }) => {
+                shaders!("dispatch", "layout", "wide/frame", "wide/enter")
+            }
             Self::Wide(WideKernel::Count) => shaders!("dispatch", "wide/frame", "wide/count"),
             Self::Wide(WideKernel::Walk(_)) => shaders!("dispatch", "wide/frame", "wide/walk"),
             Self::Wide(WideKernel::Apply { states, .. }) => {
@@ -183,13 +188,19 @@ impl GpuKernel {
             Self::Plan { jobs_a_group } => vec![("JOBS_A_GROUP", jobs_a_group.into())],
             Self::Write { soup } => vec![("SOUP", soup.into())],
             Self::Wide(WideKernel::Apply { is_inverted, .. }) => vec![("IS_INVERTED", is_inverted.into())],
+            Self::Wide(WideKernel::Enter { planes, members }) => {
+                vec![("PLANES", planes.into()), ("MEMBERS", members.into())]
+            }
             Self::Wide(WideKernel::Walk(walk)) => vec![
                 ("SLANT", walk.slant.into()),
+                ("EARLIER_SLANT", walk.earlier_slant.into()),
                 ("TAPS", walk.taps.into()),
                 ("RANGES", walk.ranges.into()),
                 ("SUMS_RIGHTWARDS", walk.sums_rightwards.into()),
                 ("IS_FIRST", walk.is_first.into()),
                 ("GIVES_VERDICTS", walk.gives_verdicts.into()),
+                ("WALKS", walk.walks.into()),
+                ("FIELDS", walk.fields.into()),
             ],
             _ => Vec::new(),
         }
@@ -211,9 +222,9 @@ impl GpuKernel {
             Self::Write { .. } => &[Uniform, Texture, Uniform, Input, OutputCells],
             Self::Census => &[Uniform, Texture, Output],
             Self::Clear | Self::Seal => &[Output],
-            Self::Wide(WideKernel::Enter) => &[Uniform, Texture, Uniform, Input, Output],
-            Self::Wide(WideKernel::Count) => &[Uniform, Output],
-            Self::Wide(WideKernel::Walk(_)) => &[Uniform, Uniform, Input, Output, Output],
+            Self::Wide(WideKernel::Enter { .. }) => &[Uniform, Texture, Uniform, Uniform, Output],
+            Self::Wide(WideKernel::Count) => &[Uniform, Input, OutputCells],
+            Self::Wide(WideKernel::Walk(_)) => &[Uniform, Uniform, Texture, Texture, OutputCells, Output],
             Self::Wide(WideKernel::Apply { .. }) => &[Uniform, Texture, Uniform, Input, OutputCells, Output],
             Self::View(ViewKernel::Count) => &[Uniform, Texture, Uniform, ReadWriteBlocks],
             Self::View(ViewKernel::Mix) => {

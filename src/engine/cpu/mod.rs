@@ -90,7 +90,7 @@ impl CpuEngine {
                 surface,
                 wide,
                 rule.kind_of_states(),
-                settings.small_tiles,
+                settings,
             ))),
             None => Method::Tiles {
                 phases: Compiled::phases(rule, Layout::Lines, instructions),

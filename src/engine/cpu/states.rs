@@ -30,16 +30,22 @@ impl Transitions {
 
 /// Compiles `$work` by itself for the commonest kinds of state, so that its loops over digits disappear.
 macro_rules! with_states {
-    ($given:expr, $states:ident => $work:expr) => {
-        with_states!($given, $states => $work, States::Decaying(3), States::Decaying(4), States::History)
+    ($given:expr, $known:pat => $work:expr) => {
+        with_states!(@each $given, $known => $work,
+            States::Decaying(3) => (States::Decaying(3), 2),
+            States::Decaying(4) => (States::Decaying(4), 2),
+            States::Decaying(count @ 5..=8) => (States::Decaying(count), 3),
+            States::Decaying(count @ 9..=16) => (States::Decaying(count), 4),
+            States::History => (States::History, 3),
+            other => (other, other.digits())
+        )
     };
-    ($given:expr, $states:ident => $work:expr, $($known:expr),*) => {
-        $(if $given == $known {
-            let $states = $known;
-            $work
-        } else)* {
-            let $states = $given;
-            $work
+    (@each $given:expr, $known:pat => $work:expr, $($kind:pat => $value:expr),*) => {
+        match $given {
+            $($kind => {
+                let $known = $value;
+                $work
+            })*
         }
     };
 }
@@ -93,25 +99,25 @@ fn step<V: Lanes, const PARTS: usize>(
     for first in (0..count).step_by(BATCH) {
         let batch = BATCH.min(count - first);
         let lines = &mut lines[first..];
-        with_states!(transitions.states, states => show(states, lines, count + 2, batch + 2, windows));
+        with_states!(transitions.states, (states, planes) => show(states, planes, lines, count + 2, batch + 2, windows));
         for (index, window) in windows.iter_mut().enumerate() {
             let compiled = if index == 0 { rule } else { &transitions.any_neighbour };
             with_logic!(compiled, logic => logic.step_lines(&mut window[..batch + 2]));
         }
-        with_states!(transitions.states, states => change(states, lines, count + 2, batch, windows));
+        with_states!(transitions.states, (states, planes) => change(states, planes, lines, count + 2, batch, windows));
     }
 }
 
 /// One register of a line, from each plane. The planes are `pitch` lines apart.
 #[inline(always)]
 fn digits_at<V: Lanes, const PARTS: usize>(
-    states: States,
+    planes: usize,
     lines: &[Line<V, PARTS>],
     pitch: usize,
     register: usize,
 ) -> [V; MOST_DIGITS] {
     let mut digits = [lines[0].as_flattened()[register]; MOST_DIGITS];
-    for plane in 1..states.digits() {
+    for plane in 1..planes {
         digits[plane] = lines[plane * pitch].as_flattened()[register];
     }
     digits
@@ -121,6 +127,7 @@ fn digits_at<V: Lanes, const PARTS: usize>(
 #[inline(always)]
 fn show<V: Lanes, const PARTS: usize>(
     states: States,
+    planes: usize,
     lines: &[Line<V, PARTS>],
     pitch: usize,
     count: usize,
@@ -128,7 +135,7 @@ fn show<V: Lanes, const PARTS: usize>(
 ) {
     for line in 0..count {
         for register in 0..8 * PARTS {
-            let digits = &digits_at(states, &lines[line..], pitch, register)[..states.digits()];
+            let digits = &digits_at(planes, &lines[line..], pitch, register)[..planes];
             windows[0][line].as_flattened_mut()[register] = states.is_alive(digits);
             for signal in 0..states.signals() {
                 windows[1 + signal][line].as_flattened_mut()[register] = states.signal(signal, digits);
@@ -141,6 +148,7 @@ fn show<V: Lanes, const PARTS: usize>(
 #[inline(always)]
 fn change<V: Lanes, const PARTS: usize>(
     states: States,
+    planes: usize,
     lines: &mut [Line<V, PARTS>],
     pitch: usize,
     count: usize,
@@ -148,7 +156,7 @@ fn change<V: Lanes, const PARTS: usize>(
 ) {
     for line in 0..count {
         for register in 0..8 * PARTS {
-            let digits = &mut digits_at(states, &lines[line + 1..], pitch, register)[..states.digits()];
+            let digits = &mut digits_at(planes, &lines[line + 1..], pitch, register)[..planes];
             let lives = windows[0][line].as_flattened()[register];
             let near = &mut [lives; MOST_SIGNALS][..states.signals()];
             for (near, window) in near.iter_mut().zip(&windows[1..]) {

@@ -21,7 +21,11 @@ impl Slab {
     pub fn new(gpu: &Gpu, shape: Shape) -> Self {
         let uniform =
             |plane| gpu.upload(bytemuck::bytes_of(&Shape { plane, ..shape }), wgpu::BufferUsages::UNIFORM);
-        Self { shape, uniforms: (0..shape.planes).map(uniform).collect(), cells: texture(gpu, &shape) }
+        Self {
+            shape,
+            uniforms: (0..shape.planes).map(uniform).collect(),
+            cells: texture(gpu, shape.extent()),
+        }
     }
 
     /// Only kernels that start from the first plane have jobs.
@@ -32,7 +36,7 @@ impl Slab {
 
     /// Another texture of the same shape, with no live cells.
     pub fn spare(&self, gpu: &Gpu) -> TextureView {
-        texture(gpu, &self.shape)
+        texture(gpu, self.shape.extent())
     }
 
     /// The slab's share of a grid that lies at `grid`.
@@ -98,10 +102,10 @@ impl<'a> Rows<'a> {
     }
 }
 
-fn texture(gpu: &Gpu, shape: &Shape) -> TextureView {
+pub(super) fn texture(gpu: &Gpu, size: wgpu::Extent3d) -> TextureView {
     let descriptor = wgpu::TextureDescriptor {
         label: Some("cells"),
-        size: shape.extent(),
+        size,
         mip_level_count: 1,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,

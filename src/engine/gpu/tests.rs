@@ -22,16 +22,17 @@ fn structs_are_laid_out_as_the_shaders_have_them() {
         slant: -1,
         taps: 8,
         ranges: 2,
+        fields: 1,
         ..Default::default()
     }))
     .source();
-    assert_layout!(walk, "Frame", wide::Frame: words rows range margin first_column columns first_row section_rows);
-    assert_layout!(walk, "Leg", legs::Leg: taps ranges band_rows steps padding);
+    assert_layout!(walk, "Frame", wide::Frame: words rows layers band_rows range margin first_column columns first_row section_rows padding);
+    assert_layout!(walk, "Leg", legs::Leg: taps ranges);
     assert_layout!(walk, "Tap", legs::Tap: x y layer weight);
-    assert_layout!(walk, "Range", legs::Range: start extent shift padding);
-    let enter = GpuKernel::Wide(WideKernel::Enter).source();
+    assert_layout!(walk, "Range", legs::Range: start extent is_for);
+    let enter = GpuKernel::Wide(WideKernel::Enter { planes: 2, members: 3 }).source();
     assert_layout!(enter, "Entry", wide::Entry: source corner size words rows);
-    assert_layout!(enter, "Member", legs::Member: state layers);
+    assert_layout!(enter, "Member", legs::Member: state layers padding);
     assert_layout!(GpuKernel::Gather.source(), "Piece", RingPiece: start end source rightwards downwards);
     assert_layout!(GpuKernel::Read.source(), "Region", Region: left right first_row rows word_start words
         world_word world_y key threshold padding);
@@ -72,12 +73,19 @@ fn every_kernel_needs_no_optional_feature_and_translates_for_metal_and_dx12() {
         }),
         GpuKernel::Step(StepConstants { states: States::Decaying(200), ..strips }),
         GpuKernel::Step(StepConstants { states: States::Super, workgroup_size: 32, ..blocks }),
-        GpuKernel::Wide(WideKernel::Enter),
+        GpuKernel::Wide(WideKernel::Enter { planes: 2, members: 3 }),
         GpuKernel::Wide(WideKernel::Count),
+        GpuKernel::Wide(WideKernel::Walk(WalkConstants {
+            taps: 4,
+            ranges: 2,
+            fields: 4,
+            ..Default::default()
+        })),
         GpuKernel::Wide(WideKernel::Walk(WalkConstants {
             slant: -1,
             taps: 8,
             ranges: 2,
+            fields: 1,
             ..Default::default()
         })),
         GpuKernel::Wide(WideKernel::Apply { states: States::Two, is_inverted: true }),

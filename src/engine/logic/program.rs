@@ -1,6 +1,6 @@
 //! Any rule, as the steps of its circuit: in machine code where there is an assembler, and else interpreted.
 
-use super::native::{Native, Run};
+use super::native::{Native, RunOfTen};
 use super::shapes::{Line, Logic, Neighbours};
 use crate::engine::simd::{InstructionSet, Lanes};
 use crate::rule::circuit::{INPUTS, Netlist, Operation, Step};
@@ -40,7 +40,7 @@ impl Program {
     }
 
     #[inline(always)]
-    fn run<V: Lanes>(&self, runs: [&Run<V>; 3], next: &mut [V; 8]) {
+    fn run<V: Lanes>(&self, runs: [&RunOfTen<V>; 3], next: &mut [V; 8]) {
         match &self.native {
             Some(native) => native.run(runs, next),
             None => *next = self.interpret(runs),
@@ -48,7 +48,7 @@ impl Program {
     }
 
     #[inline(always)]
-    fn interpret<V: Lanes>(&self, runs: [&Run<V>; 3]) -> [V; 8] {
+    fn interpret<V: Lanes>(&self, runs: [&RunOfTen<V>; 3]) -> [V; 8] {
         let mut signals: Vec<[V; 8]> = Vec::with_capacity(INPUTS + self.steps.len());
         for run in runs {
             signals.extend(run.array_windows());
@@ -121,7 +121,7 @@ impl Logic for &Program {
 
 /// The neighbours of a line's outer planes are the opposite ones, a byte along. At its ends anything will do.
 #[inline(always)]
-fn widen<V: Lanes, const PARTS: usize>(line: &Line<V, PARTS>, runs: &mut [Run<V>; PARTS]) {
+fn widen<V: Lanes, const PARTS: usize>(line: &Line<V, PARTS>, runs: &mut [RunOfTen<V>; PARTS]) {
     for (part, run) in runs.iter_mut().enumerate() {
         run[0] = line[part][7].bytes_before(line[part.saturating_sub(1)][7]);
         seq_macro::seq!(PLANE in 0..8 {

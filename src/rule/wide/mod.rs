@@ -116,6 +116,11 @@ impl Wide {
         Stencil::of(&self.shape, self.range, most_rightwards)
     }
 
+    pub fn has_negative_weights(&self) -> bool {
+        self.shape.weights(self.range).any(|weight| weight < 0)
+            || self.values().iter().any(|&value| value < 0)
+    }
+
     /// The fewest bits at which sums can wrap, and still all be told apart from each other and from every bound.
     pub fn sum_bits(&self) -> u32 {
         let magnitudes: i64 = self.shape.weights(self.range).map(|weight| i64::from(weight.abs())).sum();

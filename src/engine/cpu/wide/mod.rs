@@ -5,6 +5,7 @@
 
 mod sums;
 
+use super::Settings;
 use super::sheet::{MARGIN, Sheet};
 use super::workers::Workers;
 use crate::cells::Census;
@@ -29,6 +30,7 @@ pub(super) struct WideStepper {
     sum_bits: u32,
     /// The most columns and rows in a section.
     section: (u64, u64),
+    skips_empty_space: bool,
 }
 
 /// A plane for each binary digit. Its words line up with the sheet's.
@@ -71,7 +73,7 @@ impl Frame {
 }
 
 impl WideStepper {
-    pub fn new(surface: Surface, wide: &Wide, states: States, small_sections: bool) -> Self {
+    pub fn new(surface: Surface, wide: &Wide, states: States, settings: Settings) -> Self {
         let range = u64::from(wide.range);
         // A section sums about two ranges beyond each edge, and keeps two ranges of rows in the cache.
         let side = |least: u64| least.max(16 * range).next_multiple_of(64);
@@ -83,7 +85,8 @@ impl WideStepper {
             phases: wide.phases(),
             states,
             sum_bits: wide.sum_bits(),
-            section: if small_sections { (128, 24) } else { (side(2048), side(512)) },
+            section: if settings.small_tiles { (128, 24) } else { (side(2048), side(512)) },
+            skips_empty_space: settings.skips_settled,
         }
     }
 
@@ -150,8 +153,11 @@ impl WideStepper {
         verdicts: &Verdicts,
         target: Target,
     ) {
-        let Some(live) = frame.occupied_box() else { return };
         let Target { words: target_words, stride, section } = target;
+        let whole = section.grown(self.range, self.range);
+        let Some(live) = (if self.skips_empty_space { frame.occupied_box() } else { Some(whole) }) else {
+            return;
+        };
         let word_of = |x: i64| x.abs_diff(frame.0[0].area().x) as usize / 64;
         let reached = live.grown(self.stencil.reach.into(), self.range);
         let words = word_of(reached.x)..word_of(reached.right() - 1) + 1;

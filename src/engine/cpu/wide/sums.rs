@@ -33,6 +33,7 @@ pub(super) struct Summer<'a, S: Simd, V: Register<S>> {
     ring: Vec<V::Element>,
     ring_rows: usize,
     ring_stride: usize,
+    newest: usize,
     margin: usize,
     /// The rows begun so far, and how many there will be.
     begun: usize,
@@ -57,6 +58,7 @@ impl<'a, S: Simd, V: Register<S>> Summer<'a, S, V> {
             ring: vec![V::wrapped(0); ring_rows * ring_stride],
             ring_rows,
             ring_stride,
+            newest: 0,
             margin,
             begun: 0,
             rows,
@@ -73,12 +75,14 @@ impl<'a, S: Simd, V: Register<S>> Summer<'a, S, V> {
     /// Where the cells start in the ring, for the row that was begun `age` rows ago.
     #[inline(always)]
     fn start_of(&self, age: usize) -> usize {
-        (self.begun + self.ring_rows - age) % self.ring_rows * self.ring_stride + self.margin
+        let row = if age <= self.newest { self.newest - age } else { self.newest + self.ring_rows - age };
+        row * self.ring_stride + self.margin
     }
 
     /// Moves down a row. The cells to be entered next are those a whole range below the ones to be summed.
     pub fn begin_row(&mut self) {
         self.begun += 1;
+        self.newest = if self.newest + 1 == self.ring_rows { 0 } else { self.newest + 1 };
     }
 
     /// Makes the cells that are set in `bits` count for `value`. The first call for a row clears the others.
@@ -119,17 +123,31 @@ impl<'a, S: Simd, V: Register<S>> Summer<'a, S, V> {
     #[inline(always)]
     fn add_taps(&mut self) {
         let simd = self.simd;
-        let nothing = self.splat(0);
-        self.sums.fill(nothing);
         let mut taps = &self.stencil.taps[..];
+        // A square has no more than these, so its sums are written just once.
+        if let [first, second, third, fourth, rest @ ..] = taps
+            && let Some([added, taken]) = self.starts_of_pair(first, second)
+            && let Some([also_added, also_taken]) = self.starts_of_pair(third, fourth)
+        {
+            let added =
+                self.ring[added..].chunks_exact(V::LEN).zip(self.ring[also_added..].chunks_exact(V::LEN));
+            let taken =
+                self.ring[taken..].chunks_exact(V::LEN).zip(self.ring[also_taken..].chunks_exact(V::LEN));
+            for ((sum, added), taken) in self.sums.iter_mut().zip(added).zip(taken) {
+                *sum = V::from_slice(simd, added.0) + V::from_slice(simd, added.1);
+                *sum -= V::from_slice(simd, taken.0) + V::from_slice(simd, taken.1);
+            }
+            taps = rest;
+        } else {
+            let nothing = self.splat(0);
+            self.sums.fill(nothing);
+        }
         while let [tap, rest @ ..] = taps {
-            let cells = self.ring[self.start_of_tap(tap)..].chunks_exact(V::LEN);
-            // Most taps are the two ends of a stretch of cells, which takes no multiplying.
             if let [other, rest @ ..] = rest
-                && tap.weight * other.weight == -1
+                && let Some([added, taken]) = self.starts_of_pair(tap, other)
             {
-                let others = self.ring[self.start_of_tap(other)..].chunks_exact(V::LEN);
-                let (added, taken) = if tap.weight == 1 { (cells, others) } else { (others, cells) };
+                let added = self.ring[added..].chunks_exact(V::LEN);
+                let taken = self.ring[taken..].chunks_exact(V::LEN);
                 for ((sum, added), taken) in self.sums.iter_mut().zip(added).zip(taken) {
                     *sum += V::from_slice(simd, added) - V::from_slice(simd, taken);
                 }
@@ -137,10 +155,21 @@ impl<'a, S: Simd, V: Register<S>> Summer<'a, S, V> {
                 continue;
             }
             let weight = self.splat(tap.weight.into());
+            let cells = self.ring[self.start_of_tap(tap)..].chunks_exact(V::LEN);
             for (sum, cells) in self.sums.iter_mut().zip(cells) {
                 *sum += V::from_slice(simd, cells) * weight;
             }
             taps = rest;
+        }
+    }
+
+    /// Most taps are the two ends of a stretch of cells, which takes no multiplying: one is added, and one taken away.
+    #[inline(always)]
+    fn starts_of_pair(&self, first: &Tap, second: &Tap) -> Option<[usize; 2]> {
+        match (first.weight, second.weight) {
+            (1, -1) => Some([self.start_of_tap(first), self.start_of_tap(second)]),
+            (-1, 1) => Some([self.start_of_tap(second), self.start_of_tap(first)]),
+            _ => None,
         }
     }
 

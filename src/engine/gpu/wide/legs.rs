@@ -15,9 +15,6 @@ const RANGES_IN_A_LEG: usize = 256;
 pub(in crate::engine::gpu) struct Leg {
     pub taps: [Tap; TAPS_IN_A_LEG],
     pub ranges: [Range; RANGES_IN_A_LEG],
-    pub band_rows: u32,
-    pub steps: u32,
-    pub padding: [u32; 2],
 }
 
 #[repr(C)]
@@ -34,8 +31,7 @@ pub(in crate::engine::gpu) struct Tap {
 pub(in crate::engine::gpu) struct Range {
     pub start: u32,
     pub extent: u32,
-    pub shift: u32,
-    pub padding: u32,
+    pub is_for: [u32; 2],
 }
 
 #[repr(C)]
@@ -43,6 +39,7 @@ pub(in crate::engine::gpu) struct Range {
 pub(in crate::engine::gpu) struct Member {
     pub state: u32,
     pub layers: u32,
+    pub padding: [u32; 2],
 }
 
 pub(super) struct Route {
@@ -55,12 +52,13 @@ pub(super) struct Route {
 }
 
 impl Route {
-    pub fn of(wide: &Wide) -> Self {
+    pub fn of(wide: &Wide, is_software: bool) -> Self {
         // A value is from -15 to 15, and so has five digits in two's complement.
         const DIGIT_WEIGHTS: [i32; 5] = [1, 2, 4, 8, -16];
         let counting = (0..).zip(wide.values()).filter(|&(_, value)| value != 0);
-        let mut members: Vec<_> =
-            counting.map(|(state, value)| Member { state, layers: value as u32 & 31 }).collect();
+        let members: Vec<_> = counting
+            .map(|(state, value)| Member { state, layers: value as u32 & 31, padding: [0; 2] })
+            .collect();
         let layers = members.iter().map(|member| member.layers.ilog2() + 1).max().unwrap_or(1);
 
         let stencil = wide.stencil(1);
@@ -74,13 +72,17 @@ impl Route {
             }));
         }
         // Short bands give a card many invocations, and each sums two ranges of rows for nothing.
-        let band_rows = (4 * wide.range).max(32);
+        let band_rows = (4 * wide.range).max(if is_software { 128 } else { 32 });
         let walk_rows = band_rows + 2 * wide.range;
-        let legs = wide
-            .phases()
-            .map(|verdicts| legs(band_rows, walk_rows, &stencil.running_sums, &taps, &ranges(&verdicts)));
-        // No buffer may be empty.
-        members.resize(members.len().max(1), Member::zeroed());
+        let legs = wide.phases().map(|verdicts| {
+            let mut legs = legs(walk_rows, &stencil.running_sums, &taps, &ranges(wide, &verdicts));
+            if let [(_, only)] = &mut legs[..]
+                && only.slant == 0
+            {
+                only.fields = fields(wide);
+            }
+            legs
+        });
         Self { members, layers, legs, band_rows, reach: stencil.reach }
     }
 }
@@ -95,7 +97,6 @@ struct Duties<'a> {
 
 /// One leg for each running sum that goes down. The taps and the verdict join the first and the last if they can.
 fn legs(
-    band_rows: u32,
     walk_rows: u32,
     running_sums: &[Direction],
     taps: &[Tap],
@@ -119,9 +120,10 @@ fn legs(
         ),
     }
 
-    let leg = |(index, duties): (usize, Duties)| {
+    let mut earlier_slant = None;
+    let leg = |duties: Duties| {
         let ranges = duties.ranges.unwrap_or_default();
-        let mut leg = Leg { band_rows, steps: duties.running_sum.map_or(1, |_| walk_rows), ..Leg::zeroed() };
+        let mut leg = Leg::zeroed();
         leg.taps[..duties.taps.len()].copy_from_slice(duties.taps);
         leg.ranges[..ranges.len()].copy_from_slice(ranges);
         let constants = WalkConstants {
@@ -129,20 +131,38 @@ fn legs(
             taps: duties.taps.len() as u32,
             ranges: ranges.len() as u32,
             sums_rightwards: running_sums.contains(&Direction::Right),
-            is_first: index == 0,
+            is_first: earlier_slant.is_none(),
+            walks: duties.running_sum.is_some(),
+            earlier_slant: earlier_slant.unwrap_or(0),
             gives_verdicts: duties.ranges.is_some(),
+            fields: 1,
         };
+        if !constants.gives_verdicts {
+            earlier_slant = Some(constants.slant);
+        }
         (leg, constants)
     };
-    all.into_iter().enumerate().map(leg).collect()
+    all.into_iter().map(leg).collect()
 }
 
-fn ranges(verdicts: &Verdicts) -> Vec<Range> {
+/// How many sums fit in a word, each with a bit to spare.
+fn fields(wide: &Wide) -> u32 {
+    match wide.sum_bits() {
+        _ if wide.has_negative_weights() => 1,
+        ..8 => 4,
+        8..16 => 2,
+        _ => 1,
+    }
+}
+
+fn ranges(wide: &Wide, verdicts: &Verdicts) -> Vec<Range> {
+    // A negative bound would not fit in a field.
+    let least = if wide.has_negative_weights() { i64::MIN } else { 0 };
     let mut ranges = Vec::new();
-    for (sums, shift) in [(&verdicts.if_dead, 0), (&verdicts.if_alive, 16)] {
-        for range in sums {
-            let extent = (range.end() - range.start()) as u32;
-            ranges.push(Range { start: *range.start() as u32, extent, shift, padding: 0 });
+    for (sums, is_for) in [(&verdicts.if_dead, [u32::MAX, 0]), (&verdicts.if_alive, [0, u32::MAX])] {
+        for range in sums.iter().filter(|range| *range.end() >= least) {
+            let start = least.max(*range.start());
+            ranges.push(Range { start: start as u32, extent: (range.end() - start) as u32, is_for });
         }
     }
     ranges

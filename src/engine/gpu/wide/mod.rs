@@ -4,6 +4,7 @@ pub(super) mod legs;
 
 use super::pacing::Submissions;
 use super::shape::Cuts;
+use super::slab;
 use super::textures::Textures;
 use crate::error::Result;
 use crate::gpu::Gpu;
@@ -13,7 +14,7 @@ use crate::gpu::texel::OWN_CELLS;
 use crate::rule::wide::Wide;
 use crate::space::Rect;
 use bytemuck::{Pod, Zeroable};
-use legs::{Leg, Route};
+use legs::{Member, Route};
 use wgpu::{BindingResource, Buffer, BufferUsages, TextureView};
 
 /// As in `frame.wgsl`.
@@ -22,12 +23,15 @@ use wgpu::{BindingResource, Buffer, BufferUsages, TextureView};
 pub(super) struct Frame {
     pub words: u32,
     pub rows: u32,
+    pub layers: u32,
+    pub band_rows: u32,
     pub range: u32,
     pub margin: u32,
     pub first_column: u32,
     pub columns: u32,
     pub first_row: u32,
     pub section_rows: u32,
+    pub padding: [u32; 2],
 }
 
 /// As in `enter.wgsl`.
@@ -62,47 +66,57 @@ struct Section {
 
 /// For the steps from even or from odd generations.
 struct Phase {
-    legs: Vec<(Uniform<Leg>, WalkConstants)>,
+    legs: Vec<(Buffer, WalkConstants)>,
     is_inverted: bool,
 }
 
 pub(super) struct WideStepper {
     sections: Vec<Section>,
-    layers: u32,
     members: Buffer,
+    enter: GpuKernel,
     phases: [Phase; 2],
-    /// These three serve each section in turn.
+    /// The rest serve each section in turn.
     words: Buffer,
-    sums: Buffer,
+    counted: TextureView,
+    /// Each leg reads one and writes the other.
+    sums: [TextureView; 2],
     verdicts: Buffer,
 }
 
 impl WideStepper {
     pub fn new(textures: &Textures, wide: &Wide, cuts: Cuts) -> Self {
         let gpu = &textures.gpu;
-        let route = Route::of(wide);
+        let route = Route::of(wide, gpu.is_software());
         // Between legs every cell of a frame has a whole word.
-        let keeps_sums = route.legs[0].len() > 1;
-        let side = if keeps_sums { cuts.section_side.min(2048) } else { cuts.section_side };
-        let sections = sections(textures, wide.range, route.reach, side);
-        let room_for = |bytes_of: &dyn Fn(Frame) -> u32| {
-            gpu.storage(sections.iter().map(|section| bytes_of(section.frame.value)).fold(4, u32::max).into())
+        let legs_with_sums = route.legs[0].iter().filter(|(_, leg)| !leg.gives_verdicts).count();
+        let side = if legs_with_sums > 0 { cuts.section_side.min(2048) } else { cuts.section_side };
+        let sections = sections(textures, wide.range, &route, side);
+        let most =
+            |of: fn(Frame) -> u32| sections.iter().map(|section| of(section.frame.value)).fold(1, u32::max);
+        let words = most(|frame| frame.words);
+        let rows = most(|frame| frame.rows);
+        let texture =
+            |width, height| slab::texture(gpu, wgpu::Extent3d { width, height, depth_or_array_layers: 1 });
+        let sums = |index| {
+            if index < legs_with_sums { texture(8 * words, most(rows_summed)) } else { texture(1, 1) }
         };
+        let mut members = [Member::zeroed(); 256];
+        members[..route.members.len()].copy_from_slice(&route.members);
+        let planes = textures.planes().len() as u32;
         Self {
-            layers: route.layers,
-            members: gpu.upload(bytemuck::cast_slice(&route.members), BufferUsages::STORAGE),
+            members: Uniform::new(gpu, members).buffer,
+            enter: GpuKernel::Wide(WideKernel::Enter { planes, members: route.members.len() as u32 }),
             phases: [0, 1].map(|parity| Phase {
                 legs: route.legs[parity]
                     .iter()
-                    .map(|&(leg, constants)| (Uniform::new(gpu, leg), constants))
+                    .map(|&(leg, constants)| (Uniform::new(gpu, leg).buffer, constants))
                     .collect(),
                 is_inverted: wide.phases()[parity].is_inverted,
             }),
-            words: room_for(&|frame| 8 * frame.words * frame.rows * route.layers),
-            sums: room_for(&|frame| {
-                u32::from(keeps_sums) * 128 * frame.words * rows_summed(frame, route.band_rows)
-            }),
-            verdicts: room_for(&|frame| 8 * frame.words * frame.section_rows),
+            words: gpu.storage((4 * words * rows * route.layers).into()),
+            counted: texture(words * route.layers, rows),
+            sums: [0, 1].map(sums),
+            verdicts: gpu.storage((8 * words * rows).into()),
             sections,
         }
     }
@@ -119,16 +133,27 @@ impl WideStepper {
         for section in &self.sections {
             let frame = section.frame.value;
             self.fill_frame(textures, section, &mut submissions.commands)?;
+            let [mut written, mut read] = self.sums.each_ref();
             for (leg, constants) in &phase.legs {
-                let resources = [&section.frame.buffer, &leg.buffer, &self.words, &self.sums, &self.verdicts];
-                let invocations =
-                    2 * frame.words * rows_summed(frame, leg.value.band_rows).div_ceil(leg.value.steps);
+                let resources = [
+                    section.frame.buffer.as_entire_binding(),
+                    leg.as_entire_binding(),
+                    BindingResource::TextureView(&self.counted),
+                    BindingResource::TextureView(read),
+                    BindingResource::TextureView(written),
+                    self.verdicts.as_entire_binding(),
+                ];
+                let down = if constants.walks {
+                    frame.section_rows.div_ceil(frame.band_rows)
+                } else {
+                    rows_summed(frame)
+                };
+                let across = if constants.fields == 1 { 2 * frame.words } else { frame.words };
                 let walk = GpuKernel::Wide(WideKernel::Walk(*constants));
-                submissions.commands.run(
-                    walk,
-                    &resources.map(Buffer::as_entire_binding),
-                    Extent::Items(invocations),
-                )?;
+                submissions.commands.run(walk, &resources, Extent::Items(across * down))?;
+                if !constants.gives_verdicts {
+                    std::mem::swap(&mut written, &mut read);
+                }
                 if submissions.passes_are_slow() {
                     submissions.submit()?;
                 }
@@ -156,23 +181,25 @@ impl WideStepper {
             let Entry { corner: [left, _], size: [width, height], .. } = entry.value;
             let words = Extent::Items(((left + width).div_ceil(32) - left / 32) * height);
             let resources = [&entry.buffer, &self.members, &self.words].map(Buffer::as_entire_binding);
-            textures.slabs[*slab].run(commands, GpuKernel::Wide(WideKernel::Enter), &resources, words)?;
+            textures.slabs[*slab].run(commands, self.enter, &resources, words)?;
         }
-        let resources = [&section.frame.buffer, &self.words].map(Buffer::as_entire_binding);
-        commands.run(
-            GpuKernel::Wide(WideKernel::Count),
-            &resources,
-            Extent::Items(self.layers * section.frame.value.rows),
-        )
+        let resources = [
+            section.frame.buffer.as_entire_binding(),
+            self.words.as_entire_binding(),
+            BindingResource::TextureView(&self.counted),
+        ];
+        let Frame { layers, rows, .. } = section.frame.value;
+        commands.run(GpuKernel::Wide(WideKernel::Count), &resources, Extent::Items(layers * rows))
     }
 }
 
 /// The rows of a section, and those that each of its bands starts with.
-fn rows_summed(frame: Frame, band_rows: u32) -> u32 {
-    frame.section_rows + frame.section_rows.div_ceil(band_rows) * 2 * frame.range
+fn rows_summed(frame: Frame) -> u32 {
+    frame.section_rows + frame.section_rows.div_ceil(frame.band_rows) * 2 * frame.range
 }
 
-fn sections(textures: &Textures, range: u32, reach: u32, side: u32) -> Vec<Section> {
+fn sections(textures: &Textures, range: u32, route: &Route, side: u32) -> Vec<Section> {
+    let &Route { layers, band_rows, reach, .. } = route;
     // Besides the sums, the outer words have to be dead as far as one invocation reads.
     let margin = (range + reach + 64).div_ceil(32);
     let mut sections = Vec::new();
@@ -186,8 +213,19 @@ fn sections(textures: &Textures, range: u32, reach: u32, side: u32) -> Vec<Secti
                 let width = shape.column_start(first_column + columns) - left;
                 let words = width.div_ceil(32) + 2 * margin;
                 let rows = section_rows + 2 * range;
-                let frame =
-                    Frame { words, rows, range, margin, first_column, columns, first_row, section_rows };
+                let frame = Frame {
+                    words,
+                    rows,
+                    layers,
+                    band_rows,
+                    range,
+                    margin,
+                    first_column,
+                    columns,
+                    first_row,
+                    section_rows,
+                    padding: [0; 2],
+                };
                 let grid = textures.surface.area;
                 let own = Rect::new(grid.x, grid.y, width.into(), section_rows.into());
                 let entries =

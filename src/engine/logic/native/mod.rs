@@ -11,12 +11,12 @@ use std::mem::MaybeUninit;
 
 /// Eight registers are stepped at once, from three *runs* of ten: those eight with one more at each end, and
 /// the same on either side of them.
-pub(super) type Run<V> = [V; 10];
+pub(super) type RunOfTen<V> = [V; 10];
 
 #[cfg(target_arch = "x86_64")]
-type Entry<V> = unsafe extern "sysv64" fn(&Run<V>, &Run<V>, &Run<V>, &mut [V; 8], *mut V);
+type Entry<V> = unsafe extern "sysv64" fn(&RunOfTen<V>, &RunOfTen<V>, &RunOfTen<V>, &mut [V; 8], *mut V);
 #[cfg(not(target_arch = "x86_64"))]
-type Entry<V> = unsafe extern "C" fn(&Run<V>, &Run<V>, &Run<V>, &mut [V; 8], *mut V);
+type Entry<V> = unsafe extern "C" fn(&RunOfTen<V>, &RunOfTen<V>, &RunOfTen<V>, &mut [V; 8], *mut V);
 
 pub(super) struct Native {
     code: Mmap,
@@ -40,7 +40,7 @@ impl Native {
     }
 
     #[inline(always)]
-    pub fn run<V: Lanes>(&self, [first, second, third]: [&Run<V>; 3], next: &mut [V; 8]) {
+    pub fn run<V: Lanes>(&self, [first, second, third]: [&RunOfTen<V>; 3], next: &mut [V; 8]) {
         assert_eq!(size_of::<V>(), self.target.register_bytes());
         let mut spilled = MaybeUninit::<[V; SPILL_SLOTS]>::uninit();
         // SAFETY: the code is a function with this signature, in instructions that an `InstructionSet` shows the
