@@ -75,12 +75,24 @@ fn read_comment(comment: &str, opening: &mut bool, metadata: &mut Metadata) -> R
     }
 }
 
+/// A `#` starts a remark, unless it is the neighbourhood `N#` of Larger than Life.
+fn split_remark(header: &str) -> (&str, &str) {
+    let names_a_neighbourhood = |at: usize| {
+        let before = header[..at].trim_end().strip_suffix(['N', 'n']);
+        before.is_some_and(|before| before.trim_end().ends_with(','))
+    };
+    match header.match_indices('#').find(|&(at, _)| !names_a_neighbourhood(at)) {
+        Some((at, _)) => (&header[..at], &header[at + 1..]),
+        None => (header, ""),
+    }
+}
+
 /// Reads `x = 3, y = 3, rule = B3/S23`, and leaves any cells that follow on the same line.
 fn read_header(input: &mut Input, metadata: &mut Metadata) -> Result<(u64, u64)> {
     let bytes = input.peek_line()?.unwrap_or_default();
     let line = decoded(bytes);
     let malformed = || malformed_header(trimmed(&line));
-    let (header, remark) = line.split_once('#').unwrap_or((&line, ""));
+    let (header, remark) = split_remark(&line);
     // Golly finds a rule even there.
     if remark.split(',').any(|field| value(field, "rule").is_some()) {
         return Err(malformed());

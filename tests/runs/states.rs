@@ -104,7 +104,7 @@ fn verify_replays_with_all_states() {
     let said = String::from_utf8(found.stdout).unwrap();
     let (_, replay) = said.split_once("To replay it: torus-life ").unwrap();
     assert!(replay.contains(" --all-states"), "{said}");
-    let replayed = desk.command(replay).output().unwrap();
+    let replayed = desk.command(&replay.replace('\'', "")).output().unwrap();
     assert_eq!(
         (replayed.status.code(), String::from_utf8(replayed.stdout).unwrap()),
         (Some(1), said.clone())
