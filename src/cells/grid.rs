@@ -159,6 +159,7 @@ impl Grid {
     }
 
     /// Puts a cell inside the area in state 0 or 1.
+    #[cfg(any(test, feature = "viewer"))]
     pub(crate) fn put(&mut self, x: i64, y: i64, alive: bool) {
         self.put_state(x, y, alive.into());
     }

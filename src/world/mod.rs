@@ -165,6 +165,7 @@ impl World {
         &self.options
     }
 
+    #[cfg(feature = "viewer")]
     pub(crate) fn notes(&self) -> &Notes {
         &self.notes
     }
