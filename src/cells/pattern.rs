@@ -49,7 +49,7 @@ pub(crate) struct Marked {
 
 impl Marked {
     pub const BOUNDARY_WARNING: &str = "boundary cells (state F, or 6) were read as dead, so the pattern may \
-                                        run differently unless it is run with all its states";
+                                        run differently: a History or Super rule keeps them with --all-states";
 }
 
 /// A pattern, from a file, an apgcode or the built-in list. Clones share their cells.

@@ -41,6 +41,8 @@ struct Reader {
     wraps: bool,
     /// Whether the rule is a table for Life with history that numbers its marks otherwise than `LifeHistory`.
     renumbers_marks: bool,
+    /// Whether states above 1 have been taken for the ages of live cells.
+    has_ages: bool,
     rows: Layers<Rows>,
     x: i64,
     y: i64,
@@ -67,6 +69,11 @@ impl Reader {
             "#RULE" | "#GOLLY" => {
                 self.set_rule(value, keyword == "#GOLLY")?;
                 self.has_rule = true;
+                if self.has_ages && self.metadata.own_states != States::Two {
+                    return Err(Error::input(
+                        "a rule with more than two states has to come before the cells",
+                    ));
+                }
             }
             "#BOARD" => self.board = Some(board_sides(value)?),
             "#WRAP" if matches!(value, "0" | "1") => self.wraps = value == "1",
@@ -110,6 +117,12 @@ impl Reader {
             .pass_over_rule(Error::input(format_args!("MCell's game {} is not supported", quoted(game))))
     }
 
+    /// A file that names no rule goes by the one that was given.
+    fn has_two_states(&self) -> bool {
+        let states = if self.has_rule { self.metadata.own_states } else { self.metadata.states() };
+        states == States::Two
+    }
+
     fn cells(&mut self, text: &str) -> Result<()> {
         let mut characters = text.chars().filter(|&character| !is_blank(character));
         while let Some(character) = characters.next() {
@@ -125,7 +138,10 @@ impl Reader {
             }
             let state = match state_of(character, &mut characters)? {
                 // MCell can colour the cells of a two-state rule by their age.
-                2.. if self.metadata.own_states == States::Two => 1,
+                2.. if self.has_two_states() => {
+                    self.has_ages = true;
+                    1
+                }
                 3 if self.renumbers_marks => 5,
                 5 if self.renumbers_marks => 3,
                 7 if self.renumbers_marks => 1,

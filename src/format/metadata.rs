@@ -226,6 +226,9 @@ impl Metadata {
         if odd.is_some() && self.has_boundary {
             self.warn(Marked::BOUNDARY_WARNING);
         }
+        if odd.is_some() && self.highest_state > 1 && matches!(self.own_states, States::Decaying(_)) {
+            self.warn("the file's dying states were taken as marks, of which the odd ones are alive");
+        }
         let Self { mut rule, given, mut marked_rule, generation, notes, warnings, .. } = self;
         if let Some(RuleSpec { rule: given, .. }) = given {
             rule.rule = given.without_marks();

@@ -27,7 +27,7 @@ pub(super) fn malformed_header(line: &str) -> Error {
 
 /// Whether a character has a meaning among two-state cells.
 pub(super) fn is_data(character: char) -> bool {
-    Symbol::of(character, &TWO_STATES) != Symbol::OTHER || "xyz$!".contains(character) || is_blank(character)
+    Symbol::of(character) != Symbol::OTHER || "BOxyz$!".contains(character) || is_blank(character)
 }
 
 /// Of the first `titles` lines, those that are not comments are skipped.
@@ -178,8 +178,8 @@ struct Symbol {
 impl Symbol {
     const OTHER: Self = Self { digit: u8::MAX, cell: 0, alive: 0 };
 
-    fn of(character: char, table: &[Self; 256]) -> Self {
-        u8::try_from(character).map_or(Self::OTHER, |byte| table[usize::from(byte)])
+    fn of(character: char) -> Self {
+        u8::try_from(character).map_or(Self::OTHER, |byte| SYMBOLS[usize::from(byte)])
     }
 
     const fn table(dead: &[u8], alive: &[u8]) -> [Self; 256] {
@@ -199,13 +199,14 @@ impl Symbol {
     }
 }
 
-// States 0 and 1 under each kind of rule. With two states, `B` and `O` are only `b` and `o` in capitals.
-static TWO_STATES: [Symbol; 256] = Symbol::table(b"b.B", b"oOA");
-static HISTORY_STATES: [Symbol; 256] = Symbol::table(b"b.", b"oOA");
-static MANY_STATES: [Symbol; 256] = Symbol::table(b"b.", b"oA");
+/// States 0 and 1, under any rule.
+static SYMBOLS: [Symbol; 256] = Symbol::table(b"b.", b"oA");
 
 struct Decoder {
-    symbols: &'static [Symbol; 256],
+    states: States,
+    /// Where a rule lacks the states 2 and 15, `B` and `O` are only `b` and `o` in capitals.
+    has_capital_b: bool,
+    has_capital_o: bool,
     rows: Layers<Rows>,
     left: i64,
     x: i64,
@@ -217,12 +218,16 @@ struct Decoder {
 impl Decoder {
     fn new(metadata: &Metadata) -> Self {
         let (x, y) = metadata.position.unwrap_or_default();
-        let symbols = match metadata.states() {
-            States::Two => &TWO_STATES,
-            States::Marked(..=7) => &HISTORY_STATES,
-            _ => &MANY_STATES,
-        };
-        Self { symbols, rows: Layers::default(), left: x, x, y, count: 0 }
+        Self {
+            states: metadata.states(),
+            has_capital_b: false,
+            has_capital_o: false,
+            rows: Layers::default(),
+            left: x,
+            x,
+            y,
+            count: 0,
+        }
     }
 
     fn read(mut self, input: &mut Input, metadata: &mut Metadata) -> Result<Layers<Rows>> {
@@ -250,6 +255,9 @@ impl Decoder {
                 None => break metadata.warn("there is no closing '!', so the file may be cut short"),
             }
         }
+        if self.has_capital_b && !self.has_capital_o {
+            metadata.warn("'B' was read as a dead cell: if it is state 2, give a rule that has more states");
+        }
         Ok(self.rows.map(Rows::finished))
     }
 
@@ -261,7 +269,7 @@ impl Decoder {
         let mut count = self.count;
         let mut taken = 0;
         for &byte in bytes {
-            let symbol = self.symbols[usize::from(byte)];
+            let symbol = SYMBOLS[usize::from(byte)];
             if symbol.digit == Symbol::OTHER.digit || count > 24 {
                 break;
             }
@@ -307,7 +315,7 @@ impl Decoder {
     }
 
     /// Takes the second letter too, of a state that has two.
-    fn state_of(&self, first: char, input: &mut Input) -> Result<u32> {
+    fn state_of(&mut self, first: char, input: &mut Input) -> Result<u32> {
         if ('p'..='y').contains(&first)
             && let Some(second) = input.peek_char()?
             && let Some(state) = states::of_letter(first as u32 - 'o' as u32, second)
@@ -315,7 +323,15 @@ impl Decoder {
             input.next_char()?;
             return Ok(state);
         }
-        match Symbol::of(first, self.symbols) {
+        match Symbol::of(first) {
+            _ if first == 'B' && self.states == States::Two => {
+                self.has_capital_b = true;
+                Ok(0)
+            }
+            _ if first == 'O' && matches!(self.states, States::Two | States::Marked(..=7)) => {
+                self.has_capital_o = true;
+                Ok(1)
+            }
             // Old files mark some of their live cells with these.
             _ if matches!(first, 'x' | 'y' | 'z') => Ok(1),
             Symbol::OTHER => states::of_letter(0, first).ok_or_else(|| stray(first, "RLE cells")),

@@ -18,7 +18,7 @@ pub(super) fn rule(text: &str) -> Result<(Family, States)> {
     };
     match (marks, family) {
         (None, _) if states > 2 && fills_empty_space => {
-            Err(Error::input("only a two-state rule can have B0"))
+            Err(Error::input("only a two-state rule can have B0, or any birth in empty space"))
         }
         (None, _) => Ok((family, States::decaying(states))),
         (Some(marks), Family::Counted { .. } | Family::Map { .. }) if states == 2 => Ok((family, marks)),

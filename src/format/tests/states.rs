@@ -174,3 +174,19 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn states_are_never_lost_in_silence_for_want_of_the_right_rule() {
+    assert_eq!(states_of(&under("345/2/4", "#MCell 4.20\n#GAME Generations\n#L ABC").unwrap()), [1, 2, 3]);
+    let late = read(&b"#MCell 4.20\n#L ABC\n#RULE 345/2/4"[..], "file").unwrap_err();
+    assert!(
+        late.to_string().contains("file:3: a rule with more than two states has to come before"),
+        "{late}"
+    );
+
+    assert!(parsed("x = 3, y = 1\nAB.!").warnings[0].contains("'B' was read as a dead cell"));
+    assert!(parsed("x = 3, y = 1\nOBO!").warnings.is_empty());
+    assert!(
+        under("LifeHistory", "x = 3, y = 1, rule = 345/2/4\nABC!").unwrap().warnings[0].contains("dying")
+    );
+}
