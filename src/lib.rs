@@ -17,6 +17,7 @@
 //! The engine is chosen for you unless you name an [`EngineKind`], and all of them give the same cells.
 //! If you keep the cells yourself, [`advance_rows`] steps them in place.
 //! A [`Run`] adds statistics, cycles, pictures and checkpoints, and a [`Sweep`] runs many soups.
+//! [`World::identify`] says what a pattern is, and a [`SoupSearch`] counts what Catagolue's soups leave.
 //!
 //! The default `viewer` feature is only the program's window. A library user can turn it off, and
 //! build neither winit nor egui.
@@ -41,6 +42,7 @@ mod units;
 mod viewer;
 mod world;
 
+pub use analysis::identify::{Identity, PatternKind};
 pub use cells::grid::Grid;
 pub use cells::pattern::Pattern;
 #[doc(hidden)]
@@ -48,8 +50,8 @@ pub use cli::main as run_command_line;
 pub use engine::EngineKind;
 pub use error::{Error, ErrorKind, Result};
 pub use rule::Rule;
-pub use run::{Notice, Observer, Outcome, Run, Sweep, SweepRow};
-pub use space::{Rect, Size, Topology};
+pub use run::{Census, CensusRow, Notice, Observer, Outcome, Run, SoupSearch, Sweep, SweepRow};
+pub use space::{Rect, Size, Symmetry, Topology};
 pub use world::rows::advance_rows;
 pub use world::{World, WorldBuilder};
 

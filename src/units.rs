@@ -80,6 +80,11 @@ pub(crate) fn with_commas(count: impl Into<u128>) -> String {
     text
 }
 
+pub(crate) fn parse_seconds(text: &str) -> Result<f64> {
+    let seconds = text.trim().parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0);
+    seconds.ok_or_else(|| Error::input(format_args!("'{text}' is not a number of seconds such as 60 or 0.5")))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

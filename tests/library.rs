@@ -347,3 +347,52 @@ fn states_can_be_set_stepped_and_read_on_every_engine() {
     let on_hashlife = World::builder().rule("Bosco".parse().unwrap()).engine(EngineKind::HashLife).build();
     assert!(on_hashlife.unwrap_err().to_string().contains("Larger than Life"));
 }
+
+#[test]
+fn a_program_can_identify_search_and_count() {
+    use torus_life::{Census, Notice, Observer, PatternKind, SoupSearch, Sweep};
+
+    struct Finds(Vec<(String, String)>);
+    impl Observer for Finds {
+        fn notice(&mut self, notice: &Notice) {
+            if let Notice::Found { apgcode, sample, .. } = notice {
+                self.0.push((apgcode.clone(), sample.clone()));
+            }
+        }
+    }
+    let open = |name: &str| World::builder().pattern(Pattern::named(name).unwrap()).build().unwrap();
+    let glider = open("glider").identify(None, &mut ()).unwrap();
+    assert_eq!(
+        (glider.kind, glider.period, glider.displacement),
+        (PatternKind::Spaceship, Some(4), Some((1, 1)))
+    );
+
+    let mut finds = Finds(Vec::new());
+    let search = |first| SoupSearch::new("library", 100).first(first).symmetry("D4_+1".parse().unwrap());
+    let mut census = search(0).execute(World::builder(), &mut finds).unwrap();
+    let (apgcode, sample) = &finds.0[0];
+    assert!(open(sample).census(None, &mut (), |_, _, _| Ok(())).unwrap().count(apgcode) > 0);
+
+    let mut json = Vec::new();
+    search(100).execute(World::builder(), &mut ()).unwrap().write_json(&mut json).unwrap();
+    let more = Census::parse(&String::from_utf8(json).unwrap()).unwrap();
+    census.merge(&more).unwrap();
+    assert!(census.merge(&more).is_err());
+    assert_eq!(census.soups(), Some(200));
+    assert!(census.rows().is_sorted_by(|earlier, later| earlier.count >= later.count));
+
+    let sizes = [8, 9].map(|side| Size::new(side, side).unwrap());
+    let rules = [Rule::LIFE, "HighLife".parse().unwrap()];
+    let mut rows = Vec::new();
+    let take = |row: torus_life::SweepRow| {
+        rows.push((row.size, row.rule, row.lifespan.is_some()));
+        Ok(())
+    };
+    Sweep::new(10_000)
+        .sizes(sizes)
+        .rules(rules)
+        .lifespans(true)
+        .execute(World::builder(), &mut (), take)
+        .unwrap();
+    assert!(rows.into_iter().eq(sizes.into_iter().flat_map(|size| rules.map(|rule| (size, rule, true)))));
+}

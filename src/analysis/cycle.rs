@@ -8,7 +8,7 @@
 //! period. Chance decides only how soon: at the last generation a walk through one whole gap, a
 //! generation at a time, meets a probe if the cycle has closed at all.
 
-use super::identity::{fingerprint, in_phase, same_state};
+use super::sameness::{fingerprint, in_phase, same_state};
 use super::snapshots::{Snapshots, advance_to};
 use crate::cells::Census;
 use crate::engine::Watch;

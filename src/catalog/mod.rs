@@ -1,12 +1,18 @@
 //! The built-in patterns, and what a `PATTERN` on the command line means.
 
 mod entries;
+mod hashsoup;
+mod names;
 
 use crate::cells::pattern::{Anchor, Notes, Pattern};
 use crate::error::{Error, Result};
 use crate::format::{self, apgcode};
 use crate::rule::RuleSpec;
 pub(crate) use entries::ENTRIES;
+pub(crate) use hashsoup::Hashsoup;
+pub(crate) use names::name_of;
+#[cfg(test)]
+pub(crate) use names::named_codes;
 use std::ffi::OsStr;
 use std::io;
 use std::path::Path;
@@ -33,7 +39,8 @@ impl Entry {
 }
 
 impl Pattern {
-    /// A built-in pattern, such as `glider` or `gosper-glider-gun`, or an apgcode, such as `xq4_153`.
+    /// A built-in pattern, such as `glider` or `gosper-glider-gun`; an apgcode, such as `xq4_153`; or one of
+    /// Catagolue's soups, such as `hashsoup/C1/example17`.
     ///
     /// ```
     /// let error = torus_life::Pattern::named("glidder").unwrap_err();
@@ -70,6 +77,13 @@ fn simplified(name: &str) -> String {
 fn look_up(name: &str) -> Option<Result<Pattern>> {
     if apgcode::is_apgcode(name) && !name.contains('.') {
         return Some(apgcode::parse(name).map_err(|error| error.at(format_args!("{name:.60}"))));
+    }
+    if name.starts_with(hashsoup::PREFIX) {
+        return Some(
+            Hashsoup::parse(name)
+                .and_then(|soup| soup.pattern())
+                .map_err(|error| error.at(format_args!("{name:.60}"))),
+        );
     }
     let name = simplified(name);
     ENTRIES.iter().find(|entry| simplified(entry.name) == name).map(Entry::pattern)

@@ -147,7 +147,6 @@ impl Pattern {
         &self.notes.comments
     }
 
-    #[cfg(any(test, feature = "viewer"))]
     pub(crate) fn new(cells: impl CellSource + Send + Sync + 'static, anchor: Anchor) -> Self {
         Self::sharing(Arc::new(cells), anchor)
     }

@@ -2,7 +2,10 @@
 
 mod adapters;
 mod bench;
+mod census;
 mod completions;
+mod follower;
+mod identify;
 mod output;
 mod patterns;
 mod progress;
@@ -25,6 +28,7 @@ Examples:
   torus-life                                    Watch a random soup
   torus-life gosper-glider-gun                  Watch a built-in pattern, or a file
   torus-life run acorn -g 5206 -o ash.rle       Advance without a window
+  torus-life identify pulsar                    Say what a pattern is
   torus-life verify                             Check the GPU against the CPU
 
 Exit codes: 0 done, 1 mismatch, 2 bad arguments or input, 3 the machine cannot do it,
@@ -51,6 +55,10 @@ enum Command {
     Run(Box<run::Args>),
     /// Run many soups, and print one row of CSV for each
     Sweep(Box<sweep::Args>),
+    /// Say what a pattern is: its period, speed, apgcode or lifespan
+    Identify(Box<identify::Args>),
+    /// Count the objects that many soups leave, or those in a world
+    Census(Box<census::Args>),
     /// List the built-in patterns
     Patterns(patterns::Args),
     /// Check one engine against another, cell by cell
@@ -125,6 +133,8 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
         Some(Command::View(args)) => view::run(*args).map(done),
         Some(Command::Run(args)) => run::run(*args),
         Some(Command::Sweep(args)) => sweep::run(*args).map(done),
+        Some(Command::Identify(args)) => identify::run(*args).map(done),
+        Some(Command::Census(args)) => census::run(*args),
         Some(Command::Patterns(args)) => patterns::run(args).map(done),
         Some(Command::Verify(args)) => verify::run(*args).map(|agree| ExitCode::from(u8::from(!agree))),
         Some(Command::Bench(args)) => bench::run(*args).map(done),

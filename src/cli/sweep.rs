@@ -2,12 +2,13 @@
 
 use super::output::print_line;
 use super::progress::Progress;
-use super::world::{DEFAULT_DENSITY, GridArgs, MachineArgs, engine_parser};
+use super::world::{DEFAULT_DENSITY, GridsArgs, MachineArgs, engine_parser};
 use crate::analysis::stats;
-use crate::cells::hash::Soup;
 use crate::engine::{EngineKind, EngineOptions};
 use crate::error::{Error, Result};
+use crate::rule::RuleSpec;
 use crate::run::{Observer, Sweep, SweepRow};
+use crate::space::Rect;
 use crate::units::{parse_count, parse_density};
 use std::ops::RangeInclusive;
 
@@ -15,6 +16,7 @@ const EXAMPLES: &str = "\
 Examples:
   torus-life sweep --size 256 --soup 0.1,0.375,0.7 --seeds 1..8 -g 1e6 --until-stable > ash.csv
   torus-life sweep --size 1024 --rule HighLife --seeds 1..100 -g 5000
+  torus-life sweep --size 8 --size 16 --topology unbounded --seeds 1..1000 -g 1e5 --lifespan
 
 The row that starts 0.375,7 is replayed by
   torus-life view --size 256 --soup 0.375 --seed 7";
@@ -39,8 +41,12 @@ pub(super) struct Args {
     #[arg(long)]
     until_stable: bool,
 
+    /// Add the generations that each soup takes to settle, as `identify` gives them
+    #[arg(long)]
+    lifespan: bool,
+
     #[command(flatten)]
-    grid: GridArgs,
+    grids: GridsArgs,
 
     /// What computes the generations. One that is named is never swapped for another
     #[arg(long, value_parser = engine_parser(), ignore_case = true, help_heading = "Machine")]
@@ -50,18 +56,24 @@ pub(super) struct Args {
     machine: MachineArgs,
 }
 
-/// Rows come by density, in the order given, and then by seed.
+/// Rows come by size, rule and density, in the orders given, and then by seed.
 pub(super) fn run(args: Args) -> Result<()> {
-    let mut world = args.grid.soup(Soup { density: 0.0, seed: 0 })?;
-    world.engine = EngineOptions { kind: args.engine.unwrap_or_default(), ..args.machine.options() };
-    let sweep =
-        Sweep::new(args.generations).densities(args.soup).seeds(args.seeds).until_stable(args.until_stable);
+    let engine = EngineOptions { kind: args.engine.unwrap_or_default(), ..args.machine.options() };
+    let mut worlds = args.grids.each()?;
+    worlds.iter_mut().for_each(|world| world.engine = engine.clone());
+    let columns = Columns { has_grid: worlds.len() > 1, has_lifespan: args.lifespan };
+    let sweep = Sweep::new(args.generations).densities(args.soup).seeds(args.seeds);
+    let sweep = sweep.until_stable(args.until_stable).lifespans(args.lifespan);
     // What cannot work is refused before anything is printed.
-    let shares = sweep.share_out(world)?;
-    print_line(format_args!("soup,seed,{},period,stable_since", stats::COLUMNS))?;
+    let shares = sweep.share_out(worlds)?;
+    print_line(columns.titles())?;
 
-    let progress = Progress::new(sweep.count(), "soups");
-    sweep.run(&shares, &mut Bar(&progress), |row| progress.suspend(|| print_line(csv(&row)))).map(drop)
+    let progress = Progress::new(shares.soups, "soups");
+    let print = |rows: Vec<SweepRow>| {
+        let lines: Vec<_> = rows.iter().map(|row| columns.of(row)).collect();
+        progress.suspend(|| print_line(lines.join("\n")))
+    };
+    sweep.run(&shares, &mut Bar(&progress), print).map(drop)
 }
 
 struct Bar<'a>(&'a Progress);
@@ -72,11 +84,36 @@ impl Observer for Bar<'_> {
     }
 }
 
-fn csv(row: &SweepRow) -> String {
-    let SweepRow { soup, seed, generation, population, .. } = row;
-    let density = row.density.map(|density| density.to_string()).unwrap_or_default();
-    let cycle = row.period.map_or(",".to_owned(), |period| format!("{period},{generation}"));
-    format!("{soup},{seed},{generation},{population},{density},{cycle}")
+/// Which of the optional columns there are.
+struct Columns {
+    has_grid: bool,
+    has_lifespan: bool,
+}
+
+impl Columns {
+    fn titles(&self) -> String {
+        let grid = if self.has_grid { ",width,height,rule" } else { "" };
+        let lifespan = if self.has_lifespan { ",lifespan" } else { "" };
+        format!("soup,seed,{},period,stable_since{grid}{lifespan}", stats::COLUMNS)
+    }
+
+    fn of(&self, row: &SweepRow) -> String {
+        let SweepRow { soup, seed, generation, population, .. } = row;
+        let density = row.density.map(|density| density.to_string()).unwrap_or_default();
+        let cycle = row.period.map_or(",".to_owned(), |period| format!("{period},{generation}"));
+        let mut line = format!("{soup},{seed},{generation},{population},{density},{cycle}");
+        if self.has_grid {
+            let Rect { width, height, .. } = row.size.area();
+            let rule = RuleSpec { rule: row.rule, surface: row.named_grid }.to_string();
+            // A rule may have commas, but never a quotation mark.
+            let quote = if rule.contains(',') { "\"" } else { "" };
+            line += &format!(",{width},{height},{quote}{rule}{quote}");
+        }
+        if self.has_lifespan {
+            line += &row.lifespan.map_or(",".to_owned(), |lifespan| format!(",{lifespan}"));
+        }
+        line
+    }
 }
 
 fn parse_seeds(text: &str) -> Result<RangeInclusive<u64>> {

@@ -3,7 +3,7 @@
 use super::output::{print_json, print_line, shell_word, warn};
 use super::progress::Progress;
 use super::world::{WorldArgs, engine_parser};
-use crate::analysis::verify::{Comparison, Event, Outcome, suite};
+use crate::analysis::verify::{Comparison, Event, Outcome, batch, suite};
 use crate::engine::gpu::TuningChoice;
 use crate::engine::{EngineKind, EngineOptions};
 use crate::error::{Error, Result};
@@ -77,12 +77,15 @@ pub(super) fn run(args: Args) -> Result<bool> {
     }
     let engine = EngineOptions { kind, small_cuts: args.small_tiles, ..args.world.options() };
     let cases = if args.world.names_a_world() {
-        vec![given_case(&args, engine)?]
+        vec![given_case(&args, engine.clone())?]
     } else {
         suite_cases(&engine, args.against, args.generations, args.inject_fault)?
     };
     let progress = Progress::new(total_generations(&cases), "generations");
-    let verdict = compare(&cases, &|generations| progress.set(generations))?;
+    let mut verdict = compare(&cases, &|generations| progress.set(generations))?;
+    if !args.world.names_a_world() {
+        verdict = with_batches(verdict, &engine, args.against)?;
+    }
     drop(progress);
 
     if args.json {
@@ -125,6 +128,29 @@ pub(super) fn compare(cases: &[Case], progress: &dyn Fn(u64)) -> Result<Verdict>
                 ..verdict
             });
         }
+    }
+    Ok(verdict)
+}
+
+/// Adds the cases of the batch engine to a suite that has passed.
+pub(super) fn with_batches(
+    mut verdict: Verdict,
+    engine: &EngineOptions,
+    against: EngineKind,
+) -> Result<Verdict> {
+    if !verdict.ok || against == EngineKind::HashLife {
+        return Ok(verdict);
+    }
+    let (cases, fault) = batch::check(engine, &trusted(against, engine))?;
+    verdict.cases += cases;
+    if let Some(batch::Fault { world, event }) = fault {
+        let Event { generation, x, y } = event;
+        verdict.ok = false;
+        verdict.mismatch = Some(event);
+        verdict.explanation = Some(format!(
+            "MISMATCH: the batch kernel of {} differs from {against} in generation {generation} of {world}, at cell ({x}, {y})",
+            engine.kind
+        ));
     }
     Ok(verdict)
 }

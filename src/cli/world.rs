@@ -82,6 +82,19 @@ impl WorldArgs {
         Ok(builder.with_all_states_where_possible())
     }
 
+    /// The rule, its grid and the machine, for a command that brings its own cells.
+    pub fn without_cells(&self) -> Result<WorldBuilder> {
+        Ok(WorldBuilder { engine: self.options(), ..self.grid.builder()? })
+    }
+
+    /// For a command that would take minutes over the default soup, to no purpose.
+    pub fn require_one(&self, command: &str) -> Result<()> {
+        if self.names_a_world() {
+            return Ok(());
+        }
+        Err(Error::input(format_args!("{command} needs a pattern, or the --size of a soup")))
+    }
+
     pub fn options(&self) -> EngineOptions {
         EngineOptions { kind: self.engine.unwrap_or_default(), ..self.machine.options() }
     }
@@ -118,7 +131,7 @@ impl WorldArgs {
 
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "World")]
-pub(super) struct GridArgs {
+struct GridArgs {
     /// A bounded grid, N or WxH [default: the pattern's own, or 4096 for a soup]
     #[arg(long, allow_hyphen_values = true)]
     size: Option<Size>,
@@ -134,6 +147,44 @@ pub(super) struct GridArgs {
     /// Run a History or Super rule with all its states, and not as its two-state rule
     #[arg(long)]
     all_states: bool,
+}
+
+/// As `GridArgs`, for soups on several grids or under several rules.
+#[derive(clap::Args)]
+#[command(next_help_heading = "World")]
+pub(super) struct GridsArgs {
+    /// The size of the soups, N or WxH. It may be given several times [default: 4096]
+    #[arg(long, allow_hyphen_values = true)]
+    size: Vec<Size>,
+
+    /// What lies beyond the edges [default: torus]
+    #[arg(long, value_parser = topology_parser(), ignore_case = true)]
+    topology: Option<Topology>,
+
+    /// Such as HighLife, B2-a/S12 or, with a grid, B3/S23:K100*,50. It may be given several times [default: Life]
+    #[arg(long)]
+    rule: Vec<TypedRule>,
+
+    /// Run a History or Super rule with all its states, and not as its two-state rule
+    #[arg(long)]
+    all_states: bool,
+}
+
+impl GridsArgs {
+    /// By size, and then by rule.
+    pub fn each(&self) -> Result<Vec<WorldBuilder>> {
+        fn or_default<T: Clone>(given: &[T]) -> Vec<Option<T>> {
+            if given.is_empty() { vec![None] } else { given.iter().cloned().map(Some).collect() }
+        }
+        let mut worlds = Vec::new();
+        for size in or_default(&self.size) {
+            for rule in or_default(&self.rule) {
+                let grid = GridArgs { size, topology: self.topology, rule, all_states: self.all_states };
+                worlds.push(grid.soup(Soup { density: 0.0, seed: 0 })?);
+            }
+        }
+        Ok(worlds)
+    }
 }
 
 /// What `--rule` says. Whether it has all its states depends on other arguments.
@@ -163,7 +214,7 @@ impl TypedRule {
 }
 
 impl GridArgs {
-    pub fn soup(&self, soup: Soup) -> Result<WorldBuilder> {
+    fn soup(&self, soup: Soup) -> Result<WorldBuilder> {
         let size = self.size.or(self.suffix().and_then(Surface::size));
         let size = Some(size.unwrap_or(Size::new(DEFAULT_SIDE, DEFAULT_SIDE)?));
         Ok(WorldBuilder { soup: Some(soup), size, ..self.builder()? })

@@ -1,6 +1,8 @@
 //! What every engine can do.
 
 mod adaptive;
+pub(crate) mod arena;
+pub(crate) mod batch;
 mod buffer;
 mod cpu;
 mod dense;
@@ -28,6 +30,7 @@ use crate::rule::Rule;
 use crate::space::{Rect, Surface};
 pub(crate) use adaptive::Outlook;
 pub(crate) use cpu::cores;
+pub(crate) use dense::start as start_dense;
 pub(crate) use options::EngineOptions;
 pub(crate) use simd::InstructionSet;
 use std::fmt;

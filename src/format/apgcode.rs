@@ -6,6 +6,7 @@ use super::rows::Scattered;
 use crate::cells::CellSource;
 use crate::cells::pattern::{Anchor, Pattern};
 use crate::error::{Error, Result};
+use std::collections::BTreeMap;
 
 const STRIP_HEIGHT: i64 = 5;
 
@@ -76,6 +77,37 @@ fn decode(code: &str, mut metadata: Metadata) -> Result<Pattern> {
     }
     metadata.add_note(Note::Name, code)?;
     Ok(metadata.into_pattern(rows, Anchor::Centred))
+}
+
+/// The part of an apgcode after its `_`, for cells that are counted from the corner of their box.
+pub(crate) fn spell(cells: impl Iterator<Item = (u64, u64)>) -> String {
+    const LONGEST_GAP: u64 = 4 + Z as u64;
+    let digit = |value: u64| char::from_digit(value as u32, 36);
+    let mut columns: BTreeMap<(u64, u64), u64> = BTreeMap::new();
+    for (x, y) in cells {
+        *columns.entry((y / STRIP_HEIGHT as u64, x)).or_default() |= 1 << (y % STRIP_HEIGHT as u64);
+    }
+    let mut text = String::new();
+    let mut current_strip = 0;
+    let mut next_x = 0;
+    for ((strip, x), column) in columns {
+        if strip > current_strip {
+            text.extend((current_strip..strip).map(|_| 'z'));
+            current_strip = strip;
+            next_x = 0;
+        }
+        let mut gap = x - next_x;
+        while gap >= 4 {
+            let skipped = gap.min(LONGEST_GAP);
+            text.push('y');
+            text.extend(digit(skipped - 4));
+            gap -= skipped;
+        }
+        text.push_str(["", "0", "w", "x"][gap as usize]);
+        text.extend(digit(column));
+        next_x = x + 1;
+    }
+    text
 }
 
 /// Reads text that is one apgcode.

@@ -94,6 +94,17 @@ pub(crate) fn read_as(source: impl Read, name: &str, rule: Option<RuleSpec>) -> 
     Ok(pattern)
 }
 
+/// The whole of a file that is not a pattern, decoded as a pattern's is.
+pub(crate) fn read_text(source: impl Read) -> Result<String> {
+    const MOST_BYTES: u64 = 1 << 28;
+    let mut bytes = Vec::new();
+    decode::open(source)?.take(MOST_BYTES + 1).read_to_end(&mut bytes).map_err(Error::reading)?;
+    if bytes.len() as u64 > MOST_BYTES {
+        return Err(Error::input("the file is past the limit of 256 MiB"));
+    }
+    String::from_utf8(bytes).map_err(|cause| Error::input("this is not UTF-8 or UTF-16 text").because(cause))
+}
+
 pub(crate) fn open_as(path: &Path, rule: Option<RuleSpec>) -> Result<Pattern> {
     let name = path.display().to_string();
     let file = File::open(path).map_err(|cause| Error::input("cannot open").because(cause).at(&name))?;

@@ -1,16 +1,12 @@
 //! The compute shaders: their sources, their constants and what they bind.
 
+use super::batch::BatchConstants;
 use super::binding::{self, Binding};
+use super::sources::{rule_constants, shaders};
 use super::{states, table, texel};
 use crate::rule::circuit::Circuit;
 use crate::rule::{Block, States};
 use crate::space::Beyond;
-
-macro_rules! shaders {
-    ($($name:literal),*) => {
-        concat!($(include_str!(concat!("../../shaders/", $name, ".wgsl"))),*)
-    };
-}
 
 /// Rows that one invocation of the census and digest kernels walks down.
 pub(crate) const COUNTING_ROWS: u32 = 128;
@@ -43,6 +39,7 @@ pub(crate) enum GpuKernel {
     Clear,
     Seal,
     Wide(WideKernel),
+    Batch(BatchConstants),
     #[cfg_attr(not(feature = "viewer"), allow(dead_code, reason = "only a window runs it"))]
     View(ViewKernel),
 }
@@ -82,7 +79,7 @@ pub(crate) enum ViewKernel {
     Unfold,
 }
 
-/// The overrides of `rule.wgsl` and `step.wgsl`, which say what they mean.
+/// The overrides of `sums.wgsl` and `step.wgsl`, which say what they mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct StepConstants {
     /// `blocks.wgsl`, or else `strips.wgsl`.
@@ -103,7 +100,7 @@ impl StepConstants {
     fn source(self) -> String {
         let rule = match self.circuits {
             [Circuit::Table(even), Circuit::Table(odd)] => table::wgsl([even, odd]) + shaders!("table"),
-            _ => shaders!("rule").to_owned(),
+            _ => shaders!("sums", "rule").to_owned(),
         };
         let cells = match self.states {
             States::Two => shaders!("two_states").to_owned(),
@@ -125,20 +122,7 @@ impl StepConstants {
             ("ALIGNED", self.aligned.into()),
             ("LAPS", self.laps.into()),
         ];
-        let of_sums = |circuit| match circuit {
-            Circuit::Life => Some(0xff_ffff),
-            Circuit::Gates(gates) => {
-                Some(gates.iter().rev().fold(0, |rule, &gate| rule << 4 | u32::from(gate)))
-            }
-            Circuit::Table(_) => None,
-        };
-        if let [Some(even), Some(odd)] = self.circuits.map(of_sums) {
-            constants.extend([
-                ("TERNARY", self.ternary.into()),
-                ("EVEN_RULE", even.into()),
-                ("ODD_RULE", odd.into()),
-            ]);
-        }
+        constants.extend(rule_constants(self.circuits, self.ternary));
         constants
     }
 }
@@ -150,6 +134,7 @@ impl GpuKernel {
     pub fn source(self) -> String {
         let files = match self {
             Self::Step(step) => &step.source(),
+            Self::Batch(batch) => &batch.source(),
             Self::Halo { .. } => shaders!("dispatch", "layout", "halo"),
             Self::Gather => shaders!("dispatch", "layout", "ring", "gather"),
             Self::Spread => shaders!("dispatch", "layout", "ring", "spread"),
@@ -184,6 +169,7 @@ impl GpuKernel {
     pub fn constants(self) -> Vec<(&'static str, f64)> {
         match self {
             Self::Step(step) => step.constants(),
+            Self::Batch(batch) => batch.constants(),
             Self::Halo { downwards } => vec![("DOWNWARDS", downwards.into())],
             Self::Plan { jobs_a_group } => vec![("JOBS_A_GROUP", jobs_a_group.into())],
             Self::Write { soup } => vec![("SOUP", soup.into())],
@@ -211,6 +197,7 @@ impl GpuKernel {
         use Binding::*;
         match self {
             Self::Step(_) => STEP_BINDINGS,
+            Self::Batch(_) => &[Input, Output, Output],
             Self::Halo { .. } => &[Uniform, Texture, Uniform, OutputCells],
             Self::Gather => &[Uniform, Texture, Input, Output],
             Self::Spread => &[Uniform, Input, OutputCells],
@@ -241,7 +228,7 @@ impl GpuKernel {
         match self {
             Self::Step(step) if step.in_blocks => [1, 1],
             Self::Step(step) => [step.workgroup_size, 1],
-            Self::Sample | Self::Seal => [1, 1],
+            Self::Sample | Self::Seal | Self::Batch(_) => [1, 1],
             Self::View(ViewKernel::Count) => [16, 4],
             Self::View(_) => [16, 16],
             _ => [64, 1],
@@ -250,7 +237,7 @@ impl GpuKernel {
 
     /// Whether each dispatch adds one to the device's tally.
     pub fn is_tallied(self) -> bool {
-        matches!(self, Self::Step(_) | Self::Wide(WideKernel::Apply { .. }) | Self::Seal)
+        matches!(self, Self::Step(_) | Self::Batch(_) | Self::Wide(WideKernel::Apply { .. }) | Self::Seal)
     }
 
     pub fn compile(self, device: &wgpu::Device) -> wgpu::ComputePipeline {

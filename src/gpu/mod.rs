@@ -1,6 +1,7 @@
 //! Adapters, an open device, and the sending of work to it: what the gpu engine and the window share.
 
 pub(crate) mod adapters;
+pub(crate) mod batch;
 pub(crate) mod binding;
 pub(crate) mod commands;
 mod device;
@@ -9,6 +10,7 @@ mod faults;
 pub(crate) mod kernel;
 mod queue;
 mod receipt;
+mod sources;
 mod states;
 mod table;
 pub(crate) mod texel;

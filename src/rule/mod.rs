@@ -15,12 +15,12 @@ mod tests;
 pub(crate) mod wide;
 
 use crate::error::{Error, Result};
-use crate::space::{Beyond, Orientation, Rect, Surface};
+use crate::space::{Beyond, LinearMap, Orientation, Rect, Surface};
 use family::{Conditions, Family, Neighbourhood};
 pub(crate) use states::States;
 use std::fmt;
 use std::str::FromStr;
-pub(crate) use table::{Block, Table};
+pub(crate) use table::{Block, Table, cell as block_cell};
 use table::{CENTRE, FULL};
 use wide::Wide;
 
@@ -187,6 +187,15 @@ impl Rule {
         matches!(self.family, Family::Counted { neighbourhood: Neighbourhood::Moore, .. })
             || is_symmetric(self.table())
                 && (self.states.signals() == 0 || is_symmetric(self.any_neighbour()))
+    }
+
+    /// As `is_symmetric_under`, for any range, and for the turns of a hexagonal grid too.
+    pub(crate) fn is_unchanged_by(self, map: LinearMap) -> bool {
+        if let Some(wide) = self.wide() {
+            return wide.is_unchanged_by(map);
+        }
+        let is_unchanged = |table: Table| table.is_unchanged_by(map);
+        is_unchanged(self.table()) && (self.states.signals() == 0 || is_unchanged(self.any_neighbour()))
     }
 
     /// For a plain rule, the one that does the same to cells whose `x` and `y` are swapped.

@@ -1,6 +1,6 @@
 //! A Boolean function of the nine cells of a block, as a table of 512 bits.
 
-use crate::space::Orientation;
+use crate::space::{LinearMap, Orientation};
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 /// A 3x3 block, read row by row from bit 8 down: the north-west cell is bit 8, and the centre bit 4.
@@ -60,6 +60,16 @@ impl Table {
     pub fn oriented(&self, orientation: Orientation) -> Self {
         let images: [Block; 9] = std::array::from_fn(|bit| oriented(1 << bit, orientation));
         Self::from_fn(|block| self.get((0..9).map(|bit| (block >> bit & 1) * images[bit]).sum()))
+    }
+
+    /// A cell that the map takes out of the block must make no difference.
+    pub fn is_unchanged_by(&self, map: LinearMap) -> bool {
+        let images: [Block; 9] = std::array::from_fn(|bit| {
+            let (x, y) = map.apply(1 - bit as i64 % 3, 1 - bit as i64 / 3);
+            if x.abs().max(y.abs()) > 1 { 0 } else { cell((x + 1) as u64, (y + 1) as u64) }
+        });
+        let image = |block: Block| (0..9).map(|bit| (block >> bit & 1) * images[bit]).sum();
+        (0..=FULL).all(|block| self.get(block) == self.get(image(block)))
     }
 
     /// Bit `4a + 2b + c` of `function`.

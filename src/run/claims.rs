@@ -5,6 +5,7 @@
 //! temporary file that can be locked has no living owner.
 
 use super::checkpoint::{in_use, is_named};
+use super::files::CHECKPOINT_EXTENSION;
 use super::observer::{Notice, Observer};
 use crate::error::{Error, Result};
 use crate::format::atomic::{self, HIDDEN_PREFIX, TEMPORARY_SUFFIX};
@@ -65,6 +66,19 @@ impl Claims {
         }
         self.0.push(Lock { path: lock_path, file });
         Ok(true)
+    }
+
+    /// A name for a new checkpoint. It is locked, because runs that are stopped together would all pick the same.
+    pub fn take_unused_name(&mut self, stem: &Path, observer: &mut dyn Observer) -> Result<PathBuf> {
+        let is_unused = |path: &Path| path.symlink_metadata().is_err();
+        let mut path = stem.with_added_extension(CHECKPOINT_EXTENSION);
+        for copy in 2u64.. {
+            if is_unused(&path) && self.try_take(&path, observer)? && is_unused(&path) {
+                break;
+            }
+            path = stem.with_added_extension(format!("{copy}.{CHECKPOINT_EXTENSION}"));
+        }
+        Ok(path)
     }
 
     /// The lock files.

@@ -2,7 +2,6 @@
 
 use super::animation;
 use super::checkpoint::Journal;
-use super::files::CHECKPOINT_EXTENSION;
 use super::interrupt::Interruptible;
 use super::job::Job;
 use super::observer::{Notice, Observer};
@@ -256,7 +255,7 @@ impl Job {
     fn save_spare(&mut self, stems: Vec<PathBuf>, observer: &mut dyn Observer) -> Result<PathBuf> {
         let mut first_failure = None;
         for stem in stems {
-            let saved = self.claim_unused_name(&stem, observer).and_then(|path| {
+            let saved = self.claims.take_unused_name(&stem, observer).and_then(|path| {
                 self.save_with_journals(&path, observer)?;
                 Ok(path)
             });
@@ -266,18 +265,5 @@ impl Job {
             };
         }
         Err(first_failure.unwrap_or_else(|| Error::machine("there is nowhere to save the run")))
-    }
-
-    /// The name is locked, because runs that are stopped together would otherwise all pick the same one.
-    fn claim_unused_name(&mut self, stem: &Path, observer: &mut dyn Observer) -> Result<PathBuf> {
-        let is_unused = |path: &Path| path.symlink_metadata().is_err();
-        let mut path = stem.with_added_extension(CHECKPOINT_EXTENSION);
-        for copy in 2u64.. {
-            if is_unused(&path) && self.claims.try_take(&path, observer)? && is_unused(&path) {
-                break;
-            }
-            path = stem.with_added_extension(format!("{copy}.{CHECKPOINT_EXTENSION}"));
-        }
-        Ok(path)
     }
 }

@@ -5,10 +5,10 @@ use crate::world::World;
 use std::fmt;
 use std::path::PathBuf;
 
-/// Follows a [`Run`](crate::Run) or a [`Sweep`](crate::Sweep). Every method is optional, and is called on
-/// the thread that started the job. `()` is an observer that does nothing.
+/// Follows a [`Run`](crate::Run), a [`Sweep`](crate::Sweep) or a search. Every method is optional, and is called
+/// on the thread that started the job. `()` is an observer that does nothing.
 pub trait Observer {
-    /// Told how many generations of a run, or soups of a sweep, are done. It may be called for every
+    /// Told how many generations of a run, or soups, are done. It may be called for every
     /// generation, so it must be cheap. Both numbers can fall once a run has found its cycle.
     fn progress(&mut self, _done: u64, _total: u64) {}
 
@@ -30,6 +30,17 @@ pub trait Observer {
 
 impl Observer for () {}
 
+/// A watch for a world that goes on from generation `start`, for at most `total` more.
+pub(super) fn watching(observer: &mut dyn Observer, start: u64, total: u64) -> impl FnMut(u64) -> bool {
+    let mut furthest = 0;
+    move |generation| {
+        // Replays go back, and proofs look ahead.
+        furthest = generation.saturating_sub(start).clamp(furthest, total);
+        observer.progress(furthest, total);
+        !observer.is_cancelled()
+    }
+}
+
 /// A message for the user. It displays as one line, whose wording may change between releases.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -38,8 +49,19 @@ pub enum Notice {
     Status(String),
     /// Something is not as the user might expect.
     Warning(String),
-    /// The run has ended early, and [`Run::resume`](crate::Run::resume) can finish it from this checkpoint.
+    /// The job has ended early. [`Run::resume`](crate::Run::resume) or
+    /// [`SoupSearch::resume`](crate::SoupSearch::resume) can finish it from this checkpoint.
     Saved(PathBuf),
+    /// A search has met a rare object for the first time.
+    #[non_exhaustive]
+    Found {
+        /// Catagolue's name for it.
+        apgcode: String,
+        /// Its common name, if it has one here.
+        name: Option<String>,
+        /// The soup that has it, as [`Pattern::named`](crate::Pattern::named) takes it.
+        sample: String,
+    },
 }
 
 impl Notice {
@@ -53,6 +75,10 @@ impl fmt::Display for Notice {
         match self {
             Self::Status(message) => f.write_str(message),
             Self::Warning(message) => write!(f, "warning: {message}"),
+            Self::Found { apgcode, name: None, sample } => write!(f, "found {apgcode} in {sample}"),
+            Self::Found { apgcode, name: Some(name), sample } => {
+                write!(f, "found {apgcode} ({name}) in {sample}")
+            }
             Self::Saved(path) => write!(f, "the unfinished run is saved in {}", path.display()),
         }
     }

@@ -225,7 +225,6 @@ impl World {
     }
 
     /// The same world with no live cells.
-    #[cfg(feature = "viewer")]
     pub(crate) fn emptied(&self) -> Result<Self> {
         let engine = engine::start(&self.options, self.surface, self.rule, self.generation())?;
         Ok(self.with_engine(engine, self.options.clone(), self.rule))

@@ -1,6 +1,7 @@
 //! The headless commands, run as a user runs them.
 
 mod arguments;
+mod census;
 #[cfg(unix)]
 mod checkpoints;
 mod machines;
@@ -10,6 +11,7 @@ mod ownership;
 mod pictures;
 mod states;
 mod studies;
+mod sweeps;
 
 use serde_json::Value;
 use std::path::PathBuf;

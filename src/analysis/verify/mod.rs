@@ -1,5 +1,6 @@
 //! Steps one world on two engines, and finds the first cell on which they differ.
 
+pub(crate) mod batch;
 pub(crate) mod suite;
 
 use crate::cells::{first_difference, first_difference_in};

@@ -156,19 +156,21 @@ fn verify_all(opened: &[Result<EngineOptions>], fault: Option<Event>) -> Result<
     let mut suites = Vec::new();
     for options in opened {
         suites.push(match options {
-            Ok(options) => Ok(verify::suite_cases(options, EngineKind::Reference, None, fault)?),
+            Ok(options) => Ok((options, verify::suite_cases(options, EngineKind::Reference, None, fault)?)),
             Err(error) => Err(error.clone()),
         });
     }
-    let total = suites.iter().flatten().map(|cases| verify::total_generations(cases)).sum();
+    let total = suites.iter().flatten().map(|(_, cases)| verify::total_generations(cases)).sum();
     let progress = Progress::new(total, "generations");
     let done = AtomicU64::new(0);
-    let run = |cases: Result<Vec<verify::Case>>| {
+    let run = |suite: Result<(&EngineOptions, Vec<verify::Case>)>| {
+        let (options, cases) = suite?;
         let own = Cell::new(0);
-        verify::compare(&cases?, &|generations| {
+        let verdict = verify::compare(&cases, &|generations| {
             let more = generations - own.replace(generations);
             progress.set(done.fetch_add(more, Relaxed) + more);
-        })
+        })?;
+        verify::with_batches(verdict, options, EngineKind::Reference)
     };
     Ok(suites.into_par_iter().map(run).collect())
 }

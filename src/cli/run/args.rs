@@ -5,7 +5,7 @@ use super::terms::FLAGS;
 use crate::cli::world::WorldArgs;
 use crate::error::{Error, Result};
 use crate::run::{PatternSource, Plan, Run};
-use crate::units::parse_count;
+use crate::units::{parse_count, parse_seconds};
 use clap::{ArgGroup, ValueHint};
 use std::num::NonZeroU64;
 use std::path::PathBuf;
@@ -118,9 +118,4 @@ impl Args {
 
 fn parse_interval(text: &str) -> Result<NonZeroU64> {
     NonZeroU64::new(parse_count(text)?).ok_or_else(|| Error::input("the interval is at least 1 generation"))
-}
-
-fn parse_seconds(text: &str) -> Result<f64> {
-    let seconds = text.trim().parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0);
-    seconds.ok_or_else(|| Error::input(format_args!("'{text}' is not a number of seconds such as 60 or 0.5")))
 }

@@ -7,6 +7,7 @@ use super::wide::legs;
 use super::*;
 use crate::cells::hash::Soup;
 use crate::engine::Edit;
+use crate::gpu::batch::{BatchConstants, Goal};
 use crate::gpu::kernel::{GpuKernel, StepConstants, ViewKernel, WalkConstants, WideKernel};
 use crate::gpu::{adapters, instance};
 use crate::rule::States;
@@ -62,6 +63,7 @@ fn every_kernel_needs_no_optional_feature_and_translates_for_metal_and_dx12() {
         neighbours: Rule::LIFE.neighbours(),
     };
     let blocks = StepConstants { in_blocks: true, ternary: true, ..strips };
+    let batch = BatchConstants { goal: Goal::Meeting, width: 70, height: 9, wraps: true, circuits };
     let kernels = [
         GpuKernel::Step(strips),
         GpuKernel::Step(blocks),
@@ -89,6 +91,9 @@ fn every_kernel_needs_no_optional_feature_and_translates_for_metal_and_dx12() {
             ..Default::default()
         })),
         GpuKernel::Wide(WideKernel::Apply { states: States::Two, is_inverted: true }),
+        GpuKernel::Batch(batch),
+        GpuKernel::Batch(BatchConstants { goal: Goal::Ash, width: 256, height: 256, ..batch }),
+        GpuKernel::Batch(BatchConstants { circuits: Circuit::phases("B2-a/S12".parse().unwrap()), ..batch }),
         GpuKernel::Gather,
         GpuKernel::Spread,
         GpuKernel::Survey,

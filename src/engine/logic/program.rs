@@ -117,6 +117,17 @@ impl Logic for &Program {
         }
         next
     }
+
+    #[inline(always)]
+    fn step_rows<V: Lanes>(self, rows: &[[V; 3]; 10]) -> [V; 8] {
+        let mut runs = [[rows[0][0]; 10]; 3];
+        seq_macro::seq!(ROW in 0..10 {
+            [runs[0][ROW], runs[1][ROW], runs[2][ROW]] = rows[ROW];
+        });
+        let mut next = [rows[0][0]; 8];
+        self.run(runs.each_ref(), &mut next);
+        next
+    }
 }
 
 /// The neighbours of a line's outer planes are the opposite ones, a byte along. At its ends anything will do.

@@ -1,4 +1,4 @@
-//! The two shapes of work that a rule is given.
+//! The shapes of work that a rule is given.
 
 use crate::engine::simd::Lanes;
 
@@ -12,6 +12,9 @@ pub(in crate::engine) trait Logic: Copy {
 
     /// The next generation of a square.
     fn step_square<V: Lanes, const PARTS: usize>(self, square: &impl Neighbours<V>) -> Line<V, PARTS>;
+
+    /// The next generation of the middle eight of ten rows, which come as those of `Neighbours` do.
+    fn step_rows<V: Lanes>(self, rows: &[[V; 3]; 10]) -> [V; 8];
 }
 
 /// The rows of a square. Each comes as its cells' left neighbours, its cells, and their right neighbours.

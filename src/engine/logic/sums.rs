@@ -69,6 +69,15 @@ impl<R: OfSums> Logic for R {
         }
         next
     }
+
+    #[inline(always)]
+    fn step_rows<V: Lanes>(self, rows: &[[V; 3]; 10]) -> [V; 8] {
+        let sums = seq_macro::seq!(ROW in 0..10 { [#(row_sum(rows[ROW]),)*] });
+        let centres = seq_macro::seq!(ROW in 1..9 { [#(rows[ROW][1],)*] });
+        let [a, b, c, d] = self.next(&centres[..4], seq_macro::seq!(ROW in 0..6 { [#(sums[ROW],)*] }));
+        let [e, f, g, h] = self.next(&centres[4..], seq_macro::seq!(ROW in 4..10 { [#(sums[ROW],)*] }));
+        [a, b, c, d, e, f, g, h]
+    }
 }
 
 #[inline(always)]

@@ -33,6 +33,8 @@ pub(crate) trait Lanes:
     fn words_before(self, previous: Self) -> Self;
     /// As `bytes_after`, for words of 64 bits.
     fn words_after(self, next: Self) -> Self;
+    /// A bit for each byte, which is set unless the byte is 0.
+    fn nonzero_bytes(self) -> u64;
 
     /// Bit `4a + 2b + c` of `TABLE`, where one instruction gives it.
     #[inline(always)]
@@ -99,6 +101,12 @@ macro_rules! lanes {
             #[inline(always)]
             fn words_after(self, next: Self) -> Self {
                 self.slide::<1>(next)
+            }
+
+            #[inline(always)]
+            fn nonzero_bytes(self) -> u64 {
+                let bytes: fearless_simd::$bytes<_> = self.bitcast();
+                (!bytes.simd_eq(0)).to_bitmask()
             }
 
             $($($more)+)?

@@ -5,6 +5,7 @@ mod shape;
 mod stencil;
 
 use super::table::{self, Block, CENTRE};
+use crate::space::LinearMap;
 pub(super) use notation::{is_spelled_by, parse};
 pub(super) use shape::Shape;
 use std::collections::HashSet;
@@ -64,6 +65,16 @@ impl Wide {
     /// Whether a 3x3 block of live and dead cells is all that matters.
     pub(super) fn fits_a_block(&self) -> bool {
         self.range == 1 && self.values()[2..].iter().all(|&value| value == 0)
+    }
+
+    pub(super) fn is_unchanged_by(&self, map: LinearMap) -> bool {
+        let range = i64::from(self.range);
+        let weight = |(x, y): (i64, i64)| match x.abs().max(y.abs()) <= range {
+            true => self.shape.weight(self.range, x as i32, y as i32),
+            false => 0,
+        };
+        let mut places = (-range..=range).flat_map(|y| (-range..=range).map(move |x| (x, y)));
+        places.all(|(x, y)| weight((x, y)) == weight(map.apply(x, y)))
     }
 
     /// How much more each state counts for than state 0.

@@ -1,0 +1,35 @@
+//! Counts objects: those that Catagolue's soups leave, and those of any world.
+
+mod bounded;
+mod settler;
+mod soups;
+#[cfg(test)]
+mod tests;
+mod unbounded;
+
+pub(crate) use soups::{Counter, Counts, Soups};
+pub(crate) use unbounded::{UNEXPLAINED, Visit};
+
+use super::cycle::Search;
+use super::fate::Limits;
+use super::objects::Classifier;
+use crate::engine::Watch;
+use crate::error::Result;
+use crate::space::Surface;
+use crate::world::World;
+
+/// Runs a world until it has settled, and visits its objects. Returns the generation that they are seen at.
+pub(crate) fn of_world(mut world: World, limits: Limits, watch: Watch, visit: Visit) -> Result<u64> {
+    let mut classifier = Classifier::new(world.rule());
+    if world.surface() == Surface::UNBOUNDED {
+        return unbounded::census(&mut classifier, &world, limits, watch, visit);
+    }
+    let last = world.generation_after(limits.generations)?;
+    let mut period = None;
+    if let Some(cycle) = Search::run(&mut world, last, watch)? {
+        period = Some(cycle.period);
+        world = cycle.start;
+    }
+    bounded::census(&mut classifier, &world, period, watch, visit)?;
+    Ok(world.generation())
+}

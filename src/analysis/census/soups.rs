@@ -1,0 +1,141 @@
+//! Counts what a range of Catagolue's soups leave.
+
+use super::settler::Settler;
+use super::unbounded;
+use crate::analysis::fate::Limits;
+use crate::analysis::objects::Cluster;
+use crate::catalog::Hashsoup;
+use crate::cells::grid::Grid;
+use crate::engine::batch::{Batch, Goal, SOUP_PLANE, Trial};
+use crate::engine::{EngineKind, EngineOptions, Watch};
+use crate::error::{Error, Result};
+use crate::rule::Rule;
+use crate::space::{LinearMap, Symmetry};
+use crate::world::WorldBuilder;
+use rustc_hash::FxHashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// They are counted in generations and cells, so that every machine gives a soup up at the same point.
+const LIMITS: Limits =
+    Limits { generations: 1 << 18, population: 1 << 18, late_population: (1 << 14, 10_000) };
+/// A GPU leaves an older soup to the CPU.
+const LAST_ON_A_GPU: u32 = 1 << 13;
+
+/// For each apgcode, how many there are and the first soup that has one.
+pub(crate) type Counts = FxHashMap<Arc<str>, (u64, u64)>;
+
+/// The soups of one root, under a rule.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Soups {
+    pub rule: Rule,
+    pub symmetry: Symmetry,
+    pub root: String,
+}
+
+impl Soups {
+    pub fn check(&self) -> Result<()> {
+        let Self { rule, symmetry, root } = self;
+        Hashsoup::check_root(root)?;
+        if !rule.is_plain() {
+            return Err(Error::input(format_args!(
+                "soups are searched under two-state rules of range 1, and {rule} is a {} rule",
+                rule.family_name()
+            )));
+        }
+        if !symmetry
+            .generators()
+            .iter()
+            .all(|&orientation| rule.is_unchanged_by(LinearMap::from(orientation)))
+        {
+            return Err(Error::input(format_args!(
+                "{rule} lacks the symmetry {symmetry}, so its soups would not keep it"
+            )));
+        }
+        Ok(())
+    }
+
+    pub fn soup(&self, number: u64) -> Hashsoup {
+        Hashsoup::numbered(self.symmetry, &self.root, number)
+    }
+
+    /// The batch kernel, if the engine is `gpu`.
+    pub fn batch(&self, options: &EngineOptions) -> Result<Option<Batch>> {
+        Batch::new(options, SOUP_PLANE, self.rule)
+    }
+}
+
+/// The work of one thread. It remembers the objects that it has met.
+pub(crate) struct Counter<'a> {
+    soups: &'a Soups,
+    /// For what the arena gives up, and for every soup if it names `reference` or `hashlife`.
+    options: EngineOptions,
+    settler: Settler,
+}
+
+impl<'a> Counter<'a> {
+    pub fn new(soups: &'a Soups, options: &EngineOptions) -> Self {
+        let kind = match options.kind {
+            EngineKind::Reference | EngineKind::HashLife => options.kind,
+            _ => EngineKind::Cpu,
+        };
+        let settler = Settler::new(soups.rule, options.instruction_set());
+        Self {
+            soups,
+            options: EngineOptions { kind, threads: Some(1), adapter: None, ..options.clone() },
+            settler,
+        }
+    }
+
+    /// With a batch, the soups are run there first.
+    pub fn count(&mut self, numbers: Range<u64>, batch: Option<&Batch>, watch: Watch) -> Result<Counts> {
+        let soups =
+            numbers.clone().map(|number| self.soups.soup(number).cells()).collect::<Result<Vec<_>>>()?;
+        let mut trials = Vec::new();
+        if let Some(batch) = batch {
+            trials.extend(soups.iter().map(|soup| Trial::new(soup.clone(), LAST_ON_A_GPU)));
+            batch.run(Goal::Ash, &mut trials, watch)?;
+        }
+        let mut counts = Counts::default();
+        for (index, (number, soup)) in numbers.zip(&soups).enumerate() {
+            let mut add = |code: &Arc<str>| match counts.get_mut(code) {
+                Some((count, _)) => *count += 1,
+                None => drop(counts.insert(Arc::clone(code), (1, number))),
+            };
+            match self.quickly(soup, trials.get(index))? {
+                Some(clusters) => clusters
+                    .iter()
+                    .flat_map(|cluster| &cluster.objects)
+                    .for_each(|object| add(&object.apgcode)),
+                None => {
+                    self.surely(soup, &mut add, watch).map_err(|error| error.at(self.soups.soup(number)))?
+                }
+            }
+            if !watch(number) {
+                return Err(Error::cancelled());
+            }
+        }
+        Ok(counts)
+    }
+
+    fn quickly(&mut self, soup: &Grid, trial: Option<&Trial>) -> Result<Option<Vec<Arc<Cluster>>>> {
+        if self.options.kind != EngineKind::Cpu {
+            return Ok(None);
+        }
+        match trial.map(|trial| self.settler.finish(trial)).transpose()?.flatten() {
+            Some(clusters) => Ok(Some(clusters)),
+            None => self.settler.settle(soup),
+        }
+    }
+
+    fn surely(&mut self, soup: &Grid, add: &mut dyn FnMut(&Arc<str>), watch: Watch) -> Result<()> {
+        let builder = WorldBuilder { engine: self.options.clone(), ..WorldBuilder::default() };
+        let mut world = builder.rule(self.soups.rule).build()?;
+        world.write(soup)?;
+        let visit = &mut |code: &Arc<str>, _| {
+            add(code);
+            Ok(())
+        };
+        unbounded::census(&mut self.settler.classifier, &world, LIMITS, watch, visit).map(drop)
+    }
+}

@@ -1,0 +1,156 @@
+//! What a pattern leaves on the unbounded plane, on any engine. This is the sure way, and it always has an answer.
+
+use crate::analysis::advance_to;
+use crate::analysis::fate::{Fate, Finding, Limits, is_in_step, recurrence};
+use crate::analysis::objects::{Ash, Classifier, Orbit, Shape, Stepper, objects_of};
+use crate::engine::Watch;
+use crate::error::Result;
+use crate::world::World;
+use md5::{Digest, Md5};
+use std::sync::Arc;
+
+/// Catagolue's name for what it cannot explain.
+pub(crate) const UNEXPLAINED: &str = "PATHOLOGICAL";
+
+/// The longest period of an object beside a growing pattern.
+const LONGEST_BYSTANDER: u64 = 64;
+/// Machinery that is further apart than this is taken for separate engines.
+const ENGINE_SIZE: u64 = 48;
+
+/// Told an object's apgcode, and the corner of its box.
+pub(crate) type Visit<'a> = &'a mut dyn FnMut(&Arc<str>, (i64, i64)) -> Result<()>;
+
+/// Returns the generation that the positions are for.
+///
+/// A pattern that grows steadily gives a code for each engine, and the objects that were there before it did so.
+/// One that grows in any other way, or does not settle, gives only its class.
+pub(super) fn census(
+    classifier: &mut Classifier,
+    world: &World,
+    limits: Limits,
+    watch: Watch,
+    visit: Visit,
+) -> Result<u64> {
+    let stepper = classifier.stepper.clone();
+    let mut fate = Fate::new(&stepper, world, limits)?;
+    let corner = |world: &World| Ok(world.bounding_box()?.map_or((0, 0), |live| (live.x, live.y)));
+    let orbits = match fate.follow(watch)? {
+        Finding::Settled(orbits) => orbits,
+        Finding::Growing(lag) => {
+            let growth = Growth::of(&fate, lag, watch)?;
+            for (code, corner) in growth.engines(&fate, limits, watch)? {
+                visit(&code.into(), corner)?;
+            }
+            growth.bystanders
+        }
+        Finding::Nothing => {
+            visit(&class_of_growth(&fate.populations).into(), corner(&fate.world)?)?;
+            Vec::new()
+        }
+    };
+    for orbit in orbits {
+        for object in classifier.classify_orbit(&orbit)?.iter().flat_map(objects_of) {
+            visit(&object.apgcode, object.corner)?;
+        }
+    }
+    Ok(fate.world.generation())
+}
+
+/// A pattern whose population grows in step.
+struct Growth {
+    bystanders: Vec<Orbit>,
+    machinery: Shape,
+    /// Of the whole pattern, less the bystanders.
+    code: String,
+}
+
+impl Growth {
+    fn of(fate: &Fate, lag: u64, watch: Watch) -> Result<Self> {
+        let Fate { stepper, populations, .. } = fate;
+        let now = fate.world.generation();
+        let lag = lag as usize;
+        let in_step =
+            (2 * lag..populations.len()).rev().take_while(|&last| is_in_step(populations, lag, last)).count();
+        let steady = in_step + 2 * lag;
+        let mut onset = fate.start.fork()?;
+        advance_to(&mut onset, now + 1 - steady as u64, watch)?;
+        let then = Shape::of(onset.cells())?;
+
+        let ash = Ash::survey(stepper, &fate.shape()?, now, 4, LONGEST_BYSTANDER, watch)?;
+        let mut bystanders = Vec::new();
+        let mut own: Vec<_> = populations[populations.len() - 3 * lag..].to_vec();
+        for orbit in ash.periodic {
+            if orbit
+                .at(stepper, onset.generation())?
+                .cells()
+                .iter()
+                .all(|cell| then.state(cell.x, cell.y) == cell.state)
+            {
+                subtract(stepper, &orbit, &mut own)?;
+                bystanders.push(orbit);
+            }
+        }
+        Ok(Self {
+            bystanders,
+            machinery: ash.rest,
+            code: linear_code(&own).unwrap_or_else(|| "zz_LINEAR".to_owned()),
+        })
+    }
+
+    /// The code and the place of each engine. Where there are several, each is cut out and run by itself.
+    fn engines(&self, fate: &Fate, limits: Limits, watch: Watch) -> Result<Vec<(String, (i64, i64))>> {
+        let corner = |shape: &Shape| (shape.bounds().x, shape.bounds().y);
+        let as_one = vec![(self.code.clone(), corner(&self.machinery))];
+        let groups = self.machinery.groups(ENGINE_SIZE);
+        if !(2..=16).contains(&groups.len()) {
+            return Ok(as_one);
+        }
+        let mut engines = Vec::new();
+        for group in groups {
+            let mut alone = fate.world.emptied()?;
+            alone.write(&fate.world.read(group.bounds().grown(ENGINE_SIZE / 2, ENGINE_SIZE / 2))?)?;
+            let mut own_fate = Fate::new(fate.stepper, &alone, limits)?;
+            if let Finding::Growing(lag) = own_fate.follow(watch)? {
+                engines.push((Self::of(&own_fate, lag, watch)?.code, corner(&group)));
+            }
+        }
+        Ok(if engines.len() > 1 { engines } else { as_one })
+    }
+}
+
+/// Takes an object's cells out of populations that end at its generation.
+fn subtract(stepper: &Stepper, orbit: &Orbit, populations: &mut [u128]) -> Result<()> {
+    let mut sizes = Vec::new();
+    orbit.for_each_phase(stepper, |_, phase| sizes.push(phase.len() as u128))?;
+    for (ago, population) in (0..).zip(populations.iter_mut().rev()) {
+        *population = population.saturating_sub(sizes[orbit.phase_after(-ago).0 as usize]);
+    }
+    Ok(())
+}
+
+/// Catagolue's name for linear growth, which it takes from the populations alone.
+fn linear_code(populations: &[u128]) -> Option<String> {
+    let period = recurrence(populations)?;
+    let gains = |lag: usize| {
+        populations[lag..].iter().zip(populations).map(|(&later, &then)| later as i128 - then as i128)
+    };
+    let in_a_period: Vec<_> = gains(period).collect();
+    let subperiod = (1..=period)
+        .find(|&lag| in_a_period[lag..].iter().zip(&in_a_period).all(|(later, then)| later == then))?;
+    let moment = |power: u32| gains(subperiod).take(period).map(|gain| gain.pow(power)).sum::<i128>();
+    let hash = Md5::digest(format!("{}#{}", moment(2), moment(3)));
+    Some(format!("yl{period}_{subperiod}_{}_{hash:x}", moment(1)))
+}
+
+/// Catagolue's classes go by the power of time with which the sum of all the populations so far grows.
+fn class_of_growth(populations: &[u128]) -> &'static str {
+    let sum = |count: usize| populations[..count].iter().sum::<u128>().max(1) as f64;
+    let power = (sum(populations.len()) / sum(populations.len().div_ceil(8))).log(8.0);
+    match power {
+        ..1.15 => UNEXPLAINED,
+        ..1.65 => "zz_REPLICATOR",
+        ..2.1 => "zz_LINEAR",
+        ..2.9 => "zz_EXPLOSIVE",
+        _ => "zz_QUADRATIC",
+    }
+}

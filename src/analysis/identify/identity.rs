@@ -1,0 +1,71 @@
+//! What `identify` has to say.
+
+use crate::space::Symmetry;
+use std::fmt;
+
+/// What sort of thing a pattern is. It displays as its name in JSON, such as `still-life`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PatternKind {
+    /// No cell is alive.
+    Empty,
+    /// It never changes.
+    StillLife,
+    /// It comes back in its place.
+    Oscillator,
+    /// It comes back somewhere else.
+    Spaceship,
+    /// It dies, or becomes still lifes, oscillators and ships that never meet.
+    Settles,
+    /// A gun, a puffer, a rake or a wickstretcher, or something that turns into them.
+    LinearGrowth,
+    /// Nothing was proved within the limit.
+    #[default]
+    Unknown,
+}
+
+/// What a pattern is, from [`World::identify`](crate::World::identify). What does not apply is `None`.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Identity {
+    /// What sort of thing it is.
+    pub kind: PatternKind,
+    /// Of an oscillator, a ship or a growing pattern, and 1 for a still life.
+    pub period: Option<u64>,
+    /// How far right and down a ship goes in a period.
+    pub displacement: Option<(i64, i64)>,
+    /// Catagolue's name for a still life, an oscillator or a ship, the same in any phase and orientation.
+    pub apgcode: Option<String>,
+    /// The generations that a pattern takes to settle. Ships that escape make no difference.
+    pub lifespan: Option<u64>,
+    /// Its population then, with those ships.
+    pub final_population: Option<u128>,
+    /// Its common name, if it has one here.
+    pub name: Option<String>,
+    /// A ship's speed in lowest terms, such as `c/4` or `(2,1)c/6`.
+    pub speed: Option<String>,
+    /// LifeWiki's *mod*: the generations until it is back in any orientation.
+    pub modulus: Option<u64>,
+    /// The mean number of cells that change in a generation.
+    pub heat: Option<f64>,
+    /// Of an oscillator's cells that are ever alive, the share that change.
+    pub volatility: Option<f64>,
+    /// The symmetry of its cells as they are now.
+    pub symmetry: Option<Symmetry>,
+    /// How many generations it was run for.
+    pub generations: u64,
+}
+
+impl fmt::Display for PatternKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Empty => "empty",
+            Self::StillLife => "still-life",
+            Self::Oscillator => "oscillator",
+            Self::Spaceship => "spaceship",
+            Self::Settles => "settles",
+            Self::LinearGrowth => "linear-growth",
+            Self::Unknown => "unknown",
+        })
+    }
+}

@@ -1,0 +1,117 @@
+//! Takes a shape to its next generation on the unbounded plane.
+
+use super::shape::{Cell, Shape};
+use crate::engine::{self, Edit, EngineKind, EngineOptions};
+use crate::error::Result;
+use crate::rule::{Block, Rule, Table};
+use crate::space::{LinearMap, Size, Surface};
+
+#[derive(Clone)]
+pub(crate) struct Stepper {
+    pub rule: Rule,
+    /// For the steps from even and from odd generations, if a 3x3 block and a cell's own state decide all.
+    tables: Option<[Table; 2]>,
+    alternates: bool,
+    /// The turns and mirrorings that make no difference to the rule.
+    pub symmetries: Vec<LinearMap>,
+}
+
+impl Stepper {
+    pub fn new(rule: Rule) -> Self {
+        let has_tables = rule.wide().is_none() && !rule.kind_of_states().are_marks();
+        Self {
+            rule,
+            tables: has_tables.then(|| rule.phases()),
+            alternates: rule.alternates(),
+            symmetries: LinearMap::all().filter(|&map| rule.is_unchanged_by(map)).collect(),
+        }
+    }
+
+    /// Cells that are further apart than this have no neighbour in common.
+    pub fn reach(&self) -> u64 {
+        2 * u64::from(self.rule.range())
+    }
+
+    /// 0 or 1. The same cells have the same future at any two generations with the same parity.
+    pub fn parity(&self, generation: u64) -> u64 {
+        if self.alternates { generation % 2 } else { 0 }
+    }
+
+    pub fn table(&self, generation: u64) -> Option<&Table> {
+        self.tables.as_ref().map(|tables| &tables[(generation % 2) as usize])
+    }
+
+    /// `shape` is at `generation`.
+    pub fn next(&self, shape: &Shape, generation: u64) -> Result<Shape> {
+        let mut next = Vec::with_capacity(shape.len());
+        let Some(table) = self.table(generation) else {
+            for group in shape.groups(self.reach()) {
+                next.extend(self.next_on_an_engine(&group, generation)?.cells());
+            }
+            return Ok(next.into_iter().collect());
+        };
+        let mut waiting = shape.cells();
+        let mut rows: [&[Cell]; 3] = [&[]; 3];
+        let mut y = 0;
+        loop {
+            if rows[1].is_empty() && rows[2].is_empty() {
+                let Some(first) = waiting.first() else { return Ok(next.into_iter().collect()) };
+                y = first.y - 1;
+            }
+            let below;
+            (below, waiting) = waiting.split_at(waiting.iter().take_while(|cell| cell.y == y + 1).count());
+            rows = [rows[1], rows[2], below];
+            self.step_row(table, rows, y, &mut next);
+            y += 1;
+        }
+    }
+
+    /// Slides a block along the middle one of three rows, and jumps the gaps.
+    fn step_row(&self, table: &Table, mut rows: [&[Cell]; 3], y: i64, next: &mut Vec<Cell>) {
+        const KEPT_COLUMNS: Block = 0b011_011_011;
+        let states = self.rule.states();
+        let mut block: Block = 0;
+        let mut x = 0;
+        let mut state_ahead = 0;
+        loop {
+            if block & KEPT_COLUMNS == 0 && state_ahead == 0 {
+                let Some(first) = rows.iter().filter_map(|row| row.first()).map(|cell| cell.x).min() else {
+                    return;
+                };
+                x = first - 1;
+            }
+            let [above, ahead, below] = rows.each_mut().map(|row| match *row {
+                [first, rest @ ..] if first.x == x + 1 => {
+                    *row = rest;
+                    first.state
+                }
+                _ => 0,
+            });
+            let column =
+                Block::from(above == 1) << 6 | Block::from(ahead == 1) << 3 | Block::from(below == 1);
+            block = (block & KEPT_COLUMNS) << 1 | column;
+            let state = match std::mem::replace(&mut state_ahead, ahead) {
+                0 | 1 if table.get(block) => 1,
+                0 => 0,
+                last if u16::from(last) + 1 == states => 0,
+                dying => dying + 1,
+            };
+            if state != 0 {
+                next.push(Cell { y, x, state });
+            }
+            x += 1;
+        }
+    }
+
+    fn next_on_an_engine(&self, shape: &Shape, generation: u64) -> Result<Shape> {
+        let range = self.rule.range().into();
+        let room = shape.bounds().grown(range, range);
+        let plane = Surface::plane(Size::new(room.width, room.height)?);
+        let (dx, dy) = (plane.area.x - room.x, plane.area.y - room.y);
+        let options = EngineOptions { kind: EngineKind::Cpu, threads: Some(1), ..EngineOptions::default() };
+        let mut engine = engine::start(&options, plane, self.rule, generation % 2)?;
+        engine.edit(Edit::Write(&shape.moved(dx, dy).to_grid()?))?;
+        engine.advance(1, &mut |_| true)?;
+        Ok(Shape::of(engine.cells())?.moved(-dx, -dy))
+    }
+}

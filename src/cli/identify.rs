@@ -1,0 +1,121 @@
+//! `identify`: says what a pattern is.
+
+use super::follower::Follower;
+use super::output::{note, print_json, print_line, warn};
+use super::world::WorldArgs;
+use crate::analysis::identify::{Identity, PatternKind};
+use crate::error::Result;
+use crate::units::{parse_count, with_commas};
+use crate::world::World;
+
+const EXAMPLES: &str = "\
+Examples:
+  torus-life identify pulsar
+  torus-life identify acorn --json
+  torus-life identify gun.rle -g 1e7
+  torus-life identify hashsoup/C1/example17";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// The most generations to follow it for [default: 2^20, or until it has grown far past its start]
+    #[arg(short, long, value_name = "LIMIT", value_parser = parse_count)]
+    generations: Option<u64>,
+
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    world: WorldArgs,
+}
+
+#[derive(serde::Serialize)]
+struct Report {
+    kind: String,
+    period: Option<u64>,
+    displacement: Option<Displacement>,
+    apgcode: Option<String>,
+    lifespan: Option<u64>,
+    final_population: Option<u128>,
+    name: Option<String>,
+    speed: Option<String>,
+    #[serde(rename = "mod")]
+    modulus: Option<u64>,
+    heat: Option<f64>,
+    volatility: Option<f64>,
+    symmetry: Option<String>,
+    population: u128,
+    rule: String,
+    generations: u64,
+}
+
+#[derive(serde::Serialize)]
+struct Displacement {
+    x: i64,
+    y: i64,
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    args.world.require_one("identify")?;
+    let world = args.world.builder(1)?.build()?;
+    world.warnings().iter().for_each(warn);
+    let identity = world.identify(args.generations, &mut Follower::new("generations", None))?;
+    if args.json {
+        return print_json(&report(&world, identity)?);
+    }
+    print_line(description(&identity))?;
+    if identity.kind == PatternKind::Unknown {
+        note(format_args!(
+            "nothing was proved in {} generations: -g follows it further",
+            with_commas(identity.generations)
+        ));
+    }
+    Ok(())
+}
+
+fn report(world: &World, identity: Identity) -> Result<Report> {
+    Ok(Report {
+        kind: identity.kind.to_string(),
+        period: identity.period,
+        displacement: identity.displacement.map(|(x, y)| Displacement { x, y }),
+        apgcode: identity.apgcode,
+        lifespan: identity.lifespan,
+        final_population: identity.final_population,
+        name: identity.name,
+        speed: identity.speed,
+        modulus: identity.modulus,
+        heat: identity.heat,
+        volatility: identity.volatility,
+        symmetry: identity.symmetry.map(|symmetry| symmetry.to_string()),
+        population: world.population()?,
+        rule: world.rule().to_string(),
+        generations: identity.generations,
+    })
+}
+
+/// A line for each thing that applies.
+fn description(identity: &Identity) -> String {
+    let speed =
+        identity.speed.as_ref().zip(identity.displacement).map(|(speed, (x, y))| match (x.abs(), y.abs()) {
+            (0, _) | (_, 0) => format!("{speed} orthogonal"),
+            (across, down) if across == down => format!("{speed} diagonal"),
+            _ => format!("{speed} oblique"),
+        });
+    let lines = [
+        ("kind", Some(identity.kind.to_string())),
+        ("name", identity.name.clone()),
+        ("apgcode", identity.apgcode.clone()),
+        ("period", identity.period.map(with_commas)),
+        ("mod", identity.modulus.map(with_commas)),
+        ("speed", speed),
+        ("displacement", identity.displacement.map(|(x, y)| format!("({x}, {y})"))),
+        ("lifespan", identity.lifespan.map(with_commas)),
+        ("final population", identity.final_population.map(with_commas)),
+        ("heat", identity.heat.map(|heat| format!("{heat:.1}"))),
+        ("volatility", identity.volatility.map(|volatility| format!("{volatility:.2}"))),
+        ("symmetry", identity.symmetry.map(|symmetry| symmetry.to_string())),
+    ];
+    let lines = lines.into_iter().filter_map(|(label, value)| Some(format!("{label:17} {}", value?)));
+    lines.collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,59 @@
+//! The settings of the kernel that runs many small worlds, `shaders/batch`.
+
+use super::sources::{rule_constants, shaders};
+use super::table;
+use crate::rule::circuit::Circuit;
+
+/// When a world of a batch stops, if that comes before its last generation. The shader knows these by number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Goal {
+    End,
+    /// It is the same as a copy that was taken earlier. Each copy is kept for half as long again as the last.
+    Repeat,
+    /// It is the same as another world, which is stepped beside it.
+    Meeting,
+    /// A soup repeats itself, once whatever reaches the edge of its plane has been taken off.
+    Ash,
+}
+
+impl Goal {
+    /// As in `batch/main.wgsl`.
+    pub const FIRST_SPAN: u32 = 16;
+
+    pub fn span_after(span: u32) -> u32 {
+        span + span / 2
+    }
+}
+
+/// The overrides of `batch/rows.wgsl` and `batch/main.wgsl`, which say what they mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct BatchConstants {
+    pub goal: Goal,
+    pub width: u32,
+    pub height: u32,
+    pub wraps: bool,
+    pub circuits: [Circuit; 2],
+}
+
+impl BatchConstants {
+    pub(super) fn source(self) -> String {
+        let rule = match self.circuits {
+            [Circuit::Table(even), Circuit::Table(odd)] => {
+                table::wgsl([even, odd]) + shaders!("batch/by_table")
+            }
+            _ => shaders!("sums", "batch/by_sums").to_owned(),
+        };
+        rule + shaders!("dispatch", "batch/rows", "batch/escapes", "batch/main")
+    }
+
+    pub(super) fn constants(self) -> Vec<(&'static str, f64)> {
+        let mut constants = vec![
+            ("GOAL", (self.goal as u32).into()),
+            ("WIDTH", self.width.into()),
+            ("HEIGHT", self.height.into()),
+            ("WRAPS", self.wraps.into()),
+        ];
+        constants.extend(rule_constants(self.circuits, true));
+        constants
+    }
+}
