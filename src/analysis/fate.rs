@@ -3,6 +3,7 @@
 //! It is run in legs that lengthen with its age, with its population noted in every generation. Only when the
 //! populations repeat, or grow in step, are the cells looked at for a proof.
 
+use super::growth;
 use super::objects::{Ash, Orbit, Shape, Stepper};
 use crate::cells::Census;
 use crate::engine::{EngineKind, EngineOptions, Watch};
@@ -35,6 +36,10 @@ pub(crate) struct Limits {
 }
 
 impl Limits {
+    /// They are counted in generations and cells, so that every machine gives a soup up at the same point.
+    pub const OF_A_SOUP: Self =
+        Self { generations: 1 << 18, population: 1 << 18, late_population: (1 << 14, 10_000) };
+
     pub fn of_generations(generations: u64) -> Self {
         Self { generations, population: u128::MAX, late_population: (u64::MAX, 0) }
     }
@@ -43,8 +48,9 @@ impl Limits {
 pub(super) enum Finding {
     /// These clusters are all that there is.
     Settled(Vec<Orbit>),
-    /// The population gains the same in each of the latest stretches of this many generations.
-    Growing(u64),
+    /// The population gains the same in each of the latest stretches of `lag` generations. The machinery has
+    /// this period, or else a limit was reached before that could be shown.
+    Growing { lag: u64, period: Option<u64> },
     /// A limit has been reached.
     Nothing,
 }
@@ -59,7 +65,6 @@ pub(super) struct Fate<'a> {
     /// Up to and including the world's own.
     pub populations: Vec<u128>,
     limits: Limits,
-    has_begun: bool,
     is_over: bool,
 }
 
@@ -82,7 +87,6 @@ impl<'a> Fate<'a> {
             recent: VecDeque::new(),
             populations: vec![population],
             limits,
-            has_begun: false,
             is_over: false,
         })
     }
@@ -91,11 +95,9 @@ impl<'a> Fate<'a> {
         self.world.generation() - self.start.generation()
     }
 
-    /// Runs on to the next finding. After `Growing` it can be asked again.
+    /// Runs on until there is a finding.
     pub fn follow(&mut self, watch: Watch) -> Result<Finding> {
-        if !std::mem::replace(&mut self.has_begun, true)
-            && let Some(orbits) = self.prove(1, 256, QUICK_PROOF, watch)?
-        {
+        if let Some(orbits) = self.prove(1, 256, QUICK_PROOF, watch)? {
             return Ok(Finding::Settled(orbits));
         }
         while !self.is_over {
@@ -106,7 +108,11 @@ impl<'a> Fate<'a> {
                 Some(period)
                     if recent[period..].iter().zip(recent).take(period).any(|(later, then)| later > then) =>
                 {
-                    return Ok(Finding::Growing(period as u64));
+                    let lag = period as u64;
+                    let period = growth::period(self.stepper, &self.world, lag, watch)?;
+                    if period.is_some() || self.is_over {
+                        return Ok(Finding::Growing { lag, period });
+                    }
                 }
                 Some(period) => {
                     if let Some(orbits) =

@@ -4,6 +4,7 @@ pub(crate) mod bench;
 pub(crate) mod census;
 mod cycle;
 mod fate;
+mod growth;
 pub(crate) mod identify;
 mod objects;
 mod sameness;

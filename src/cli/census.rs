@@ -66,7 +66,7 @@ pub(super) struct Args {
     #[arg(conflicts_with_all = OF_A_WORLD, conflicts_with_all = ["rule", "count", "first", "symmetry"])]
     resume: Option<PathBuf>,
 
-    /// The most generations to wait for it to settle [default: 2^20]
+    /// The most generations to wait for it to settle [default: 2^20, or until it has grown far past its start]
     #[arg(short, long, value_name = "LIMIT", value_parser = parse_count, help_heading = "World")]
     generations: Option<u64>,
 

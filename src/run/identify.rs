@@ -9,7 +9,7 @@ impl World {
     /// Says what the world is: a still life, an oscillator, a ship, or something that settles or grows.
     ///
     /// It is followed for at most `limit` generations. With no limit that is about a million, or until it has
-    /// 10,000 cells and sixteen times those that it began with. The world itself is not advanced.
+    /// grown far beyond its start. The world itself is not advanced.
     ///
     /// ```
     /// use torus_life::{Pattern, PatternKind, World};

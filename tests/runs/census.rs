@@ -76,6 +76,7 @@ fn results_that_do_not_belong_together_are_not_merged() {
     }
     for (text, cause) in [
         ("apgcode,count\nxs4_33,1.35E+06\n", "line 2: the count 1.35E+06 has been rounded"),
+        ("apgcode,count\nxs4_33,3\nTotal,3\n", "line 3: 'Total' is not an apgcode"),
         ("apgcode,count\n=1+1,3\n", "not an apgcode"),
         ("apgcode,count,name,sample\nxs4_33,12", "cut short"),
         ("bo$2bo$3o!", "not a census"),
@@ -116,6 +117,7 @@ fn a_search_that_is_stopped_resumes_to_the_same_counts() {
         assert!(!stopped.status.success() && stopped.stdout.is_empty());
         desk.fails(&slowly, 2, "resume it, or remove it");
         assert_eq!(desk.run("census --resume ck"), unbroken);
+        assert_eq!(desk.run("census --merge ck"), unbroken);
     }
 }
 
@@ -160,6 +162,33 @@ fn the_objects_of_a_settled_grid_account_for_all_its_cells() {
         let population = desk.report("run ash.rle -g 0")["population"].as_u64().unwrap();
         assert!((least..=most).contains(&population), "{grid}: {population} is not in {least}..={most}");
     }
+}
+
+const GUN: &str =
+    "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o";
+const SHUTTLE: &str = "17b2o$2o15bobo7b2o$2o17bo7b2o$17b3o4$17b3o$2o17bo$2o15bobo$17b2o";
+
+/// How many objects have each prefix, such as `xq4`.
+fn kinds(rle: &str, flags: &str) -> String {
+    let desk = Desk::new();
+    desk.write("a.rle", rle);
+    let counts = counts(&desk.run(&format!("census a.rle {flags}")));
+    let kinds = counts.iter().map(|(code, count)| format!("{count} {}", code.split('_').next().unwrap()));
+    kinds.collect::<Vec<_>>().join(", ")
+}
+
+#[test]
+fn a_gun_is_counted_only_if_it_lasts_and_without_its_neighbours() {
+    assert_eq!(kinds(&format!("{SHUTTLE}200${GUN}!"), ""), "1 xp46, 1 yl30");
+    let doomed = kinds(&format!("{GUN}300$20b3o$20bo2bo$20bo$20bo$21bobo!"), "");
+    assert!(doomed.contains("xs4") && !doomed.contains("yl"), "{doomed}");
+    assert_eq!(kinds("b2o$2o$bo!", "-g 500"), "1 PATHOLOGICAL");
+}
+
+#[test]
+fn ships_that_lap_a_torus_are_counted_beside_a_long_period() {
+    let cells = format!("{SHUTTLE}30$121bo$122bo$120b3o9$141bo$142bo$140b3o!");
+    assert_eq!(kinds(&cells, "--size 200"), "1 xp46, 2 xq4");
 }
 
 #[test]

@@ -9,7 +9,7 @@ fn several_sizes_and_rules_add_their_columns() {
     let mut expected =
         "soup,seed,generation,population,density,period,stable_since,width,height,rule\n".to_owned();
     for (size, sides) in [("12", "12,12"), ("70x11", "70,11")] {
-        for (rule, field) in [("Life", "B3/S23"), ("R2,C0,S6-9,B7-8", "\"R2,C2,S6-9,B7-8\"")] {
+        for (rule, field) in [("Life", "B3/S23"), ("R2,C0,S6-9,B7-8", "\"R2,C0,S6-9,B7-8\"")] {
             let alone = desk.run(&format!("sweep --size {size} --rule {rule} --seeds 1..2 -g 9"));
             expected.extend(alone.lines().skip(1).map(|row| format!("{row},{sides},{field}\n")));
         }

@@ -4,9 +4,7 @@
 //! its edge are seen from the other side too, and are counted by the tile that has their first cell.
 
 use super::unbounded::{UNEXPLAINED, Visit};
-use crate::analysis::objects::{
-    Ash, Classifier, Object, Segment, Shape, Sighting, for_each_cluster, objects_of, shape_of,
-};
+use crate::analysis::objects::{Classifier, Object, Segment, Shape, for_each_cluster, objects_of, shape_of};
 use crate::cells::CellSource;
 use crate::cells::grid::Grid;
 use crate::cells::orient::read_across;
@@ -21,8 +19,15 @@ const LARGEST_OBJECT: u64 = 192;
 /// A tile is watched for the first of these, or the world's period if that is shorter, and for the next if it
 /// still has cells that are not explained.
 const PERIODS: [u64; 3] = [6, 32, 1024];
+/// Cells that are not explained may belong with any that are this near.
+const DOUBTFUL_DISTANCE: u64 = 64;
 
-type Found = Vec<Object>;
+#[derive(Default)]
+struct Found {
+    objects: Vec<Object>,
+    /// The clusters in or near the tile that are not explained.
+    doubts: usize,
+}
 
 /// `period` is the world's, if it has settled. The objects come tile by tile.
 pub(super) fn census(
@@ -35,20 +40,22 @@ pub(super) fn census(
     let surface = world.surface();
     let area = if world.size().is_some() { Some(surface.area) } else { world.bounding_box()? };
     let range = u64::from(world.rule().range());
-    let longest = period.unwrap_or(PERIODS[1]).min(PERIODS[2] / range);
+    let mut periods =
+        PERIODS.map(|watched| watched.min(period.unwrap_or(PERIODS[1])).min(PERIODS[2] / range)).to_vec();
+    periods.dedup();
     for band in area.into_iter().flat_map(|area| area.slices(TILE_SIDE)) {
         for own in band.transposed().slices(TILE_SIDE).map(Rect::transposed) {
             if !watch(world.generation()) {
                 return Err(Error::cancelled());
             }
-            let mut found = Found::new();
-            for watched in PERIODS.map(|period| period.min(longest)) {
-                found = Tile { world, own, watched, longest }.objects(classifier, watch)?;
-                if watched == longest || found.iter().all(|object| &*object.apgcode != UNEXPLAINED) {
+            let mut found = Found::default();
+            for &watched in &periods {
+                found = Tile { world, own, watched }.explain(classifier, watch)?;
+                if found.doubts == 0 {
                     break;
                 }
             }
-            for Object { apgcode, corner } in found {
+            for Object { apgcode, corner } in found.objects {
                 visit(&apgcode, surface.fold(corner.0, corner.1).unwrap_or(corner))?;
             }
         }
@@ -60,56 +67,85 @@ struct Tile<'a> {
     world: &'a World,
     own: Rect,
     watched: u64,
-    /// The most that it would be watched for.
-    longest: u64,
 }
 
 impl Tile<'_> {
-    fn objects(&self, classifier: &mut Classifier, watch: Watch) -> Result<Found> {
+    /// A cluster is whole if it lies within this.
+    fn sure(&self) -> Rect {
+        self.own.grown(LARGEST_OBJECT, LARGEST_OBJECT)
+    }
+
+    fn near(&self) -> Rect {
+        self.own.grown(DOUBTFUL_DISTANCE, DOUBTFUL_DISTANCE)
+    }
+
+    fn explain(&self, classifier: &mut Classifier, watch: Watch) -> Result<Found> {
         let surface = self.world.surface();
-        let generation = self.world.generation();
         let range = u64::from(self.world.rule().range());
         // What lies beyond the margin is missing, and the effect of that spreads inwards.
-        let sure = self.own.grown(LARGEST_OBJECT, LARGEST_OBJECT);
-        let window = sure.grown(self.watched * range, self.watched * range);
-        let cells = read_across(
-            self.world.cells(),
-            surface,
-            window.intersection(surface.reach()).unwrap_or(self.own),
-        )?;
-        let mut found = Found::new();
+        let window = self.sure().grown(self.watched * range, self.watched * range);
+        let window = window.intersection(surface.reach()).unwrap_or(self.own);
+        let mut cells = read_across(self.world.cells(), surface, window)?;
+        let whole = self.objects(classifier, &cells, Found::default(), watch)?;
+        if whole.doubts == 0 || self.watched <= PERIODS[0] {
+            return Ok(whole);
+        }
+
+        // The track of a ship links it to things that it only passes, and across a join even to itself.
+        let mut ships = Found::default();
+        let mut has_ships = false;
+        for group in Shape::of(&cells)?.groups(2 * range) {
+            let sighting = classifier.classify_shape(&group, self.world.generation(), PERIODS[1])?;
+            if sighting.is_some_and(|(cluster, _)| cluster.orbit.moves()) {
+                self.add(classifier, &group, &mut ships)?;
+                group.cells().iter().try_for_each(|cell| cells.set_state(cell.x, cell.y, 0))?;
+                has_ships = true;
+            }
+        }
+        let apart = has_ships.then(|| self.objects(classifier, &cells, ships, watch)).transpose()?;
+        Ok(apart.filter(|apart| apart.doubts <= whole.doubts).unwrap_or(whole))
+    }
+
+    /// Adds those of `cells` to `found`.
+    fn objects(
+        &self,
+        classifier: &mut Classifier,
+        cells: &Grid,
+        mut found: Found,
+        watch: Watch,
+    ) -> Result<Found> {
         if cells.population()? == 0 {
             return Ok(found);
         }
-        let envelope = self.envelope(&cells, watch)?;
+        let envelope = self.envelope(cells, watch)?;
         if !self.world.rule().is_plain() {
-            let shape = Shape::of(&cells)?;
+            let shape = Shape::of(cells)?;
             let envelope = Shape::of(&envelope)?;
-            let mut links = envelope.links(2 * range);
+            let mut links = envelope.links(classifier.stepper.reach());
             let label = |index: usize| {
                 let cell = shape.cells()[index];
                 links.root(envelope.stretch(cell.x, cell.x, cell.y).start)
             };
             for cluster in shape.split_by(label) {
-                self.add_if_owned(classifier, &cluster, sure, &mut found, watch)?;
+                self.add(classifier, &cluster, &mut found)?;
             }
             return Ok(found);
         }
-        for_each_cluster(&cells, envelope, |segments| {
-            let is_inside = |segment: &Segment| {
-                self.own.encloses(Rect::new(segment.x, segment.y, u64::from(segment.bits.ilog2()) + 1, 1))
-            };
-            if segments.iter().all(is_inside)
-                && let Some(sighting) = classifier.classify(segments, generation, self.watched)?
-            {
-                add(&sighting, &mut found);
+        let near = self.near();
+        let area_of =
+            |segment: &Segment| Rect::new(segment.x, segment.y, u64::from(segment.bits.ilog2()) + 1, 1);
+        for_each_cluster(cells, envelope, |segments| {
+            if segments.iter().all(|segment| near.intersection(area_of(segment)).is_none()) {
                 return Ok(());
             }
-            if segments
-                .iter()
-                .any(|segment| self.own.intersection(Rect::new(segment.x, segment.y, 32, 1)).is_some())
-            {
-                self.add_if_owned(classifier, &shape_of(segments), sure, &mut found, watch)?;
+            let known = classifier.recall(segments, self.world.generation());
+            match known.filter(|(cluster, _)| cluster.orbit.period <= self.watched) {
+                Some(sighting) if segments.iter().all(|segment| self.own.encloses(area_of(segment))) => {
+                    found.objects.extend(objects_of(&sighting));
+                }
+                Some(_)
+                    if segments.iter().all(|segment| self.own.intersection(area_of(segment)).is_none()) => {}
+                _ => self.add(classifier, &shape_of(segments), &mut found)?,
             }
             Ok(())
         })?;
@@ -142,46 +178,25 @@ impl Tile<'_> {
         Ok(envelope)
     }
 
-    /// A cluster is whole if it lies within `sure`.
-    fn add_if_owned(
-        &self,
-        classifier: &mut Classifier,
-        cluster: &Shape,
-        sure: Rect,
-        found: &mut Found,
-        watch: Watch,
-    ) -> Result<()> {
+    /// Adds a cluster's objects, if this tile has its first cell.
+    fn add(&self, classifier: &mut Classifier, cluster: &Shape, found: &mut Found) -> Result<()> {
+        if !cluster.cells().iter().any(|cell| self.near().contains(cell.x, cell.y)) {
+            return Ok(());
+        }
+        let mut sighting = None;
+        if self.sure().encloses(cluster.bounds()) {
+            sighting = classifier.classify_shape(cluster, self.world.generation(), self.watched)?;
+        }
+        found.doubts += usize::from(sighting.is_none());
+
         let surface = self.world.surface();
-        let generation = self.world.generation();
         let on_the_grid = cluster.cells().iter().filter_map(|cell| surface.fold(cell.x, cell.y));
         let first = on_the_grid.min_by_key(|&(x, y)| (y, x));
-        let Some((x, y)) = first.filter(|&(x, y)| self.own.contains(x, y) && cluster.state(x, y) != 0) else {
-            return Ok(());
-        };
-        if !sure.encloses(cluster.bounds()) {
-            found.push(Object { apgcode: UNEXPLAINED.into(), corner: (x, y) });
-            return Ok(());
-        }
-        if let Some(sighting) = classifier.classify_shape(cluster, generation, self.watched)? {
-            add(&sighting, found);
-            return Ok(());
-        }
-        // The track of a ship may have linked it to things that it only passes.
-        let parts = Ash::survey(&classifier.stepper, cluster, generation, 0, self.watched, watch)?;
-        if self.watched == self.longest.min(PERIODS[1])
-            && parts.rest.is_empty()
-            && parts.periodic.iter().any(|part| part.moves())
-        {
-            for part in &parts.periodic {
-                classifier.classify_orbit(part)?.iter().for_each(|sighting| add(sighting, found));
-            }
-        } else {
-            found.push(Object { apgcode: UNEXPLAINED.into(), corner: (x, y) });
+        match (first.filter(|&(x, y)| self.own.contains(x, y) && cluster.state(x, y) != 0), sighting) {
+            (None, _) => {}
+            (Some(_), Some(sighting)) => found.objects.extend(objects_of(&sighting)),
+            (Some(corner), None) => found.objects.push(Object { apgcode: UNEXPLAINED.into(), corner }),
         }
         Ok(())
     }
-}
-
-fn add(sighting: &Sighting, found: &mut Found) {
-    found.extend(objects_of(sighting));
 }

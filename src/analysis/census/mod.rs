@@ -18,8 +18,8 @@ use crate::error::Result;
 use crate::space::Surface;
 use crate::world::World;
 
-/// Runs a world until it has settled, and visits its objects. Returns the generation that they are seen at.
-pub(crate) fn of_world(mut world: World, limits: Limits, watch: Watch, visit: Visit) -> Result<u64> {
+/// Runs a world until it has settled, and visits its objects. Returns the world that they are seen in.
+pub(crate) fn of_world(mut world: World, limits: Limits, watch: Watch, visit: Visit) -> Result<World> {
     let mut classifier = Classifier::new(world.rule());
     if world.surface() == Surface::UNBOUNDED {
         return unbounded::census(&mut classifier, &world, limits, watch, visit);
@@ -31,5 +31,5 @@ pub(crate) fn of_world(mut world: World, limits: Limits, watch: Watch, visit: Vi
         world = cycle.start;
     }
     bounded::census(&mut classifier, &world, period, watch, visit)?;
-    Ok(world.generation())
+    Ok(world)
 }

@@ -16,7 +16,7 @@ use crate::rule::Rule;
 use crate::space::Rect;
 use std::sync::Arc;
 
-// These limits are well inside those of `soups.rs`, so that giving up never changes a result.
+// These limits are well inside `Limits::OF_A_SOUP`, so that giving up never changes a result.
 const LAST_GENERATION: u64 = 1 << 15;
 const LONGEST_PERIOD: u64 = 512;
 /// A soup that is this old is counted now and then, and given up if it has more cells than this.

@@ -16,9 +16,6 @@ use rustc_hash::FxHashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// They are counted in generations and cells, so that every machine gives a soup up at the same point.
-const LIMITS: Limits =
-    Limits { generations: 1 << 18, population: 1 << 18, late_population: (1 << 14, 10_000) };
 /// A GPU leaves an older soup to the CPU.
 const LAST_ON_A_GPU: u32 = 1 << 13;
 
@@ -136,6 +133,6 @@ impl<'a> Counter<'a> {
             add(code);
             Ok(())
         };
-        unbounded::census(&mut self.settler.classifier, &world, LIMITS, watch, visit).map(drop)
+        unbounded::census(&mut self.settler.classifier, &world, Limits::OF_A_SOUP, watch, visit).map(drop)
     }
 }

@@ -12,15 +12,16 @@ use std::sync::Arc;
 /// Catagolue's name for what it cannot explain.
 pub(crate) const UNEXPLAINED: &str = "PATHOLOGICAL";
 
-/// The longest period of an object beside a growing pattern.
-const LONGEST_BYSTANDER: u64 = 64;
+/// The longest period of an object beside a growing pattern, and of one that is not clear of its machinery.
+const LONGEST_BYSTANDER: u64 = 256;
+const LONGEST_PRODUCT: u64 = 64;
 /// Machinery that is further apart than this is taken for separate engines.
 const ENGINE_SIZE: u64 = 48;
 
 /// Told an object's apgcode, and the corner of its box.
 pub(crate) type Visit<'a> = &'a mut dyn FnMut(&Arc<str>, (i64, i64)) -> Result<()>;
 
-/// Returns the generation that the positions are for.
+/// Returns the world that the positions are for.
 ///
 /// A pattern that grows steadily gives a code for each engine, and the objects that were there before it did so.
 /// One that grows in any other way, or does not settle, gives only its class.
@@ -30,13 +31,13 @@ pub(super) fn census(
     limits: Limits,
     watch: Watch,
     visit: Visit,
-) -> Result<u64> {
+) -> Result<World> {
     let stepper = classifier.stepper.clone();
     let mut fate = Fate::new(&stepper, world, limits)?;
     let corner = |world: &World| Ok(world.bounding_box()?.map_or((0, 0), |live| (live.x, live.y)));
     let orbits = match fate.follow(watch)? {
         Finding::Settled(orbits) => orbits,
-        Finding::Growing(lag) => {
+        Finding::Growing { lag, .. } => {
             let growth = Growth::of(&fate, lag, watch)?;
             for (code, corner) in growth.engines(&fate, limits, watch)? {
                 visit(&code.into(), corner)?;
@@ -44,7 +45,10 @@ pub(super) fn census(
             growth.bystanders
         }
         Finding::Nothing => {
-            visit(&class_of_growth(&fate.populations).into(), corner(&fate.world)?)?;
+            let was_cut_short =
+                fate.age() == limits.generations && fate.age() < Limits::OF_A_SOUP.late_population.0;
+            let class = if was_cut_short { UNEXPLAINED } else { class_of_growth(&fate.populations) };
+            visit(&class.into(), corner(&fate.world)?)?;
             Vec::new()
         }
     };
@@ -53,7 +57,7 @@ pub(super) fn census(
             visit(&object.apgcode, object.corner)?;
         }
     }
-    Ok(fate.world.generation())
+    Ok(fate.world)
 }
 
 /// A pattern whose population grows in step.
@@ -76,7 +80,7 @@ impl Growth {
         advance_to(&mut onset, now + 1 - steady as u64, watch)?;
         let then = Shape::of(onset.cells())?;
 
-        let ash = Ash::survey(stepper, &fate.shape()?, now, 4, LONGEST_BYSTANDER, watch)?;
+        let ash = survey(stepper, &fate.shape()?, now, watch)?;
         let mut bystanders = Vec::new();
         let mut own: Vec<_> = populations[populations.len() - 3 * lag..].to_vec();
         for orbit in ash.periodic {
@@ -110,12 +114,33 @@ impl Growth {
             let mut alone = fate.world.emptied()?;
             alone.write(&fate.world.read(group.bounds().grown(ENGINE_SIZE / 2, ENGINE_SIZE / 2))?)?;
             let mut own_fate = Fate::new(fate.stepper, &alone, limits)?;
-            if let Finding::Growing(lag) = own_fate.follow(watch)? {
+            if let Finding::Growing { lag, .. } = own_fate.follow(watch)? {
                 engines.push((Self::of(&own_fate, lag, watch)?.code, corner(&group)));
             }
         }
         Ok(if engines.len() > 1 { engines } else { as_one })
     }
+}
+
+/// The objects of a growing pattern, and its machinery.
+fn survey(stepper: &Stepper, shape: &Shape, now: u64, watch: Watch) -> Result<Ash> {
+    let Ash { mut periodic, rest } = Ash::survey(stepper, shape, now, 4, LONGEST_PRODUCT, watch)?;
+    let mut machinery = Vec::new();
+    for group in rest.groups(ENGINE_SIZE) {
+        // In so short a time, a shuttle looks like machinery between still lifes.
+        let room = group.bounds().grown(ENGINE_SIZE / 2, ENGINE_SIZE / 2);
+        let is_near = |orbit: &Orbit| room.intersection(orbit.shape.bounds()).is_some();
+        let near = periodic.iter().filter(|orbit| is_near(orbit)).flat_map(|orbit| orbit.shape.cells());
+        let whole: Shape = near.chain(group.cells()).copied().collect();
+        match Ash::prove(stepper, &whole, now, LONGEST_BYSTANDER, 3 * whole.len(), watch)? {
+            Some(orbits) => {
+                periodic.retain(|orbit| !is_near(orbit));
+                periodic.extend(orbits);
+            }
+            None => machinery.extend(group.cells()),
+        }
+    }
+    Ok(Ash { periodic, rest: machinery.into_iter().collect() })
 }
 
 /// Takes an object's cells out of populations that end at its generation.

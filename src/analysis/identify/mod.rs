@@ -1,6 +1,5 @@
 //! Says what a pattern is.
 
-mod growth;
 mod identity;
 mod measures;
 #[cfg(test)]
@@ -28,8 +27,13 @@ const SMALL: u128 = 1 << 16;
 
 /// With no limit, one that has grown far beyond its start is not followed to the default.
 pub(crate) fn limits(world: &World, generations: Option<u64>) -> Result<Limits> {
-    let most = world.population()?.saturating_mul(16).max(10_000);
-    let unless_told = Limits { population: most, ..Limits::of_generations(DEFAULT_GENERATIONS) };
+    let grown = world.population()?.saturating_mul(16);
+    let (late, late_population) = Limits::OF_A_SOUP.late_population;
+    let unless_told = Limits {
+        generations: DEFAULT_GENERATIONS,
+        population: Limits::OF_A_SOUP.population.max(grown),
+        late_population: (late, late_population.max(grown)),
+    };
     Ok(generations.map_or(unless_told, Limits::of_generations))
 }
 
@@ -54,26 +58,18 @@ pub(crate) fn identify(world: &World, limits: Limits, watch: Watch) -> Result<Id
 
 fn on_the_plane(stepper: &Stepper, world: &World, limits: Limits, watch: Watch) -> Result<Identity> {
     let mut fate = Fate::new(stepper, world, limits)?;
-    let identity = loop {
-        match fate.follow(watch)? {
-            Finding::Settled(orbits) => {
-                let (settled, population) = fate.settling(&orbits, watch)?;
-                break match whole(world, &orbits).filter(|_| settled == world.generation()) {
-                    Some((period, displacement)) => periodic(stepper, world, period, displacement)?,
-                    None => settles(settled - world.generation(), population),
-                };
+    let identity = match fate.follow(watch)? {
+        Finding::Settled(orbits) => {
+            let (settled, population) = fate.settling(&orbits, watch)?;
+            match whole(world, &orbits).filter(|_| settled == world.generation()) {
+                Some((period, displacement)) => periodic(stepper, world, period, displacement)?,
+                None => settles(settled - world.generation(), population),
             }
-            Finding::Growing(lag) => {
-                if let Some(period) = growth::period(stepper, &fate.world, lag, watch)? {
-                    break Identity {
-                        kind: PatternKind::LinearGrowth,
-                        period: Some(period),
-                        ..Identity::default()
-                    };
-                }
-            }
-            Finding::Nothing => break Identity::default(),
         }
+        Finding::Growing { period: period @ Some(_), .. } => {
+            Identity { kind: PatternKind::LinearGrowth, period, ..Identity::default() }
+        }
+        Finding::Growing { period: None, .. } | Finding::Nothing => Identity::default(),
     };
     Ok(Identity { generations: fate.age().max(identity.period.unwrap_or(0)), ..identity })
 }

@@ -242,6 +242,6 @@ fn a_picture_of_hashes_gives_its_cells_or_is_refused() {
 fn the_hash_neighbourhood_is_no_remark() {
     for tail in ["N#", "n# # A remark", "N #:T9,9 #"] {
         let pattern = parsed(format!("x = 1, y = 1, rule = R3,C2,S2-6,B4-5,{tail}\no!"));
-        assert_eq!(pattern.rule().to_string(), "R3,C2,S2-6,B4-5,N#", "{tail}");
+        assert_eq!(pattern.rule().to_string(), "R3,C0,S2-6,B4-5,N#", "{tail}");
     }
 }

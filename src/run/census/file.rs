@@ -2,10 +2,11 @@
 
 use super::counts::{Census, Entry, Source};
 use super::coverage::{self, SoupRange};
+use crate::analysis::census::UNEXPLAINED;
 use crate::catalog::Hashsoup;
 use crate::engine::EngineKind;
 use crate::error::{Error, Result};
-use crate::format::read_text;
+use crate::format::{apgcode::is_apgcode, read_text};
 use crate::rule::Rule;
 use crate::units::parse_count;
 use serde::{Deserialize, Serialize};
@@ -47,8 +48,11 @@ impl Census {
         if !text.trim_start().starts_with('{') {
             return from_csv(text);
         }
-        let document: Document = serde_json::from_str(text)
-            .map_err(|cause| Error::input("this is not a census").because(cause))?;
+        let foreign = |cause| Error::input("this is not a census").because(cause);
+        let mut value: serde_json::Value = serde_json::from_str(text).map_err(foreign)?;
+        // The checkpoint of a search has the census so far.
+        let census = value.get_mut("census").map(serde_json::Value::take);
+        let document: Document = serde_json::from_value(census.unwrap_or(value)).map_err(foreign)?;
         document.into_census()
     }
 
@@ -184,7 +188,7 @@ fn add(census: &mut Census, Row { apgcode, count, name, sample }: Row) -> Result
         text.starts_with(|first: char| first.is_ascii_alphabetic())
             && text.chars().all(|letter| letter.is_ascii_alphanumeric() || others.contains(letter))
     };
-    if !is_a_word(&apgcode, "_") {
+    if !is_a_word(&apgcode, "_") || !(is_apgcode(&apgcode) || apgcode == UNEXPLAINED) {
         return Err(Error::input(format_args!("'{apgcode:.60}' is not an apgcode")));
     }
     if let Some(name) = name.as_ref().filter(|name| !is_a_word(name, " -'")) {

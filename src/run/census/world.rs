@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::run::observer::{Notice, Observer, watching};
 use crate::units::with_commas;
 use crate::world::World;
+use std::sync::Arc;
 use std::time::Instant;
 
 impl World {
@@ -39,28 +40,22 @@ impl World {
     ) -> Result<Census> {
         let started = Instant::now();
         let limits = identify::limits(&self, limit)?;
-        let mut census = Census {
-            rule: Some(self.rule()),
-            source: Source::Worlds,
-            engine: Some(self.engine()),
-            ..Census::default()
-        };
+        let mut census = Census { rule: Some(self.rule()), source: Source::Worlds, ..Census::default() };
         let start = self.generation();
-        let generation = census::of_world(
-            self,
-            limits,
-            &mut watching(observer, start, limits.generations),
-            &mut |code, (x, y)| {
-                census.add(code, 1, || format!("{x} {y}"));
-                each(code, x, y)
-            },
-        )?;
+        let mut visit = |code: &Arc<str>, (x, y)| {
+            census.add(code, 1, || format!("{x} {y}"));
+            each(code, x, y)
+        };
+        let end =
+            census::of_world(self, limits, &mut watching(observer, start, limits.generations), &mut visit)?;
         if census.objects.keys().any(|code| code == UNEXPLAINED || code.starts_with("zz")) {
+            let edges = if end.grid().is_some() { ", unless they depend on the edges" } else { "" };
             observer.notice(&Notice::warning(format_args!(
-                "not all the cells of generation {} are objects: they have not settled, or they depend on the edges",
-                with_commas(generation)
+                "some cells are not shown to have settled by generation {}: a higher limit on the generations may explain them{edges}",
+                with_commas(end.generation())
             )));
         }
-        Ok(Census { generation: Some(generation), seconds: started.elapsed().as_secs_f64(), ..census })
+        let seconds = started.elapsed().as_secs_f64();
+        Ok(Census { generation: Some(end.generation()), engine: Some(end.engine()), seconds, ..census })
     }
 }

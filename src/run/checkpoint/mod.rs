@@ -168,7 +168,7 @@ fn last_line(mut file: &File) -> io::Result<Option<(u64, String)>> {
 /// The version, where the parts end, and the checksum's field, as the last line gives them.
 fn layout(file: &File) -> Result<(Version, [u64; 3], String)> {
     let (state_end, line) = last_line(file).map_err(Error::reading)?.ok_or_else(|| {
-        Error::input("this is not a checkpoint, or it has been cut short: its last line is missing")
+        Error::input("this is not a checkpoint of `run`, or it has been cut short: its last line is missing")
     })?;
     let fields: Vec<_> = line.split(' ').collect();
     let version = match fields[0].parse::<u32>() {

@@ -4,8 +4,8 @@
 //! cell with its surroundings, moved by one of a few displacements. It has to do so again many periods later. And
 //! no collision may be on its way that is not part of the routine.
 
-use crate::analysis::advance_to;
-use crate::analysis::objects::{Ash, Cell, Flight, Shape, Stepper};
+use super::objects::{Ash, Cell, Flight, Shape, Stepper};
+use super::snapshots::advance_to;
 use crate::engine::Watch;
 use crate::error::Result;
 use crate::world::World;
