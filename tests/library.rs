@@ -368,7 +368,7 @@ fn a_program_can_identify_search_and_count() {
     );
 
     let mut finds = Finds(Vec::new());
-    let search = |first| SoupSearch::new("library", 100).first(first).symmetry("D4_+1".parse().unwrap());
+    let search = |first| SoupSearch::new("library", 100).first(first).symmetry("D8_4".parse().unwrap());
     let mut census = search(0).execute(World::builder(), &mut finds).unwrap();
     let (apgcode, sample) = &finds.0[0];
     assert!(open(sample).census(None, &mut (), |_, _, _| Ok(())).unwrap().count(apgcode) > 0);

@@ -180,6 +180,7 @@ fn kinds(rle: &str, flags: &str) -> String {
 #[test]
 fn a_gun_is_counted_only_if_it_lasts_and_without_its_neighbours() {
     assert_eq!(kinds(&format!("{SHUTTLE}200${GUN}!"), ""), "1 xp46, 1 yl30");
+    assert_eq!(kinds(&format!("2o$2o12${GUN}!"), ""), "1 xs4, 1 yl30");
     let doomed = kinds(&format!("{GUN}300$20b3o$20bo2bo$20bo$20bo$21bobo!"), "");
     assert!(doomed.contains("xs4") && !doomed.contains("yl"), "{doomed}");
     assert_eq!(kinds("b2o$2o$bo!", "-g 500"), "1 PATHOLOGICAL");

@@ -78,21 +78,13 @@ impl Growth {
         let steady = in_step + 2 * lag;
         let mut onset = fate.start.fork()?;
         advance_to(&mut onset, now + 1 - steady as u64, watch)?;
-        let then = Shape::of(onset.cells())?;
 
         let ash = survey(stepper, &fate.shape()?, now, watch)?;
-        let mut bystanders = Vec::new();
+        let older = intact(stepper, ash.periodic, &onset)?;
+        let bystanders = left_alone(fate, older, &ash.rest, lag as u64, watch)?;
         let mut own: Vec<_> = populations[populations.len() - 3 * lag..].to_vec();
-        for orbit in ash.periodic {
-            if orbit
-                .at(stepper, onset.generation())?
-                .cells()
-                .iter()
-                .all(|cell| then.state(cell.x, cell.y) == cell.state)
-            {
-                subtract(stepper, &orbit, &mut own)?;
-                bystanders.push(orbit);
-            }
+        for orbit in &bystanders {
+            subtract(stepper, orbit, &mut own)?;
         }
         Ok(Self {
             bystanders,
@@ -141,6 +133,44 @@ fn survey(stepper: &Stepper, shape: &Shape, now: u64, watch: Watch) -> Result<As
         }
     }
     Ok(Ash { periodic, rest: machinery.into_iter().collect() })
+}
+
+/// Those of the objects that have all their cells in that world.
+fn intact(stepper: &Stepper, orbits: Vec<Orbit>, world: &World) -> Result<Vec<Orbit>> {
+    let all = Shape::of(world.cells())?;
+    let mut kept = Vec::new();
+    for orbit in orbits {
+        let phase = orbit.at(stepper, world.generation())?;
+        if phase.cells().iter().all(|cell| all.state(cell.x, cell.y) == cell.state) {
+            kept.push(orbit);
+        }
+    }
+    Ok(kept)
+}
+
+/// Those of the objects that the machinery does not use, as a gun does its blocks.
+fn left_alone(
+    fate: &Fate,
+    orbits: Vec<Orbit>,
+    machinery: &Shape,
+    lag: u64,
+    watch: Watch,
+) -> Result<Vec<Orbit>> {
+    let groups = machinery.groups(ENGINE_SIZE);
+    let (mut near, mut kept): (Vec<_>, Vec<_>) = orbits.into_iter().partition(|orbit| {
+        let room = orbit.shape.bounds().grown(ENGINE_SIZE, ENGINE_SIZE);
+        groups.iter().any(|group| room.intersection(group.bounds()).is_some())
+    });
+    let mut later = fate.world.fork()?;
+    // The population may go round up to four times in a period of the cells.
+    let end = later.generation_after(4 * lag)?;
+    while !near.is_empty() && later.generation() < end {
+        let next = later.generation() + 1;
+        advance_to(&mut later, next, watch)?;
+        near = intact(fate.stepper, near, &later)?;
+    }
+    kept.extend(near);
+    Ok(kept)
 }
 
 /// Takes an object's cells out of populations that end at its generation.
