@@ -27,6 +27,12 @@ pub(crate) fn parse_count(text: &str) -> Result<u64> {
     whole(&format!("{integer}{fraction}"))?.checked_mul(power(10, zeros)?).ok_or_else(too_large)
 }
 
+/// A count that may be negative. One that is too large for an `i64` stays too large for any grid.
+pub(crate) fn parse_coordinate(text: &str) -> Result<i64> {
+    let (sign, digits) = text.strip_prefix('-').map_or((1, text), |digits| (-1, digits));
+    Ok(sign * i64::try_from(parse_count(digits)?).unwrap_or(i64::MAX))
+}
+
 /// Reads `0.375` or `37.5%`.
 pub(crate) fn parse_density(text: &str) -> Result<f64> {
     let density = match text.trim().strip_suffix('%') {

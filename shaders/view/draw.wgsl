@@ -11,6 +11,7 @@
 
 const PALETTE_ROW = 4u;
 const FULL = 252.0;
+const HALO_SHADE = 150u;
 const MARK = 0xffu;
 const SEAM = 0x100u;
 const REPEAT = 0x200u;
@@ -29,10 +30,14 @@ struct Pane {
     // Colours to lay over a torus's seam and over its repeats, with their opacity. The second is the background.
     seam: u32,
     veil: u32,
+    // The blocks of the textures that are in use.
+    blocks: vec2u,
+    padding: vec2u,
 }
 
 override HEAT: bool;
 override TINTS: bool;
+override HALO: bool;
 
 @group(0) @binding(0) var<uniform> pane: Pane;
 @group(0) @binding(1) var table: texture_2d<u32>;
@@ -58,6 +63,19 @@ struct Taps {
 fn rest(taps: Taps) -> Taps {
     let indices = vec2((taps.indices.x >> 16u) | (taps.indices.y << 16u), taps.indices.y >> 16u);
     return Taps(indices, taps.weights.yzwx);
+}
+
+// Whether there is life in a block or in any of the eight around it.
+fn is_near_life(block: vec2u) -> bool {
+    let first = max(block, vec2(1u)) - 1u;
+    let last = min(block + 1u, pane.blocks - 1u);
+    var bits = 0u;
+    for (var y = first.y; y <= last.y; y++) {
+        bits |= textureLoad(densities, vec2(first.x, y), 0).x;
+        bits |= textureLoad(densities, vec2(block.x, y), 0).x;
+        bits |= textureLoad(densities, vec2(last.x, y), 0).x;
+    }
+    return bits != 0u;
 }
 
 fn overlay(colour: vec3f, packed: u32, present: bool) -> vec3f {
@@ -100,14 +118,18 @@ fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
     }
 
     let mark = max(column.w & MARK, row.w & MARK);
-    let colours = textureLoad(table, vec2(select(mark, shade(density), mark == 0u), PALETTE_ROW), 0);
+    var entry = select(mark, shade(density), mark == 0u);
+    if HALO && entry < HALO_SHADE && column.z > 0u && row.z > 0u {
+        entry = select(entry, HALO_SHADE, is_near_life(vec2(column.x, row.x) & vec2(0xffffu)));
+    }
+    let colours = textureLoad(table, vec2(entry, PALETTE_ROW), 0);
     var colour = unpack4x8unorm(colours.x).rgb;
     if HEAT {
         let cooled = mix(unpack4x8unorm(colours.z), unpack4x8unorm(colours.y), saturate(2.0 * warmth));
         colour = mix(cooled.rgb, colour, saturate(2.0 * warmth - 1.0));
     }
     if TINTS && mark == 0u && tint.a > 0.0 {
-        colour = mix(unpack4x8unorm(pane.veil).rgb, tint.rgb / tint.a, f32(shade(density)) / FULL);
+        colour = mix(unpack4x8unorm(pane.veil).rgb, tint.rgb / tint.a, f32(entry) / FULL);
     }
     let flags = column.w | row.w;
     colour = overlay(colour, pane.seam, (flags & SEAM) != 0u);

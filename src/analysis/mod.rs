@@ -8,13 +8,19 @@ mod growth;
 pub(crate) mod identify;
 mod objects;
 mod sameness;
+#[cfg(feature = "viewer")]
+mod ship;
 mod snapshots;
 pub(crate) mod stats;
 pub(crate) mod verify;
+mod whereabouts;
 
 pub(crate) use cycle::{Cycle, Probe, Search};
 pub(crate) use objects::common_name;
+#[cfg(feature = "viewer")]
+pub(crate) use ship::Ship;
 pub(crate) use snapshots::advance_to;
+pub(crate) use whereabouts::live_box_near;
 
 #[cfg(test)]
 mod tests;

@@ -148,7 +148,7 @@ pub(crate) fn random_area(cells: &dyn CellSource) -> Result<Option<Rect>> {
     let census = cells.census()?;
     let is_crowded = |live: &Rect| live.cells() <= 1 << 40 && census.population >= live.cells() / 32;
     let Some(live) = census.bounding_box.filter(is_crowded) else { return Ok(None) };
-    let middle = (live.x + (live.width / 2) as i64, live.y + (live.height / 2) as i64);
+    let middle = live.middle();
     let sample = cells.read(Rect::centred(256, 256).moved(middle.0, middle.1))?;
     let distinct: HashSet<_> = sample.words().iter().collect();
     Ok((distinct.len() > sample.words().len() / 4 * 3).then_some(live))

@@ -11,6 +11,13 @@ impl Grid {
         }
     }
 
+    /// Puts in state 0 each cell that is in state 0 in `mask`.
+    pub(crate) fn retain(&mut self, mask: &Self) {
+        for plane in self.planes_mut() {
+            plane.iter_mut().zip(mask.words()).for_each(|(word, mask)| *word &= mask);
+        }
+    }
+
     /// Takes the state of each cell of `top` that is not in state 0.
     pub(crate) fn overlay(&mut self, top: &Self) -> Result<()> {
         self.make_room_for(top.room())?;

@@ -94,28 +94,7 @@ fn report(world: &World, identity: Identity) -> Result<Report> {
     })
 }
 
-/// A line for each thing that applies.
 fn description(identity: &Identity) -> String {
-    let speed =
-        identity.speed.as_ref().zip(identity.displacement).map(|(speed, (x, y))| match (x.abs(), y.abs()) {
-            (0, _) | (_, 0) => format!("{speed} orthogonal"),
-            (across, down) if across == down => format!("{speed} diagonal"),
-            _ => format!("{speed} oblique"),
-        });
-    let lines = [
-        ("kind", Some(identity.kind.to_string())),
-        ("name", identity.name.clone()),
-        ("apgcode", identity.apgcode.clone()),
-        ("period", identity.period.map(with_commas)),
-        ("mod", identity.modulus.map(with_commas)),
-        ("speed", speed),
-        ("displacement", identity.displacement.map(|(x, y)| format!("({x}, {y})"))),
-        ("lifespan", identity.lifespan.map(with_commas)),
-        ("final population", identity.final_population.map(with_commas)),
-        ("heat", identity.heat.map(|heat| format!("{heat:.1}"))),
-        ("volatility", identity.volatility.map(|volatility| format!("{volatility:.2}"))),
-        ("symmetry", identity.symmetry.map(|symmetry| symmetry.to_string())),
-    ];
-    let lines = lines.into_iter().filter_map(|(label, value)| Some(format!("{label:17} {}", value?)));
-    lines.collect::<Vec<_>>().join("\n")
+    let lines: Vec<_> = identity.facts().map(|(label, value)| format!("{label:17} {value}")).collect();
+    lines.join("\n")
 }

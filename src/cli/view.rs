@@ -20,7 +20,7 @@ pub(super) struct Args {
     #[arg(long)]
     paused: bool,
 
-    /// Start at the highest speed, not at 60 generations a second
+    /// Start at the highest speed, not at the one last chosen
     #[arg(long)]
     flat_out: bool,
 
@@ -32,10 +32,10 @@ pub(super) struct Args {
     #[arg(long, conflicts_with = "all_states")]
     two_states: bool,
 
-    /// The colours
-    #[arg(long, default_value_t, ignore_case = true)]
+    /// The colours [default: those last chosen in the window]
+    #[arg(long, ignore_case = true)]
     #[arg(value_parser = super::world::one_of(Theme::ALL.map(|theme| (theme, theme.name()))))]
-    theme: Theme,
+    theme: Option<Theme>,
 
     #[command(flatten)]
     world: WorldArgs,

@@ -1,16 +1,14 @@
 //! The part of some cells that lies in a rectangle.
 
 use crate::cells::grid::{Grid, Run};
-use crate::cells::quadtree::{EMPTY, Node, NodeId, ORIGIN, Quadtree};
 use crate::cells::{CellSource, Census};
 use crate::error::Result;
-use crate::memory;
 use crate::space::Rect;
-use std::collections::HashMap;
 
 pub(super) fn cropped<'a>(whole: &'a dyn CellSource, region: Rect) -> Result<Box<dyn CellSource + 'a>> {
     if whole.is_tree() && whole.states() == 2 {
-        return Ok(Box::new(pruned(&*whole.to_tree()?, region)?));
+        // A tree can hold more cells than could ever be visited.
+        return Ok(Box::new(whole.to_tree()?.within(region)?));
     }
     Ok(Box::new(Cropped::new(whole, region)?))
 }
@@ -79,48 +77,5 @@ impl CellSource for Cropped<'_> {
             Some(part) => visit(Run { x: part.x, y: part.y, length: part.width }),
             None => Ok(()),
         })
-    }
-}
-
-/// A tree can hold more cells than could ever be visited, so it is cut along the edges of the rectangle.
-fn pruned(tree: &Quadtree, region: Rect) -> Result<Quadtree> {
-    let half = 1i64 << (tree.nodes()[tree.root() as usize].level() - 1);
-    let side = 2 * half as u64;
-    let square = Rect::new(ORIGIN.0 - half, ORIGIN.1 - half, side, side);
-    let mut pruner = Pruner { whole: tree, nodes: vec![Node::Leaf(0)], done: HashMap::new() };
-    pruner.prune(tree.root(), square, region)?;
-    Quadtree::from_nodes(pruner.nodes)
-}
-
-struct Pruner<'a> {
-    whole: &'a Quadtree,
-    nodes: Vec<Node>,
-    /// What became of a node when this part of it, counted from its corner, was kept.
-    done: HashMap<(NodeId, Rect), NodeId>,
-}
-
-impl Pruner<'_> {
-    fn prune(&mut self, id: NodeId, square: Rect, region: Rect) -> Result<NodeId> {
-        let Some(kept) = square.intersection(region).filter(|_| id != EMPTY) else { return Ok(EMPTY) };
-        let kept = kept.moved(-square.x, -square.y);
-        if let Some(&known) = self.done.get(&(id, kept)) {
-            return Ok(known);
-        }
-        let node = match self.whole.nodes()[id as usize] {
-            Node::Leaf(cells) => Node::Leaf(kept.positions().map(|(x, y)| cells & 1 << (8 * y + x)).sum()),
-            Node::Branch { level, mut children } => {
-                let half = square.width / 2;
-                for (index, child) in (0..).zip(&mut children) {
-                    let x = square.x + index % 2 * half as i64;
-                    let y = square.y + index / 2 * half as i64;
-                    *child = self.prune(*child, Rect::new(x, y, half, half), region)?;
-                }
-                Node::Branch { level, children }
-            }
-        };
-        let pruned = self.nodes.len() as NodeId;
-        memory::push(&mut self.nodes, node)?;
-        memory::insert(&mut self.done, (id, kept), pruned)?;
-        Ok(pruned)
     }
 }

@@ -44,6 +44,11 @@ impl Camera {
         self.scale
     }
 
+    /// The same scale and size, around the middle of another area.
+    pub fn moved_to(self, area: Rect) -> Self {
+        Self::centred(area, self.scale, self.size)
+    }
+
     /// Pixels across and down.
     pub fn size(&self) -> [u32; 2] {
         self.size

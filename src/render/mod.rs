@@ -3,6 +3,7 @@
 //! [`Colouring`] mixes the cells' own colours. `raster` does this on the CPU, and `device` on the GPU for the window.
 
 mod camera;
+mod caption;
 pub(crate) mod colouring;
 #[cfg(feature = "viewer")]
 pub(crate) mod device;
@@ -14,8 +15,10 @@ pub(crate) mod quantise;
 pub(crate) mod raster;
 mod sampling;
 pub(crate) mod theme;
+pub(crate) mod trails;
 mod unfolding;
 
 pub(crate) use camera::Camera;
+pub(crate) use caption::Caption;
 pub(crate) use colouring::Colouring;
 pub(crate) use theme::Theme;

@@ -9,6 +9,11 @@ impl Camera {
         Self { size, ..self }
     }
 
+    /// The same size and scale, around the middle of another camera's picture.
+    pub fn centred_with(self, other: Self) -> Self {
+        Self { centre: other.centre, ..self }
+    }
+
     /// Moves right and down by so many pixels.
     pub fn panned(self, pixels: [f64; 2]) -> Self {
         let centre = [0, 1].map(|axis| self.centre[axis] + self.distance(pixels[axis]));

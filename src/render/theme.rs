@@ -13,12 +13,15 @@ pub(super) const BOLD_LINE: u8 = 254;
 /// Beyond the edge of a bounded plane.
 pub(super) const OUTSIDE: u8 = 255;
 
+/// The share of its heat that a place keeps after one more picture without a change.
+pub(super) const COOLING: f32 = 0.93;
+
 /// A set of colours.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Theme {
     #[default]
     Midnight,
-    /// In the window, cells glow where they have just changed.
+    /// Cells glow where they have just changed.
     Ember,
     Classic,
     Paper,
@@ -44,6 +47,32 @@ impl Theme {
 
     pub fn is_dark(self) -> bool {
         self.background()[1] < 128
+    }
+
+    /// Whether cells are coloured by how lately they changed.
+    pub fn shows_heat(self) -> bool {
+        self == Self::Ember
+    }
+
+    /// The palettes for cells that have just changed, that changed lately, and that are long settled.
+    pub(super) fn palettes_by_heat(self) -> [[Colour; 256]; 3] {
+        let mut palettes = [self.palette(); 3];
+        if self.shows_heat() {
+            let gradients = [
+                [0x6e1f33, 0xa32f3c, 0xd9503a, 0xf58f3b, 0xffc46b, 0xfff1c9],
+                [0x2f1430, 0x531d4a, 0x7f2a5a, 0xad3a58, 0xdb5a4a, 0xf58345],
+                [0x0f0b12, 0x211a45, 0x342b72, 0x4a409c, 0x655cc4, 0x8a83e6],
+            ];
+            for (colours, stops) in palettes.iter_mut().zip(gradients) {
+                colours[..=FULL.into()].copy_from_slice(&palette(stops, [0; 3])[..=FULL.into()]);
+            }
+        }
+        palettes
+    }
+
+    pub fn colours_of(self, indices: &[u8]) -> Vec<Colour> {
+        let palette = self.palette();
+        indices.iter().map(|&index| palette[usize::from(index)]).collect()
     }
 
     /// The colours that the bytes of a drawn picture stand for. Entry 0 is empty space.
@@ -86,26 +115,27 @@ impl Theme {
         })
     }
 
-    /// Whether cells are coloured by how lately they changed.
-    pub fn shows_heat(self) -> bool {
-        self == Self::Ember
-    }
-
-    /// The palettes for cells that have just changed, that changed lately, and that are long settled.
-    pub(super) fn palettes_by_heat(self) -> [[Colour; 256]; 3] {
-        let mut palettes = [self.palette(); 3];
-        if self.shows_heat() {
-            let gradients = [
-                [0x6e1f33, 0xa32f3c, 0xd9503a, 0xf58f3b, 0xffc46b, 0xfff1c9],
-                [0x2f1430, 0x531d4a, 0x7f2a5a, 0xad3a58, 0xdb5a4a, 0xf58345],
-                [0x0f0b12, 0x211a45, 0x342b72, 0x4a409c, 0x655cc4, 0x8a83e6],
-            ];
-            for (colours, stops) in palettes.iter_mut().zip(gradients) {
-                colours[..=FULL.into()].copy_from_slice(&palette(stops, [0; 3])[..=FULL.into()]);
+    /// As `palettes_by_heat`, for a map on which what still changes stands out from what has settled.
+    pub(super) fn palettes_by_activity(self) -> [[Colour; 256]; 3] {
+        let plain = self.palette();
+        let live = plain[usize::from(FULL)];
+        let towards = |colour: Colour, share: u8| {
+            let mut colours = plain;
+            for (entry, shade) in colours.iter_mut().zip(0..=FULL) {
+                // Every density is drawn much alike, so that it is the change that shows.
+                let strength = u32::from(shade.saturating_mul(3)) * u32::from(share) / 255;
+                *entry = blend(plain[0], colour, strength as u8);
             }
-        }
-        palettes
+            colours
+        };
+        [towards(blend(self.accent(), live, 110), 255), towards(self.accent(), 235), towards(live, 30)]
     }
+}
+
+/// `share` is of 255.
+pub(super) fn blend(from: Colour, to: Colour, share: u8) -> Colour {
+    let share = u32::from(share);
+    [0, 1, 2].map(|c| ((u32::from(from[c]) * (255 - share) + u32::from(to[c]) * share + 127) / 255) as u8)
 }
 
 pub(super) fn rgb(hex: u32) -> Colour {

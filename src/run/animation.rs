@@ -8,7 +8,7 @@ use crate::format::atomic;
 use crate::render::quantise;
 use std::path::{Path, PathBuf};
 
-const TRAILER: [u8; 1] = [0x3b];
+pub(super) const TRAILER: [u8; 1] = [0x3b];
 /// The fewest bits a pixel that a GIF may have.
 const MIN_CODE_SIZE: u32 = 2;
 
@@ -38,13 +38,8 @@ impl Animation {
         Ok(Self { encoder, size, fps: fps.into() })
     }
 
-    pub fn add(
-        &mut self,
-        index: u64,
-        pixels: &Pixels,
-        unfinished: &mut Journal,
-        interrupt: &Interruptible,
-    ) -> Result<()> {
+    /// The bytes of a frame, with the header before the first.
+    pub fn encode(&mut self, index: u64, pixels: &Pixels, interrupt: &Interruptible) -> Result<Vec<u8>> {
         // Delays are whole hundredths of a second, so they vary to keep the average right.
         let starts_at = |index: u128| index * 100 / self.fps;
         let delay = (starts_at(u128::from(index) + 1) - starts_at(index.into())) as u16;
@@ -58,8 +53,7 @@ impl Animation {
         };
         let frame = gif::Frame { width, height, delay, palette, buffer, ..gif::Frame::default() };
         self.encoder.write_lzw_pre_encoded_frame(&frame).map_err(Error::foreign)?;
-        let encoded = std::mem::take(self.encoder.get_mut());
-        unfinished.append(|file| file.write_all(&encoded))
+        Ok(std::mem::take(self.encoder.get_mut()))
     }
 }
 

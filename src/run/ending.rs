@@ -5,8 +5,8 @@ use super::checkpoint::Journal;
 use super::interrupt::Interruptible;
 use super::job::Job;
 use super::observer::{Notice, Observer};
-use super::picture::Illustrator;
 use super::plan::{Output, Place};
+use super::still;
 use crate::cells::pattern::Document;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::{self, Format, atomic};
@@ -131,22 +131,33 @@ impl Job {
 
     /// Returns warnings for the user.
     fn write(&mut self, output: Output, observer: &mut dyn Observer) -> Result<Vec<String>> {
-        let cells = &Interruptible::new(self.world.picture().drawable, observer);
-        let document = Document { cells, ..self.world.document() };
+        let drawable = self.world.picture().drawable;
         let crop = self.plan.crop();
         match output {
             Output::Stdout => {
+                let document =
+                    Document { cells: &Interruptible::new(drawable, observer), ..self.world.document() };
                 let written = format::write_part(document, crop, Format::Rle, &mut std::io::stdout().lock());
                 return written.map_err(|error| error.at("standard output"));
             }
-            Output::Pattern(path) => return format::save_part(document, crop, path),
+            Output::Pattern(path) => {
+                let document =
+                    Document { cells: &Interruptible::new(drawable, observer), ..self.world.document() };
+                return format::save_part(document, crop, path);
+            }
             Output::Png(path) => {
-                let illustrator = Illustrator::of(&self.plan.style, &self.world, self.terms)?;
-                illustrator.save_png(&illustrator.draw(cells)?, path, cells)?;
+                still::save(
+                    &self.world,
+                    self.lead_up.as_ref(),
+                    &self.plan.style,
+                    path,
+                    self.terms,
+                    observer,
+                )?;
             }
             Output::Gif(path) => {
                 if let Some(frames) = &mut self.gif {
-                    animation::publish(frames, path, cells)?;
+                    animation::publish(frames, path, &Interruptible::new(drawable, observer))?;
                 }
                 self.gif = None;
             }

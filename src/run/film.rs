@@ -1,22 +1,30 @@
 //! The generations along the way, as numbered pictures or a GIF. Only one frame is ever held.
 
 use super::animation::Animation;
-use super::checkpoint::Journal;
+use super::checkpoint::{Journal, damaged};
+use super::framing;
 use super::interrupt::Interruptible;
 use super::observer::{Notice, Observer};
-use super::picture::{Illustrator, with_margin};
+use super::picture::Illustrator;
 use super::plan::{Plan, Position};
 use super::style::Region;
 use super::terms::Terms;
-use crate::analysis::advance_to;
-use crate::error::Result;
-use crate::space::Rect;
+use crate::error::{Error, Result};
+use crate::memory;
+use crate::render::Camera;
+use crate::render::trails::Trails;
 use crate::world::World;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::Compression;
+use flate2::read::{DeflateDecoder, DeflateEncoder};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub(super) struct Film {
     illustrator: Illustrator,
     animation: Option<Animation>,
+    /// Those of the last frame.
+    trails: Option<Trails>,
 }
 
 impl Film {
@@ -28,15 +36,27 @@ impl Film {
         terms: &Terms,
         observer: &mut dyn Observer,
     ) -> Result<Self> {
-        let known = position.region.map(|region| region.0).or(plan.style.fixed_area(world.surface()));
-        let area = match known {
-            Some(area) => area,
-            None => with_margin(survey(plan, position, world, observer)?),
+        let generations = (position.frames..).map_while(|frame| generation_of(frame, plan, position));
+        let area = match (position.region, plan.style.fixed_area(world.surface())) {
+            (Some(Region(area)), _) => area,
+            _ if plan.style.follow => framing::following(world, generations, observer)?,
+            (_, Some(area)) => area,
+            (_, None) => framing::standing(world, generations, observer)?,
         };
         position.region = Some(Region(area));
         let illustrator = Illustrator::new(&plan.style, world.surface(), area, terms)?.for_rule(world.rule());
         let animation = plan.gif().map(|_| Animation::new(&illustrator, plan.style.fps(), position.frames));
-        Ok(Self { animation: animation.transpose()?, illustrator })
+        let trails = position.trails.as_deref().map(|packed| unpacked(packed, illustrator.camera));
+        Ok(Self { animation: animation.transpose()?, trails: trails.transpose()?, illustrator })
+    }
+
+    /// For a checkpoint, so that a film that is resumed is the same as one that never stopped.
+    pub fn packed_trails(&self) -> Result<Option<String>> {
+        let Some(trails) = &self.trails else { return Ok(None) };
+        let mut packed = Vec::new();
+        let mut deflater = DeflateEncoder::new(trails.pixels.as_flattened(), Compression::fast());
+        deflater.read_to_end(&mut packed).map_err(Error::foreign)?;
+        Ok(Some(BASE64_STANDARD.encode(packed)))
     }
 
     /// Draws `world` as frame `position.frames`. The GIF comes last, because a run that stops sooner
@@ -44,20 +64,12 @@ impl Film {
     pub fn draw(
         &mut self,
         plan: &Plan,
-        position: &Position,
+        position: &mut Position,
         world: &World,
         gif: Option<&mut Journal>,
         observer: &mut dyn Observer,
     ) -> Result<()> {
         let index = position.frames;
-        let cells = &Interruptible::new(world.picture().drawable, observer);
-        let pixels = self.illustrator.draw(cells)?;
-        if let Some(folder) = plan.frames() {
-            self.illustrator.save_png(&pixels, &frame_path(folder, index), cells)?;
-        }
-        if let Some((animation, gif)) = self.animation.as_mut().zip(gif) {
-            animation.add(index, &pixels, gif, cells)?;
-        }
         if let Some(folder) = plan.frames().filter(|_| world.generation() == position.last) {
             let stale = frame_path(folder, index + 1);
             if stale.exists() {
@@ -65,6 +77,22 @@ impl Film {
                 observer.notice(&Notice::Warning(warning));
             }
         }
+        let mut region = position.region;
+        if let Some(Region(frame)) = region.as_mut().filter(|_| plan.style.follow) {
+            *frame = framing::kept_on(world, *frame)?;
+            self.illustrator.camera = self.illustrator.camera.moved_to(*frame);
+        }
+        let cells = &Interruptible::new(world.picture().drawable, observer);
+        let (pixels, trails) = self.illustrator.draw(world, cells, self.trails.as_ref())?;
+        if let Some(folder) = plan.frames() {
+            self.illustrator.save_png(&pixels, &frame_path(folder, index), cells)?;
+        }
+        if let Some((animation, gif)) = self.animation.as_mut().zip(gif) {
+            let encoded = animation.encode(index, &pixels, cells)?;
+            gif.append(|file| file.write_all(&encoded))?;
+        }
+        position.region = region;
+        self.trails = trails;
         Ok(())
     }
 }
@@ -80,18 +108,11 @@ pub(super) fn generation_of(frame: u64, plan: &Plan, position: &Position) -> Opt
     (frame <= length.div_ceil(every)).then(|| position.first + frame.saturating_mul(every).min(length))
 }
 
-/// The box around the live cells of every frame. A rehearsal finds it, so that the camera can stand still.
-fn survey(
-    plan: &Plan,
-    position: &Position,
-    world: &World,
-    observer: &mut dyn Observer,
-) -> Result<Option<Rect>> {
-    let mut rehearsal = world.fork()?;
-    let mut seen = None;
-    for generation in (position.frames..).map_while(|frame| generation_of(frame, plan, position)) {
-        advance_to(&mut rehearsal, generation, &mut |_| !observer.is_cancelled())?;
-        seen = seen.into_iter().chain(rehearsal.bounding_box()?).reduce(Rect::union);
-    }
-    Ok(seen)
+/// The inverse of `Film::packed_trails`.
+fn unpacked(packed: &str, camera: Camera) -> Result<Trails> {
+    let [width, height] = camera.size().map(u128::from);
+    let mut pixels: Vec<[u8; 2]> = memory::zeroed(width * height)?;
+    let packed = BASE64_STANDARD.decode(packed).map_err(damaged)?;
+    DeflateDecoder::new(&packed[..]).read_exact(pixels.as_flattened_mut()).map_err(damaged)?;
+    Ok(Trails { camera, pixels })
 }

@@ -12,21 +12,32 @@ use std::cell::RefCell;
 /// Writing one run of cells takes less time than asking an observer may.
 const RUNS_BETWEEN_CHECKS: u64 = 4096;
 
-/// Cells that cannot be read once the observer has cancelled.
-pub(super) struct Interruptible<'a> {
+/// Told the row that is being read, if any is, and answers whether to go on.
+type RowWatch<'a> = Box<dyn FnMut(Option<i64>) -> bool + 'a>;
+
+/// Cells that cannot be read once the work has been cancelled.
+pub(crate) struct Interruptible<'a> {
     cells: &'a dyn CellSource,
     drawable: &'a dyn Drawable,
-    observer: RefCell<&'a mut dyn Observer>,
+    watch: RefCell<RowWatch<'a>>,
 }
 
 impl<'a> Interruptible<'a> {
     pub fn new(drawable: &'a dyn Drawable, observer: &'a mut dyn Observer) -> Self {
-        Self { cells: drawable.source(), drawable, observer: RefCell::new(observer) }
+        Self::watched(drawable, |_| !observer.is_cancelled())
+    }
+
+    pub fn watched(drawable: &'a dyn Drawable, watch: impl FnMut(Option<i64>) -> bool + 'a) -> Self {
+        Self { cells: drawable.source(), drawable, watch: RefCell::new(Box::new(watch)) }
     }
 
     /// For long work that reads no cells.
     pub fn check(&self) -> Result<()> {
-        if self.observer.borrow_mut().is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }
+        self.check_at(None)
+    }
+
+    fn check_at(&self, row: Option<i64>) -> Result<()> {
+        if self.watch.borrow_mut()(row) { Ok(()) } else { Err(Error::cancelled()) }
     }
 }
 
@@ -36,7 +47,7 @@ impl CellSource for Interruptible<'_> {
     }
 
     fn read(&self, area: Rect) -> Result<Grid> {
-        self.check()?;
+        self.check_at(Some(area.y))?;
         self.cells.read(area)
     }
 
@@ -48,7 +59,7 @@ impl CellSource for Interruptible<'_> {
         let mut visited = 0u64;
         self.cells.for_each_run(&mut |run| {
             if visited.is_multiple_of(RUNS_BETWEEN_CHECKS) {
-                self.check()?;
+                self.check_at(Some(run.y))?;
             }
             visited += 1;
             visit(run)

@@ -14,6 +14,7 @@ use super::terms::Terms;
 use crate::analysis::{Cycle, Search, stats};
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::atomic;
+use crate::render::trails;
 use crate::world::World;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -42,6 +43,8 @@ pub(crate) struct Job {
     pub(super) gif: Option<Journal>,
     /// Whether a checkpoint counts on those frames.
     pub(super) gif_is_needed: bool,
+    /// The world a little before the result, from which the trails in its picture are drawn.
+    pub(super) lead_up: Option<World>,
     search: Option<Search>,
     film: Option<Film>,
     next_save: Option<Instant>,
@@ -73,6 +76,7 @@ impl Job {
             last_saved: request.resume.clone(),
             stats: None,
             gif: None,
+            lead_up: None,
             search,
             film: None,
             next_save: None,
@@ -136,6 +140,9 @@ impl Job {
                     continue;
                 }
             }
+            if self.lead_up_due().is_some_and(|due| due <= now) {
+                self.lead_up = Some(self.world.fork()?);
+            }
             if self.next_frame() == Some(now) {
                 self.show_frame(observer)?;
             }
@@ -155,6 +162,7 @@ impl Job {
                 self.save()?;
             }
             let stop = self.search.as_ref().map(Search::next_probe).or(self.next_frame());
+            let stop = stop.into_iter().chain(self.lead_up_due()).min();
             self.advance(stop.unwrap_or(self.position.last), observer)?;
         }
     }
@@ -174,10 +182,13 @@ impl Job {
             stats: self.stats.as_mut().map(Journal::mark).transpose()?,
             gif: gif.map(Journal::mark).transpose()?,
             probes: self.search.as_ref().map_or_else(Vec::new, |search| search.probes().to_vec()),
+            trails: self.film.as_ref().map_or(Ok(self.position.trails.clone()), Film::packed_trails)?,
+            keeps_lead_up: self.lead_up.is_some(),
             ..self.position.clone()
         };
         let saved = Saved { plan: self.plan.kept_in(path), position, follows_links: true };
-        checkpoint::save(path, &self.world, self.search.as_ref().map(Search::start), &saved)?;
+        let start = self.search.as_ref().map(Search::start).or(self.lead_up.as_ref());
+        checkpoint::save(path, &self.world, start, &saved)?;
 
         let own_checkpoint_stands = self.checkpoint.as_deref().is_some_and(|own| own != path);
         self.gif_is_needed = saved.position.gif.is_some() || (self.gif_is_needed && own_checkpoint_stands);
@@ -200,6 +211,15 @@ impl Job {
     fn next_row(&self) -> Option<u64> {
         self.stats.as_ref()?;
         self.position.rows.checked_mul(self.plan.every.get())?.checked_add(self.position.first)
+    }
+
+    fn needs_lead_up(&self) -> bool {
+        self.plan.draws_the_result() && self.plan.style.has_trails(self.world.rule())
+    }
+
+    fn lead_up_due(&self) -> Option<u64> {
+        let is_wanted = self.needs_lead_up() && self.lead_up.is_none() && self.search.is_none();
+        is_wanted.then(|| self.position.last.saturating_sub(trails::LENGTH))
     }
 
     fn next_frame(&self) -> Option<u64> {
@@ -275,7 +295,7 @@ impl Job {
                     observer,
                 )?),
             };
-            film.draw(&self.plan, &self.position, &self.world, self.gif.as_mut(), observer)?;
+            film.draw(&self.plan, &mut self.position, &self.world, self.gif.as_mut(), observer)?;
         }
         self.position.frames += 1;
         if !self.plan.observe_frames {
@@ -294,7 +314,8 @@ impl Job {
     }
 
     fn end_search(&mut self, cycle: Option<Cycle>) -> Result<()> {
-        let second_pass = self.search.take().map(Search::into_start).filter(|_| self.plan.is_filmed());
+        let draws_the_past = self.plan.is_filmed() || self.needs_lead_up();
+        let second_pass = self.search.take().map(Search::into_start).filter(|_| draws_the_past);
         if let Some(Cycle { period, start }) = cycle {
             self.position.period = Some(period);
             self.position.last = start.generation();

@@ -11,6 +11,7 @@ mod claims;
 mod ending;
 mod files;
 mod film;
+mod framing;
 mod identify;
 mod interrupt;
 mod job;
@@ -18,8 +19,11 @@ mod observer;
 mod picture;
 mod plan;
 mod queue;
+#[cfg(feature = "viewer")]
+mod recording;
 mod request;
 mod setup;
+mod still;
 mod style;
 mod sweep;
 mod terms;
@@ -28,9 +32,15 @@ pub use census::{Census, CensusRow, SoupSearch};
 pub(crate) use checkpoint::Checkpoint;
 pub use ending::Outcome;
 pub(crate) use files::PatternSource;
+#[cfg(feature = "viewer")]
+pub(crate) use interrupt::Interruptible;
 pub(crate) use job::Job;
+#[cfg(feature = "viewer")]
+pub(crate) use observer::watching;
 pub use observer::{Notice, Observer};
 pub(crate) use plan::{Output, Plan};
+#[cfg(feature = "viewer")]
+pub(crate) use recording::Recording;
 pub use request::Run;
 pub(crate) use style::{MAX_FPS, Region, SCALES, Style, checked_size};
 pub use sweep::{Sweep, SweepRow};

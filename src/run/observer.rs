@@ -31,7 +31,7 @@ pub trait Observer {
 impl Observer for () {}
 
 /// A watch for a world that goes on from generation `start`, for at most `total` more.
-pub(super) fn watching(observer: &mut dyn Observer, start: u64, total: u64) -> impl FnMut(u64) -> bool {
+pub(crate) fn watching(observer: &mut dyn Observer, start: u64, total: u64) -> impl FnMut(u64) -> bool {
     let mut furthest = 0;
     move |generation| {
         // Replays go back, and proofs look ahead.

@@ -4,9 +4,10 @@ use super::interrupt::Interruptible;
 use super::style::{Style, checked_size};
 use super::terms::Terms;
 use crate::cells::Drawable;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::render::theme::Colour;
-use crate::render::{Camera, Colouring, Theme, png, raster};
+use crate::render::trails::Trails;
+use crate::render::{Camera, Caption, Colouring, Theme, png, raster};
 use crate::rule::Rule;
 use crate::space::{Axis, Joins, Rect, Surface};
 use crate::world::World;
@@ -23,22 +24,37 @@ pub(super) enum Pixels {
     Colours(Vec<Colour>),
 }
 
-/// Draws the same part of a world, the same way, any number of times.
+#[cfg(feature = "viewer")]
+impl Pixels {
+    pub fn into_colours(self, theme: Theme) -> Self {
+        match self {
+            Self::Indices(indices) => Self::Colours(theme.colours_of(&indices)),
+            colours @ Self::Colours(_) => colours,
+        }
+    }
+}
+
+/// Draws pictures of one size and in one style.
 pub(super) struct Illustrator {
-    camera: Camera,
+    pub camera: Camera,
+    /// The camera's size, and any room for the caption.
+    size: [u32; 2],
     surface: Surface,
     theme: Theme,
     colouring: Option<Colouring>,
     grid_lines: bool,
+    allows_trails: bool,
+    caption: Option<Caption>,
 }
 
 impl Illustrator {
     pub fn new(style: &Style, surface: Surface, area: Rect, terms: &Terms) -> Result<Self> {
-        // Copies of the grid are seen only in a region that was chosen to reach past it.
-        let has_region = style.region.is_some();
-        let area = if has_region { area } else { from_edge_to_edge(area, surface) };
-        let surface = if has_region { surface } else { Surface { joins: Joins::Nowhere, ..surface } };
-        let camera = match (style.scale, style.image_size) {
+        // Copies of the grid are seen only by a camera that was told to go past it.
+        let roams = style.region.is_some() || style.follow;
+        let area = if roams { area } else { from_edge_to_edge(area, surface) };
+        let surface = if roams { surface } else { Surface { joins: Joins::Nowhere, ..surface } };
+        let room = style.image_size.map(|size| room_for_cells(size, style)).transpose()?;
+        let camera = match (style.scale, room) {
             (None, Some(size)) => Camera::fitting(area, size),
             (Some(scale), Some(size)) => Camera::centred(area, scale, size),
             (scale, None) => {
@@ -48,7 +64,27 @@ impl Illustrator {
                 Camera::centred(area, scale, checked_size(pixels(area.width), pixels(area.height), terms)?)
             }
         };
-        Ok(Self { camera, surface, theme: style.theme()?, colouring: None, grid_lines: style.grid_lines })
+        Ok(Self { surface, ..Self::through(camera, style, terms)? })
+    }
+
+    /// For the unbounded plane, as this camera sees it.
+    pub fn through(camera: Camera, style: &Style, terms: &Terms) -> Result<Self> {
+        let caption = style.caption()?;
+        let [mut width, mut height] = camera.size();
+        if caption.is_some() {
+            width = if style.image_size.is_some() { width } else { width.max(Caption::LEAST_WIDTH) };
+            height += Caption::height(width);
+        }
+        Ok(Self {
+            camera,
+            size: checked_size(width.into(), height.into(), terms)?,
+            surface: Surface::UNBOUNDED,
+            theme: style.theme()?,
+            colouring: None,
+            grid_lines: style.grid_lines,
+            allows_trails: style.trails,
+            caption,
+        })
     }
 
     /// Tells a rule's states apart.
@@ -56,31 +92,54 @@ impl Illustrator {
         Self { colouring: Colouring::of(rule, self.theme), ..self }
     }
 
-    /// For a single picture of the world as it is now.
-    pub fn of(style: &Style, world: &World, terms: &Terms) -> Result<Self> {
-        let area = match style.fixed_area(world.surface()) {
-            Some(area) => area,
-            None => with_margin(world.bounding_box()?),
-        };
-        Ok(Self::new(style, world.surface(), area, terms)?.for_rule(world.rule()))
+    /// Takes on all that a window can change. The size stays.
+    #[cfg(feature = "viewer")]
+    pub fn show(&mut self, world: &World, camera: Camera, theme: Theme, grid_lines: bool) {
+        self.camera = camera.resized(self.camera.size());
+        self.surface = world.surface();
+        self.theme = theme;
+        self.colouring = Colouring::of(world.rule(), theme);
+        self.grid_lines = grid_lines;
     }
 
     pub fn size(&self) -> [u32; 2] {
-        self.camera.size()
+        self.size
     }
 
     pub fn palette(&self) -> Vec<u8> {
         self.theme.palette().concat()
     }
 
-    pub fn draw(&self, cells: &dyn Drawable) -> Result<Pixels> {
-        let Self { surface, camera, grid_lines, .. } = *self;
-        Ok(match self.colouring {
-            None => Pixels::Indices(raster::draw(cells, surface, &camera, grid_lines)?),
-            Some(colouring) => {
-                Pixels::Colours(raster::draw_states(cells, surface, &camera, grid_lines, colouring)?)
+    /// A picture of the `cells` of `world`, and any trails for the next picture to carry on.
+    pub fn draw(
+        &self,
+        world: &World,
+        cells: &dyn Drawable,
+        earlier: Option<&Trails>,
+    ) -> Result<(Pixels, Option<Trails>)> {
+        let Self { surface, camera, grid_lines, theme, .. } = *self;
+        let mut trails = None;
+        let colours = match self.colouring {
+            Some(colouring) => raster::draw_states(cells, surface, &camera, grid_lines, colouring)?,
+            None if self.allows_trails && theme.shows_heat() => {
+                trails.insert(self.trails(cells, earlier)?).colours(theme)?
             }
-        })
+            None if self.caption.is_some() => theme.colours_of(&self.shades(cells)?),
+            None => return Ok((Pixels::Indices(self.shades(cells)?), None)),
+        };
+        let colours = match &self.caption {
+            Some(caption) => caption.below(&colours, camera.size()[0], self.size, world, theme)?,
+            None => colours,
+        };
+        Ok((Pixels::Colours(colours), trails))
+    }
+
+    pub fn trails(&self, cells: &dyn Drawable, earlier: Option<&Trails>) -> Result<Trails> {
+        Trails::after(earlier, self.camera, &self.shades(cells)?)
+    }
+
+    fn shades(&self, cells: &dyn Drawable) -> Result<Vec<u8>> {
+        raster::draw(cells, self.surface, &self.camera, self.grid_lines)
     }
 
     pub fn save_png(&self, pixels: &Pixels, path: &Path, interrupt: &Interruptible) -> Result<()> {
@@ -92,6 +151,17 @@ impl Illustrator {
             Pixels::Colours(colours) => png::save(path, self.size(), colours.as_flattened(), None, check),
         }
     }
+}
+
+/// What a caption leaves of a picture whose size was given.
+fn room_for_cells([width, height]: [u32; 2], style: &Style) -> Result<[u32; 2]> {
+    let strip = style.caption.as_ref().map_or(0, |_| Caption::height(width));
+    if height <= strip {
+        return Err(Error::input(format_args!(
+            "a picture {height} pixels high has no room for cells above a caption, which takes {strip}"
+        )));
+    }
+    Ok([width, height - strip])
 }
 
 /// The live cells and a little of the emptiness around them.
@@ -114,24 +184,5 @@ fn default_scale(area: Rect) -> f64 {
     match area.width.max(area.height) {
         side @ ..=DEFAULT_SIDE => (DEFAULT_SIDE / side).min(DEFAULT_SCALE) as f64,
         side => (side.div_ceil(DEFAULT_SIDE).next_power_of_two() as f64).recip(),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn size_of_picture(suffix: &str) -> [u32; 2] {
-        let pattern = format!("x = 3, y = 1, rule = B3/S23:{suffix}\n3o!").parse().unwrap();
-        let world = World::builder().pattern(pattern).build().unwrap();
-        let style = Style { scale: Some(1.0), ..Style::DEFAULT };
-        Illustrator::of(&style, &world, &Terms::LIBRARY).unwrap().size()
-    }
-
-    #[test]
-    fn a_picture_shows_all_of_every_side_that_has_an_end() {
-        assert_eq!(size_of_picture("K30*,20"), [30, 20]);
-        assert_eq!(size_of_picture("T0,20"), [7, 20]);
-        assert_eq!(size_of_picture("P30,0"), [30, 5]);
     }
 }

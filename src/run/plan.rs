@@ -48,6 +48,12 @@ pub(super) struct Position {
     pub frames: u64,
     pub region: Option<Region>,
     pub gif: Option<Mark>,
+    /// The last frame's trails, deflated and in base 64.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trails: Option<String>,
+    /// Whether the checkpoint's second set of cells is where the result's trails begin, and not a search's start.
+    #[serde(default)]
+    pub keeps_lead_up: bool,
     /// The names of statistics or a GIF that could not be written, and that the run went on without.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub abandoned: Vec<String>,
@@ -147,7 +153,11 @@ impl Plan {
 
     /// Whether any picture is drawn, of the result or along the way.
     pub fn draws(&self) -> bool {
-        self.draws_frames() || self.outputs().any(|output| matches!(output, Output::Png(_)))
+        self.draws_frames() || self.draws_the_result()
+    }
+
+    pub fn draws_the_result(&self) -> bool {
+        self.outputs().any(|output| matches!(output, Output::Png(_)))
     }
 
     /// Whether the result is written as cells, and not only drawn.

@@ -146,6 +146,18 @@ impl Run {
         self
     }
 
+    /// Has the camera of a GIF or of frames move with the live cells, across the joins too.
+    pub fn follow(mut self, follow: bool) -> Self {
+        self.style.follow = follow;
+        self
+    }
+
+    /// A line below each picture. `{generation}`, `{population}` and `{rule}` stand for those of the world.
+    pub fn caption(mut self, text: &str) -> Self {
+        self.style.caption = Some(text.to_owned());
+        self
+    }
+
     /// A GIF's frames a second, from 1 to 50, which are otherwise 10.
     pub fn fps(mut self, fps: u8) -> Self {
         self.style.fps = Some(fps);

@@ -116,6 +116,7 @@ impl Run {
             plan.outputs = self.outputs.iter().cloned().map(Place).collect();
         }
         let terms = self.terms;
+        let their_style = Style { trails: self.style.trails, ..plan.style.clone() };
         let conflicts = [
             (terms.generations, self.generations.is_some_and(|generations| generations != plan.generations)),
             (terms.every, self.every.is_some_and(|every| every != plan.every.get())),
@@ -124,7 +125,7 @@ impl Run {
             (terms.frames, self.frames.is_some() && plan.frames.is_none()),
             (terms.output, had_gif != plan.gif().is_some()),
             ("observing frames", self.observe_frames && !plan.observe_frames),
-            ("the style of the pictures", self.style != Style::DEFAULT && self.style != plan.style),
+            ("the style of the pictures", self.style != Style::DEFAULT && self.style != their_style),
         ];
         if let Some((setting, _)) = conflicts.into_iter().find(|&(_, conflicts)| conflicts) {
             return Err(Error::input(format_args!(
@@ -201,7 +202,8 @@ impl Setup {
             None => self.begin(builder, observer)?,
         };
         let surface = job.world.surface();
-        if let Some(area) = job.plan.style.fixed_area(surface).filter(|_| job.plan.draws()) {
+        let shows_all = job.plan.draws_the_result() || job.plan.draws_frames() && !job.plan.style.follow;
+        if let Some(area) = job.plan.style.fixed_area(surface).filter(|_| shows_all) {
             // A picture that is too large is refused now.
             Illustrator::new(&job.plan.style, surface, area, job.terms)?;
         }
@@ -233,13 +235,10 @@ impl Setup {
         let builder = WorldBuilder { engine, ..WorldBuilder::default() };
         let world = builder.clone().pattern(cells).build()?;
         let probes = std::mem::take(&mut position.probes);
-        let search = match file.start()? {
-            Some(start) => {
-                let start = builder.pattern(start.with_all_states()?).build()?;
-                Some(Search::resume(start, probes, &world, position.last)?)
-            }
-            None => None,
-        };
+        let start = file.start()?.map(|start| builder.pattern(start.with_all_states()?).build());
+        let mut start = start.transpose()?;
+        let lead_up = start.take_if(|_| position.keeps_lead_up);
+        let search = start.map(|start| Search::resume(start, probes, &world, position.last)).transpose()?;
         let names: Vec<_> = plan.outputs.iter().map(|place| place.0.to_string_lossy()).collect();
         let targets = (!names.is_empty()).then(|| format!(", for {}", names.join(" and ")));
         observer.notice(&Notice::Status(format!(
@@ -253,6 +252,8 @@ impl Setup {
                 "{name} could not be written, and this run will not finish it"
             )));
         }
-        Ok(Job::new(&self.request, plan, position, world, search, self.checkpoint, self.claims))
+        let mut job = Job::new(&self.request, plan, position, world, search, self.checkpoint, self.claims);
+        job.lead_up = lead_up;
+        Ok(job)
     }
 }

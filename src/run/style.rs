@@ -2,9 +2,10 @@
 
 use super::terms::Terms;
 use crate::error::{Error, Result};
-use crate::render::Theme;
+use crate::render::{Caption, Theme};
+use crate::rule::Rule;
 use crate::space::{Rect, Size, Surface};
-use crate::units::parse_count;
+use crate::units::{parse_coordinate, parse_count};
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
@@ -25,11 +26,27 @@ pub(crate) struct Style {
     pub theme: Option<String>,
     pub grid_lines: bool,
     pub fps: Option<u8>,
+    #[serde(default)]
+    pub follow: bool,
+    #[serde(default)]
+    pub caption: Option<String>,
+    /// Whether a theme that has trails draws them. A film that was begun without them goes on so.
+    #[serde(default)]
+    pub trails: bool,
 }
 
 impl Style {
-    pub const DEFAULT: Self =
-        Self { scale: None, image_size: None, region: None, theme: None, grid_lines: false, fps: None };
+    pub const DEFAULT: Self = Self {
+        scale: None,
+        image_size: None,
+        region: None,
+        theme: None,
+        grid_lines: false,
+        fps: None,
+        follow: false,
+        caption: None,
+        trails: true,
+    };
 
     /// Refuses a value that is out of range.
     pub(super) fn check(&self, terms: &Terms) -> Result<()> {
@@ -45,7 +62,20 @@ impl Style {
         if !(1..=MAX_FPS).contains(&self.fps()) {
             return Err(Error::input(format_args!("frames a second are from 1 to {MAX_FPS}")));
         }
+        if self.follow && self.region.is_some() {
+            return Err(Error::input("a camera that follows the pattern cannot also keep to a region"));
+        }
+        self.caption()?;
         self.theme().map(drop)
+    }
+
+    pub(super) fn caption(&self) -> Result<Option<Caption>> {
+        self.caption.as_deref().map(Caption::new).transpose()
+    }
+
+    /// Whether pictures under this rule depend on the generations before them.
+    pub(super) fn has_trails(&self, rule: Rule) -> bool {
+        self.trails && rule.states() == 2 && self.theme().is_ok_and(Theme::shows_heat)
     }
 
     /// The cells to show, unless that depends on where they live.
@@ -100,14 +130,13 @@ impl FromStr for Region {
                 "'{text}' is not a corner and a size such as -50,-30,100,60"
             )));
         };
-        Self::checked(Rect::new(coordinate(x)?, coordinate(y)?, parse_count(width)?, parse_count(height)?))
+        Self::checked(Rect::new(
+            parse_coordinate(x)?,
+            parse_coordinate(y)?,
+            parse_count(width)?,
+            parse_count(height)?,
+        ))
     }
-}
-
-/// One that is too large for an `i64` stays too large for a region.
-fn coordinate(text: &str) -> Result<i64> {
-    let (sign, digits) = text.strip_prefix('-').map_or((1, text), |digits| (-1, digits));
-    Ok(sign * i64::try_from(parse_count(digits)?).unwrap_or(i64::MAX))
 }
 
 impl TryFrom<String> for Region {

@@ -141,6 +141,11 @@ impl Rect {
         )
     }
 
+    /// The cell in the middle, or the one after it.
+    pub(crate) fn middle(self) -> (i64, i64) {
+        (self.x + (self.width / 2) as i64, self.y + (self.height / 2) as i64)
+    }
+
     /// Every cell, row by row.
     pub(crate) fn positions(self) -> impl Iterator<Item = (i64, i64)> {
         (self.y..self.bottom()).flat_map(move |y| (self.x..self.right()).map(move |x| (x, y)))

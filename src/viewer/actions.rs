@@ -1,6 +1,9 @@
 //! Everything that a key or a menu can ask for. The menus, the help and the keyboard all read one table.
 
+use super::folder::Direction;
 use super::session::Turn;
+use crate::render::Theme;
+use Chord::{Alt, Command, CommandShift, Plain, Shift, Typed};
 use egui::{Key, Modifiers};
 use std::fmt;
 
@@ -11,6 +14,23 @@ pub(super) enum Tool {
     Move,
 }
 
+/// Of the side panel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Page {
+    About,
+    Identity,
+    Census,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Submenu {
+    Recent,
+    Tabs,
+    Selection,
+    Go,
+    Themes,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Action {
     New,
@@ -18,12 +38,20 @@ pub(super) enum Action {
     Clear,
     Patterns,
     Rule,
+    Grid,
     Engine,
     OtherEngine,
     Open,
+    OpenRecent(usize),
+    OpenClipboard,
+    Leaf(Direction),
+    NewTab,
+    TurnTab(Direction),
+    CloseTab,
     Save,
     SaveAs,
     Screenshot,
+    Record,
     Quit,
 
     Undo,
@@ -31,9 +59,17 @@ pub(super) enum Action {
     Cut,
     Copy,
     Paste,
+    NextBlend,
     SelectAll,
+    Shrink,
+    Deselect,
     Erase,
+    EraseOutside,
     Fill,
+    FillWith,
+    AdvanceInside,
+    AdvanceOutside,
+    Shift([i8; 2]),
     Turn(Turn),
     Use(Tool),
     NextState,
@@ -44,31 +80,41 @@ pub(super) enum Action {
     NextStep,
     StepBack,
     GoTo,
+    SetGeneration,
     Reset,
     Faster,
     Slower,
     Cancel,
 
+    Show(Page),
     ZoomIn,
     ZoomOut,
     OnePixel,
     Fit,
     FitGrid,
     Follow,
+    GoToCell,
+    Visit(Direction),
     Scroll([i8; 2]),
     GridLines,
     Minimap,
     Plot,
     NextTheme,
+    SetTheme(Theme),
     FullScreen,
     Help,
+
+    /// By its place in the bar.
+    OpenMenu(usize),
+    Enter(Submenu),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Chord {
     Plain(Key),
     Shift(Key),
-    /// With Ctrl, or Cmd on macOS.
+    Alt(Key),
+    /// With Ctrl, or on macOS with Cmd too.
     Command(Key),
     CommandShift(Key),
     /// Whatever keys type this character, which differ from one keyboard to the next.
@@ -77,7 +123,8 @@ pub(super) enum Chord {
 
 impl Chord {
     pub fn of(key: Key, modifiers: Modifiers) -> Option<Self> {
-        match (modifiers.command, modifiers.shift) {
+        match (modifiers.command || modifiers.ctrl, modifiers.shift) {
+            (false, false) if modifiers.alt => Some(Self::Alt(key)),
             _ if modifiers.alt => None,
             (false, false) => Some(Self::Plain(key)),
             (false, true) => Some(Self::Shift(key)),
@@ -93,10 +140,13 @@ impl Chord {
 
 impl fmt::Display for Chord {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let command = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };
+        // macOS keeps Cmd+Space and Cmd+Tab for itself.
+        let is_reserved = matches!(self, Command(Key::Space | Key::Tab) | CommandShift(Key::Tab));
+        let command = if cfg!(target_os = "macos") && !is_reserved { "Cmd" } else { "Ctrl" };
         match self {
             Self::Plain(key) => f.write_str(key.name()),
             Self::Shift(key) => write!(f, "Shift+{}", key.name()),
+            Self::Alt(key) => write!(f, "Alt+{}", key.name()),
             Self::Command(key) => write!(f, "{command}+{}", key.name()),
             Self::CommandShift(key) => write!(f, "{command}+Shift+{}", key.name()),
             Self::Typed(character) => write!(f, "{character}"),
@@ -107,109 +157,205 @@ impl fmt::Display for Chord {
 /// An action, its name, and its keys with the main one first.
 pub(super) type Binding = (Action, &'static str, &'static [Chord]);
 
-/// Each menu's name, and its groups of entries.
-pub(super) const MENUS: [(&str, &[&[Binding]]); 4] = {
-    use Chord::{Command, CommandShift, Plain, Shift, Typed};
-    let world: &[&[Binding]] = &[
-        &[
-            (Action::New, "New…", &[Command(Key::N)]),
-            (Action::Reseed, "Another soup", &[Plain(Key::R)]),
-            (Action::Patterns, "Patterns…", &[Plain(Key::P)]),
-            (Action::Clear, "Clear", &[Command(Key::Delete), Command(Key::Backspace)]),
-        ],
-        &[
-            (Action::Rule, "Rule…", &[Plain(Key::U)]),
-            (Action::Engine, "Engine…", &[Plain(Key::E)]),
-            (Action::OtherEngine, "Switch gpu and cpu", &[Shift(Key::E)]),
-        ],
-        &[
-            (Action::Open, "Open…", &[Command(Key::O)]),
-            (Action::Save, "Save", &[Command(Key::S)]),
-            (Action::SaveAs, "Save as…", &[CommandShift(Key::S)]),
-            (Action::Screenshot, "Screenshot…", &[Plain(Key::F12)]),
-        ],
-        &[(Action::Quit, "Quit", &[Command(Key::Q)])],
-    ];
-    let edit: &[&[Binding]] = &[
-        &[
-            (Action::Undo, "Undo", &[Command(Key::Z), Plain(Key::Z)]),
-            (Action::Redo, "Redo", &[CommandShift(Key::Z), Command(Key::Y), Shift(Key::Z)]),
-        ],
-        &[
-            (Action::Cut, "Cut", &[Command(Key::X)]),
-            (Action::Copy, "Copy", &[Command(Key::C)]),
-            (Action::Paste, "Paste", &[Command(Key::V), Plain(Key::V)]),
-            (Action::SelectAll, "Select all", &[Command(Key::A), Plain(Key::A)]),
-        ],
-        &[
-            (Action::Erase, "Erase selection", &[Plain(Key::Delete), Plain(Key::Backspace)]),
-            (Action::Fill, "Fill at random", &[Command(Key::Num5)]),
-            (Action::Turn(Turn::Clockwise), "Rotate right", &[Typed('>')]),
-            (Action::Turn(Turn::Anticlockwise), "Rotate left", &[Typed('<')]),
-            (Action::Turn(Turn::LeftRight), "Flip left to right", &[Plain(Key::X)]),
-            (Action::Turn(Turn::TopBottom), "Flip top to bottom", &[Plain(Key::Y)]),
-        ],
-        &[
-            (Action::Use(Tool::Draw), "Draw", &[Plain(Key::D), Plain(Key::F2)]),
-            (Action::Use(Tool::Select), "Select", &[Plain(Key::S), Plain(Key::F4)]),
-            (Action::Use(Tool::Move), "Move", &[Plain(Key::H), Plain(Key::F5)]),
-            (Action::NextState, "Draw the next state", &[Typed('.')]),
-            (Action::PreviousState, "Draw the previous state", &[Typed(',')]),
-        ],
-    ];
-    let control: &[&[Binding]] = &[
-        &[
-            (Action::RunOrStop, "Run or pause", &[Plain(Key::Enter)]),
-            (Action::NextGeneration, "Next generation", &[Plain(Key::Space)]),
-            (Action::NextStep, "Next step", &[Plain(Key::Tab)]),
-            (Action::StepBack, "Step back", &[Plain(Key::B), Shift(Key::Space)]),
-            (Action::GoTo, "Go to generation…", &[Plain(Key::G)]),
-            (Action::Reset, "Reset", &[Command(Key::R)]),
-        ],
-        &[
-            (Action::Faster, "Faster", &[Typed('+'), Typed('=')]),
-            (Action::Slower, "Slower", &[Typed('-'), Typed('_')]),
-        ],
-        &[(Action::Cancel, "Cancel, stop or deselect", &[Plain(Key::Escape)])],
-    ];
-    let view: &[&[Binding]] = &[
-        &[
-            (Action::ZoomIn, "Zoom in", &[Typed(']')]),
-            (Action::ZoomOut, "Zoom out", &[Typed('[')]),
-            (Action::OnePixel, "One pixel a cell", &[Typed('1')]),
-            (Action::Fit, "Fit the pattern", &[Plain(Key::F)]),
-            (Action::FitGrid, "Fit the grid", &[Shift(Key::F)]),
-            (Action::Follow, "Follow the pattern", &[Plain(Key::T)]),
-        ],
-        &[
-            (Action::Scroll([-1, 0]), "Scroll left", &[Plain(Key::ArrowLeft)]),
-            (Action::Scroll([1, 0]), "Scroll right", &[Plain(Key::ArrowRight)]),
-            (Action::Scroll([0, -1]), "Scroll up", &[Plain(Key::ArrowUp)]),
-            (Action::Scroll([0, 1]), "Scroll down", &[Plain(Key::ArrowDown)]),
-        ],
-        &[
-            (Action::GridLines, "Grid lines", &[Plain(Key::L)]),
-            (Action::Minimap, "Minimap", &[Plain(Key::M)]),
-            (Action::Plot, "Population plot", &[Plain(Key::O)]),
-            (Action::NextTheme, "Next theme", &[Plain(Key::C)]),
-            (Action::FullScreen, "Full screen", &[Plain(Key::F11)]),
-        ],
-        &[(Action::Help, "Keys", &[Typed('?'), Plain(Key::F1)])],
-    ];
-    [("World", world), ("Edit", edit), ("Control", control), ("View", view)]
-};
+/// A list of groups of entries.
+pub(super) type Menu = &'static [&'static [Binding]];
+
+const WORLD: Menu = &[
+    &[
+        (Action::New, "New…", &[Command(Key::N)]),
+        (Action::Reseed, "Another soup", &[Plain(Key::R)]),
+        (Action::Patterns, "Patterns…", &[Plain(Key::P)]),
+        (Action::Clear, "Clear", &[Command(Key::Delete), Command(Key::Backspace)]),
+    ],
+    &[
+        (Action::Rule, "Rule…", &[Plain(Key::U)]),
+        (Action::Grid, "Grid…", &[Shift(Key::U)]),
+        (Action::Engine, "Engine…", &[Plain(Key::E)]),
+        (Action::OtherEngine, "Switch gpu and cpu", &[Shift(Key::E)]),
+    ],
+    &[
+        (Action::Open, "Open…", &[Command(Key::O)]),
+        (Action::Enter(Submenu::Recent), "Open recent", &[]),
+        (Action::OpenClipboard, "Open the clipboard", &[CommandShift(Key::O)]),
+        (Action::Leaf(Direction::Next), "Next in the folder", &[Plain(Key::PageDown)]),
+        (Action::Leaf(Direction::Previous), "Previous in the folder", &[Plain(Key::PageUp)]),
+        (Action::Enter(Submenu::Tabs), "Tabs", &[]),
+    ],
+    &[
+        (Action::Save, "Save", &[Command(Key::S)]),
+        (Action::SaveAs, "Save as…", &[CommandShift(Key::S)]),
+        (Action::Screenshot, "Screenshot…", &[Plain(Key::F12)]),
+        (Action::Record, "Record a GIF…", &[Shift(Key::F12)]),
+    ],
+    &[(Action::Quit, "Quit", &[Command(Key::Q)])],
+];
+
+const TABS: Menu = &[&[
+    (Action::NewTab, "New tab", &[Command(Key::T)]),
+    (Action::TurnTab(Direction::Next), "Next tab", &[Command(Key::Tab)]),
+    (Action::TurnTab(Direction::Previous), "Previous tab", &[CommandShift(Key::Tab)]),
+    (Action::CloseTab, "Close the tab", &[Command(Key::W)]),
+]];
+
+const EDIT: Menu = &[
+    &[
+        (Action::Undo, "Undo", &[Command(Key::Z), Plain(Key::Z)]),
+        (Action::Redo, "Redo", &[CommandShift(Key::Z), Command(Key::Y), Shift(Key::Z)]),
+    ],
+    &[
+        (Action::Cut, "Cut", &[Command(Key::X)]),
+        (Action::Copy, "Copy", &[Command(Key::C)]),
+        (Action::Paste, "Paste", &[Command(Key::V), Plain(Key::V)]),
+        (Action::NextBlend, "Next way to paste", &[Shift(Key::M)]),
+    ],
+    &[
+        (Action::SelectAll, "Select all", &[Command(Key::A), Plain(Key::A)]),
+        (Action::Enter(Submenu::Selection), "Selection", &[]),
+        (Action::Turn(Turn::Clockwise), "Rotate right", &[Typed('>')]),
+        (Action::Turn(Turn::Anticlockwise), "Rotate left", &[Typed('<')]),
+        (Action::Turn(Turn::LeftRight), "Flip left to right", &[Plain(Key::X)]),
+        (Action::Turn(Turn::TopBottom), "Flip top to bottom", &[Plain(Key::Y)]),
+    ],
+    &[
+        (Action::Use(Tool::Draw), "Draw", &[Plain(Key::D), Plain(Key::F2)]),
+        (Action::Use(Tool::Select), "Select", &[Plain(Key::S), Plain(Key::F4)]),
+        (Action::Use(Tool::Move), "Move", &[Plain(Key::H), Plain(Key::F5)]),
+        (Action::NextState, "Draw the next state", &[Typed('.')]),
+        (Action::PreviousState, "Draw the previous state", &[Typed(',')]),
+    ],
+];
+
+const SELECTION: Menu = &[
+    &[
+        (Action::Shrink, "Shrink to its cells", &[Shift(Key::S)]),
+        (Action::Deselect, "Deselect", &[Plain(Key::K), Command(Key::K)]),
+    ],
+    &[
+        (Action::Erase, "Erase it", &[Plain(Key::Delete), Plain(Key::Backspace)]),
+        (Action::EraseOutside, "Erase the rest", &[Shift(Key::Delete), Shift(Key::Backspace)]),
+        (Action::Fill, "Fill at random", &[Command(Key::Num5)]),
+        (Action::FillWith, "Symmetric fill…", &[CommandShift(Key::Num5)]),
+    ],
+    &[
+        (Action::AdvanceInside, "Advance it", &[Command(Key::Space)]),
+        (Action::AdvanceOutside, "Advance the rest", &[Shift(Key::Space)]),
+    ],
+    &[
+        (Action::Shift([-1, 0]), "Move it left", &[Command(Key::ArrowLeft)]),
+        (Action::Shift([1, 0]), "Move it right", &[Command(Key::ArrowRight)]),
+        (Action::Shift([0, -1]), "Move it up", &[Command(Key::ArrowUp)]),
+        (Action::Shift([0, 1]), "Move it down", &[Command(Key::ArrowDown)]),
+    ],
+];
+
+const CONTROL: Menu = &[
+    &[
+        (Action::RunOrStop, "Run or pause", &[Plain(Key::Enter)]),
+        (Action::NextGeneration, "Next generation", &[Plain(Key::Space)]),
+        (Action::NextStep, "Next step", &[Plain(Key::Tab)]),
+        (Action::StepBack, "Step back", &[Plain(Key::B)]),
+        (Action::GoTo, "Go to generation…", &[Plain(Key::G)]),
+        (Action::SetGeneration, "Set the generation…", &[Shift(Key::G)]),
+        (Action::Reset, "Reset", &[Command(Key::R)]),
+    ],
+    &[
+        (Action::Faster, "Faster", &[Typed('+'), Typed('=')]),
+        (Action::Slower, "Slower", &[Typed('-'), Typed('_')]),
+    ],
+    &[(Action::Cancel, "Cancel, stop or deselect", &[Plain(Key::Escape)])],
+];
+
+const VIEW: Menu = &[
+    &[
+        (Action::Show(Page::About), "About the pattern", &[Plain(Key::I), Command(Key::I)]),
+        (Action::Show(Page::Identity), "Identify", &[Shift(Key::I), Plain(Key::F6)]),
+        (Action::Show(Page::Census), "Census", &[Shift(Key::C), Plain(Key::F7)]),
+    ],
+    &[
+        (Action::ZoomIn, "Zoom in", &[Typed(']')]),
+        (Action::ZoomOut, "Zoom out", &[Typed('[')]),
+        (Action::OnePixel, "One pixel a cell", &[Typed('1')]),
+        (Action::Fit, "Fit the pattern", &[Plain(Key::F)]),
+        (Action::FitGrid, "Fit the selection or grid", &[Shift(Key::F)]),
+        (Action::Follow, "Follow", &[Plain(Key::T)]),
+        (Action::Enter(Submenu::Go), "Go", &[]),
+    ],
+    &[
+        (Action::GridLines, "Grid lines", &[Plain(Key::L)]),
+        (Action::Minimap, "Minimap", &[Plain(Key::M)]),
+        (Action::Plot, "Population plot", &[Plain(Key::O)]),
+        (Action::NextTheme, "Next theme", &[Plain(Key::C)]),
+        (Action::Enter(Submenu::Themes), "Theme", &[]),
+        (Action::FullScreen, "Full screen", &[Plain(Key::F11)]),
+    ],
+    &[(Action::Help, "Keys", &[Typed('?'), Plain(Key::F1)])],
+];
+
+const GO: Menu = &[
+    &[
+        (Action::GoToCell, "To a cell…", &[Plain(Key::J)]),
+        (Action::Visit(Direction::Next), "To the next object", &[Plain(Key::N)]),
+        (Action::Visit(Direction::Previous), "To the previous object", &[Shift(Key::N)]),
+    ],
+    &[
+        (Action::Scroll([-1, 0]), "Left", &[Plain(Key::ArrowLeft)]),
+        (Action::Scroll([1, 0]), "Right", &[Plain(Key::ArrowRight)]),
+        (Action::Scroll([0, -1]), "Up", &[Plain(Key::ArrowUp)]),
+        (Action::Scroll([0, 1]), "Down", &[Plain(Key::ArrowDown)]),
+    ],
+];
+
+/// The keys that open the menus themselves.
+const MENU_KEYS: Menu = &[&[
+    (Action::OpenMenu(0), "World", &[Alt(Key::W), Plain(Key::F10)]),
+    (Action::OpenMenu(1), "Edit", &[Alt(Key::E)]),
+    (Action::OpenMenu(2), "Control", &[Alt(Key::C)]),
+    (Action::OpenMenu(3), "View", &[Alt(Key::V)]),
+]];
+
+pub(super) const MENU_BAR: [(&str, Menu); 4] =
+    [("World", WORLD), ("Edit", EDIT), ("Control", CONTROL), ("View", VIEW)];
+
+/// Every key is in one of these.
+pub(super) const SECTIONS: [(&str, Menu); 8] = [
+    ("World", WORLD),
+    ("Edit", EDIT),
+    ("Control", CONTROL),
+    ("View", VIEW),
+    ("Selection", SELECTION),
+    ("Go", GO),
+    ("Tabs", TABS),
+    ("Menus", MENU_KEYS),
+];
+
+impl Submenu {
+    /// The recent files and the themes are not in the table.
+    pub fn entries(self) -> Menu {
+        match self {
+            Self::Tabs => TABS,
+            Self::Selection => SELECTION,
+            Self::Go => GO,
+            Self::Recent | Self::Themes => &[],
+        }
+    }
+}
 
 pub(super) fn bindings() -> impl Iterator<Item = &'static Binding> {
-    MENUS.into_iter().flat_map(|(_, groups)| groups).copied().flatten()
+    SECTIONS.into_iter().flat_map(|(_, groups)| groups).copied().flatten()
 }
 
 impl Action {
     /// Its name and its main key, for a tooltip.
     pub fn hint(self) -> String {
-        let binding = bindings().find(|(action, ..)| *action == self);
-        binding
-            .map(|(_, name, chords)| format!("{} ({})", name.trim_end_matches('…'), chords[0]))
-            .unwrap_or_default()
+        let hint = |(_, name, chords): &Binding| {
+            Some(format!("{} ({})", name.trim_end_matches('…'), chords.first()?))
+        };
+        bindings().find(|(action, ..)| *action == self).and_then(hint).unwrap_or_default()
+    }
+
+    pub fn needs_a_selection(self) -> bool {
+        let is_in_its_menu = SELECTION.iter().copied().flatten().any(|&(action, ..)| action == self);
+        is_in_its_menu || matches!(self, Self::Cut | Self::Copy | Self::Turn(_))
     }
 }
 

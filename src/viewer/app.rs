@@ -1,17 +1,21 @@
 //! One frame: news from the worker, then input, then the panels, then what to ask for next.
 
-use super::Launch;
 use super::actions::{Action, Chord};
-use super::controller::{Button, Controller, Request};
+use super::controller::{Button, Controller, Followed, Request};
+use super::desk::DeskEvent;
+use super::folder::Filter;
 use super::keyboard::Press;
+use super::launch::Start;
+use super::menu::OpenMenu;
 use super::screen::Scene;
-use super::session::{Command, Departure, Event, Severity};
+use super::session::{Command, Departure, Event, Severity, Source};
+use super::settings::SettingsFile;
 use super::ui::{Dialog, Interface, Purpose};
-use super::worker::{View, Worker};
+use super::worker::{Map, View, Worker};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::render::Camera;
-use crate::render::device::{Field, Look, Painter, Pane};
+use crate::render::device::{Emphasis, Field, Look, Painter, Pane};
 use egui::epaint::textures::TexturesDelta;
 use egui::{Key, MouseWheelUnit, PointerButton, ViewportId};
 use std::collections::VecDeque;
@@ -21,6 +25,10 @@ use winit::window::Window;
 
 /// How often to look at a command that is taking long.
 const TASK_POLL: Duration = Duration::from_millis(200);
+/// Settings that change within this time are saved together.
+const SETTINGS_DELAY: Duration = Duration::from_millis(700);
+/// A frame that comes later than this moves things no further.
+const LONGEST_FRAME: Duration = Duration::from_millis(250);
 const DOUBLE_CLICK: Duration = Duration::from_millis(500);
 /// A trackpad's travel, in points, for one doubling of the zoom.
 const POINTS_TO_DOUBLE: f32 = 160.0;
@@ -35,6 +43,8 @@ pub(super) struct App {
     pub toggles_full_screen: bool,
     gpu: Arc<Gpu>,
     interface: Interface,
+    settings_file: Option<SettingsFile>,
+    saves_settings_at: Option<Instant>,
     /// Input that must wait for a dialog to open or close, or for the worker to answer.
     backlog: VecDeque<egui::Event>,
     awaits_answer: bool,
@@ -42,7 +52,7 @@ pub(super) struct App {
     press_in_dialog: Option<(Instant, egui::Pos2)>,
     view: Option<View>,
     field: Option<Field>,
-    overview: Option<Field>,
+    overview: Option<Map>,
     /// The last frame of a glide that is not over.
     gliding: Option<Instant>,
     /// What the scene depends on, besides its fields and `shapes`.
@@ -63,13 +73,14 @@ impl Drop for Textures {
 
 impl App {
     pub fn new(
-        launch: Launch,
+        start: Start,
         window: &Window,
         gpu: Arc<Gpu>,
         wake: impl Fn() + Clone + Send + Sync + 'static,
     ) -> Result<Self> {
-        let theme = launch.theme;
-        let (worker, status) = Worker::start(launch, gpu.clone(), wake.clone())?;
+        let (worker, situation) = Worker::start(start.opening, gpu.clone(), wake.clone())?;
+        let mut interface = Interface::new(&gpu);
+        start.warning.iter().for_each(|warning| interface.notify(Severity::Warning, warning));
         let context = egui::Context::default();
         let this_thread = std::thread::current().id();
         // What this thread asks for comes back in the frame's output.
@@ -82,13 +93,15 @@ impl App {
         let most = gpu.device.limits().max_texture_dimension_2d as usize;
         Ok(Self {
             worker,
-            controller: Controller::new(status, theme, window.inner_size().into()),
+            controller: Controller::new(situation, start.settings, window.inner_size().into()),
             input: egui_winit::State::new(context, ViewportId::ROOT, window, Some(scale), None, Some(most)),
             has_quit: false,
             needs_drawing: true,
             framing: None,
             toggles_full_screen: false,
-            interface: Interface::new(&gpu),
+            interface,
+            settings_file: start.settings_file,
+            saves_settings_at: None,
             gpu,
             backlog: VecDeque::new(),
             awaits_answer: false,
@@ -130,11 +143,12 @@ impl App {
         let mut input = self.input.take_egui_input(window);
         self.backlog.extend(input.events.drain(..));
         if let Some(file) = input.dropped_files.last() {
+            self.controller.filter = Filter::default();
             self.controller.send(Command::Leave(Departure::Open(file.path().to_owned())));
         }
         input.events = self.route_input();
-        let since = self.gliding.map_or(Duration::from_millis(16), |last| last.elapsed());
-        self.gliding = self.controller.navigator.glide(since.as_secs_f64()).then(Instant::now);
+        let since = self.gliding.map_or(Duration::from_millis(16), |last| last.elapsed().min(LONGEST_FRAME));
+        self.gliding = self.controller.glide(since.as_secs_f64()).then(Instant::now);
 
         let context = self.input.egui_ctx().clone();
         let task = self.worker.task();
@@ -142,7 +156,7 @@ impl App {
         self.input.handle_platform_output(window, output.platform_output);
         self.input.set_clipboard_shortcuts(self.interface.has_dialog());
         let minimap = self.interface.minimap.map(|(camera, _)| camera);
-        let framing = (self.controller.navigator.camera, self.controller.look, minimap);
+        let framing = (self.controller.navigator.camera, self.controller.look(), minimap);
         self.needs_drawing |= self.framing.replace(framing) != Some(framing)
             || self.shapes != output.shapes
             || !output.textures_delta.is_empty();
@@ -154,19 +168,23 @@ impl App {
             self.request_view();
         }
 
+        let settings_wait = self.save_settings_when_due();
         let has_input = !self.backlog.is_empty() && !self.awaits_answer;
         Ok(if !laid_out || acted || has_input || self.gliding.is_some() {
             Duration::ZERO
         } else {
-            let wanted =
-                output.viewport_output.get(&ViewportId::ROOT).map_or(Duration::MAX, |it| it.repaint_delay);
+            let wanted = output
+                .viewport_output
+                .get(&ViewportId::ROOT)
+                .map_or(Duration::MAX, |it| it.repaint_delay)
+                .min(settings_wait);
             if self.worker.is_caught_up() { wanted } else { wanted.min(TASK_POLL) }
         })
     }
 
     pub fn scene(&mut self) -> (Scene<'_>, &mut TexturesDelta) {
         let context = self.input.egui_ctx();
-        let look = self.controller.look;
+        let look = self.controller.look();
         let pixels_per_point = context.pixels_per_point();
         let camera = self.controller.navigator.camera;
         let cells = self.field.as_ref().map(|field| Pane {
@@ -175,8 +193,12 @@ impl App {
             look,
             corner: self.interface.canvas.corner,
         });
-        let minimap = self.overview.as_ref().zip(self.interface.minimap).map(|(field, (camera, corner))| {
-            Pane { field, camera, corner, look: Look { grid_lines: false, seams: false, ..look } }
+        let minimap = self.overview.as_ref().zip(self.interface.minimap).map(|(map, (camera, corner))| {
+            let emphasis =
+                Emphasis::suiting(self.controller.status().census.population, camera.view(), &camera);
+            let look =
+                Look { grid_lines: false, seams: false, activity: map.shows_activity, emphasis, ..look };
+            Pane { field: &map.field, camera, corner, look }
         });
         let scene = Scene {
             background: look.theme.background(),
@@ -194,38 +216,80 @@ impl App {
         self.field = news.field.or(self.field.take());
         self.overview = news.overview.or(self.overview.take());
         self.controller.probed = news.probed.or(self.controller.probed);
-        if let Some(status) = news.status {
-            self.controller.receive(status);
+        if let Some(situation) = news.situation {
+            self.controller.receive(situation);
         }
-        if self.controller.follows
-            && let Some(camera) = news.followed
-            && let Some(view) = &mut self.view
-        {
-            view.camera = camera;
-            let navigator = &mut self.controller.navigator;
-            navigator.jump(camera.resized(navigator.camera.size()));
+        if let Some(camera) = news.followed {
+            self.keep_up_with(camera);
         }
+        news.verdicts.into_iter().for_each(|verdict| self.interface.hear(verdict));
         for event in news.events {
-            match self.controller.observe(event) {
-                Some(Event::Notice(severity, text)) => self.interface.notify(severity, &text),
-                Some(Event::Copied(text)) => self.input.set_clipboard_text(text),
-                Some(Event::Unsaved(departure)) => self.open(Dialog::Unsaved(departure)),
-                Some(Event::NeedsPath(then)) => {
-                    self.open(Dialog::files(Purpose::Save(then), self.controller.status()))
-                }
-                Some(Event::Quit) => self.has_quit = true,
-                _ => {}
+            match event {
+                DeskEvent::Session(event) => self.observe(event),
+                DeskEvent::Turned { from, to } => self.controller.turn_tab(from, to),
+                DeskEvent::LeftBehind(worlds) => self.open(Dialog::Recover(worlds)),
+                DeskEvent::Quit => self.has_quit = true,
             }
         }
         Ok(())
+    }
+
+    /// Takes on the camera that the worker has moved, which has the picture for it already.
+    fn keep_up_with(&mut self, camera: Camera) {
+        let (Some(followed), Some(view)) = (self.controller.follows, &mut self.view) else { return };
+        view.camera = camera;
+        let navigator = &mut self.controller.navigator;
+        match followed {
+            Followed::Pattern => navigator.jump(camera.resized(navigator.camera.size())),
+            // The scale stays the user's.
+            Followed::Ship => navigator.camera = navigator.camera.centred_with(camera),
+        }
+    }
+
+    fn observe(&mut self, event: Event) {
+        match self.controller.observe(event) {
+            Some(Event::Notice(severity, text)) => self.interface.notify(severity, &text),
+            Some(Event::Copied(text)) => self.input.set_clipboard_text(text),
+            Some(Event::Unsaved(departure)) => self.open(Dialog::Unsaved(departure)),
+            Some(Event::NeedsPath(then)) => self.open(Dialog::files(Purpose::Save(then), &self.controller)),
+            _ => {}
+        }
+    }
+
+    /// Returns how long it is until they are.
+    fn save_settings_when_due(&mut self) -> Duration {
+        if !self.settings_file.as_ref().is_some_and(|file| file.is_behind(&self.controller.settings)) {
+            return Duration::MAX;
+        }
+        let now = Instant::now();
+        let due = *self.saves_settings_at.get_or_insert(now + SETTINGS_DELAY);
+        if due <= now
+            && let Err(error) = self.save_settings()
+        {
+            self.interface
+                .notify(Severity::Warning, &format!("the settings will not be remembered: {error}"));
+            self.settings_file = None;
+        }
+        due.saturating_duration_since(now)
+    }
+
+    fn save_settings(&mut self) -> Result<()> {
+        self.saves_settings_at = None;
+        let settings = &self.controller.settings;
+        self.settings_file
+            .as_mut()
+            .filter(|file| file.is_behind(settings))
+            .map_or(Ok(()), |file| file.write(settings))
     }
 
     fn request_view(&mut self) {
         let view = View {
             camera: self.controller.navigator.widest(),
             overview: self.interface.minimap.map(|(camera, _)| camera),
-            theme: self.controller.look.theme,
-            follow: self.controller.follows,
+            theme: self.controller.settings.theme,
+            grid_lines: self.controller.settings.grid_lines,
+            emphasis: self.controller.look().emphasis,
+            follow: self.controller.follows.is_some(),
             probe: self.controller.cell_to_probe(),
         };
         if self.view.replace(view) != Some(view) {
@@ -255,14 +319,16 @@ impl App {
             && let Some(event) = self.backlog.pop_front()
         {
             let key = if let egui::Event::Key { key, pressed: true, .. } = event { Some(key) } else { None };
-            let in_menu = key == Some(Key::Escape) && self.input.egui_ctx().any_popup_open();
-            if self.interface.has_dialog() || in_menu {
+            let in_popup = key == Some(Key::Escape) && self.input.egui_ctx().any_popup_open();
+            if self.interface.menu.is_some() {
+                self.use_menu(event, &mut for_egui);
+            } else if self.interface.has_dialog() || in_popup {
                 if let egui::Event::PointerButton { pos, pressed: true, .. } = event {
                     self.press_in_dialog = Some((Instant::now(), pos));
                 }
                 for_egui.push(event);
                 // These may move the focus or close the dialog, which changes whom the rest is for.
-                if matches!(key, Some(Key::Enter | Key::Escape | Key::Tab)) {
+                if matches!(key, Some(Key::Enter | Key::Escape | Key::Tab | Key::ArrowUp | Key::ArrowDown)) {
                     break;
                 }
             } else if !self.use_key(&event) {
@@ -272,6 +338,25 @@ impl App {
             self.serve_requests();
         }
         for_egui
+    }
+
+    fn use_menu(&mut self, event: egui::Event, for_egui: &mut Vec<egui::Event>) {
+        match event {
+            egui::Event::Key { key, pressed: true, modifiers, .. } => {
+                // What the key types must not reach a dialog that it opens.
+                self.backlog.pop_front_if(|next| matches!(next, egui::Event::Text(_)));
+                if let Some(action @ Action::OpenMenu(_)) =
+                    Chord::of(key, modifiers).and_then(Chord::action).filter(|_| modifiers.alt)
+                {
+                    return self.controller.perform(action);
+                }
+                self.interface.menu =
+                    self.interface.menu.and_then(|menu| menu.press(key, &mut self.controller));
+            }
+            egui::Event::Key { .. } | egui::Event::Text(_) => {}
+            egui::Event::WindowFocused(false) => self.interface.menu = None,
+            other => for_egui.push(other),
+        }
     }
 
     /// Returns whether the event was from the keyboard, which outside dialogs is never egui's.
@@ -298,7 +383,7 @@ impl App {
         let controller = &mut self.controller;
         let mut zoom = |doublings: f32| {
             if let Some(anchor) = controller.pointer.filter(|_| doublings != 0.0) {
-                controller.steer().zoom_by(doublings.into(), anchor);
+                controller.zoom_by(doublings.into(), anchor);
             }
         };
         match *event {
@@ -332,10 +417,9 @@ impl App {
     fn serve_requests(&mut self) {
         while !self.controller.requests.is_empty() {
             match self.controller.requests.remove(0) {
-                Request::Session(command) => {
-                    self.awaits_answer |=
-                        matches!(command, Command::SelectAll | Command::Copy(_) | Command::Cut(_));
-                    self.worker.send(command);
+                Request::Worker(order) => {
+                    self.awaits_answer |= order.holds_input();
+                    self.worker.send(order);
                 }
                 Request::Notice(severity, text) => self.interface.notify(severity, &text),
                 Request::Window(action) => {
@@ -348,34 +432,47 @@ impl App {
     }
 
     fn perform(&mut self, action: Action) -> Result<()> {
-        let controller = &mut self.controller;
         match action {
             Action::FullScreen => self.toggles_full_screen = true,
+            Action::OpenMenu(place) => {
+                self.controller.let_go();
+                self.interface.menu = Some(OpenMenu::at(place).on_first(&self.controller));
+            }
             Action::Paste => {
-                let text =
-                    self.input.clipboard_text().ok_or_else(|| Error::input("the clipboard holds no text"));
-                text.and_then(|text| controller.pick_up(&text.parse()?))
-                    .map_err(|error| error.at("cannot paste"))?;
+                let text = self.clipboard()?;
+                self.controller.send(Command::PickUp(Source::Text(text)));
+            }
+            Action::OpenClipboard => {
+                let text = self.clipboard()?;
+                self.controller.send(Command::Leave(Departure::Text(text)));
             }
             Action::Screenshot => {
                 let Some(field) = &self.field else { return Ok(()) };
-                let camera = controller.navigator.camera;
-                let pixels = Painter::capture(&self.gpu, field, camera, controller.look)?;
-                self.open(Dialog::files(
-                    Purpose::Screenshot(camera.size(), pixels),
-                    self.controller.status(),
-                ));
+                let camera = self.controller.navigator.camera;
+                let pixels = Painter::capture(&self.gpu, field, camera, self.controller.look())?;
+                self.open(Dialog::files(Purpose::Screenshot(camera.size(), pixels), &self.controller));
             }
-            _ => Dialog::for_action(action, controller.status())
-                .into_iter()
-                .for_each(|dialog| self.open(dialog)),
+            _ => {
+                Dialog::for_action(action, &self.controller).into_iter().for_each(|dialog| self.open(dialog))
+            }
         }
         Ok(())
+    }
+
+    fn clipboard(&mut self) -> Result<Arc<str>> {
+        self.input.clipboard_text().map(Arc::from).ok_or_else(|| Error::input("the clipboard holds no text"))
     }
 
     fn open(&mut self, dialog: Dialog) {
         self.controller.let_go();
         self.interface.open(dialog);
+    }
+}
+
+impl Drop for App {
+    fn drop(&mut self) {
+        // There is no window left to report a failure in.
+        _ = self.save_settings();
     }
 }
 

@@ -1,5 +1,6 @@
 //! The window's camera: its limits, its smooth movement, and where it starts.
 
+use super::session::Target;
 use crate::cells::Census;
 use crate::render::Camera;
 use crate::space::{Axis, Beyond, Rect, Surface};
@@ -13,6 +14,12 @@ const FIT_SHARE: f64 = 0.86;
 /// Seconds in which a glide covers all but 1/e of the way that is left.
 const GLIDE_TIME: f64 = 0.045;
 
+/// The same, for a flight to somewhere out of sight, which should be seen to go there.
+const FLIGHT_TIME: f64 = 0.07;
+/// The scale that a flight ends at, unless what it goes to is too large for that.
+const VISITING_SCALE: f64 = 8.0;
+
+#[derive(Clone, Copy)]
 pub(super) struct Navigator {
     pub camera: Camera,
     pub surface: Surface,
@@ -21,12 +28,14 @@ pub(super) struct Navigator {
     zoom: Option<(f64, [f64; 2])>,
     /// Pixels still to pan.
     pan: [f64; 2],
+    /// What is being flown to, and the scale to end at.
+    flight: Option<(Rect, f64)>,
 }
 
 impl Navigator {
     pub fn new(surface: Surface, size: [u32; 2]) -> Self {
         let camera = Camera::centred(Rect::new(0, 0, 0, 0), OPENING_SCALE, size);
-        Self { camera, surface, pixels_per_point: 1.0, zoom: None, pan: [0.0; 2] }
+        Self { camera, surface, pixels_per_point: 1.0, zoom: None, pan: [0.0; 2], flight: None }
     }
 
     pub fn middle(&self) -> [f64; 2] {
@@ -81,6 +90,37 @@ impl Navigator {
         self.camera = camera.confined(self.surface);
         self.zoom = None;
         self.pan = [0.0; 2];
+        self.flight = None;
+    }
+
+    /// Starts a flight that ends close enough to see the cells of `area`.
+    pub fn fly_to(&mut self, area: Rect) {
+        self.jump(self.camera);
+        let whole = Camera::fitting(area, self.camera.size()).scale() * FIT_SHARE;
+        let close = self.camera.scale().max((VISITING_SCALE * self.pixels_per_point).round());
+        self.flight = Some((area, close.min(whole)));
+    }
+
+    /// For a movement of the user's own.
+    pub fn end_flight(&mut self) {
+        self.flight = None;
+    }
+
+    fn fly(&mut self, seconds: f64) {
+        let Some((area, scale)) = self.flight else { return };
+        let share = 1.0 - (-seconds / FLIGHT_TIME).exp();
+        let next_scale = self.camera.scale() * (scale / self.camera.scale()).powf(share);
+        // The goal must come nearer in pixels even while they are getting smaller.
+        let left = (1.0 - share) * (self.camera.scale() / next_scale).min(1.0);
+        self.camera = self.camera.approaching(area, 1.0 - left).zoomed(next_scale, self.middle());
+        let [near, far] = self.camera.corners(area);
+        let distance = |axis: usize| (near[axis].midpoint(far[axis]) - self.middle()[axis]).abs();
+        // From very far away, easing would take seconds and show nothing.
+        let is_there =
+            (next_scale / scale).ln().abs() < 0.01 && !(1.0..1e6).contains(&(distance(0) + distance(1)));
+        if is_there {
+            self.jump(Camera::centred(area, scale, self.camera.size()));
+        }
     }
 
     /// Pans at once, as a drag does.
@@ -125,7 +165,8 @@ impl Navigator {
         let step = self.pan.map(|pixels| (pixels.abs() * share).ceil().copysign(pixels));
         self.pan = [0, 1].map(|axis| self.pan[axis] - step[axis]);
         self.drag(step);
-        self.zoom.is_some() || self.pan != [0.0; 2]
+        self.fly(seconds);
+        self.flight.is_some() || self.zoom.is_some() || self.pan != [0.0; 2]
     }
 
     fn destination(&self) -> Camera {
@@ -140,9 +181,18 @@ impl Navigator {
     }
 }
 
-/// The camera's next place when it is following a pattern. It eases, so that a flickering edge does
-/// not shake the picture, but it never lets a live cell out of view.
-pub(super) fn follow(camera: Camera, live: Rect) -> Camera {
+/// The camera's next place when it is following.
+pub(super) fn follow(camera: Camera, target: Target) -> Camera {
+    match target {
+        Target::Pattern(live) => follow_pattern(camera, live),
+        Target::Ship(area, fractions) => {
+            camera.moved_to(area).panned(fractions.map(|cells| cells * camera.scale()))
+        }
+    }
+}
+
+/// It eases, so that a flickering edge does not shake the picture, but it never lets a live cell out of view.
+fn follow_pattern(camera: Camera, live: Rect) -> Camera {
     let size = camera.size();
     let tight = Camera::fitting(live, size).scale();
     let now = camera.scale();

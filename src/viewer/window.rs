@@ -1,9 +1,9 @@
 //! The event loop. It sleeps unless there is input, news from the worker or something in motion,
 //! and it draws only when the picture has changed.
 
-use super::Launch;
 use super::actions::Action;
 use super::app::App;
+use super::launch::Launch;
 use super::screen::{Frame, Screen};
 use crate::error::{Error, Result};
 use crate::render::raster;
@@ -100,6 +100,7 @@ impl ApplicationHandler for Handler {
                 open.occluded = occluded;
                 open.app.needs_drawing = true;
             }
+            WindowEvent::Resized(_) => open.remember_size(),
             _ if open.app.input.on_window_event(&open.window, &event).repaint => {}
             _ => return,
         }
@@ -129,28 +130,29 @@ struct Open {
 }
 
 impl Open {
-    fn new(event_loop: &ActiveEventLoop, mut launch: Launch, proxy: EventLoopProxy<()>) -> Result<Self> {
+    fn new(event_loop: &ActiveEventLoop, launch: Launch, proxy: EventLoopProxy<()>) -> Result<Self> {
+        let mut start = launch.with_memory();
         let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
         let room = monitor.map_or(SIZE, |monitor| monitor.size().to_logical(monitor.scale_factor()));
-        let side = |wanted: f64, room: f64, least: f64| wanted.min((room * 0.9).round()).max(least);
-        let size = [
-            side(SIZE.width, room.width, LEAST_SIZE.width),
-            side(SIZE.height, room.height, LEAST_SIZE.height),
-        ];
+        let first_size = [SIZE.width.min(room.width * 0.9), SIZE.height.min(room.height * 0.9)];
+        let [width, height] = start.settings.size.map_or(first_size, |size| size.map(f64::from));
+        let size =
+            [width.min(room.width).max(LEAST_SIZE.width), height.min(room.height).max(LEAST_SIZE.height)];
         let attributes = Window::default_attributes()
             .with_title("torus-life")
             .with_window_icon(icon())
-            .with_inner_size(LogicalSize::<f64>::from(size))
+            .with_inner_size(LogicalSize::<f64>::from(size.map(f64::round)))
+            .with_maximized(start.settings.maximised)
             .with_min_inner_size(LEAST_SIZE)
             .with_visible(false);
         let window = Arc::new(event_loop.create_window(attributes).map_err(no_display)?);
         let screen = Screen::new(
             window.clone(),
             event_loop.owned_display_handle(),
-            launch.world.engine.adapter.as_deref(),
+            start.opening.world.engine.adapter.as_deref(),
         )?;
-        launch.world.engine.gpu = Some(screen.gpu.clone());
-        let app = App::new(launch, &window, screen.gpu.clone(), move || _ = proxy.send_event(()))?;
+        start.opening.world.engine.gpu = Some(screen.gpu.clone());
+        let app = App::new(start, &window, screen.gpu.clone(), move || _ = proxy.send_event(()))?;
         window.set_visible(true);
         Ok(Self {
             app,
@@ -165,6 +167,18 @@ impl Open {
     fn size(&self) -> [u32; 2] {
         let most = self.screen.gpu.device.limits().max_texture_dimension_2d;
         <[u32; 2]>::from(self.window.inner_size()).map(|side| side.min(most))
+    }
+
+    fn remember_size(&mut self) {
+        if self.size().contains(&0) || self.window.fullscreen().is_some() {
+            return;
+        }
+        let settings = &mut self.app.controller.settings;
+        settings.maximised = self.window.is_maximized();
+        if !settings.maximised {
+            settings.size =
+                Some(self.window.inner_size().to_logical::<u32>(self.window.scale_factor()).into());
+        }
     }
 
     fn is_hidden(&self) -> bool {
@@ -182,7 +196,7 @@ impl Open {
         }
         let wait = self.app.update(&self.window, self.is_hidden())?;
         #[cfg(target_os = "macos")]
-        self.window.set_document_edited(self.app.controller.status().unsaved);
+        self.window.set_document_edited(self.app.controller.tabs().iter().any(|tab| tab.is_unsaved));
         self.update_within(if self.app.needs_drawing { wait.max(WHILE_A_REDRAW_WAITS) } else { wait });
         if std::mem::take(&mut self.app.toggles_full_screen) {
             self.window

@@ -230,6 +230,14 @@ impl World {
         Ok(self.with_engine(engine, self.options.clone(), self.rule))
     }
 
+    /// The same rule, grid and notes, with other cells or at another generation.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn holding(&self, cells: &dyn CellSource, generation: u64) -> Result<Self> {
+        let mut engine = engine::start(&self.options, self.surface, self.rule, generation)?;
+        engine.edit(Edit::Load(cells))?;
+        Ok(self.with_engine(engine, self.options.clone(), self.rule))
+    }
+
     fn with_engine(&self, engine: Box<dyn Engine>, options: EngineOptions, rule: Rule) -> Self {
         Self { engine, options, rule, surface: self.surface, notes: self.notes.clone(), warnings: Vec::new() }
     }

@@ -61,6 +61,12 @@ fn a_killed_run_resumes_on_another_engine() {
 }
 
 #[test]
+fn a_killed_film_resumes_with_its_trails_and_its_moving_camera() {
+    let line = "run lwss -g 70 --stats s.csv --theme ember --follow --scale 3 --caption {generation} -o a.gif -o a.png";
+    survives_kills(line, "cpu", &["a.gif", "a.png"]);
+}
+
+#[test]
 fn a_killed_run_resumes_with_all_its_outputs_on_a_twisted_grid_and_a_tube() {
     for world in ["B3/S2-i34q:K30*+1,20", "B2/S34H:T0,20 --size 30x20"] {
         let line = format!(

@@ -118,3 +118,47 @@ fn each_state_has_one_colour_of_its_own_in_a_png_and_a_gif() {
     let palette = last.palette.unwrap();
     assert!(last.buffer.iter().flat_map(|&index| &palette[3 * usize::from(index)..][..3]).eq(&pixels));
 }
+
+#[test]
+fn a_camera_that_follows_keeps_a_ship_in_a_small_frame_across_the_joins() {
+    for grid in ["T0,0", "T30,30", "K30*,30"] {
+        let desk = Desk::new();
+        desk.run(&format!("run glider --rule Life:{grid} -g 400 --every 4 --follow --frames f --scale 1"));
+        let frames: Vec<_> = desk.files_in("f").iter().map(|name| png(&desk, &format!("f/{name}"))).collect();
+        assert_eq!((frames[0].0, as_text(&frames[100], 1).matches('O').count()), (27, 5), "{grid}");
+        assert!(frames[2..].iter().all(|frame| *frame == frames[100]), "{grid}");
+    }
+    Desk::new().fails("run glider -g 4 --follow -o a.png", 2, "--follow needs -o FILE.gif");
+}
+
+#[test]
+fn ember_leaves_the_same_trails_in_a_picture_as_in_a_film() {
+    let desk = Desk::new();
+    let world = "run glider --size 40 --theme ember --scale 1";
+    desk.run(&format!("{world} -g 30 --frames f"));
+    desk.run(&format!("{world} -g 30 -o a.png"));
+    assert_eq!(desk.read("a.png"), desk.read("f/000030.png"));
+    let (_, pixels) = png(&desk, "a.png");
+    assert!(pixels.chunks(3).filter(|pixel| *pixel != &pixels[..3]).count() > 30);
+
+    let world = "run diehard --size 40 --theme ember --scale 1";
+    desk.run(&format!("{world} -g 1000 --until-stable -o found.png"));
+    desk.run(&format!("{world} -g 130 -o known.png"));
+    assert_eq!(desk.read("found.png"), desk.read("known.png"));
+}
+
+#[test]
+fn a_caption_goes_below_the_cells_and_names_each_frames_generation() {
+    let desk = Desk::new();
+    desk.run("run blinker -g 2 --frames f --image-size 200x100 --caption gen={generation}");
+    desk.run("run blinker -g 2 -o a.png --image-size 200x100 --caption gen=2");
+    let [first, last, typed] = ["f/000000.png", "f/000002.png", "a.png"].map(|name| png(&desk, name).1);
+    let strip = 3 * 200 * 76;
+    assert_eq!(first.len(), 3 * 200 * 100);
+    assert!(
+        first[..strip] == last[..strip] && first[strip..] != last[strip..] && last[strip..] == typed[strip..]
+    );
+
+    desk.fails("run blinker -g 0 -o b.png --caption 生命", 2, "the caption has '生'");
+    desk.fails("run blinker -g 0 -o b.png --caption a --image-size 200x24", 2, "no room for cells");
+}

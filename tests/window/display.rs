@@ -16,6 +16,10 @@ struct Process(Child);
 
 impl Drop for Process {
     fn drop(&mut self) {
+        // Its id may be another process's by now.
+        if self.0.try_wait().is_ok_and(|status| status.is_some()) {
+            return;
+        }
         // Asked politely, Xvfb removes its socket.
         _ = Command::new("sh").args(["-c", &format!("kill {} 2>/dev/null", self.0.id())]).status();
         _ = self.0.wait();
@@ -53,17 +57,30 @@ impl Viewer {
         BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
         let display = format!(":{}", number.trim());
 
-        let mut program = Command::new(env!("CARGO_BIN_EXE_torus-life"));
-        program.current_dir(&folder).args(arguments.split(' ')).envs(environment.iter().copied());
-        let program =
-            Process(program.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").spawn().unwrap());
+        let program = launch(&folder, &display, arguments, environment);
         let mut viewer =
             Self { program, clipboard: None, window: String::new(), display, _server: server, folder };
-        viewer.window = viewer.wait_for("a window", |viewer| {
-            Some(viewer.xdotool("search --name generation")).filter(|found| !found.is_empty())
-        });
-        viewer.input("windowmove WINDOW 0 0 windowfocus --sync WINDOW");
+        viewer.find_window();
         viewer
+    }
+
+    /// Kills the program with no warning, and starts it again as the same user.
+    pub fn restart(&mut self, arguments: &str) {
+        self.program.0.kill().unwrap();
+        self.program.0.wait().unwrap();
+        self.program = launch(&self.folder, &self.display, arguments, &[]);
+        self.find_window();
+    }
+
+    fn find_window(&mut self) {
+        let search = format!("search --all --pid {} --name generation", self.program.0.id());
+        self.window =
+            self.wait_for("a window", |viewer| Some(viewer.xdotool(&search)).filter(|it| !it.is_empty()));
+        self.input("windowmove WINDOW 0 0 windowfocus --sync WINDOW");
+    }
+
+    pub fn size(&self) -> String {
+        self.xdotool("getwindowgeometry WINDOW").rsplit(' ').next().unwrap().to_owned()
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -147,6 +164,16 @@ impl Viewer {
     pub fn expect_title(&mut self, part: &str) {
         self.wait_until(part, |viewer| viewer.title().contains(part));
     }
+}
+
+/// The folder is the program's home too, so it finds no settings but those that the test leaves there.
+fn launch(folder: &TempDir, display: &str, arguments: &str, environment: &[(&str, &str)]) -> Process {
+    let mut program = Command::new(env!("CARGO_BIN_EXE_torus-life"));
+    program.current_dir(folder).args(arguments.split(' ')).envs(environment.iter().copied());
+    program
+        .env("XDG_CONFIG_HOME", folder.path().join("config"))
+        .env("XDG_DATA_HOME", folder.path().join("data"));
+    Process(program.env("DISPLAY", display).env_remove("WAYLAND_DISPLAY").spawn().unwrap())
 }
 
 /// The server's frame buffer, which is an XWD file.

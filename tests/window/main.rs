@@ -2,6 +2,7 @@
 #![cfg(all(target_os = "linux", feature = "viewer"))]
 
 mod display;
+mod patterns;
 
 use display::{Pixel, Viewer};
 use torus_life::{Pattern, World};

@@ -55,8 +55,9 @@ pub(super) fn census(
                     break;
                 }
             }
-            for Object { apgcode, corner } in found.objects {
-                visit(&apgcode, surface.fold(corner.0, corner.1).unwrap_or(corner))?;
+            for Object { apgcode, area } in found.objects {
+                let (x, y) = surface.fold(area.x, area.y).unwrap_or((area.x, area.y));
+                visit(&apgcode, Rect { x, y, ..area })?;
             }
         }
     }
@@ -195,7 +196,9 @@ impl Tile<'_> {
         match (first.filter(|&(x, y)| self.own.contains(x, y) && cluster.state(x, y) != 0), sighting) {
             (None, _) => {}
             (Some(_), Some(sighting)) => found.objects.extend(objects_of(&sighting)),
-            (Some(corner), None) => found.objects.push(Object { apgcode: UNEXPLAINED.into(), corner }),
+            (Some((x, y)), None) => {
+                found.objects.push(Object { apgcode: UNEXPLAINED.into(), area: Rect::new(x, y, 1, 1) });
+            }
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ use crate::analysis::fate::{Fate, Finding, Limits, is_in_step, recurrence};
 use crate::analysis::objects::{Ash, Classifier, Orbit, Shape, Stepper, objects_of};
 use crate::engine::Watch;
 use crate::error::Result;
+use crate::space::Rect;
 use crate::world::World;
 use md5::{Digest, Md5};
 use std::sync::Arc;
@@ -18,8 +19,8 @@ const LONGEST_PRODUCT: u64 = 64;
 /// Machinery that is further apart than this is taken for separate engines.
 const ENGINE_SIZE: u64 = 48;
 
-/// Told an object's apgcode, and the corner of its box.
-pub(crate) type Visit<'a> = &'a mut dyn FnMut(&Arc<str>, (i64, i64)) -> Result<()>;
+/// Told an object's apgcode, and its box.
+pub(crate) type Visit<'a> = &'a mut dyn FnMut(&Arc<str>, Rect) -> Result<()>;
 
 /// Returns the world that the positions are for.
 ///
@@ -34,13 +35,12 @@ pub(super) fn census(
 ) -> Result<World> {
     let stepper = classifier.stepper.clone();
     let mut fate = Fate::new(&stepper, world, limits)?;
-    let corner = |world: &World| Ok(world.bounding_box()?.map_or((0, 0), |live| (live.x, live.y)));
     let orbits = match fate.follow(watch)? {
         Finding::Settled(orbits) => orbits,
         Finding::Growing { lag, .. } => {
             let growth = Growth::of(&fate, lag, watch)?;
-            for (code, corner) in growth.engines(&fate, limits, watch)? {
-                visit(&code.into(), corner)?;
+            for (code, area) in growth.engines(&fate, limits, watch)? {
+                visit(&code.into(), area)?;
             }
             growth.bystanders
         }
@@ -48,13 +48,13 @@ pub(super) fn census(
             let was_cut_short =
                 fate.age() == limits.generations && fate.age() < Limits::OF_A_SOUP.late_population.0;
             let class = if was_cut_short { UNEXPLAINED } else { class_of_growth(&fate.populations) };
-            visit(&class.into(), corner(&fate.world)?)?;
+            visit(&class.into(), fate.world.bounding_box()?.unwrap_or(Rect::new(0, 0, 1, 1)))?;
             Vec::new()
         }
     };
     for orbit in orbits {
         for object in classifier.classify_orbit(&orbit)?.iter().flat_map(objects_of) {
-            visit(&object.apgcode, object.corner)?;
+            visit(&object.apgcode, object.area)?;
         }
     }
     Ok(fate.world)
@@ -93,10 +93,9 @@ impl Growth {
         })
     }
 
-    /// The code and the place of each engine. Where there are several, each is cut out and run by itself.
-    fn engines(&self, fate: &Fate, limits: Limits, watch: Watch) -> Result<Vec<(String, (i64, i64))>> {
-        let corner = |shape: &Shape| (shape.bounds().x, shape.bounds().y);
-        let as_one = vec![(self.code.clone(), corner(&self.machinery))];
+    /// The code and the box of each engine. Where there are several, each is cut out and run by itself.
+    fn engines(&self, fate: &Fate, limits: Limits, watch: Watch) -> Result<Vec<(String, Rect)>> {
+        let as_one = vec![(self.code.clone(), self.machinery.bounds())];
         let groups = self.machinery.groups(ENGINE_SIZE);
         if !(2..=16).contains(&groups.len()) {
             return Ok(as_one);
@@ -107,7 +106,7 @@ impl Growth {
             alone.write(&fate.world.read(group.bounds().grown(ENGINE_SIZE / 2, ENGINE_SIZE / 2))?)?;
             let mut own_fate = Fate::new(fate.stepper, &alone, limits)?;
             if let Finding::Growing { lag, .. } = own_fate.follow(watch)? {
-                engines.push((Self::of(&own_fate, lag, watch)?.code, corner(&group)));
+                engines.push((Self::of(&own_fate, lag, watch)?.code, group.bounds()));
             }
         }
         Ok(if engines.len() > 1 { engines } else { as_one })

@@ -1,6 +1,7 @@
 //! What `identify` has to say.
 
 use crate::space::Symmetry;
+use crate::units::with_commas;
 use std::fmt;
 
 /// What sort of thing a pattern is. It displays as its name in JSON, such as `still-life`.
@@ -54,6 +55,33 @@ pub struct Identity {
     pub symmetry: Option<Symmetry>,
     /// How many generations it was run for.
     pub generations: u64,
+}
+
+impl Identity {
+    /// A label and a value for each thing that applies.
+    pub(crate) fn facts(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let speed =
+            self.speed.as_ref().zip(self.displacement).map(|(speed, (x, y))| match (x.abs(), y.abs()) {
+                (0, _) | (_, 0) => format!("{speed} orthogonal"),
+                (across, down) if across == down => format!("{speed} diagonal"),
+                _ => format!("{speed} oblique"),
+            });
+        let facts = [
+            ("kind", Some(self.kind.to_string())),
+            ("name", self.name.clone()),
+            ("apgcode", self.apgcode.clone()),
+            ("period", self.period.map(with_commas)),
+            ("mod", self.modulus.map(with_commas)),
+            ("speed", speed),
+            ("displacement", self.displacement.map(|(x, y)| format!("({x}, {y})"))),
+            ("lifespan", self.lifespan.map(with_commas)),
+            ("final population", self.final_population.map(with_commas)),
+            ("heat", self.heat.map(|heat| format!("{heat:.1}"))),
+            ("volatility", self.volatility.map(|volatility| format!("{volatility:.2}"))),
+            ("symmetry", self.symmetry.map(|symmetry| symmetry.to_string())),
+        ];
+        facts.into_iter().filter_map(|(label, value)| Some((label, value?)))
+    }
 }
 
 impl fmt::Display for PatternKind {

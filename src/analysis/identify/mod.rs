@@ -2,10 +2,14 @@
 
 mod identity;
 mod measures;
+#[cfg(feature = "viewer")]
+mod period_map;
 #[cfg(test)]
 mod tests;
 
 pub use identity::{Identity, PatternKind};
+#[cfg(feature = "viewer")]
+pub(crate) use period_map::PeriodMap;
 
 use super::cycle::Search;
 use super::fate::{Fate, Finding, Limits};

@@ -8,6 +8,7 @@ use super::shape::{Cell, Shape};
 use super::stepper::Stepper;
 use crate::error::Result;
 use crate::rule::Rule;
+use crate::space::Rect;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -22,8 +23,8 @@ pub(crate) struct Cluster {
 
 pub(crate) struct Object {
     pub apgcode: Arc<str>,
-    /// The corner of its box.
-    pub corner: (i64, i64),
+    /// Its box.
+    pub area: Rect,
 }
 
 /// A cluster, and where its corner is.
@@ -114,7 +115,10 @@ impl Classifier {
             sightings.push(self.classify_shape(part, cluster.generation, cluster.period)?);
         }
         if sightings.is_empty() || sightings.iter().any(Option::is_none) {
-            return Ok(vec![Object { apgcode: apgcode(&self.stepper, cluster)?.into(), corner: (0, 0) }]);
+            return Ok(vec![Object {
+                apgcode: apgcode(&self.stepper, cluster)?.into(),
+                area: cluster.shape.bounds(),
+            }]);
         }
         Ok(sightings.iter().flatten().flat_map(objects_of).collect())
     }
@@ -140,9 +144,9 @@ impl Classifier {
 
 /// The objects of a cluster, where it was seen.
 pub(crate) fn objects_of((cluster, (x, y)): &Sighting) -> impl Iterator<Item = Object> {
-    cluster.objects.iter().map(move |Object { apgcode, corner }| Object {
+    cluster.objects.iter().map(move |Object { apgcode, area }| Object {
         apgcode: Arc::clone(apgcode),
-        corner: (x + corner.0, y + corner.1),
+        area: area.moved(*x, *y),
     })
 }
 

@@ -4,12 +4,12 @@
 //! encoded, so neither a gap nor a long run costs more than a single square. Rows and columns are
 //! counted from the corner of the largest root.
 
-use super::{EMPTY, LEAF_LEVEL, Node, NodeId, Quadtree, TOP_LEVEL, past_the_limit, root_area};
+use super::forest::Forest;
+use super::{EMPTY, LEAF_LEVEL, Node, Quadtree, TOP_LEVEL, past_the_limit, root_area};
 use crate::cells::grid::{Grid, Run};
-use crate::error::{Error, Result};
-use crate::memory::{insert, push};
+use crate::error::Result;
+use crate::memory::push;
 use crate::space::{Rect, Surface};
-use std::collections::HashMap;
 
 impl Quadtree {
     /// The tree of the cells in `live`, which `read` gives a band at a time.
@@ -75,8 +75,7 @@ fn seek(stretches: &mut &[Stretch], column: u64) -> (u32, u64) {
 }
 
 struct Builder {
-    nodes: Vec<Node>,
-    ids: HashMap<Node, NodeId>,
+    forest: Forest,
     /// For each level, a strip that waits for the one below it, with its row.
     waiting: Vec<Option<(u64, Strip)>>,
 }
@@ -87,14 +86,15 @@ impl Builder {
             return Err(past_the_limit());
         }
         let waiting = (0..=TOP_LEVEL).map(|_| None).collect();
-        Ok(Self { nodes: vec![Node::Leaf(0)], ids: HashMap::new(), waiting })
+        Ok(Self { forest: Forest::new(), waiting })
     }
 
     fn finish(mut self) -> Result<Quadtree> {
         for level in LEAF_LEVEL..TOP_LEVEL {
             self.promote_alone(level)?;
         }
-        Quadtree::from_nodes(self.nodes)
+        let top = self.waiting[usize::from(TOP_LEVEL)].take();
+        self.forest.into_tree(top.map_or(EMPTY, |(_, strip)| strip.0[0].value))
     }
 
     fn add_bands(&mut self, live: Rect, read: impl Fn(Rect) -> Result<Grid>) -> Result<()> {
@@ -112,7 +112,8 @@ impl Builder {
                     let rows: [_; 8] =
                         std::array::from_fn(|row| grid.row(y + row as i64)[word].to_le_bytes());
                     for byte in 0..8 {
-                        let leaf = self.intern(Node::Leaf(u64::from_le_bytes(rows.map(|row| row[byte]))))?;
+                        let leaf =
+                            self.forest.intern(Node::Leaf(u64::from_le_bytes(rows.map(|row| row[byte]))))?;
                         let column = first_column + (word * 8 + byte) as u64;
                         leaves.add(column, column + 1, leaf)?;
                     }
@@ -147,7 +148,8 @@ impl Builder {
         while column != u64::MAX {
             let found = stretches.each_mut().map(|stretches| seek(stretches, column));
             let end = found.iter().fold(u64::MAX, |end, found| end.min(found.1));
-            let leaf = self.intern(Node::Leaf(u64::from_le_bytes(found.map(|(cells, _)| cells as u8))))?;
+            let leaf =
+                self.forest.intern(Node::Leaf(u64::from_le_bytes(found.map(|(cells, _)| cells as u8))))?;
             leaves.add(column, end, leaf)?;
             column = end;
         }
@@ -183,24 +185,10 @@ impl Builder {
                 halves.each_mut().map(|stretches| seek(stretches, 2 * column));
             let [(ne, _), (se, _)] = halves.each_mut().map(|stretches| seek(stretches, 2 * column + 1));
             let end = (upper_end.min(lower_end) / 2).max(column + 1);
-            let parent = self.intern(Node::Branch { level: level + 1, children: [nw, ne, sw, se] })?;
+            let parent = self.forest.intern(Node::Branch { level: level + 1, children: [nw, ne, sw, se] })?;
             parents.add(column, end, parent)?;
             column = end;
         }
         self.add_strip(level + 1, row, parents)
-    }
-
-    fn intern(&mut self, node: Node) -> Result<NodeId> {
-        if node.is_empty() {
-            return Ok(EMPTY);
-        }
-        if let Some(&id) = self.ids.get(&node) {
-            return Ok(id);
-        }
-        let id = NodeId::try_from(self.nodes.len())
-            .map_err(|_| Error::memory("the pattern has too many distinct squares for a tree"))?;
-        insert(&mut self.ids, node, id)?;
-        push(&mut self.nodes, node)?;
-        Ok(id)
     }
 }

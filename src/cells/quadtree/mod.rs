@@ -1,7 +1,13 @@
 //! Cells as a tree of shared squares: what a macrocell file holds, and what HashLife loads and saves.
 
 mod build;
+#[cfg(feature = "viewer")]
+mod editing;
+mod forest;
 mod reading;
+
+#[cfg(feature = "viewer")]
+pub(crate) use forest::Logic;
 
 use crate::cells::grid::Run;
 use crate::error::{Error, Result};

@@ -32,6 +32,14 @@ pub(super) struct PictureArgs {
     #[arg(long)]
     grid_lines: bool,
 
+    /// Move the camera of a GIF or of --frames with the live cells
+    #[arg(long, conflicts_with = "region")]
+    follow: bool,
+
+    /// A line below each picture, which may have {generation}, {population} and {rule}
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    caption: Option<String>,
+
     /// Frames a second, in a GIF or of --print on a terminal [default: 10]
     #[arg(long, value_name = "N", value_parser = parse_fps)]
     fps: Option<u8>,
@@ -50,6 +58,8 @@ impl PictureArgs {
             ("--image-size", self.image_size.is_some() && !draws, picture),
             ("--theme", self.theme.is_some() && !draws, picture),
             ("--grid-lines", self.grid_lines && !draws, picture),
+            ("--caption", self.caption.is_some() && !draws, picture),
+            ("--follow", self.follow && !plan.draws_frames(), "-o FILE.gif or --frames"),
             ("--region", self.region.is_some() && !shows_cells, "-o, --frames or --print"),
             ("--fps", self.fps.is_some() && !plays, "-o FILE.gif or --print"),
         ];
@@ -67,6 +77,9 @@ impl PictureArgs {
             theme: self.theme.clone(),
             grid_lines: self.grid_lines,
             fps: self.fps,
+            follow: self.follow,
+            caption: self.caption.clone(),
+            ..Style::DEFAULT
         }
     }
 }

@@ -12,6 +12,7 @@ use crate::gpu::commands::{Commands, Extent};
 use crate::gpu::kernel::{GpuKernel, ViewKernel};
 use crate::render::lattice::Lattice;
 use crate::render::sampling::{BlockSpan, pieces};
+use crate::render::theme::COOLING;
 use crate::render::unfolding;
 use crate::render::{Camera, Colouring, Theme};
 use crate::space::{Axis, Piece, Rect};
@@ -26,8 +27,6 @@ use wgpu::TextureView;
 /// margin is smaller while the world runs, because it is then sampled again for every picture.
 const MARGIN_WHEN_STILL: i64 = 192;
 const MARGIN_WHEN_RUNNING: i64 = 32;
-/// The share of a block's heat that is left after one more picture without a change.
-const COOLING: f32 = 0.93;
 /// Densities counted on the CPU go to the device in parts, which stay in the cache and need no fresh pages.
 const BLOCKS_IN_UPLOAD: u64 = 1 << 18;
 /// A grid that is in view more often than this is small, and is read back in place of a dispatch for each copy.
@@ -82,7 +81,7 @@ pub(crate) struct Field {
 }
 
 impl Field {
-    fn size(&self) -> [u32; 2] {
+    pub(super) fn size(&self) -> [u32; 2] {
         self.spans.each_ref().map(|span| span.len() as u32)
     }
 }
@@ -92,6 +91,8 @@ impl Field {
 pub(crate) struct Lens {
     field: Option<Field>,
     pool: Pool,
+    /// Whether heat comes only from the change since the last field.
+    forgets: bool,
     pub damage: Damage,
 }
 
@@ -177,7 +178,11 @@ impl Sampler {
                 sampler.fill(commands, world, &field, None)?;
                 if heat {
                     let target = lens.pool.take(commands.gpu, field.size());
-                    let cooling = if advanced { COOLING } else { 1.0 };
+                    let cooling = match (lens.forgets, advanced) {
+                        (true, _) => 0.0,
+                        (false, true) => COOLING,
+                        (false, false) => 1.0,
+                    };
                     warm(commands, &field, earlier.as_ref(), cooling, &target)?;
                     field.heat = Some(target);
                 }
@@ -187,6 +192,23 @@ impl Sampler {
         // After a failure nothing that was kept can be trusted.
         lens.field = Some(field.inspect_err(|_| self.pyramid.note(&Damage::Replaced))?);
         Ok(lens.field.clone())
+    }
+
+    /// A field of `world` whose heat is how much each block differs in `later`.
+    pub fn sample_activity(
+        &mut self,
+        world: &World,
+        later: &World,
+        camera: &Camera,
+        theme: Theme,
+    ) -> Result<Option<Field>> {
+        let lens = &mut Lens { forgets: true, ..Lens::default() };
+        self.note(&Damage::Advanced);
+        let ahead = self.sample(later, lens, camera, theme, true);
+        self.note(&Damage::Advanced);
+        ahead?;
+        lens.damage = Damage::Advanced;
+        self.sample(world, lens, camera, theme, true)
     }
 
     /// Submits what `record` records, without waiting for it. Earlier work that has finished is checked.

@@ -15,7 +15,7 @@ mod tests;
 mod unfold;
 
 pub(crate) use field::{Damage, Field, Lens, Sampler};
-pub(crate) use painter::{Look, Painter, Pane};
+pub(crate) use painter::{Emphasis, Look, Painter, Pane};
 
 use crate::gpu::Gpu;
 use crate::gpu::binding::BLOCK_FORMAT;

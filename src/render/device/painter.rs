@@ -10,6 +10,7 @@ use crate::gpu::commands::Commands;
 use crate::render::sampling::Footprint;
 use crate::render::theme::{Colour, Exposure};
 use crate::render::{Camera, Theme};
+use crate::space::Rect;
 use std::cell::OnceCell;
 use std::sync::Arc;
 use wgpu::BindingResource::TextureView as View;
@@ -29,6 +30,54 @@ pub(crate) struct Look {
     pub grid_lines: bool,
     /// Whether to draw a torus's seam, and to dim whatever is in view a second time.
     pub seams: bool,
+    /// Whether a field's heat is where the world is still changing, which every theme shows.
+    pub activity: bool,
+    pub emphasis: Emphasis,
+}
+
+/// What is done, from afar, for cells that would otherwise be lost in the emptiness around them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Emphasis {
+    #[default]
+    None,
+    Bright,
+    /// Bright, and with the pixels around them lit too.
+    Halo,
+}
+
+impl Emphasis {
+    /// `extent` is the grid, or where there is none, all that is in view or alive.
+    pub fn suiting(population: u128, extent: Rect, camera: &Camera) -> Self {
+        /// The pixels that there must be to each live cell for their halos not to run together.
+        const ROOM_FOR_A_HALO: f64 = 100.0;
+        /// Sparser than ash.
+        const SPARSE: u128 = 200;
+        let pixels = f64::from(camera.size()[0]) * f64::from(camera.size()[1]);
+        match camera.scale() {
+            scale if scale >= 1.0 || population > extent.cells() / SPARSE => Self::None,
+            ..0.75 if population as f64 * ROOM_FOR_A_HALO <= pixels => Self::Halo,
+            _ => Self::Bright,
+        }
+    }
+
+    /// A halo is one block wide. Where no shape can be made out anyway, larger blocks make it easier to see.
+    pub fn camera_to_sample(self, camera: Camera) -> Camera {
+        if self != Self::Halo || camera.scale() > 0.25 {
+            return camera;
+        }
+        camera.zoomed(camera.scale() / 2.0, camera.size().map(|pixels| f64::from(pixels) / 2.0))
+    }
+
+    fn exposure(self, scale: f64) -> Exposure {
+        let usual = Exposure::at(scale);
+        let bright = Exposure { strength: 1.0, floor: 0.9, ..usual };
+        match self {
+            Self::None => usual,
+            Self::Bright => bright,
+            // One cell lights all the pixels of its block, which may be a larger one.
+            Self::Halo => Exposure { cells_in_pixel: 8.0 * usual.cells_in_pixel, ..bright },
+        }
+    }
 }
 
 /// `Pane` in `draw.wgsl`.
@@ -39,6 +88,8 @@ struct Uniform {
     corner: [u32; 2],
     seam: u32,
     veil: u32,
+    blocks: [u32; 2],
+    padding: [u32; 2],
 }
 
 /// A field, and how and where to draw it.
@@ -76,16 +127,20 @@ enum Shading {
 }
 
 impl Shading {
-    fn constants(self) -> [(&'static str, f64); 2] {
-        [("HEAT", (self == Self::Heat).into()), ("TINTS", (self == Self::Tints).into())]
+    fn constants(self, halo: bool) -> [(&'static str, f64); 3] {
+        [
+            ("HEAT", (self == Self::Heat).into()),
+            ("TINTS", (self == Self::Tints).into()),
+            ("HALO", halo.into()),
+        ]
     }
 }
 
 pub(crate) struct Painter {
     gpu: Arc<Gpu>,
     format: TextureFormat,
-    /// For each `Shading`.
-    pipelines: [OnceCell<wgpu::RenderPipeline>; 3],
+    /// For each `Shading`, without a halo and with one.
+    pipelines: [[OnceCell<wgpu::RenderPipeline>; 2]; 3],
     /// One for each pane of a frame.
     inputs: Vec<Inputs>,
 }
@@ -110,19 +165,23 @@ impl Painter {
     fn draw_one(&self, pass: &mut wgpu::RenderPass, pane: &Pane, inputs: &Inputs) {
         let gpu = &*self.gpu;
         let Pane { field, camera, look, corner } = pane;
-        let heat = field.heat.as_ref().filter(|_| look.theme.shows_heat());
+        let heat = field.heat.as_ref().filter(|_| look.theme.shows_heat() || look.activity);
         let Layers { densities, tints } = &field.layers;
         let shading = match (tints, heat) {
             (Some(_), _) => Shading::Tints,
             (None, Some(_)) => Shading::Heat,
             (None, None) => Shading::Plain,
         };
-        let pipeline = self.pipelines[shading as usize].get_or_init(|| self.compile(shading));
+        let halo = look.emphasis == Emphasis::Halo;
+        let pipeline =
+            self.pipelines[shading as usize][usize::from(halo)].get_or_init(|| self.compile(shading, halo));
         let uniform = Uniform {
-            exposure: Exposure::at(camera.scale()),
+            exposure: look.emphasis.exposure(camera.scale()),
             corner: *corner,
             seam: pack(look.theme.accent(), SEAM_OPACITY),
             veil: pack(look.theme.background(), VEIL_OPACITY),
+            blocks: field.size(),
+            padding: [0; 2],
         };
         gpu.queue.write_buffer(&inputs.uniform, 0, bytemuck::bytes_of(&uniform));
         self.write_table(&inputs.table, pane);
@@ -216,8 +275,11 @@ impl Painter {
                     u32::from(footprint.mark) | if look.seams { seam_flags(footprint) } else { 0 };
             }
         }
-        let palettes =
-            if field.heat.is_some() { look.theme.palettes_by_heat() } else { [look.theme.palette(); 3] };
+        let palettes = match field.heat {
+            Some(_) if look.activity => look.theme.palettes_by_activity(),
+            Some(_) => look.theme.palettes_by_heat(),
+            None => [look.theme.palette(); 3],
+        };
         for (channel, colours) in palettes.iter().enumerate() {
             palette
                 .iter_mut()
@@ -227,13 +289,13 @@ impl Painter {
         upload(&self.gpu, at(table, [0, 0]), [width, TABLE_ROWS], &texels);
     }
 
-    fn compile(&self, shading: Shading) -> wgpu::RenderPipeline {
+    fn compile(&self, shading: Shading, halo: bool) -> wgpu::RenderPipeline {
         let source = wgpu::ShaderSource::Wgsl(DRAW_WGSL.into());
         let module = &self
             .gpu
             .device
             .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("draw"), source });
-        let constants = &shading.constants();
+        let constants = &shading.constants(halo);
         let compilation_options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("draw"),
@@ -275,9 +337,9 @@ mod tests {
     #[test]
     fn the_shader_is_portable_and_agrees_on_its_structs() {
         for shading in [Shading::Plain, Shading::Heat, Shading::Tints] {
-            assert_portable("draw", DRAW_WGSL, &shading.constants());
+            assert_portable("draw", DRAW_WGSL, &shading.constants(shading != Shading::Plain));
         }
-        assert_layout!(DRAW_WGSL, "Pane", Uniform: exposure corner seam veil);
+        assert_layout!(DRAW_WGSL, "Pane", Uniform: exposure corner seam veil blocks padding);
         assert_layout!(DRAW_WGSL, "Exposure", Exposure: cells_in_pixel strength floor knee);
     }
 }

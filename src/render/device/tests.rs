@@ -14,7 +14,8 @@ use crate::world::{World, WorldBuilder};
 use std::sync::Arc;
 
 const SIZE: [u32; 2] = [150, 90];
-const LOOK: Look = Look { theme: Theme::Classic, grid_lines: true, seams: false };
+const LOOK: Look =
+    Look { theme: Theme::Classic, grid_lines: true, seams: false, activity: false, emphasis: Emphasis::None };
 
 struct Studio {
     gpu: Arc<Gpu>,

@@ -5,6 +5,7 @@ use crate::analysis::census::{self, UNEXPLAINED};
 use crate::analysis::identify;
 use crate::error::Result;
 use crate::run::observer::{Notice, Observer, watching};
+use crate::space::Rect;
 use crate::units::with_commas;
 use crate::world::World;
 use std::sync::Arc;
@@ -42,7 +43,7 @@ impl World {
         let limits = identify::limits(&self, limit)?;
         let mut census = Census { rule: Some(self.rule()), source: Source::Worlds, ..Census::default() };
         let start = self.generation();
-        let mut visit = |code: &Arc<str>, (x, y)| {
+        let mut visit = |code: &Arc<str>, Rect { x, y, .. }| {
             census.add(code, 1, || format!("{x} {y}"));
             each(code, x, y)
         };

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! the cells, as a PBM or macrocell file
-//! while a cycle is being looked for, the cells that the run began with
+//! while a cycle is being looked for, the cells that the run began with; or those where trails begin
 //! #C {the state of the run, as JSON}
 //! #C torus-life checkpoint VERSION END END CRC
 //! ```

@@ -1,15 +1,17 @@
 //! What a session can be told, and what it tells back.
 
+use super::clip::Clip;
+use super::fill::Mirrors;
+use super::hand::{Handling, Held, Source};
 use super::pace::Speed;
-use super::region::{Cell, Turn};
+use super::region::{Blend, Cell, Turn};
 use crate::cells::Census;
-use crate::cells::grid::Grid;
 use crate::engine::EngineKind;
-use crate::rule::{Rule, RuleSpec};
+use crate::rule::RuleSpec;
 use crate::space::{Rect, Surface};
+use crate::viewer::folder::{Direction, Filter};
 use crate::world::WorldBuilder;
 use std::fmt::Display;
-use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -26,6 +28,8 @@ pub(crate) enum Command {
     NextStep,
     StepBack,
     GoTo(u64),
+    /// Changes the count, and not the cells.
+    SetGeneration(u64),
     SetSpeed(Speed),
     /// Moves this many rungs up the ladder of speeds.
     ChangeSpeed(i8),
@@ -37,20 +41,41 @@ pub(crate) enum Command {
     Copy(Rect),
     Cut(Rect),
     Erase(Rect),
-    Fill(Rect),
+    EraseOutside(Rect),
+    /// At the density and with the symmetry last used, unless they are given.
+    Fill(Rect, Option<(f64, Mirrors)>),
     Turn(Rect, Turn),
-    /// Adds these live cells, with their top-left corner at the cell given.
-    Paste(Arc<Grid>, Cell),
+    Shift(Rect, Cell),
+    AdvanceInside(Rect),
+    AdvanceOutside(Rect),
+    /// Lays cells down with their top-left corner at the cell given.
+    Paste(Arc<Clip>, Cell, Blend),
     Undo,
     Redo,
+
+    PickUp(Source),
+    Handle(Arc<Held>, Handling),
+    /// Changes to the rule that a paste was made for, and picks it up again.
+    AdoptRule(Arc<Held>),
+    /// Asks for a copy of the cells, to show while they are dragged.
+    Lift(Rect),
     SelectAll,
-    Fit,
+    Shrink(Rect),
+    /// On a grid that joins, the copy of the pattern that is nearest to this cell.
+    Fit(Cell),
+    /// The ship in this area, or with none the whole pattern.
+    Follow(Option<Rect>),
+    Identify(Option<Rect>),
+    /// Once the world has settled, or after at most so many generations.
+    Census(Option<u64>),
+    CancelStudies,
 
     Clear,
-    Reset,
     /// Keeps the cells, and the surface too unless the rule names another.
     SetRule(RuleSpec),
     SetEngine(EngineKind),
+    /// Opens the pattern beside the last one in its folder.
+    Leaf(Direction, Filter),
     /// Asks first if edits would be lost.
     Leave(Departure),
     /// Leaves without asking.
@@ -65,9 +90,13 @@ pub(crate) enum Departure {
     /// It runs on the engine already chosen, whatever the builder says.
     New(Box<WorldBuilder>),
     Open(PathBuf),
+    /// A pattern from the clipboard.
+    Text(Arc<str>),
+    Reset,
     Reseed,
     /// A soup of this density, on the present surface unless the rule names another.
     Soup(RuleSpec, f64),
+    CloseTab,
     Quit,
 }
 
@@ -76,11 +105,19 @@ impl Command {
     pub fn activity(&self) -> &'static str {
         match self {
             Self::Save(..) => "Saving",
-            Self::Leave(_) | Self::Discard(_) | Self::Reset => "Loading",
+            Self::Leave(_) | Self::Discard(_) | Self::Leaf(..) | Self::PickUp(_) => "Loading",
+            Self::Copy(_) | Self::Cut(_) => "Copying",
             Self::StepBack | Self::GoTo(_) | Self::Undo | Self::Redo => "Replaying",
             Self::SetEngine(_) => "Changing engine",
             _ => "Working",
         }
+    }
+
+    /// Whether what the next key or click means depends on the answer.
+    pub fn holds_input(&self) -> bool {
+        let is_for_the_hand = matches!(self, Self::PickUp(_) | Self::Handle(..) | Self::AdoptRule(_));
+        let selects = matches!(self, Self::SelectAll | Self::Shrink(_) | Self::AdvanceInside(_));
+        is_for_the_hand || selects || matches!(self, Self::Copy(_) | Self::Cut(_))
     }
 }
 
@@ -93,11 +130,20 @@ pub(crate) enum Event {
     Moved(Rect),
     Selected(Option<Rect>),
     Copied(String),
+    PickedUp(Arc<Held>),
+    Lifted(Arc<Held>),
+    /// There is no ship to follow.
+    Unfollowed,
+    Opened(PathBuf),
+    Saved(PathBuf),
     /// Leaving would lose edits.
     Unsaved(Departure),
     /// There is no path to save to yet.
     NeedsPath(Option<Departure>),
-    Quit,
+    /// The world has been given up, and so has the window if it is to quit.
+    Closed {
+        quits: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -130,49 +176,5 @@ impl Outbox {
 
     pub fn take(&mut self) -> Vec<Event> {
         std::mem::take(&mut self.0)
-    }
-}
-
-/// What the window shows about a session, besides its cells.
-#[derive(Clone)]
-pub(crate) struct Status {
-    pub name: String,
-    pub generation: u64,
-    /// After an edit on a bounded grid the box may be larger than it need be.
-    pub census: Census,
-    pub rule: Rule,
-    pub surface: Surface,
-    /// That of the next soup or random fill.
-    pub density: f64,
-    pub engine: EngineKind,
-    pub chosen_engine: EngineKind,
-    pub running: bool,
-    pub speed: Speed,
-    /// Generations a second.
-    pub rate: Option<f64>,
-    /// The generations of a jump that is under way.
-    pub journey: Option<Range<u64>>,
-    pub can_undo: bool,
-    pub can_redo: bool,
-    pub unsaved: bool,
-    /// The name of the file that the world was read from.
-    pub file_name: Option<String>,
-    /// Where saving goes, and where to look for files.
-    pub path: Option<PathBuf>,
-    pub directory: Option<PathBuf>,
-    /// Generation and population, for the last pictures shown.
-    pub populations: Vec<[f64; 2]>,
-}
-
-impl Status {
-    /// `cpu` for a world on `gpu`, and the reverse. On the unbounded plane `auto` moves between engines by
-    /// itself, so there is no one other.
-    pub fn other_engine(&self) -> Option<EngineKind> {
-        match self.engine {
-            _ if self.surface == Surface::UNBOUNDED && self.chosen_engine == EngineKind::Auto => None,
-            EngineKind::Gpu => Some(EngineKind::Cpu),
-            EngineKind::Cpu => Some(EngineKind::Gpu),
-            _ => None,
-        }
     }
 }

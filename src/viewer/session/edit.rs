@@ -1,28 +1,25 @@
 //! One change to some cells, kept as the cells that it replaced.
 
+use super::clip::{Clip, suits_a_tree};
 use super::command::{Event, Outbox};
 use super::present::Present;
-use super::region;
+use super::region::{self, Blend, Cell};
 use super::state::Epoch;
 use crate::cells::grid::Grid;
 use crate::cells::orient::read_piece;
+use crate::cells::quadtree::Quadtree;
 use crate::error::Result;
 use crate::space::{Piece, Rect};
 
-/// How given cells combine with those that are there already.
-#[derive(Clone, Copy)]
-pub(super) enum Blend {
-    Replace,
-    /// The live ones given are put in, each in its state.
-    Add,
-    /// The live ones given die.
-    Remove,
+enum Patch {
+    /// A part of the grid itself, never of a copy beyond a join.
+    Part(Grid),
+    Whole(Quadtree),
 }
 
 pub(super) struct Edit {
-    /// Parts of the grid itself, never of a copy beyond a join. They may overlap, so they are put back from
-    /// last to first.
-    patches: Vec<Grid>,
+    /// They may overlap, so they are put back from last to first.
+    patches: Vec<Patch>,
     epoch: Epoch,
     /// The selection to go to and the one to leave, if the edit moved it.
     pub selections: Option<[Rect; 2]>,
@@ -50,51 +47,86 @@ impl Edit {
     }
 
     pub fn memory(&self) -> u64 {
-        self.patches.iter().map(|patch| (size_of::<Grid>() + patch.bytes()) as u64).sum()
+        let bytes = |patch: &Patch| match patch {
+            Patch::Part(grid) => grid.bytes(),
+            Patch::Whole(tree) => tree.bytes(),
+        };
+        self.patches.iter().map(|patch| (size_of::<Patch>() + bytes(patch)) as u64).sum()
     }
 
     /// Kills the cells of an area, which may cross joins.
     pub fn clear(&mut self, present: &mut Present, area: Rect) -> Result<()> {
-        self.modify(present, area, |piece, _| Grid::new(piece.source))
+        self.lay(present, &Clip::empty(area)?, Blend::Copy)
     }
 
-    /// Lays `cells` on the world with their top-left corner where that of `area` is. They may cross joins.
-    pub fn stamp(&mut self, present: &mut Present, area: Rect, cells: &Grid, blend: Blend) -> Result<()> {
+    /// As `stamp`, where the cells are.
+    pub fn lay(&mut self, present: &mut Present, cells: &Clip, blend: Blend) -> Result<()> {
+        let Rect { x, y, .. } = cells.area();
+        self.stamp(present, cells, (x, y), blend)
+    }
+
+    /// Lays `cells` on the world with their top-left corner at the cell given. They may cross joins.
+    pub fn stamp(&mut self, present: &mut Present, cells: &Clip, (x, y): Cell, blend: Blend) -> Result<()> {
         let own = cells.area();
-        self.modify(present, area, |piece, before| {
-            let offset = (piece.shown.x - area.x, piece.shown.y - area.y);
-            let shown = Rect::new(own.x + offset.0, own.y + offset.1, piece.shown.width, piece.shown.height);
-            let given = read_piece(cells, Piece { shown, ..piece }.inverse())?;
-            let mut after = before.clone();
-            match blend {
-                Blend::Replace => after = given,
-                Blend::Add => after.overlay(&given)?,
-                Blend::Remove => after.erase(&given),
-            }
-            Ok(after)
-        })
-    }
-
-    /// Changes one piece after another, so that where two cover the same cell the second sees the first.
-    fn modify(
-        &mut self,
-        present: &mut Present,
-        area: Rect,
-        changed: impl Fn(Piece, &Grid) -> Result<Grid>,
-    ) -> Result<()> {
+        let area = Rect { x, y, ..own };
         let surface = present.world().surface();
         region::check(surface, area)?;
-        for piece in surface.pieces(area) {
+        // Each takes a part of the clip to its place on the grid.
+        let pieces = surface.pieces(area).map(|piece| {
+            let shown =
+                Rect { x: own.x + (piece.shown.x - x), y: own.y + (piece.shown.y - y), ..piece.shown };
+            Piece { shown, ..piece }
+        });
+        match cells {
+            Clip::Sparse(tree, _) if is_edited_as_a_tree(present, area)? => {
+                self.stamp_tree(present, tree, pieces, blend)
+            }
+            _ => self.stamp_grid(present, &*cells.packed()?, pieces, blend),
+        }
+    }
+
+    /// One piece after another, so that where two cover the same cell the second sees the first.
+    fn stamp_grid(
+        &mut self,
+        present: &mut Present,
+        cells: &Grid,
+        pieces: impl Iterator<Item = Piece>,
+        blend: Blend,
+    ) -> Result<()> {
+        for piece in pieces {
             let before = present.world().read(piece.source)?;
-            let after = changed(piece, &before)?;
+            let after = blend.of_grids(&before, read_piece(cells, piece.inverse())?)?;
             if after != before {
                 present.overwrite(&before, &after)?;
-                let epoch = present.new_epoch();
-                present.enter_epoch(epoch);
-                self.patches.push(before);
+                self.add(Patch::Part(before), present);
             }
         }
         Ok(())
+    }
+
+    fn stamp_tree(
+        &mut self,
+        present: &mut Present,
+        cells: &Quadtree,
+        pieces: impl Iterator<Item = Piece>,
+        blend: Blend,
+    ) -> Result<()> {
+        let before = present.world().cells().to_tree()?.into_owned();
+        let mut after = before.clone();
+        for piece in pieces {
+            after = after.combined(&cells.carried([piece])?, piece.source, blend.logic())?;
+        }
+        if !after.is_same_as(&before)? {
+            present.overwrite_all(&after)?;
+            self.add(Patch::Whole(before), present);
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, patch: Patch, present: &mut Present) {
+        let epoch = present.new_epoch();
+        present.enter_epoch(epoch);
+        self.patches.push(patch);
     }
 
     /// Swaps its cells and its selection with the world's, which turns an undo into a redo or back.
@@ -109,12 +141,26 @@ impl Edit {
 
     fn exchange_cells(&mut self, present: &mut Present) -> Result<()> {
         for patch in self.patches.iter_mut().rev() {
-            let replaced = present.world().read(patch.area())?;
-            present.overwrite(&replaced, patch)?;
-            *patch = replaced;
+            match patch {
+                Patch::Part(grid) => {
+                    let replaced = present.world().read(grid.area())?;
+                    present.overwrite(&replaced, grid)?;
+                    *grid = replaced;
+                }
+                Patch::Whole(tree) => {
+                    let replaced = present.world().cells().to_tree()?.into_owned();
+                    present.overwrite_all(tree)?;
+                    *tree = replaced;
+                }
+            }
         }
         self.patches.reverse();
         self.epoch = present.enter_epoch(self.epoch);
         Ok(())
     }
+}
+
+fn is_edited_as_a_tree(present: &mut Present, area: Rect) -> Result<bool> {
+    let census = present.census()?;
+    Ok(suits_a_tree(present.world().cells(), census, area))
 }

@@ -1,87 +1,62 @@
-//! Drawing, and the commands on a selection. Each reads and writes only its own rectangle.
+//! The commands on a selection.
 
-use super::edit::{Blend, Edit};
+use super::clip::Clip;
+use super::command::Progress;
+use super::edit::Edit;
 use super::present::Present;
-use super::region::{self, Cell, Turn};
-use super::state::fresh_seed;
+use super::region::{self, Blend, Cell, Turn};
+use super::state::least_step;
 use crate::cells::CellSource;
-use crate::cells::grid::Grid;
-use crate::cells::hash::Soup;
 use crate::cells::pattern::{Document, Notes};
 use crate::error::{Error, Result};
 use crate::format::{self, Format};
 use crate::rule::RuleSpec;
-use crate::space::Rect;
+use crate::run::Interruptible;
+use crate::space::{Axis, Rect};
 use crate::units::with_commas;
+use crate::world::World;
 
-/// The most cells that one movement of the pointer paints. Zoomed far out it could cross billions.
-const LONGEST_LINE: u64 = 1 << 16;
-/// A line is written in parts, so that a long diagonal does not rewrite its whole box.
-const CELLS_IN_PART: u64 = 256;
-const MOST_CELLS_COPIED: u128 = 20_000_000;
+/// More than this go to the clipboard as macrocell if they are a tree, and otherwise not at all.
+const MOST_CELLS_LISTED: u128 = 20_000_000;
 
-/// A stroke that is being drawn.
-pub(super) struct Pen {
-    at: Cell,
-    /// 0 if it erases.
-    state: u8,
-    edit: Edit,
+pub(super) fn cut(present: &mut Present, area: Rect) -> Result<Clip> {
+    let census = present.census()?;
+    Clip::cut(present.world().cells(), census, present.world().surface(), area)
 }
 
-impl Pen {
-    /// A pen that paints `state`, or erases if `cell` is in it already. There is none off the grid.
-    pub fn over(present: &Present, cell: Cell, state: u8) -> Result<Option<Self>> {
-        let world = present.world();
-        let Some((x, y)) = world.surface().fold(cell.0, cell.1) else { return Ok(None) };
-        let state = if world.read(Rect::new(x, y, 1, 1))?.state(x, y) == state { 0 } else { state };
-        Ok(Some(Self { at: cell, state, edit: Edit::begin(present) }))
-    }
-
-    pub fn draw_to(&mut self, present: &mut Present, to: Cell) -> Result<()> {
-        let from = std::mem::replace(&mut self.at, to);
-        if from.0.abs_diff(to.0).max(from.1.abs_diff(to.1)) > LONGEST_LINE {
-            return Err(Error::input("zoom in to draw lines"));
-        }
-        let surface = present.world().surface();
-        let line: Vec<_> = region::line(from, to).filter(|&(x, y)| surface.reach().contains(x, y)).collect();
-        let blend = if self.state == 0 { Blend::Remove } else { Blend::Add };
-        for part in line.chunks(CELLS_IN_PART.min(surface.area.width).min(surface.area.height) as usize) {
-            let mut cells = Grid::from_cells(part)?;
-            part.iter().try_for_each(|&(x, y)| cells.set_state(x, y, self.state.max(1)))?;
-            self.edit.stamp(present, cells.area(), &cells, blend)?;
-        }
-        Ok(())
-    }
-
-    pub fn lift(self) -> Edit {
-        self.edit
-    }
-}
-
-/// The selection as RLE, and its population.
-pub(super) fn copy(present: &mut Present, area: Rect) -> Result<(String, u128)> {
+/// The box of the live cells in a selection, and those cells.
+pub(super) fn live_part(present: &mut Present, area: Rect) -> Result<Clip> {
     let nothing = || Error::input("the selection has no live cells");
     let occupied = occupied_part(present, area)?.ok_or_else(nothing)?;
-    let cells = region::read(present.world(), occupied)?.moved_to(0, 0);
-    let population = cells.population()?;
-    if population == 0 {
-        return Err(nothing());
-    }
-    if population > MOST_CELLS_COPIED {
-        let most = with_commas(MOST_CELLS_COPIED);
-        return Err(Error::input(format_args!("the clipboard takes {most} live cells at most: save a file")));
-    }
+    Clip::of_live(&cut(present, occupied)?)?.ok_or_else(nothing)
+}
+
+/// The selection as text, and its population.
+pub(super) fn copy(present: &mut Present, area: Rect, progress: Progress) -> Result<(String, u128)> {
+    let clip = live_part(present, area)?.moved_to((0, 0))?;
+    let population = clip.population()?;
+    let format = match population {
+        ..=MOST_CELLS_LISTED => Format::Rle,
+        _ if clip.is_tree() => Format::Macrocell,
+        _ => {
+            let most = with_commas(MOST_CELLS_LISTED);
+            return Err(Error::input(format_args!(
+                "the clipboard takes {most} crowded cells at most: save a file"
+            )));
+        }
+    };
+    let height = clip.area().height as f32;
+    let cells = &Interruptible::watched(clip.drawable(), |row| progress(row.unwrap_or(0) as f32 / height));
     let rule = RuleSpec { rule: present.world().rule(), surface: None };
-    let document = Document { cells: &cells, rule, generation: 0, notes: &Notes::default() };
     let mut text = Vec::new();
-    format::write(document, Format::Rle, &mut text)?;
+    format::write(Document { cells, rule, generation: 0, notes: &Notes::default() }, format, &mut text)?;
     Ok((String::from_utf8_lossy(&text).into_owned(), population))
 }
 
-/// Whether `area` holds every live cell, and they lie too far apart for one edit.
+/// Whether `area` holds every live cell, and they lie too far apart to be packed.
 pub(super) fn is_all_of_a_vast_world(present: &mut Present, area: Rect) -> Result<bool> {
     let live = present.census()?.bounding_box;
-    Ok(live.is_some_and(|live| area.encloses(live) && !region::is_editable(live)))
+    Ok(live.is_some_and(|live| area.encloses(live) && !region::is_packable(live)))
 }
 
 pub(super) fn erase(present: &mut Present, area: Rect) -> Result<Edit> {
@@ -89,25 +64,61 @@ pub(super) fn erase(present: &mut Present, area: Rect) -> Result<Edit> {
     Edit::make(present, |edit, present| occupied.map_or(Ok(()), |area| edit.clear(present, area)))
 }
 
-pub(super) fn fill(present: &mut Present, area: Rect, density: f64) -> Result<Edit> {
-    region::check(present.world().surface(), area)?;
-    let soup = Soup { density, seed: fresh_seed() }.grid(area)?;
-    Edit::make(present, |edit, present| edit.stamp(present, area, &soup, Blend::Replace))
+pub(super) fn paste(present: &mut Present, cells: &Clip, corner: Cell, blend: Blend) -> Result<Edit> {
+    Edit::make(present, |edit, present| edit.stamp(present, cells, corner, blend))
 }
 
 pub(super) fn turn(present: &mut Present, area: Rect, turn: Turn) -> Result<Edit> {
-    turn.check(present.world().surface(), area)?;
-    let turned = turn.cells(region::read(present.world(), area)?)?;
-    Edit::make(present, |edit, present| {
-        edit.selections = Some([area, turned.area()]);
-        edit.clear(present, area)?;
-        edit.stamp(present, turned.area(), &turned, Blend::Add)
-    })
+    region::check_move(present.world().surface(), area, turn.area(area))?;
+    let turned = cut(present, area)?.turned(turn)?;
+    replace_selection(present, area, &turned, turned.area())
 }
 
-pub(super) fn paste(present: &mut Present, cells: &Grid, (x, y): Cell) -> Result<Edit> {
-    let area = Rect::new(x, y, cells.area().width, cells.area().height);
-    Edit::make(present, |edit, present| edit.stamp(present, area, cells, Blend::Add))
+pub(super) fn shift(present: &mut Present, area: Rect, (dx, dy): Cell) -> Result<Edit> {
+    let target = area.moved(dx, dy);
+    region::check_move(present.world().surface(), area, target)?;
+    let moved = cut(present, area)?.moved_to((target.x, target.y))?;
+    replace_selection(present, area, &moved, target)
+}
+
+/// Steps the selected cells as if there were no others. The selection grows rather than lose any that are born.
+pub(super) fn advance_inside(present: &mut Present, area: Rect, progress: Progress) -> Result<Edit> {
+    let selected = only(present, area)?;
+    let mut apart = present.apart(selected);
+    apart.step_by(least_step(present.world().rule()), progress)?;
+    let surface = present.world().surface();
+    let distance = u64::from(present.world().rule().range()) * least_step(present.world().rule());
+    let margin = |axis| if area.side(axis) + 2 * distance <= surface.area.side(axis) { distance } else { 0 };
+    let reach = area.grown(margin(Axis::X), margin(Axis::Y)).intersection(surface.reach()).unwrap_or(area);
+    let grown = cut(&mut apart, reach)?.census()?.bounding_box.map_or(area, |live| live.union(area));
+    let stepped = Clip::of_live(apart.world().cells())?.map_or_else(|| Clip::empty(area), Ok)?;
+    replace_selection(present, area, &stepped, grown)
+}
+
+/// The world at its present generation, with all but the selected cells stepped as if those were not there.
+pub(super) fn advance_outside(present: &mut Present, area: Rect, progress: Progress) -> Result<World> {
+    let kept = cut(present, area)?;
+    let mut apart = present.apart(present.world().fork()?);
+    erase(&mut apart, area)?;
+    apart.step_by(least_step(present.world().rule()), progress)?;
+    paste(&mut apart, &kept, (area.x, area.y), Blend::Or)?;
+    present.world().holding(apart.world().cells(), present.world().generation())
+}
+
+/// The world with no cells but the selected ones.
+pub(super) fn only(present: &mut Present, area: Rect) -> Result<World> {
+    let kept = cut(present, area)?;
+    let mut apart = present.apart(present.world().emptied()?);
+    paste(&mut apart, &kept, (area.x, area.y), Blend::Or)?;
+    Ok(apart.into_world())
+}
+
+fn replace_selection(present: &mut Present, area: Rect, cells: &Clip, selection: Rect) -> Result<Edit> {
+    Edit::make(present, |edit, present| {
+        edit.selections = Some([area, selection]);
+        edit.clear(present, area)?;
+        edit.lay(present, cells, Blend::Or)
+    })
 }
 
 /// `area`, less any margin that is known to be empty. A sparse world can be selected by the billion.

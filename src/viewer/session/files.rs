@@ -1,43 +1,72 @@
 //! Which worlds the files hold, and where saving goes. Undo changes no file, so it changes nothing here.
 
+use super::command::Progress;
 use super::state::{Epoch, State};
-use crate::error::Result;
-use crate::format::atomic;
+use crate::cells::pattern::{Document, Pattern};
+use crate::error::{Error, Result};
+use crate::format::{self, atomic};
+use crate::run::Interruptible;
+use crate::viewer::folder::{self, Direction, Filter};
 use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 #[derive(Default)]
 pub(super) struct Files {
     /// Where a world with no file of its own is saved, until one has been.
-    output: Option<PathBuf>,
+    pub output: Option<PathBuf>,
     /// What each file that has been opened or saved holds now.
     contents: HashMap<PathBuf, Epoch>,
     /// Where each world was last saved, by the epoch of its origin.
     homes: HashMap<Epoch, PathBuf>,
-    /// Where a file was last opened or saved.
-    directory: Option<PathBuf>,
+    /// The last file that was asked for, even in vain, so that leafing gets past a bad one.
+    leaf: Option<PathBuf>,
 }
 
 impl Files {
-    pub fn set_output(&mut self, path: PathBuf) {
-        self.remember_directory(&path);
-        self.output = Some(path);
+    pub fn read(&mut self, path: &Path, progress: Progress) -> Result<Pattern> {
+        self.leaf = Some(path.to_owned());
+        let name = path.display().to_string();
+        let file = File::open(path).map_err(|cause| Error::input("cannot open").because(cause).at(&name))?;
+        let length = file.metadata().map_or(0, |metadata| metadata.len());
+        let mut file = Metered { file, done: 0, length, progress, is_cancelled: false };
+        let pattern = format::read(&mut file, &name);
+        if file.is_cancelled { Err(Error::cancelled()) } else { pattern }
     }
 
     pub fn note_opened(&mut self, path: &Path, state: &State) {
-        self.remember_directory(path);
+        self.leaf = Some(path.to_owned());
         self.contents.insert(atomic::identity(path), state.epoch);
     }
 
+    pub fn neighbour(&self, direction: Direction, filter: &Filter) -> Result<PathBuf> {
+        let leaf = self
+            .leaf
+            .as_ref()
+            .ok_or_else(|| Error::input("open a file first, to leaf through its folder"))?;
+        folder::neighbour(leaf, direction, filter).map(|name| leaf.with_file_name(name))
+    }
+
     /// Returns a warning for each thing that the format cannot hold.
-    pub fn save(&mut self, path: &Path, state: &State) -> Result<Vec<String>> {
-        let losses = state.world.save(path)?;
-        self.remember_directory(path);
+    pub fn save(&mut self, path: &Path, state: &State, progress: Progress) -> Result<Vec<String>> {
+        let world = &state.world;
+        let live = world.bounding_box()?;
+        let share_above =
+            |row: i64| live.map_or(0.0, |live| row.saturating_sub(live.y) as f32 / live.height as f32);
+        let cells =
+            &Interruptible::watched(world.picture().drawable, |row| progress(row.map_or(0.0, share_above)));
+        let losses = format::save(Document { cells, ..world.document() }, path)?;
         let file = atomic::identity(path);
         self.output.take_if(|output| atomic::identity(output) == file);
         self.contents.insert(file, state.epoch);
         self.homes.insert(state.origin.epoch, path.to_owned());
         Ok(losses)
+    }
+
+    /// For when another tab has saved over a file.
+    pub fn forget_contents(&mut self, path: &Path) {
+        self.contents.remove(&atomic::identity(path));
     }
 
     pub fn is_unsaved(&self, state: &State) -> bool {
@@ -50,14 +79,23 @@ impl Files {
     pub fn path_for(&self, state: &State) -> Option<PathBuf> {
         self.homes.get(&state.origin.epoch).or(self.output.as_ref()).cloned()
     }
+}
 
-    pub fn directory(&self) -> Option<PathBuf> {
-        self.directory.clone()
-    }
+/// A file that reports how much of it has been read, and fails once that is no longer wanted.
+struct Metered<'a> {
+    file: File,
+    done: u64,
+    length: u64,
+    progress: Progress<'a>,
+    is_cancelled: bool,
+}
 
-    fn remember_directory(&mut self, file: &Path) {
-        if let Some(directory) = file.parent().filter(|parent| parent.is_dir()) {
-            self.directory = Some(directory.to_owned());
+impl Read for Metered<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.is_cancelled |= !(self.progress)(self.done as f32 / self.length.max(1) as f32);
+        if self.is_cancelled {
+            return Err(io::Error::other("cancelled"));
         }
+        self.file.read(buffer).inspect(|&count| self.done += count as u64)
     }
 }

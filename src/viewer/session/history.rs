@@ -148,6 +148,10 @@ impl History {
         earlier.filter(|snapshot| snapshot.epoch == epoch).map(|snapshot| &snapshot.world)
     }
 
+    pub fn earliest(&self, epoch: Epoch) -> Option<&Rc<World>> {
+        self.snapshots.iter().find(|snapshot| snapshot.epoch == epoch).map(|snapshot| &snapshot.world)
+    }
+
     fn place(&self, epoch: Epoch, generation: u64) -> usize {
         self.snapshots.partition_point(|kept| (kept.epoch, kept.world.generation()) <= (epoch, generation))
     }

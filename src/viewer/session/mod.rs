@@ -11,53 +11,92 @@
 //! | `Files` | What has been saved, and where |
 //! | `Pen` | The stroke that is being drawn |
 //! | `Plot` | The last populations |
+//! | `Following` | What the camera stays on |
+//! | `Chores` | What goes on in the background: studies, the watch for settling, and the backup |
 
+mod backup;
+mod chores;
+mod clip;
 mod command;
 mod edit;
 mod editing;
+mod errand;
 mod files;
+mod fill;
+mod following;
+mod hand;
 mod history;
 mod pace;
+mod pen;
 mod playback;
 mod plot;
 mod present;
 mod recast;
 pub(super) mod region;
+mod settling;
 mod state;
+mod status;
+mod study;
 #[cfg(test)]
 mod tests;
 mod travel;
 
-pub(super) use command::{Command, Departure, Event, Severity, Status};
+pub(super) use backup::{Backup, Leftover};
+pub(super) use command::{Command, Departure, Event, Progress, Severity};
+pub(super) use fill::Mirrors;
+pub(super) use following::Target;
+pub(super) use hand::{Handling, Held, Source};
 pub(crate) use pace::Speed;
-pub(super) use recast::recast;
-pub(super) use region::{Cell, Turn};
+pub(super) use region::{Blend, Cell, Turn};
 pub(crate) use state::{can_run, fresh_seed, percentage};
+pub(super) use status::Status;
+pub(super) use study::{Answer, Ash, Identification, ObjectKind, Report};
 
-use super::{Launch, gallery};
-use crate::cells::Census;
+use super::gallery;
+use crate::analysis::{Ship, live_box_near};
 use crate::cells::pattern::Pattern;
 use crate::engine::EngineKind;
 use crate::error::{Error, Result, printable};
+use crate::format;
 use crate::render::device::Damage;
 use crate::rule::RuleSpec;
 use crate::space::{Rect, Surface};
 use crate::units::with_commas;
 use crate::world::{World, WorldBuilder};
-use command::{Outbox, Progress};
+use chores::Chores;
+use clip::Clip;
+use command::Outbox;
 use edit::Edit;
-use editing::Pen;
 use files::Files;
+use following::Following;
 use history::{Change, History};
+use pen::Pen;
 use playback::Playback;
 use plot::Plot;
 use present::Present;
-use state::State;
-use std::path::PathBuf;
+use state::{Epoch, State};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 use travel::Traveller;
 
 const DEFAULT_DENSITY: f64 = 0.5;
+
+/// What a session starts with.
+#[derive(Default)]
+pub(crate) struct Opening {
+    pub world: WorldBuilder,
+    /// The file or name that the pattern came from.
+    pub source: Option<PathBuf>,
+    /// Where saving goes.
+    pub output: Option<PathBuf>,
+    /// Patterns are opened without their marks.
+    pub two_states: bool,
+    pub runs: bool,
+    pub speed: Speed,
+    /// The folder for copies of unsaved worlds. With none, no copies are kept.
+    pub backups: Option<PathBuf>,
+}
 
 pub(super) struct Session {
     present: Present,
@@ -66,37 +105,41 @@ pub(super) struct Session {
     files: Files,
     pen: Option<Pen>,
     plot: Plot,
+    following: Following,
+    chores: Chores,
     outbox: Outbox,
     /// For the next soup and for random fills: that of the last soup, or what suits a rule chosen since.
     density: f64,
+    mirrors: Mirrors,
     opens_marks: bool,
     /// The surface that the window was last told of, unless a new world has come since.
     announced: Option<Surface>,
 }
 
 impl Session {
-    pub fn launch(launch: Launch) -> Result<Self> {
-        let mut state = State::start(launch.world, 0)?;
+    pub fn open(opening: Opening) -> Result<Self> {
+        let mut state = State::start(opening.world, 0)?;
         let mut files = Files::default();
-        if let Some(source) = &launch.source {
-            state.name_after(source);
-            files.note_opened(source, &state);
-        }
-        if let Some(output) = launch.output {
-            files.set_output(output);
-        }
+        files.output = opening.output;
         let mut outbox = Outbox::default();
+        if let Some(source) = opening.source.filter(|source| source.is_file()) {
+            state.name_after(&source);
+            files.note_opened(&source, &state);
+            outbox.push(Event::Opened(source));
+        }
         outbox.warn_of_each(state.world.warnings());
-        let speed = if launch.flat_out { Speed::FLAT_OUT } else { Speed::default() };
         let mut session = Self {
             history: History::new(history::BUDGET.min(state.world.options().memory.bytes() / 2)),
-            playback: Playback::new(speed, !launch.paused),
+            playback: Playback::new(opening.speed, opening.runs),
             files,
             pen: None,
             plot: Plot::default(),
+            following: Following::Nothing,
+            chores: Chores::new(&state, opening.backups),
             outbox,
             density: state.density().unwrap_or(DEFAULT_DENSITY),
-            opens_marks: !launch.two_states,
+            mirrors: Mirrors::None,
+            opens_marks: !opening.two_states,
             announced: None,
             present: Present::new(state),
         };
@@ -104,12 +147,53 @@ impl Session {
         Ok(session)
     }
 
+    /// Another session with the same settings: on a file, or else on an empty world like this one.
+    pub fn sibling(&self, file: Option<&Path>, progress: Progress) -> Result<Self> {
+        let world = match file {
+            Some(path) => self.recipe_for(Files::default().read(path, progress)?)?,
+            None => state::on_engine_of(self.world(), self.present.state().blank())?,
+        };
+        Self::open(Opening {
+            world,
+            source: file.map(Path::to_owned),
+            two_states: !self.opens_marks,
+            speed: self.playback.speed(),
+            backups: self.chores.keeper.folder.clone(),
+            ..Opening::default()
+        })
+    }
+
+    /// Another session, on a world that an earlier window left behind.
+    pub fn recovered(&self, backup: Backup, name: &str, progress: Progress) -> Result<Self> {
+        let pattern = Files::default().read(&backup.path, progress)?.with_all_states()?;
+        let world = state::on_engine_of(self.world(), World::builder().pattern(pattern))?;
+        let backups = self.chores.keeper.folder.clone();
+        let two_states = !self.opens_marks;
+        let mut session = Self::open(Opening { world, two_states, backups, ..Opening::default() })?;
+        session.present.name_as_recovered(name);
+        session.chores.keeper.adopt(backup, session.present.state());
+        Ok(session)
+    }
+
+    pub fn name(&self) -> &str {
+        &self.present.state().origin.name
+    }
+
+    /// Differs whenever the cells do.
+    pub fn moment(&self) -> (Epoch, u64) {
+        (self.present.state().epoch, self.world().generation())
+    }
+
+    pub fn speed(&self) -> Speed {
+        self.playback.speed()
+    }
+
     pub fn world(&self) -> &World {
         self.present.world()
     }
 
-    pub fn census(&mut self) -> Result<Census> {
-        self.present.census()
+    pub fn target(&mut self, near: Cell) -> Result<Option<Target>> {
+        self.following.target(&mut self.present, near, &mut self.outbox)
     }
 
     pub fn take_damage(&mut self) -> Damage {
@@ -134,18 +218,46 @@ impl Session {
         self.playback.due().filter(|_| self.pen.is_none())
     }
 
+    pub fn chores_due(&self) -> Option<Instant> {
+        self.chores.due()
+    }
+
+    /// Looks at the work in the background. Returns whether the status has changed.
+    pub fn do_chores(&mut self) -> bool {
+        self.chores.tend(self.present.state(), &mut self.outbox)
+    }
+
+    /// For when the window turns to another tab, and for when it comes back.
+    pub fn interrupt(&mut self) {
+        self.lift_pen();
+        self.playback.restart_pace();
+    }
+
+    /// Another tab has saved over this file, so it no longer holds any world of this one.
+    pub fn note_overwritten(&mut self, path: &Path) {
+        self.files.forget_contents(path);
+        self.chores.note_change(self.present.state(), self.is_unsaved());
+    }
+
     /// Counts the cells if they have changed, and adds the count to the plot.
     pub fn status(&mut self) -> Result<Status> {
-        let census = self.census()?;
+        let census = self.present.census()?;
         let state = self.present.state();
-        self.plot.add(state, census.population);
+        let settling = &mut self.chores.settling;
+        if self.plot.add(state, census.population).is_some_and(|is_a_repeat| settling.is_hinted(is_a_repeat))
+        {
+            settling.attempt(state, census.population, &self.history);
+        }
+        self.chores.tell_of_settling(state, census.population, &self.history, &mut self.outbox);
         Ok(Status {
             name: state.origin.name.clone(),
+            notes: state.origin.notes.clone(),
             generation: state.world.generation(),
             census,
             rule: state.world.rule(),
             surface: state.world.surface(),
             density: self.density,
+            mirrors: self.mirrors,
             engine: state.world.engine(),
             chosen_engine: self.present.chosen_engine(),
             running: self.playback.is_moving(),
@@ -157,8 +269,10 @@ impl Session {
             unsaved: self.is_unsaved(),
             path: self.files.path_for(state),
             file_name: state.origin.file_name.clone(),
-            directory: self.files.directory(),
             populations: self.plot.points(),
+            settled: self.chores.settling.reached(state),
+            identity: self.chores.studies.identity(state),
+            ash: self.chores.studies.census(state),
         })
     }
 
@@ -168,13 +282,20 @@ impl Session {
         let snapshot = self.history.prepare_to_run(self.present.state(), &mut self.outbox);
         self.present.keep_start(snapshot);
 
+        let journey = self.playback.journey();
         let started = Instant::now();
         let outcome = self.playback.advance(&mut self.present, slice, interrupted);
         self.history.worked(started.elapsed());
         self.history.record_run(from, self.present.state(), &mut self.outbox);
         match outcome {
             Err(error) => self.fail(&error),
-            Ok(()) if !self.playback.is_moving() => self.stop(),
+            Ok(()) if !self.playback.is_moving() => {
+                self.stop();
+                if let Some((journey, census)) = journey.zip(self.present.census().ok()) {
+                    let state = self.present.state();
+                    self.chores.settling.note_jump(journey, state, census.population, &self.history);
+                }
+            }
             Ok(()) => {}
         }
     }
@@ -185,15 +306,14 @@ impl Session {
         self.outbox.notify(Severity::Error, error);
     }
 
-    /// Carries out a command. One that fails leaves a notice and the cells as they were.
-    pub fn apply(&mut self, command: Command, progress: Progress) {
+    /// Carries out a command. One that fails leaves the cells as they were.
+    pub fn apply(&mut self, command: Command, progress: Progress) -> Result<()> {
         if !matches!(command, Command::PenTo(_)) {
             self.lift_pen();
         }
         let outcome = self.dispatch(command, progress);
-        if let Err(error) = outcome.and(self.announce_any_arrival()) {
-            self.outbox.notify(Severity::Error, error);
-        }
+        self.chores.note_change(self.present.state(), self.is_unsaved());
+        outcome.and(self.announce_any_arrival())
     }
 
     fn dispatch(&mut self, command: Command, progress: Progress) -> Result<()> {
@@ -208,6 +328,11 @@ impl Session {
             Command::StepBack if self.is_at_start() => self.stop(),
             Command::StepBack => self.go_to(self.world().generation() - 1, progress)?,
             Command::GoTo(generation) => self.go_to(generation, progress)?,
+            Command::SetGeneration(generation) if generation == self.world().generation() => {}
+            Command::SetGeneration(generation) => {
+                let epoch = self.present.new_epoch();
+                self.replace(self.present.state().renumbered(generation, epoch)?);
+            }
             Command::SetSpeed(speed) => self.playback.set_speed(speed),
             Command::ChangeSpeed(rungs) => {
                 self.playback.set_speed(self.playback.speed().changed(rungs, self.world().surface()));
@@ -219,37 +344,84 @@ impl Session {
             }
             Command::PenTo(cell) => self.move_pen(cell)?,
             Command::PenUp => {}
-            Command::Copy(area) => self.copy(area)?,
-            Command::Cut(area) => self.copy(area).and_then(|()| self.erase(area))?,
+            Command::Copy(area) => self.copy(area, progress)?,
+            Command::Cut(area) => self.copy(area, progress).and_then(|()| self.erase(area))?,
             Command::Erase(area) => self.erase(area)?,
-            Command::Fill(area) => {
-                let density = self.density;
-                self.edit(|present| editing::fill(present, area, density))?;
-            }
+            Command::EraseOutside(area) => self.rebuild(|present| editing::only(present, area))?,
+            Command::Fill(area, how) => self.fill(area, how, progress)?,
             Command::Turn(area, turn) => self.edit(|present| editing::turn(present, area, turn))?,
-            Command::Paste(cells, corner) => self.edit(|present| editing::paste(present, &cells, corner))?,
+            Command::Shift(area, by) => self.edit(|present| editing::shift(present, area, by))?,
+            Command::AdvanceInside(area) => {
+                self.edit(|present| editing::advance_inside(present, area, progress))?
+            }
+            Command::AdvanceOutside(area) => {
+                self.rebuild(|present| editing::advance_outside(present, area, progress))?;
+            }
+            Command::Paste(cells, corner, blend) => {
+                self.edit(|present| editing::paste(present, &cells, corner, blend))?;
+            }
             Command::Undo => self.stop_and_travel(progress).undo()?,
             Command::Redo => self.stop_and_travel(progress).redo()?,
-            Command::SelectAll => self.outbox.push(Event::Selected(self.world().bounding_box()?)),
-            Command::Fit => self.outbox.push(Event::Fit(self.world().bounding_box()?)),
 
-            Command::Clear => {
-                let state = self.build(self.present.state().blank())?;
-                self.stop();
-                self.replace(state);
+            Command::PickUp(source) => self.pick_up(source)?,
+            Command::Handle(held, handling) => {
+                self.outbox.push(Event::PickedUp(Arc::new(held.handled(
+                    handling,
+                    self.world(),
+                    progress,
+                )?)));
             }
-            Command::Reset => self.reset()?,
+            Command::AdoptRule(held) => {
+                if let Some(pattern) = held.foreign.clone() {
+                    self.set_rule(RuleSpec { rule: pattern.rule(), surface: None })?;
+                    self.pick_up(Source::Pattern(Box::new(pattern)))?;
+                }
+            }
+            Command::Lift(area) => {
+                let cells = editing::cut(&mut self.present, area)?;
+                self.outbox.push(Event::Lifted(Arc::new(Held::of(cells, (0, 0))?)));
+            }
+            Command::SelectAll => {
+                let grid = self.world().size().map(|size| size.area());
+                self.outbox.push(Event::Selected(self.world().bounding_box()?.or(grid)));
+            }
+            Command::Shrink(area) => {
+                let live = editing::live_part(&mut self.present, area)?.area();
+                self.outbox.push(Event::Selected(Some(live)));
+            }
+            Command::Fit(near) => {
+                let census = self.world().cells().census()?;
+                self.outbox.push(Event::Fit(live_box_near(self.world(), census, near)?));
+            }
+            Command::Follow(area) => self.follow(area, progress)?,
+            Command::Identify(area) => self.identify(area)?,
+            Command::Census(limit) => self.chores.studies.count(self.present.state(), limit)?,
+            Command::CancelStudies => self.chores.studies.cancel(),
+
+            Command::Clear => self.clear()?,
             Command::SetRule(spec) => self.set_rule(spec)?,
             Command::SetEngine(kind) => self.set_engine(kind)?,
-            Command::Leave(departure) if self.is_unsaved() => self.outbox.push(Event::Unsaved(departure)),
-            Command::Leave(departure) | Command::Discard(departure) => self.leave(departure)?,
-            Command::Save(path, then) => self.save(path, then)?,
+            Command::Leaf(direction, filter) => {
+                let path = self.files.neighbour(direction, &filter)?;
+                self.dispatch(Command::Leave(Departure::Open(path)), progress)?;
+            }
+            Command::Leave(departure) if self.would_lose_edits(&departure) => {
+                self.outbox.push(Event::Unsaved(departure));
+            }
+            Command::Leave(departure) | Command::Discard(departure) => self.leave(departure, progress)?,
+            Command::Save(path, then) => self.save(path, then, progress)?,
         }
         Ok(())
     }
 
-    fn is_unsaved(&self) -> bool {
+    pub fn is_unsaved(&self) -> bool {
         self.files.is_unsaved(self.present.state())
+    }
+
+    fn would_lose_edits(&self, departure: &Departure) -> bool {
+        let keeps_them = matches!(departure, Departure::Reset)
+            && (self.is_at_start() || self.present.state().has_no_edits_since_start());
+        self.is_unsaved() && !keeps_them
     }
 
     fn is_at_start(&self) -> bool {
@@ -301,18 +473,70 @@ impl Session {
         }
     }
 
-    fn copy(&mut self, area: Rect) -> Result<()> {
-        let (text, population) = editing::copy(&mut self.present, area)?;
+    /// An edit that makes the whole world anew.
+    fn rebuild(&mut self, make: impl FnOnce(&mut Present) -> Result<World>) -> Result<()> {
+        let world = make(&mut self.present)?;
+        let state = self.present.successor(world);
+        self.replace(state);
+        Ok(())
+    }
+
+    fn copy(&mut self, area: Rect, progress: Progress) -> Result<()> {
+        let (text, population) = editing::copy(&mut self.present, area, progress)?;
         self.outbox.push(Event::Copied(text));
         self.outbox.notify(Severity::Info, format_args!("copied {} cells", with_commas(population)));
         Ok(())
     }
 
     fn erase(&mut self, area: Rect) -> Result<()> {
-        if !editing::is_all_of_a_vast_world(&mut self.present, area)? {
-            return self.edit(|present| editing::erase(present, area));
+        if editing::is_all_of_a_vast_world(&mut self.present, area)? {
+            self.rebuild(|present| present.world().emptied())
+        } else {
+            self.edit(|present| editing::erase(present, area))
         }
-        let state = self.present.successor(self.world().emptied()?);
+    }
+
+    fn fill(&mut self, area: Rect, how: Option<(f64, Mirrors)>, progress: Progress) -> Result<()> {
+        region::check(self.world().surface(), area)?;
+        let (density, mirrors) = how.unwrap_or((self.density, self.mirrors));
+        let soup = Clip::Packed(fill::soup(area, density, mirrors, progress)?);
+        (self.density, self.mirrors) = (density, mirrors);
+        self.edit(|present| editing::paste(present, &soup, (area.x, area.y), Blend::Copy))
+    }
+
+    fn pick_up(&mut self, source: Source) -> Result<()> {
+        let (held, warnings) =
+            Held::pick_up(source, self.world()).map_err(|error| error.at("cannot paste"))?;
+        self.outbox.warn_of_each(&warnings);
+        self.outbox.push(Event::PickedUp(Arc::new(held)));
+        Ok(())
+    }
+
+    fn follow(&mut self, area: Option<Rect>, progress: Progress) -> Result<()> {
+        self.following = Following::Nothing;
+        let ship = area.map(|area| Ship::find(self.world(), area, progress)).transpose();
+        let ship = ship.inspect_err(|_| self.outbox.push(Event::Unfollowed))?;
+        if ship.is_some() {
+            self.outbox.push(Event::Selected(None));
+        }
+        self.following = ship.map_or(Following::Pattern, |ship| Following::Ship(Box::new(ship)));
+        Ok(())
+    }
+
+    fn identify(&mut self, area: Option<Rect>) -> Result<()> {
+        let subject = match area {
+            Some(area) => state::alone(Arc::new(editing::live_part(&mut self.present, area)?), self.world())?,
+            None => self.world().fork()?,
+        };
+        self.chores.studies.identify(self.present.state(), subject, area)
+    }
+
+    fn clear(&mut self) -> Result<()> {
+        let state = self.build(self.present.state().blank())?;
+        if self.is_unsaved() {
+            self.outbox.notify(Severity::Info, "cleared unsaved edits: Undo restores them");
+        }
+        self.stop();
         self.replace(state);
         Ok(())
     }
@@ -331,11 +555,16 @@ impl Session {
         Ok(state)
     }
 
+    fn recipe_for(&self, pattern: Pattern) -> Result<WorldBuilder> {
+        let recipe = state::on_engine_of(self.world(), World::builder().pattern(pattern))?;
+        Ok(if self.opens_marks { recipe.with_all_states_where_possible() } else { recipe })
+    }
+
     fn reset(&mut self) -> Result<()> {
         self.stop();
         if !self.is_at_start() {
             self.replace(self.present.state().at_start()?);
-            if let Some(live) = self.census()?.bounding_box {
+            if let Some(live) = self.present.census()?.bounding_box {
                 self.outbox.push(Event::Moved(live));
             }
         }
@@ -366,24 +595,24 @@ impl Session {
         Ok(())
     }
 
-    fn leave(&mut self, departure: Departure) -> Result<()> {
+    fn leave(&mut self, departure: Departure, progress: Progress) -> Result<()> {
         let state = match departure {
             Departure::New(recipe) => self.build(*recipe)?,
             Departure::Open(path) => {
-                let recipe =
-                    state::on_engine_of(self.world(), World::builder().pattern(Pattern::open(&path)?))?;
-                let mut state = self.build(if self.opens_marks {
-                    recipe.with_all_states_where_possible()
-                } else {
-                    recipe
-                })?;
+                let pattern = self.files.read(&path, progress)?;
+                let mut state = self.build(self.recipe_for(pattern)?)?;
                 state.name_after(&path);
                 self.files.note_opened(&path, &state);
+                self.outbox.push(Event::Opened(path));
                 state
             }
+            Departure::Text(text) => {
+                self.build(self.recipe_for(format::read(text.as_bytes(), "the clipboard")?)?)?
+            }
+            Departure::Reset => return self.reset(),
             Departure::Reseed => {
                 let spec = RuleSpec { rule: self.world().rule(), surface: None };
-                return self.leave(Departure::Soup(spec, self.density));
+                return self.leave(Departure::Soup(spec, self.density), progress);
             }
             Departure::Soup(spec, density) => {
                 // The view and the running stay as they are, so that soups can be leafed through.
@@ -391,8 +620,9 @@ impl Session {
                 self.replace(state);
                 return Ok(());
             }
-            Departure::Quit => {
-                self.outbox.push(Event::Quit);
+            Departure::CloseTab | Departure::Quit => {
+                self.chores.give_up_backup();
+                self.outbox.push(Event::Closed { quits: matches!(departure, Departure::Quit) });
                 return Ok(());
             }
         };
@@ -402,16 +632,17 @@ impl Session {
         Ok(())
     }
 
-    fn save(&mut self, path: Option<PathBuf>, then: Option<Departure>) -> Result<()> {
+    fn save(&mut self, path: Option<PathBuf>, then: Option<Departure>, progress: Progress) -> Result<()> {
         let Some(path) = path.or_else(|| self.files.path_for(self.present.state())) else {
             self.outbox.push(Event::NeedsPath(then));
             return Ok(());
         };
-        let losses = self.files.save(&path, self.present.state())?;
+        let losses = self.files.save(&path, self.present.state(), progress)?;
         self.outbox.warn_of_each(&losses);
         self.outbox.notify(Severity::Info, format_args!("saved {}", printable(&path.to_string_lossy())));
+        self.outbox.push(Event::Saved(path));
         match then {
-            Some(departure) if losses.is_empty() => self.leave(departure)?,
+            Some(departure) if losses.is_empty() => self.leave(departure, progress)?,
             // Leaving now would take the warning off the screen while there is still time to heed it.
             Some(_) => {
                 self.outbox.notify(Severity::Info, "this world stays open, to be saved whole if you wish")
@@ -426,9 +657,17 @@ impl Session {
         let surface = self.world().surface();
         if self.announced.replace(surface) != Some(surface) {
             self.playback.set_speed(self.playback.speed().changed(0, surface));
-            let census = self.census()?;
+            let census = self.present.census()?;
             self.outbox.push(Event::Arrived(surface, census));
         }
         Ok(())
+    }
+}
+
+/// A session that ends without having been closed, as when the display goes away, leaves its edits to be recovered.
+impl Drop for Session {
+    fn drop(&mut self) {
+        // There is no window left to report a failure in.
+        _ = self.chores.keeper.flush(self.present.state());
     }
 }

@@ -10,7 +10,8 @@ const STEPS_A_SECOND: [u32; 7] = [1, 2, 4, 8, 15, 30, 60];
 const FASTEST_SINGLE_STEPS: u8 = STEPS_A_SECOND.len() as u8 - 1;
 
 /// A rung of one ladder: single generations ever more often, then ever longer steps, then flat out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The settings file holds its number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
 pub(crate) struct Speed(u8);
 
 impl Default for Speed {
@@ -45,8 +46,12 @@ impl Speed {
         (self != Self::FLAT_OUT).then(|| 1 << self.0.saturating_sub(FASTEST_SINGLE_STEPS))
     }
 
+    pub fn steps_a_second(self) -> u32 {
+        STEPS_A_SECOND[usize::from(self.0.min(FASTEST_SINGLE_STEPS))]
+    }
+
     fn period(self) -> Duration {
-        Duration::from_secs(1) / STEPS_A_SECOND[usize::from(self.0.min(FASTEST_SINGLE_STEPS))]
+        Duration::from_secs(1) / self.steps_a_second()
     }
 }
 

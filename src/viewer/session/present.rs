@@ -3,8 +3,8 @@
 //! The choice of engine has one home: the options of this world. A world that takes its place, such as one
 //! from the history, is first moved to that engine.
 
-use super::command::{Outbox, Severity};
-use super::state::{Epoch, State};
+use super::command::{Outbox, Progress, Severity};
+use super::state::{Epoch, State, run_on};
 use crate::cells::grid::Grid;
 use crate::cells::{CellSource, Census};
 use crate::engine::{EngineKind, EngineOptions};
@@ -25,6 +25,15 @@ impl Present {
         Self { last_epoch: state.epoch, state, census: None, damage: Damage::Replaced }
     }
 
+    /// A world that is not on show, to be worked on in the same ways.
+    pub fn apart(&self, world: World) -> Self {
+        Self::new(State { world, epoch: 0, origin: self.state.origin.clone() })
+    }
+
+    pub fn into_world(self) -> World {
+        self.state.world
+    }
+
     pub fn state(&self) -> &State {
         &self.state
     }
@@ -42,6 +51,10 @@ impl Present {
     pub fn census(&mut self) -> Result<Census> {
         let census = self.census.map_or_else(|| self.world().cells().census(), Ok)?;
         Ok(*self.census.insert(census))
+    }
+
+    pub fn name_as_recovered(&mut self, name: &str) {
+        self.state.name_as_recovered(name);
     }
 
     pub fn take_damage(&mut self) -> Damage {
@@ -82,6 +95,18 @@ impl Present {
             self.damage.add(&Damage::Advanced);
         }
         outcome
+    }
+
+    /// For a world that is apart, and so may be left part of the way.
+    pub fn step_by(&mut self, generations: u64, progress: Progress) -> Result<()> {
+        self.forget_cells();
+        run_on(&mut self.state.world, generations, progress)
+    }
+
+    pub fn overwrite_all(&mut self, cells: &dyn CellSource) -> Result<()> {
+        self.state.world = self.world().holding(cells, self.world().generation())?;
+        self.forget_cells();
+        Ok(())
     }
 
     /// Writes `after` over `before`, which lies on the grid, without looking at any other cells.

@@ -1,21 +1,30 @@
-//! Rectangles of cells that may lie across a join, and the ways to turn them.
+//! Rectangles of cells that may lie across a join, and the ways to turn and combine them.
 //!
 //! The window works in positions as they are shown, which go on past every joined edge. The surface folds
 //! them back onto the grid.
 
 use crate::cells::grid::Grid;
-use crate::cells::orient::read_across;
+use crate::cells::quadtree::Logic;
 use crate::error::{Error, Result};
 use crate::space::{Axis, Orientation, Rect, Surface};
-use crate::world::World;
 
-/// The most cells that one edit holds in memory: 128 MiB of them.
+/// The most cells that one edit holds packed: 128 MiB of them.
 const MAX_CELLS: u128 = 1 << 30;
 
 pub(crate) type Cell = (i64, i64);
 
-pub(super) fn is_editable(area: Rect) -> bool {
+pub(super) fn is_packable(area: Rect) -> bool {
     u128::from(area.width).next_multiple_of(64) * u128::from(area.height) <= MAX_CELLS
+}
+
+pub(super) fn check_packable(area: Rect) -> Result<()> {
+    if is_packable(area) {
+        return Ok(());
+    }
+    Err(Error::input(format_args!(
+        "{}x{} cells are past the limit of 2^30 for one edit of a crowded world or one with many states",
+        area.width, area.height
+    )))
 }
 
 /// Refuses an area that an edit could not cover whole.
@@ -25,12 +34,23 @@ pub(crate) fn check(surface: Surface, area: Rect) -> Result<()> {
         format!("do not fit on the {surface}")
     } else if !surface.reach().encloses(area) {
         format!("would reach past the edge of the {surface}")
-    } else if !is_editable(area) {
-        "are more than can be edited at once, which is 2^30".to_owned()
     } else {
         return Ok(());
     };
     Err(Error::input(format_args!("{width}x{height} cells {fault}")))
+}
+
+/// Refuses to take cells from one area to another if they would leave the surface, or be doubled or merged.
+pub(crate) fn check_move(surface: Surface, from: Rect, to: Rect) -> Result<()> {
+    for area in [to, from] {
+        check(surface, area)?;
+        if covers_a_cell_twice(surface, area) {
+            return Err(Error::input(format_args!(
+                "the selection cannot move or turn here: at a corner of the {surface} it would cover some cells twice"
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// Around a corner of a sphere or a cross-surface, even a small area shows some cells twice.
@@ -39,11 +59,6 @@ fn covers_a_cell_twice(surface: Surface, area: Rect) -> bool {
     let overlaps_an_earlier =
         |index: usize| sources[..index].iter().any(|earlier| earlier.intersection(sources[index]).is_some());
     (0..sources.len()).any(overlaps_an_earlier)
-}
-
-pub(super) fn read(world: &World, area: Rect) -> Result<Grid> {
-    check(world.surface(), area)?;
-    read_across(world.cells(), world.surface(), area)
 }
 
 /// The rectangle dragged out from one cell to another. It stops at a wall, and goes at most once around.
@@ -74,7 +89,7 @@ pub(crate) enum Turn {
 }
 
 impl Turn {
-    fn orientation(self) -> Orientation {
+    pub(super) fn orientation(self) -> Orientation {
         Orientation {
             mirrors_x: matches!(self, Self::LeftRight | Self::Anticlockwise),
             mirrors_y: matches!(self, Self::TopBottom | Self::Clockwise),
@@ -90,22 +105,51 @@ impl Turn {
         let shift = (area.width as i64 - area.height as i64) / 2;
         Rect::new(area.x, area.y, area.height, area.width).moved(shift, -shift)
     }
+}
 
-    pub fn cells(self, cells: Grid) -> Result<Grid> {
-        let target = self.area(cells.area());
-        Ok(cells.oriented(self.orientation())?.moved_to(target.x, target.y))
+/// How given cells combine with those that are there already.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Blend {
+    /// The live ones given are put in, each in its state.
+    #[default]
+    Or,
+    /// The dead ones too.
+    Copy,
+    /// As `Or`, but where both are alive the cell dies.
+    Xor,
+    /// Cells stay only where one given is alive.
+    And,
+    /// Cells stay only where one given is dead.
+    Remove,
+}
+
+impl Blend {
+    pub const FOR_PASTING: [(Self, &str); 4] =
+        [(Self::Or, "Or"), (Self::Copy, "Copy"), (Self::Xor, "Xor"), (Self::And, "And")];
+
+    pub(super) fn logic(self) -> Logic {
+        match self {
+            Self::Or => |there, given| there | given,
+            Self::Copy => |_, given| given,
+            Self::Xor => |there, given| there ^ given,
+            Self::And => |there, given| there & given,
+            Self::Remove => |there, given| there & !given,
+        }
     }
 
-    /// Refuses a turn that would leave the surface, or that would double some cells or merge them.
-    pub fn check(self, surface: Surface, area: Rect) -> Result<()> {
-        for area in [self.area(area), area] {
-            check(surface, area)?;
-            if covers_a_cell_twice(surface, area) {
-                return Err(Error::input(format_args!(
-                    "the selection cannot turn here: at a corner of the {surface} it would cover some cells twice"
-                )));
+    pub(super) fn of_grids(self, there: &Grid, mut given: Grid) -> Result<Grid> {
+        let mut after = there.clone();
+        match self {
+            Self::Or => after.overlay(&given)?,
+            Self::Copy => after = given,
+            Self::Xor => {
+                after.erase(&given);
+                given.erase(there);
+                after.overlay(&given)?;
             }
+            Self::And => after.retain(&given),
+            Self::Remove => after.erase(&given),
         }
-        Ok(())
+        Ok(after)
     }
 }

@@ -1,16 +1,19 @@
 //! A world together with where it came from, and the ways to make one from another.
 
 use super::recast::{keeps_every_state, recast};
+use crate::analysis::advance_to;
 use crate::cells::hash::Soup;
-use crate::cells::pattern::{Anchor, Pattern};
+use crate::cells::layers::Shared;
+use crate::cells::pattern::{Anchor, Notes, Pattern};
 use crate::engine::{EngineKind, EngineOptions};
-use crate::error::{Result, printable};
+use crate::error::{Error, Result, printable};
 use crate::rule::{Rule, RuleSpec};
 use crate::space::{Axis, Size, Surface};
 use crate::world::{World, WorldBuilder};
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
 /// How far a soup goes along an endless side, if no size was ever given.
 const SOUP_SIDE: u64 = 256;
@@ -29,6 +32,7 @@ pub(super) struct State {
 #[derive(Clone)]
 pub(super) struct Origin {
     pub name: String,
+    pub notes: Arc<Notes>,
     /// It names no engine: that is chosen each time it is built.
     recipe: WorldBuilder,
     /// The epoch and generation that the recipe gives.
@@ -52,7 +56,8 @@ impl State {
             (None, _) => "untitled".to_owned(),
         };
         let generation = world.generation();
-        let origin = Origin { name, recipe, epoch, generation, edited_start: None, file_name: None };
+        let notes = Arc::new(world.notes().clone());
+        let origin = Origin { name, notes, recipe, epoch, generation, edited_start: None, file_name: None };
         Ok(Self { world, epoch, origin })
     }
 
@@ -63,6 +68,12 @@ impl State {
         if let (Some(name), None) = (&self.origin.file_name, &self.world.notes().name) {
             self.origin.name.clone_from(name);
         }
+    }
+
+    /// Names a world that was read from a backup. No file of the user's holds it, so it counts as unsaved.
+    pub fn name_as_recovered(&mut self, name: &str) {
+        self.origin.name = if name.is_empty() { "recovered" } else { name }.to_owned();
+        self.origin.file_name = Some("recovered.rle".to_owned());
     }
 
     /// The density of the soup that the world began as, unless it began otherwise or empty.
@@ -89,12 +100,30 @@ impl State {
 
     /// The first generation as it was when the world last left it, edits included.
     pub fn at_start(&self) -> Result<Self> {
-        let origin = self.origin.clone();
+        let mut origin = self.origin.clone();
         let (world, epoch) = match &origin.edited_start {
             Some((epoch, world)) => (world.fork()?, *epoch),
             None => (on_engine_of(&self.world, origin.recipe.clone())?.build()?, origin.epoch),
         };
+        origin.generation = world.generation();
         Ok(Self { world, epoch, origin })
+    }
+
+    /// Whether `at_start` has every edit that this state has.
+    pub fn has_no_edits_since_start(&self) -> bool {
+        self.epoch == self.origin.edited_start.as_ref().map_or(self.origin.epoch, |(epoch, _)| *epoch)
+    }
+
+    /// The same cells, starting afresh from another generation.
+    pub fn renumbered(&self, generation: u64, epoch: Epoch) -> Result<Self> {
+        let rule = self.world.rule();
+        if generation % least_step(rule) != self.world.generation() % least_step(rule) {
+            return Err(Error::input(format_args!(
+                "{rule:.60} treats odd and even generations differently, so one cannot be set to the other"
+            )));
+        }
+        let world = self.world.holding(self.world.cells(), generation)?;
+        Ok(Self { world, epoch, origin: Origin { generation, edited_start: None, ..self.origin.clone() } })
     }
 
     /// The same cells and generation under another rule, and on another surface if `spec` names one.
@@ -122,6 +151,32 @@ impl State {
             Pattern { rule, generation: world.generation(), notes: world.notes().clone(), ..pattern };
         Ok((on_engine_of(world, World::builder().pattern(pattern))?.build()?, loss))
     }
+}
+
+/// Cells by themselves on the unbounded plane, under the rule of `world` and at its generation.
+pub(super) fn alone(cells: Shared, world: &World) -> Result<World> {
+    let rule = RuleSpec { rule: world.rule(), surface: None };
+    let pattern =
+        Pattern { rule, generation: world.generation(), ..Pattern::sharing(cells, Anchor::Absolute) };
+    // They are most likely few, and stepped a generation at a time, which is slow on a device.
+    let kind = if rule.rule.is_plain() { EngineKind::Auto } else { EngineKind::Cpu };
+    WorldBuilder {
+        engine: EngineOptions { kind, ..world.options().clone() },
+        ..World::builder().pattern(pattern)
+    }
+    .build()
+}
+
+/// Under some B0 rules, cells from an odd generation mean something else in an even one.
+pub(super) fn least_step(rule: Rule) -> u64 {
+    if rule.alternates() { 2 } else { 1 }
+}
+
+/// Advances all the way, or fails if it is cancelled.
+pub(super) fn run_on(world: &mut World, generations: u64, progress: &dyn Fn(f32) -> bool) -> Result<()> {
+    let from = world.generation();
+    let target = world.generation_after(generations)?;
+    advance_to(world, target, &mut |reached| progress((reached - from) as f32 / generations as f32))
 }
 
 pub(super) fn on_engine_of(world: &World, recipe: WorldBuilder) -> Result<WorldBuilder> {

@@ -2,14 +2,13 @@
 //! in hand, and the cell under the pointer.
 
 use super::style::Colours;
-use crate::cells::Drawable;
-use crate::cells::grid::Grid;
+use crate::cells::CellSource;
 use crate::error::Result;
 use crate::render::{Camera, Colouring};
 use crate::space::{Orientation, Piece, Rect, Surface};
 use crate::viewer::actions::Tool;
 use crate::viewer::controller::Controller;
-use crate::viewer::session::region;
+use crate::viewer::session::{Held, region};
 use egui::{
     Color32, ColorImage, Context, CursorIcon, Painter, Pos2, StrokeKind, TextureHandle, TextureOptions, Ui,
     pos2, vec2,
@@ -17,7 +16,7 @@ use egui::{
 use std::sync::Arc;
 
 /// A larger paste is previewed by its densities.
-const PREVIEW_SIDE: u64 = 2048;
+const PREVIEW_SIDE: u64 = 1024;
 /// With more copies of the grid in view than this, an overlay is drawn on just one.
 const MOST_IMAGES: usize = 150;
 
@@ -32,7 +31,7 @@ pub(in crate::viewer) struct Canvas {
 
 /// A picture of the cells in hand.
 struct Preview {
-    cells: Arc<Grid>,
+    held: Arc<Held>,
     /// With two states there is none, and the picture is white, to be tinted.
     colouring: Option<Colouring>,
     texture: TextureHandle,
@@ -41,15 +40,15 @@ struct Preview {
 }
 
 impl Preview {
-    fn new(context: &Context, cells: &Arc<Grid>, colouring: Option<Colouring>) -> Result<Self> {
-        let area = cells.area();
+    fn new(context: &Context, held: &Arc<Held>, colouring: Option<Colouring>) -> Result<Self> {
+        let area = held.cells.area();
         let level = area.width.max(area.height).div_ceil(PREVIEW_SIDE).next_power_of_two().ilog2();
         let sides = [area.width, area.height].map(|side| side.div_ceil(1 << level));
         let blocks = Rect::new(0, 0, sides[0], sides[1]);
-        let at_origin = Grid::clone(cells).moved_to(0, 0);
-        let opacity = |density: f32| (density.cbrt() * 255.0) as u8;
+        let cells = held.cells.drawable();
+        let opacity = |density: f32| if density > 0.0 { (density.cbrt().max(0.5) * 255.0) as u8 } else { 0 };
         let pixels = if let Some(colouring) = colouring {
-            let mixes = colouring.mixes(&at_origin, Some(at_origin.area()), level, blocks)?;
+            let mixes = colouring.mixes(cells, Some(area), level, blocks)?;
             let tints = mixes.into_iter().map(|mix| (mix.tint(), opacity(mix.density)));
             tints
                 .map(|([red, green, blue, _], alpha)| {
@@ -57,17 +56,12 @@ impl Preview {
                 })
                 .collect()
         } else {
-            at_origin
-                .densities(level, blocks)?
-                .into_iter()
-                .map(opacity)
-                .map(Color32::from_white_alpha)
-                .collect()
+            cells.densities(level, blocks)?.into_iter().map(opacity).map(Color32::from_white_alpha).collect()
         };
         let image = ColorImage::new(sides.map(|side| side as usize), pixels);
         let options = TextureOptions { minification: egui::TextureFilter::Linear, ..TextureOptions::NEAREST };
         let texture = context.load_texture("paste", image, options);
-        Ok(Self { cells: cells.clone(), colouring, texture, size: sides.map(|side| side << level) })
+        Ok(Self { held: held.clone(), colouring, texture, size: sides.map(|side| side << level) })
     }
 }
 
@@ -95,10 +89,8 @@ impl Canvas {
         self.pixels_per_point = ui.pixels_per_point();
         let [corner, end] = [self.rect.min, self.rect.max].map(|point| self.whole_pixel(point));
         self.corner = corner;
-        let navigator = &mut controller.navigator;
-        navigator.camera =
-            navigator.camera.resized([0, 1].map(|axis| end[axis].saturating_sub(corner[axis]).max(1)));
-        navigator.pixels_per_point = self.pixels_per_point.into();
+        controller.navigator.pixels_per_point = self.pixels_per_point.into();
+        controller.resize([0, 1].map(|axis| end[axis].saturating_sub(corner[axis]).max(1)));
     }
 
     pub(super) fn whole_pixel(&self, point: Pos2) -> [u32; 2] {
@@ -138,10 +130,16 @@ impl Canvas {
     pub(super) fn follow_pointer(&mut self, context: &Context, controller: &Controller) {
         self.refresh_preview(context, controller);
         if controller.pointer.is_some() {
-            context.set_cursor_icon(match controller.tool {
+            let grip = controller.grip(context.input(|input| input.modifiers.shift));
+            context.set_cursor_icon(match (grip.map(|grip| grip.edges), controller.tool) {
                 _ if controller.is_panning() => CursorIcon::Grabbing,
-                Tool::Move if controller.in_hand.is_none() => CursorIcon::Grab,
-                Tool::Select => CursorIcon::Crosshair,
+                (Some([0, 0]), _) => CursorIcon::Move,
+                (Some([_, 0]), _) => CursorIcon::ResizeHorizontal,
+                (Some([0, _]), _) => CursorIcon::ResizeVertical,
+                (Some([across, down]), _) if across == down => CursorIcon::ResizeNwSe,
+                (Some(_), _) => CursorIcon::ResizeNeSw,
+                (None, Tool::Move) if controller.in_hand.is_none() => CursorIcon::Grab,
+                (None, Tool::Select) => CursorIcon::Crosshair,
                 _ => CursorIcon::Default,
             });
         }
@@ -161,7 +159,7 @@ impl Canvas {
                 StrokeKind::Outside,
             );
         }
-        if let (Some(area), Some(preview)) = (controller.landing(), &self.preview) {
+        if let (Some((_, area)), Some(preview)) = (controller.floating(), &self.preview) {
             let Preview { texture, size: [width, height], .. } = preview;
             let fits = region::check(surface, area).is_ok();
             let colour = if fits { colours.accent } else { colours.error };
@@ -198,11 +196,12 @@ impl Canvas {
     }
 
     fn refresh_preview(&mut self, context: &Context, controller: &Controller) {
-        let colouring = Colouring::of(controller.status().rule, controller.look.theme);
-        self.preview = controller.in_hand.as_ref().and_then(|cells| {
+        let colouring = Colouring::of(controller.status().rule, controller.settings.theme);
+        self.preview = controller.floating().and_then(|(held, _)| {
+            let colouring = colouring.filter(|_| !held.cells.is_tree());
             let kept =
-                self.preview.take().filter(|it| Arc::ptr_eq(&it.cells, cells) && it.colouring == colouring);
-            kept.or_else(|| Preview::new(context, cells, colouring).ok())
+                self.preview.take().filter(|it| Arc::ptr_eq(&it.held, held) && it.colouring == colouring);
+            kept.or_else(|| Preview::new(context, held, colouring).ok())
         });
     }
 }

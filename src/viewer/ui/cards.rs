@@ -1,152 +1,29 @@
-//! What floats over the cells: the minimap, the population plot, progress and notices.
+//! What floats over the cells: progress, notices, and the controls of a paste in hand.
 
-use super::canvas::{Canvas, images};
+use super::canvas::Canvas;
 use super::style::Colours;
-use super::wording::{count, sentence};
-use crate::render::Camera;
-use crate::space::{Axis, Rect};
+use super::wording::{count, sentence, shortened};
+use crate::viewer::actions::Action;
 use crate::viewer::controller::Controller;
-use crate::viewer::session::{Command, Severity};
-use crate::viewer::worker::Task;
-use egui::{Align, Align2, Area, Context, Id, Layout, RichText, Sense, StrokeKind, Ui, Vec2, vec2};
+use crate::viewer::session::{Blend, Command, Severity};
+use crate::viewer::worker::{NOTICEABLE, Task};
+use egui::{Align, Align2, Area, Button, Context, Id, Layout, RichText, Sense, Ui, Vec2, vec2};
 use std::time::{Duration, Instant};
 
-const INSET: f32 = 12.0;
-const MINIMAP_SIDE: f32 = 152.0;
-const PLOT_SIZE: Vec2 = vec2(216.0, 56.0);
-/// In a smaller canvas the cards would hide too many of the cells.
+pub(super) const INSET: f32 = 12.0;
+/// In a smaller canvas the minimap and the plot would hide too many of the cells.
 const LEAST_CANVAS: Vec2 = vec2(560.0, 340.0);
-/// Anything quicker than this shows no progress.
-const NOTICEABLE: Duration = Duration::from_millis(350);
 const MOST_NOTICES: usize = 4;
 
-fn has_room(canvas: &Canvas) -> bool {
+pub(super) fn has_room(canvas: &Canvas) -> bool {
     canvas.rect.width() >= LEAST_CANVAS.x && canvas.rect.height() >= LEAST_CANVAS.y
 }
 
-fn area(name: &str, canvas: &Canvas, anchor: Align2) -> Area {
+pub(super) fn area(name: &str, canvas: &Canvas, anchor: Align2) -> Area {
     Area::new(Id::unique(name))
         .pivot(anchor)
         .fixed_pos(anchor.pos_in_rect(&canvas.rect.shrink(INSET)))
         .fade_in(false)
-}
-
-/// Frames the minimap and handles its clicks. Returns its camera and corner, for the view pass to
-/// draw, unless the main view already shows all that it would.
-pub(super) fn minimap(
-    context: &Context,
-    canvas: &Canvas,
-    controller: &mut Controller,
-    colours: &Colours,
-) -> Option<(Camera, [u32; 2])> {
-    let surface = controller.navigator.surface;
-    let main = controller.navigator.camera;
-    let view = main.view();
-    let whole = surface.size().map(|size| size.area()).or(controller.status().census.bounding_box)?;
-    let is_endless = surface.size().is_none();
-    let spans = |axis: Axis| match axis {
-        _ if surface.goes_on(axis) => Some(view.side(axis)) >= surface.side(axis),
-        Axis::X => view.x <= whole.x && whole.right() <= view.right(),
-        Axis::Y => view.y <= whole.y && whole.bottom() <= view.bottom(),
-    };
-    if Axis::BOTH.into_iter().all(spans) || !controller.shows_minimap || !has_room(canvas) {
-        return None;
-    }
-    let aspect = if is_endless { 1.0 } else { whole.width as f32 / whole.height as f32 };
-    let size = vec2(aspect.clamp(0.25, 1.0), aspect.recip().clamp(0.25, 1.0)) * MINIMAP_SIDE;
-    let end = canvas.rect.shrink(INSET).max;
-    let rect = egui::Rect::from_min_max(end - size.round(), end);
-    let [corner, end] = [rect.min, rect.max].map(|point| canvas.whole_pixel(point));
-    let pixels = [end[0] - corner[0], end[1] - corner[1]];
-    let mut camera = Camera::fitting(whole, pixels);
-    if is_endless {
-        // In half doublings, so that it holds still while the pattern's edges flicker.
-        camera = Camera::centred(
-            whole,
-            (((camera.scale() * 0.95).log2() * 2.0).floor() / 2.0).exp2().min(4.0),
-            pixels,
-        );
-    }
-
-    Area::new(Id::unique("minimap")).fixed_pos(rect.min).constrain(false).fade_in(false).show(
-        context,
-        |ui| {
-            let response = ui
-                .allocate_rect(rect, Sense::click_and_drag())
-                .on_hover_cursor(egui::CursorIcon::PointingHand);
-            ui.painter().rect_stroke(rect, 2, (3.0, colours.panel), StrokeKind::Outside);
-            ui.painter().rect_stroke(rect.expand(3.0), 4, (1.0, colours.line), StrokeKind::Outside);
-            for image in images(&camera, surface, view) {
-                let seen = canvas.place(&camera, corner, image.shown);
-                let seen = egui::Rect::from_center_size(seen.center(), seen.size().max(vec2(4.0, 4.0)));
-                ui.painter_at(rect).rect_stroke(seen, 0, (3.0, colours.background), StrokeKind::Outside);
-                ui.painter_at(rect).rect_stroke(
-                    seen.expand(0.75),
-                    0,
-                    (1.5, colours.strong),
-                    StrokeKind::Outside,
-                );
-            }
-            if let Some(point) = response.interact_pointer_pos() {
-                let offset = (rect.clamp(point) - rect.min) * canvas.pixels_per_point;
-                let (x, y) = camera.cell_at([offset.x.into(), offset.y.into()]);
-                controller.steer().jump(main.approaching(Rect::new(x, y, 1, 1), 1.0));
-                context.request_repaint();
-            }
-        },
-    );
-    Some((camera, corner))
-}
-
-pub(super) fn plot(context: &Context, canvas: &Canvas, controller: &Controller, colours: &Colours) {
-    let points = &controller.status().populations;
-    if points.len() < 2 || !controller.shows_plot || !has_room(canvas) {
-        return;
-    }
-    let (least, most) =
-        points.iter().fold((f64::MAX, 0.0), |(least, most), &[_, it]| (it.min(least), it.max(most)));
-    area("plot", canvas, Align2::LEFT_BOTTOM).show(context, |ui| {
-        colours.card().show(ui, |ui| {
-            ui.set_width(PLOT_SIZE.x);
-            ui.spacing_mut().interact_size.y = 14.0;
-            let caption = ui.label(RichText::new("Population").small().weak()).rect;
-            let (rect, response) = ui.allocate_exact_size(PLOT_SIZE, Sense::hover());
-            let generations = points[0][0]..=points[points.len() - 1][0];
-            let counts = least..=most.max(least + 1.0);
-            let place = |&[generation, count]: &[f64; 2]| {
-                let x = egui::emath::inverse_lerp(generations.clone(), generation).unwrap_or(0.0);
-                let y = egui::emath::inverse_lerp(counts.clone(), count).unwrap_or(0.0);
-                rect.lerp_inside(vec2(x as f32, 0.9 - 0.85 * y as f32))
-            };
-            curve(ui, points.iter().map(place).collect(), rect.bottom(), colours.accent);
-            let pointed =
-                response.hover_pos().and_then(|at| points.iter().find(|point| place(point).x >= at.x));
-            let text = match pointed {
-                Some(&[generation, it]) => format!("{} at {}", count(it as u128), count(generation as u128)),
-                None => format!("{} – {}", short(least), short(most)),
-            };
-            let font = egui::FontId::proportional(12.0);
-            let end = caption.left_top() + vec2(PLOT_SIZE.x, 0.0);
-            ui.painter().text(end, Align2::RIGHT_TOP, text, font, colours.text);
-        });
-    });
-}
-
-/// A line, shaded down to `floor`.
-fn curve(ui: &Ui, mut points: Vec<egui::Pos2>, floor: f32, colour: egui::Color32) {
-    // Corners between points that all but coincide would be drawn as spikes.
-    points.dedup_by(|next, last| next.distance(*last) < 0.75);
-    let mut shade = egui::Mesh::default();
-    for point in points.iter().flat_map(|&point| [point, egui::pos2(point.x, floor)]) {
-        shade.colored_vertex(point, colour.gamma_multiply(0.12));
-    }
-    (2..shade.vertices.len() as u32).for_each(|last| shade.add_triangle(last - 2, last - 1, last));
-    ui.painter().add(shade);
-    ui.painter().line(points, (1.5, colour));
-}
-
-fn short(number: f64) -> String {
-    if number < 1e9 { count(number as u128) } else { format!("{number:.3e}") }
 }
 
 #[derive(Default)]
@@ -190,9 +67,9 @@ impl Notices {
         }
         let width = (canvas.rect.width() - 4.0 * INSET).min(620.0);
         let mut top = 0.0;
-        let mut card = |name: &str, sense: bool, contents: &mut dyn FnMut(&mut Ui)| {
+        let mut card = |name: &str, contents: &mut dyn FnMut(&mut Ui)| {
             let position = canvas.rect.center_top() + vec2(0.0, INSET + top);
-            let area = area(name, canvas, Align2::CENTER_TOP).fixed_pos(position).interactable(sense);
+            let area = area(name, canvas, Align2::CENTER_TOP).fixed_pos(position);
             let response = area.sense(Sense::click()).show(context, |ui| {
                 ui.set_max_width(width);
                 colours.card().show(ui, contents);
@@ -201,12 +78,10 @@ impl Notices {
             response.response.clicked()
         };
         if let Some(task) = task {
-            card("task", true, &mut |ui| progress(ui, task, controller, colours));
+            card("task", &mut |ui| progress(ui, task, controller, colours));
         }
         if in_hand {
-            card("paste", false, &mut |ui| {
-                _ = ui.weak("Click to place.   < and > rotate, X and Y flip, Esc cancels.")
-            });
+            card("paste", &mut |ui| paste(ui, controller, colours));
         }
         self.showing.retain(|(severity, text, _)| {
             let colour = match severity {
@@ -214,9 +89,7 @@ impl Notices {
                 Severity::Warning => colours.warning,
                 Severity::Error => colours.error,
             };
-            !card(text, true, &mut |ui| {
-                _ = ui.add(egui::Label::new(RichText::new(text).color(colour)).wrap())
-            })
+            !card(text, &mut |ui| _ = ui.add(egui::Label::new(RichText::new(text).color(colour)).wrap()))
         });
     }
 
@@ -226,6 +99,34 @@ impl Notices {
         let journey = status.journey.as_ref()?;
         let done = (status.generation - journey.start) as f32 / (journey.end - journey.start) as f32;
         Some(Task { name: "Advancing", started: self.journey_began?, progress: Some(done) })
+    }
+}
+
+fn paste(ui: &mut Ui, controller: &mut Controller, colours: &Colours) {
+    let Some((held, area)) = controller.floating().map(|(held, area)| (held.clone(), area)) else { return };
+    let (x, y) = controller.status().surface.fold(area.x, area.y).unwrap_or((area.x, area.y));
+    ui.spacing_mut().item_spacing = vec2(2.0, 4.0);
+    ui.spacing_mut().button_padding = vec2(7.0, 2.0);
+    ui.spacing_mut().interact_size.y = 20.0;
+    ui.horizontal_wrapped(|ui| {
+        for (blend, name) in Blend::FOR_PASTING {
+            let button = Button::selectable(controller.blend == blend, name).sense(Sense::CLICK);
+            if ui.add(button).on_hover_text(Action::NextBlend.hint()).clicked() {
+                controller.blend = blend;
+            }
+        }
+        ui.add_space(10.0);
+        ui.colored_label(colours.strong, format!("At {x}, {y}   Phase +{}", held.phase));
+    });
+    let keys = "Click or Enter places it. Arrows nudge, Space steps, X Y < > turn, Esc cancels.";
+    ui.add(egui::Label::new(RichText::new(keys).small().weak()).wrap());
+    if let Some(rule) = held.foreign_rule() {
+        ui.horizontal_wrapped(|ui| {
+            ui.colored_label(colours.warning, format!("It was made for {}.  ", shortened(&rule.to_string())));
+            if ui.add(Button::new("Switch to that rule").shortcut_text("U").sense(Sense::CLICK)).clicked() {
+                controller.perform(Action::Rule);
+            }
+        });
     }
 }
 

@@ -1,142 +1,195 @@
 //! The dialogs. Enter confirms any of them and Escape closes it.
 
 use super::files::{Browser, Purpose};
-use super::form::Form;
-use super::forms;
+use super::form::{Ending, Form};
 use super::library::Library;
-use super::new_world::NewWorld;
+use super::new_world::{NewGrid, NewWorld};
 use super::rules::Rules;
 use super::style::Colours;
-use crate::viewer::actions::{Action, MENUS};
+use super::wording::{age, sentence};
+use super::{forms, help, list};
+use crate::viewer::actions::Action;
 use crate::viewer::controller::Controller;
-use crate::viewer::session::{Command, Departure, Status};
+use crate::viewer::desk::{DeskCommand, Recovery};
+use crate::viewer::session::{Command, Departure, Leftover, Mirrors, percentage};
 use egui::{Button, Color32, Context, Id, Key, Modal, RichText, ScrollArea, Ui, vec2};
-
-/// What the mouse does, to go with the keys.
-const GESTURES: [(&str, &str); 5] = [
-    ("Toggle a cell", "Click"),
-    ("Paint or erase", "Drag"),
-    ("Select", "Shift+drag"),
-    ("Pan", "Right or middle drag"),
-    ("Zoom", "Wheel"),
-];
 
 pub(in crate::viewer) enum Dialog {
     New(NewWorld),
+    Grid(NewGrid),
     Rule(Rules),
     GoTo(String),
+    SetGeneration(String),
+    GoToCell(String),
+    Fill(String, Mirrors),
     Engine,
     Patterns(Library),
-    Files(Browser),
+    Files(Box<Browser>),
     Unsaved(Departure),
+    Recover(Vec<Leftover>),
     Help,
 }
 
+/// What a dialog is shown with.
+pub(super) struct Setting<'a> {
+    pub adapter: &'a str,
+    pub opening: bool,
+    /// Why what it last asked for was refused.
+    pub refusal: Option<&'a str>,
+    pub colours: &'a Colours,
+}
+
 impl Dialog {
-    pub fn for_action(action: Action, status: &Status) -> Option<Self> {
+    pub fn for_action(action: Action, controller: &Controller) -> Option<Self> {
+        let status = controller.status();
         Some(match action {
             Action::New => Self::New(NewWorld::like(status)),
+            Action::Grid => Self::Grid(NewGrid::like(status)),
             Action::Rule => Self::Rule(Rules::starting_at(status)),
             Action::GoTo => Self::GoTo(status.generation.to_string()),
+            Action::SetGeneration => Self::SetGeneration("0".to_owned()),
+            Action::GoToCell => Self::GoToCell("0, 0".to_owned()),
+            Action::FillWith => Self::Fill(percentage(status.density), status.mirrors),
             Action::Engine => Self::Engine,
             Action::Patterns => Self::Patterns(Library::default()),
-            Action::Open => Self::files(Purpose::Open, status),
-            Action::Save | Action::SaveAs => Self::files(Purpose::Save(None), status),
+            Action::Open => Self::files(Purpose::Open, controller),
+            Action::Save | Action::SaveAs => Self::files(Purpose::Save(None), controller),
+            Action::Record => Self::files(Purpose::Record(String::new()), controller),
             Action::Help => Self::Help,
             _ => return None,
         })
     }
 
-    pub fn files(purpose: Purpose, status: &Status) -> Self {
-        Self::Files(Browser::new(purpose, status))
+    pub fn files(purpose: Purpose, controller: &Controller) -> Self {
+        Self::Files(Box::new(Browser::new(purpose, controller)))
     }
 
-    /// Returns whether it stays open.
+    fn title_and_width(&self) -> (&'static str, f32) {
+        match self {
+            Self::New(_) => ("New world", 440.0),
+            Self::Grid(_) => ("Change the grid", 440.0),
+            Self::Rule(_) => ("Rule", 842.0),
+            Self::GoTo(_) => ("Go to generation", 340.0),
+            Self::SetGeneration(_) => ("Set the generation", 360.0),
+            Self::GoToCell(_) => ("Go to a cell", 360.0),
+            Self::Fill(..) => ("Symmetric fill", 420.0),
+            Self::Engine => ("Engine", 440.0),
+            Self::Patterns(_) => ("Patterns", 842.0),
+            Self::Files(browser) => (browser.title(), 700.0),
+            Self::Unsaved(_) => ("Save your edits?", 380.0),
+            Self::Recover(_) => ("Recover your edits?", 420.0),
+            Self::Help => ("Keys", 1120.0),
+        }
+    }
+
+    /// Returns how it has ended, if it has.
     pub(super) fn show(
         &mut self,
         context: &Context,
         controller: &mut Controller,
-        adapter: &str,
-        opening: bool,
-        colours: &Colours,
-    ) -> bool {
-        let (title, width) = match self {
-            Self::New(_) => ("New world", 440.0),
-            Self::Rule(_) => ("Rule", 832.0),
-            Self::GoTo(_) => ("Go to generation", 340.0),
-            Self::Engine => ("Engine", 440.0),
-            Self::Patterns(_) => ("Patterns", 832.0),
-            Self::Files(browser) => (browser.title(), 560.0),
-            Self::Unsaved(_) => ("Save your edits?", 380.0),
-            Self::Help => ("Keys", 1020.0),
-        };
+        setting: Setting,
+    ) -> Option<Ending> {
+        let Setting { adapter, opening, refusal, colours } = setting;
+        let (title, width) = self.title_and_width();
         let room = context.content_rect().size() - vec2(64.0, 96.0);
         let backdrop = Color32::from_black_alpha(if colours.dark { 140 } else { 70 });
-        let modal = Modal::new(Id::unique(title))
-            .frame(colours.card().corner_radius(12).inner_margin(18))
-            .backdrop_color(backdrop);
-        let response = modal.show(context, |ui| {
-            ui.set_width(room.x.min(width));
-            ui.label(RichText::new(title).heading().color(colours.strong));
-            ui.add_space(4.0);
-            let mut form = Form { controller, colours, opening, height: room.y, done: false };
-            ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| match self {
-                Self::New(world) => world.show(ui, &mut form),
-                Self::Rule(rules) => rules.show(ui, &mut form),
-                Self::GoTo(text) => forms::go_to(ui, &mut form, text),
-                Self::Engine => forms::engine(ui, &mut form, adapter),
-                Self::Patterns(library) => library.show(ui, &mut form),
-                Self::Files(browser) => browser.show(ui, &mut form),
-                Self::Unsaved(departure) => unsaved(ui, &mut form, departure),
-                Self::Help => help(ui, &mut form),
+        let frame = colours.card().corner_radius(12).inner_margin(18);
+        let response =
+            Modal::new(Id::unique(title)).frame(frame).backdrop_color(backdrop).show(context, |ui| {
+                ui.set_width(room.x.min(width));
+                ui.label(RichText::new(title).heading().color(colours.strong));
+                let refusal = refusal.map(|why| ui.colored_label(colours.error, sentence(why)));
+                ui.add_space(4.0);
+                let height = room.y - refusal.map_or(0.0, |label| label.rect.height() + 6.0);
+                let cancel = if matches!(self, Self::Recover(_)) { "Later" } else { "Cancel" };
+                let mut form = Form { controller, colours, opening, height, cancel, ending: None };
+                ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+                    self.contents(ui, &mut form, adapter);
+                    show_focus(ui, colours);
+                });
+                form.ending
             });
-            form.done
-        });
-        !response.inner && !response.should_close()
+        let ending = response.inner.or(response.should_close().then_some(Ending::Closed));
+        if ending == Some(Ending::Closed) && matches!(self, Self::Recover(_)) {
+            controller.send(DeskCommand::Recover(Recovery::Later));
+        }
+        ending
+    }
+
+    fn contents(&mut self, ui: &mut Ui, form: &mut Form, adapter: &str) {
+        match self {
+            Self::New(world) => world.show(ui, form),
+            Self::Grid(grid) => grid.show(ui, form),
+            Self::Rule(rules) => rules.show(ui, form),
+            Self::GoTo(text) => forms::go_to(ui, form, text),
+            Self::SetGeneration(text) => forms::set_generation(ui, form, text),
+            Self::GoToCell(text) => forms::go_to_cell(ui, form, text),
+            Self::Fill(density, mirrors) => forms::fill(ui, form, density, mirrors),
+            Self::Engine => forms::engine(ui, form, adapter),
+            Self::Patterns(library) => library.show(ui, form),
+            Self::Files(browser) => browser.show(ui, form),
+            Self::Unsaved(departure) => unsaved(ui, form, departure),
+            Self::Recover(worlds) => recover(ui, form, worlds),
+            Self::Help => help::show(ui, form),
+        }
     }
 }
 
+/// Rings whatever Tab has reached, and scrolls to it.
+fn show_focus(ui: &Ui, colours: &Colours) {
+    let Some(focused) = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id)) else {
+        return;
+    };
+    ui.painter().rect_stroke(
+        focused.rect,
+        6,
+        (1.5, colours.strong.lerp_to_gamma(colours.accent, 0.7)),
+        egui::StrokeKind::Inside,
+    );
+    if list::has_changed(ui, Id::unique("focus"), focused.id) {
+        ui.scroll_to_rect(focused.rect, None);
+    }
+}
+
+/// Returns whether it was pressed.
+fn discard_button(ui: &mut Ui, has_a_key: bool) -> bool {
+    let button = Button::new("Discard").min_size(vec2(80.0, 28.0));
+    let button = if has_a_key { button.shortcut_text("D") } else { button };
+    ui.add(button).clicked() || has_a_key && ui.input(|input| input.key_pressed(Key::D))
+}
+
 fn unsaved(ui: &mut Ui, form: &mut Form, departure: &Departure) {
-    ui.label("This world has edits that are in no file.");
+    let name = format!("{:.60}", form.controller.status().name);
+    ui.label(match departure {
+        Departure::Reset => {
+            format!("Reset would drop the edits made to “{name}” since it began to run. They are in no file.")
+        }
+        _ => format!("“{name}” has edits that are in no file."),
+    });
     let discard = |ui: &mut Ui, form: &mut Form| {
-        let button = Button::new("Discard").shortcut_text("D").min_size(vec2(80.0, 28.0));
-        if ui.add(button).clicked() || ui.input(|input| input.key_pressed(Key::D)) {
+        if discard_button(ui, true) {
             form.finish(Command::Discard(departure.clone()));
         }
     };
     if form.buttons(ui, "Save", true, discard) {
-        form.finish(Command::Save(None, Some(departure.clone())));
+        form.controller.send(Command::Save(None, Some(departure.clone())));
+        form.close();
     }
 }
 
-fn help(ui: &mut Ui, form: &mut Form) {
-    const COLUMN_WIDTH: f32 = 232.0;
-    let keys = MENUS.map(|(menu, groups)| {
-        let rows = groups.iter().copied().flatten();
-        (
-            menu,
-            rows.map(|(_, name, keys)| (name.trim_end_matches('…'), keys[0].to_string())).collect::<Vec<_>>(),
-        )
-    });
-    let mouse = ("Mouse", GESTURES.map(|(name, gesture)| (name, gesture.to_owned())).to_vec());
-    let count = ((ui.available_width() / COLUMN_WIDTH) as usize).clamp(1, keys.len());
-    ui.spacing_mut().item_spacing = vec2(28.0, 3.0);
-    ui.spacing_mut().interact_size.y = 18.0;
-    ui.columns(count, |columns| {
-        for (title, rows) in keys.into_iter().chain([mouse]) {
-            let shortest =
-                columns.iter_mut().min_by(|a, b| a.min_rect().height().total_cmp(&b.min_rect().height()));
-            let Some(ui) = shortest else { return };
-            ui.add_space(8.0);
-            ui.colored_label(form.colours.accent, title);
-            for (name, key) in rows {
-                egui::Sides::new().spacing(4.0).show(
-                    ui,
-                    |ui| ui.weak(name),
-                    |ui| ui.colored_label(form.colours.strong, key),
-                );
-            }
+fn recover(ui: &mut Ui, form: &mut Form, worlds: &[Leftover]) {
+    ui.label("A window ended before these were saved. Each opens in a tab.");
+    for Leftover { name, age: time } in worlds {
+        let name = RichText::new(format!("{name:.100}")).color(form.colours.strong);
+        egui::Sides::new().shrink_left().truncate().show(ui, |ui| ui.label(name), |ui| ui.weak(age(*time)));
+    }
+    // This dialog comes unasked, and D is also the key for drawing.
+    let discard = |ui: &mut Ui, form: &mut Form| {
+        if discard_button(ui, false) {
+            form.finish(DeskCommand::Recover(Recovery::Discard));
         }
-    });
-    form.done = ui.input(|input| input.key_pressed(Key::Enter) || input.key_pressed(Key::Questionmark));
+    };
+    if form.buttons(ui, "Recover", true, discard) {
+        form.finish(DeskCommand::Recover(Recovery::Open));
+    }
 }

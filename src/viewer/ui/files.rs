@@ -1,20 +1,24 @@
 //! Choosing a file inside the window, which works on a machine that has no dialogs of its own. The
 //! system's dialog is one click away.
 
-use super::form::Form;
+use super::form::{Form, hint};
+use super::listing::{Gesture, Listing};
+use super::previews::Previews;
 use crate::error::{Error, Result, printable};
-use crate::format;
-use crate::render::png;
+use crate::format::{self, atomic};
 use crate::render::theme::Colour;
-use crate::viewer::controller::Request;
-use crate::viewer::session::{Command, Departure, Severity, Status};
-use egui::{Button, RichText, ScrollArea, Ui, vec2};
-use std::ffi::OsString;
+use crate::render::{Caption, png};
+use crate::units::with_commas;
+use crate::viewer::controller::Controller;
+use crate::viewer::desk::DeskCommand;
+use crate::viewer::folder::Filter;
+use crate::viewer::session::{Command, Departure, Severity};
+use crate::viewer::worker::{Order, Take};
+use egui::{Button, RichText, Ui, vec2};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::time::{Duration, Instant};
 
-const ROW_HEIGHT: f32 = 22.0;
 /// A system dialog that gives no file sooner than this was never shown.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(500);
 
@@ -23,13 +27,15 @@ pub(in crate::viewer) enum Purpose {
     /// And then perhaps leave.
     Save(Option<Departure>),
     Screenshot([u32; 2], Vec<Colour>),
+    /// With the caption that has been typed.
+    Record(String),
 }
 
 pub(in crate::viewer) struct Browser {
     purpose: Purpose,
-    directory: PathBuf,
-    /// Whether each is a file, and its name. Directories come first.
-    entries: Vec<(bool, OsString)>,
+    listing: Listing,
+    previews: Option<Previews>,
+    /// A name or a path. For opening it is a filter too.
     name: String,
     /// A file that the user has been told exists.
     replacing: Option<PathBuf>,
@@ -38,25 +44,33 @@ pub(in crate::viewer) struct Browser {
 }
 
 impl Browser {
-    pub fn new(purpose: Purpose, status: &Status) -> Self {
-        let name = match (&purpose, status.path.as_deref().and_then(Path::file_name)) {
+    pub fn new(purpose: Purpose, controller: &Controller) -> Self {
+        let status = controller.status();
+        let saved_as = status.path.as_deref().filter(|_| matches!(purpose, Purpose::Save(_)));
+        let name = match (&purpose, saved_as.and_then(Path::file_name)) {
             (Purpose::Open, _) => String::new(),
             (Purpose::Save(_), Some(name)) => name.to_string_lossy().into_owned(),
             (Purpose::Save(_), None) => {
                 status.file_name.clone().unwrap_or_else(|| format!("generation-{}.rle", status.generation))
             }
             (Purpose::Screenshot(..), _) => format!("generation-{}.png", status.generation),
+            (Purpose::Record(_), _) => "recording.gif".to_owned(),
         };
+        let listing = Listing::default();
         let mut browser = Self {
             purpose,
-            directory: PathBuf::new(),
-            entries: Vec::new(),
+            listing,
+            previews: None,
             name,
             replacing: None,
             error: None,
             system_dialog: None,
         };
-        browser.enter(status.directory.as_deref().unwrap_or(Path::new(".")));
+        let remembered = controller.settings.folder.as_deref().filter(|folder| folder.is_dir());
+        browser.enter(saved_as.map(atomic::folder_of).or(remembered).unwrap_or(Path::new(".")));
+        if browser.is_for_opening() {
+            browser.listing.highlight(controller.settings.recent.first().and_then(|last| last.file_name()));
+        }
         browser
     }
 
@@ -65,119 +79,137 @@ impl Browser {
             Purpose::Open => "Open",
             Purpose::Save(_) => "Save",
             Purpose::Screenshot(..) => "Save a screenshot",
+            Purpose::Record(_) => "Record a GIF",
         }
     }
 
-    fn enter(&mut self, directory: &Path) {
-        let listing = directory.canonicalize().and_then(|directory| Ok((directory.read_dir()?, directory)));
-        let Ok((listing, directory)) =
-            listing.map_err(|cause| self.error = Some(Error::input(cause).at(directory.display())))
-        else {
-            return;
-        };
-        let visible =
-            listing.flatten().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-        self.entries = visible.map(|entry| (!entry.path().is_dir(), entry.file_name())).collect();
-        self.entries.sort_by_cached_key(|(is_file, name)| (*is_file, name.to_ascii_lowercase()));
-        self.entries.splice(..0, directory.parent().map(|_| (false, "..".into())));
-        self.directory = directory;
-        self.error = None;
+    fn is_for_opening(&self) -> bool {
+        matches!(self.purpose, Purpose::Open)
+    }
+
+    fn enter(&mut self, folder: &Path) {
+        self.error = Listing::of(folder).map(|listing| self.listing = listing).err();
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, form: &mut Form) {
-        ui.add(
-            egui::Label::new(RichText::new(printable(&self.directory.to_string_lossy())).weak()).truncate(),
-        );
-        let mut chosen = self.listing(ui, form);
-        let field = form.field(ui, &mut self.name, "A name or a path", true);
-        if chosen.is_some() || ui.memory(|memory| memory.focused().is_none()) {
+        self.heading(ui);
+        let is_for_opening = self.is_for_opening();
+        let extra_row = if matches!(self.purpose, Purpose::Record(_)) { 34.0 } else { 0.0 };
+        let height = (form.height - 140.0 - extra_row).clamp(60.0, 360.0);
+        let previews =
+            self.previews.get_or_insert_with(|| Previews::start(ui.ctx(), form.controller.settings.theme));
+        let gesture = self.listing.show(ui, height, is_for_opening, previews, form.colours);
+        if gesture.is_some() {
+            self.error = None;
+            self.take_highlighted_name();
+        }
+        let placeholder =
+            if self.is_for_opening() { "Type to filter, or a path" } else { "A name or a path" };
+        let field = form.field(ui, &mut self.name, placeholder, true);
+        if gesture.is_some() || ui.memory(|memory| memory.focused().is_none()) {
             field.request_focus();
         }
         if field.changed() {
             self.error = None;
             self.replacing = None;
+            if self.is_for_opening() { self.listing.narrow(&self.name) } else { self.listing.highlight(None) }
         }
+        if let Purpose::Record(caption) = &mut self.purpose {
+            form.field(ui, caption, "A caption, if you like, with {generation} or {population}", false);
+        }
+        self.remark(ui, form);
+
+        let (is_confirmed, in_new_tab) = self.buttons(ui, form);
+        let is_chosen = is_confirmed || in_new_tab || matches!(gesture, Some(Gesture::Chosen));
+        match is_chosen.then(|| self.chosen_path()).or_else(|| self.system_answer()) {
+            Some(path) if path.is_dir() => {
+                if self.is_for_opening() || self.listing.highlighted().is_none() {
+                    self.name.clear();
+                }
+                self.enter(&path);
+            }
+            Some(path) => self.error = self.accept(path, in_new_tab, form).err(),
+            None => {}
+        }
+    }
+
+    fn heading(&self, ui: &mut Ui) {
+        let [matching, all] = self.listing.counts().map(|count| with_commas(count as u64));
+        let files =
+            if matching == all { format!("Files: {all}") } else { format!("Files: {matching} of {all}") };
+        let folder = RichText::new(printable(&self.listing.folder.to_string_lossy())).weak();
+        egui::Sides::new().shrink_left().truncate().show(ui, |ui| ui.label(folder), |ui| ui.weak(files));
+    }
+
+    /// For saving, a file that is picked gives its name.
+    fn take_highlighted_name(&mut self) {
+        let file = self.listing.highlighted().filter(|entry| entry.is_file && entry.name != *self.name);
+        if let Some(entry) = file.filter(|_| !self.is_for_opening()) {
+            self.name = entry.name.to_string_lossy().into_owned();
+            self.replacing = None;
+        }
+    }
+
+    fn remark(&self, ui: &mut Ui, form: &Form) {
         match (&self.error, &self.replacing, &self.purpose) {
             (Some(error), ..) => form.complain(ui, error),
+            (.., Purpose::Open) => {
+                hint(ui, "Afterwards, Page Down and Page Up open the next and the previous match.")
+            }
             (_, Some(_), _) => _ = ui.colored_label(form.colours.warning, "That file exists. Replace it?"),
             (.., Purpose::Save(_)) => {
                 let has_states = form.controller.status().rule.states() > 2;
                 let endings =
                     if has_states { ".rle, .mc or .npy" } else { ".rle, .mc, .cells, .lif, .pbm or .npy" };
-                let hint = format!("The ending picks the format: {endings}, each also with .gz");
-                ui.small(RichText::new(hint).weak());
+                hint(ui, format!("The ending picks the format: {endings}, each also with .gz"));
             }
-            _ => {}
+            (.., Purpose::Record(_)) => {
+                hint(ui, "Each step and each edit is a frame, until Shift+F12 again.")
+            }
+            (.., Purpose::Screenshot(..)) => {}
         }
+    }
+
+    /// Returns whether the choice was confirmed, and whether a new tab was asked for instead.
+    fn buttons(&mut self, ui: &mut Ui, form: &mut Form) -> (bool, bool) {
         let confirm = match self.purpose {
             Purpose::Open => "Open",
             _ if self.replacing.is_some() => "Replace",
-            _ => "Save",
+            Purpose::Record(_) => "Record",
+            Purpose::Save(_) | Purpose::Screenshot(..) => "Save",
         };
-        let confirmed = form.buttons(ui, confirm, !self.name.is_empty(), |ui, _| {
-            if ui
-                .add_enabled(self.system_dialog.is_none(), Button::new("System dialog…").frame(false))
-                .clicked()
-            {
+        let has_choice = !self.name.is_empty() || self.listing.highlighted().is_some();
+        let mut in_new_tab = false;
+        let is_confirmed = form.buttons(ui, confirm, has_choice, |ui, form| {
+            if self.is_for_opening() {
+                in_new_tab = form.second_button(ui, "In a new tab", has_choice);
+            }
+            let system =
+                Button::new("System dialog…").frame_when_inactive(false).min_size(vec2(0.0, 28.0)).truncate();
+            if ui.add_enabled(self.system_dialog.is_none(), system).clicked() {
                 self.ask_system(ui.ctx().clone());
             }
         });
-        chosen = chosen.or(confirmed.then(|| self.typed_path())).or_else(|| self.system_answer());
-        match chosen {
-            Some(path) if path.is_dir() => {
-                self.enter(&path);
-                if confirmed {
-                    self.name.clear();
-                }
-            }
-            Some(path) => self.error = self.accept(path, form).err(),
-            None => {}
+        (is_confirmed, in_new_tab)
+    }
+
+    fn chosen_path(&self) -> PathBuf {
+        if let Some(entry) = self.listing.highlighted() {
+            return self.listing.folder.join(&entry.name);
         }
-    }
-
-    /// Returns a directory that was clicked or a file that was double-clicked.
-    fn listing(&mut self, ui: &mut Ui, form: &Form) -> Option<PathBuf> {
-        let mut chosen = None;
-        let height = (form.height - 150.0).clamp(2.0 * ROW_HEIGHT, 300.0);
-        form.colours.card().fill(form.colours.background).inner_margin(4).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            ui.spacing_mut().button_padding.y = 0.0;
-            ui.spacing_mut().interact_size.y = ROW_HEIGHT;
-            let rows = ScrollArea::vertical().id_salt(&self.directory).auto_shrink(false).max_height(height);
-            rows.min_scrolled_height(height).show_rows(ui, ROW_HEIGHT, self.entries.len(), |ui, range| {
-                for (is_file, name) in &self.entries[range] {
-                    let text = printable(&name.to_string_lossy());
-                    let label = if *is_file {
-                        RichText::new(text)
-                    } else {
-                        RichText::new(text + "/").color(form.colours.accent)
-                    };
-                    let row = Button::selectable(*name == *self.name, label).right_text("").truncate();
-                    let row = ui.add(row.min_size(vec2(ui.available_width(), ROW_HEIGHT)));
-                    // The first click of the two opened a folder, and this row has only just appeared.
-                    if row.double_clicked() && *name != *self.name {
-                        continue;
-                    }
-                    if row.clicked() && *is_file && *name != *self.name {
-                        self.name = name.to_string_lossy().into_owned();
-                        self.replacing = None;
-                    } else if row.clicked() {
-                        chosen = Some(self.directory.join(name));
-                    }
-                }
-            });
-        });
-        chosen
-    }
-
-    fn typed_path(&self) -> PathBuf {
         match (Path::new(&self.name).strip_prefix("~"), std::env::home_dir()) {
             (Ok(rest), Some(home)) => home.join(rest),
-            _ => self.directory.join(&self.name),
+            _ => self.listing.folder.join(&self.name),
         }
     }
 
-    fn accept(&mut self, mut path: PathBuf, form: &mut Form) -> Result<()> {
+    fn accept(&mut self, mut path: PathBuf, in_new_tab: bool, form: &mut Form) -> Result<()> {
+        let mut end_in = |ending: &str| {
+            if !path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending)) {
+                path.add_extension(ending);
+            }
+            atomic::check(&path)
+        };
         match self.purpose {
             Purpose::Open => _ = path.metadata().map_err(|cause| Error::input(cause).at(path.display()))?,
             Purpose::Save(_) => {
@@ -186,21 +218,36 @@ impl Browser {
                 }
                 format::check_target(&path)?;
             }
-            Purpose::Screenshot(..) if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("png")) => {}
-            Purpose::Screenshot(..) => _ = path.add_extension("png"),
+            Purpose::Screenshot(..) => end_in("png")?,
+            Purpose::Record(ref caption) => Caption::new(caption).and_then(|_| end_in("gif"))?,
         }
-        let overwrites = !matches!(self.purpose, Purpose::Open) && path.exists();
+        let overwrites = !self.is_for_opening() && path.exists();
         if overwrites && self.replacing.replace(path.clone()).as_ref() != Some(&path) {
             return Ok(());
         }
         match &self.purpose {
-            Purpose::Open => form.finish(Command::Leave(Departure::Open(path))),
+            Purpose::Open => {
+                // One file's whole name would leave nothing to leaf through.
+                let is_a_filter = self.listing.highlighted().is_some_and(|entry| entry.name != *self.name);
+                form.controller.filter =
+                    if is_a_filter { Filter::new(&self.name) } else { Filter::default() };
+                if in_new_tab {
+                    form.finish(DeskCommand::NewTab(Some(path)));
+                } else {
+                    form.finish(Command::Leave(Departure::Open(path)));
+                }
+            }
             Purpose::Save(then) => form.finish(Command::Save(Some(path), then.clone())),
             Purpose::Screenshot(size, pixels) => {
                 png::save(&path, *size, pixels.as_flattened(), None, &|| Ok(()))?;
-                let saved = format!("saved {}", printable(&path.to_string_lossy()));
-                form.controller.requests.push(Request::Notice(Severity::Info, saved));
-                form.done = true;
+                form.controller
+                    .notify(Severity::Info, format!("saved {}", printable(&path.to_string_lossy())));
+                form.close();
+            }
+            Purpose::Record(caption) => {
+                let caption = Some(caption.clone()).filter(|text| !text.trim().is_empty());
+                let camera = form.controller.navigator.camera;
+                form.finish(Order::Record(Some(Take { path, camera, caption })));
             }
         }
         Ok(())
@@ -208,7 +255,7 @@ impl Browser {
 
     fn ask_system(&mut self, context: egui::Context) {
         // macOS wants the dialog begun on this thread. Waiting for it here would freeze the window.
-        let dialog = rfd::AsyncFileDialog::new().set_directory(&self.directory);
+        let dialog = rfd::AsyncFileDialog::new().set_directory(&self.listing.folder);
         let answer: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match self.purpose {
             Purpose::Open => Box::pin(dialog.pick_file()),
             _ => Box::pin(dialog.set_file_name(&self.name).save_file()),

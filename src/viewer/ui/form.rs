@@ -5,8 +5,16 @@ use super::wording::{sentence, shortened};
 use crate::error::{Error, Result};
 use crate::viewer::controller::Controller;
 use crate::viewer::session::Command;
+use crate::viewer::worker::Order;
 use egui::text::{CCursor, CCursorRange};
 use egui::{Align, Button, Key, Layout, RichText, TextEdit, Ui, vec2};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Ending {
+    Closed,
+    /// It has sent an order, and is to come back if that is refused.
+    Submitted,
+}
 
 /// What a dialog's contents work with.
 pub(super) struct Form<'a> {
@@ -14,15 +22,21 @@ pub(super) struct Form<'a> {
     pub colours: &'a Colours,
     /// The most that the contents can take without scrolling.
     pub height: f32,
-    pub done: bool,
+    pub ending: Option<Ending>,
     /// This is the dialog's first frame.
     pub opening: bool,
+    /// The name of the button that closes it.
+    pub cancel: &'static str,
 }
 
 impl Form<'_> {
-    pub fn finish(&mut self, command: Command) {
-        self.controller.send(command);
-        self.done = true;
+    pub fn finish(&mut self, order: impl Into<Order>) {
+        self.controller.send(Order::Submit(Box::new(order.into())));
+        self.ending = Some(Ending::Submitted);
+    }
+
+    pub fn close(&mut self) {
+        self.ending = Some(Ending::Closed);
     }
 
     /// A line of text. The `first` in a dialog starts with the focus and all selected, to be typed over.
@@ -68,22 +82,46 @@ impl Form<'_> {
                 let confirmed = ui
                     .add_enabled(enabled, Button::new(label).fill(self.colours.accent).min_size(size))
                     .clicked();
-                self.done |= ui.add(Button::new("Cancel").min_size(size)).clicked();
+                if ui.add(Button::new(self.cancel).min_size(size)).clicked() {
+                    self.close();
+                }
                 more(ui, self);
                 confirmed
             },
         );
-        enabled && !self.done && (row.inner || ui.input(|input| input.key_pressed(Key::Enter)))
+        enabled && self.ending.is_none() && (row.inner || ui.input(|input| input.key_pressed(Key::Enter)))
     }
 
-    /// Ends a dialog whose fields make a command, or shows why they do not.
-    pub fn submit(&mut self, ui: &mut Ui, confirm: &str, command: Result<Command>) {
-        if let Err(error) = &command {
+    /// A button for `more`, which Shift+Enter presses. Returns whether it was pressed.
+    pub fn second_button(&self, ui: &mut Ui, name: &str, enabled: bool) -> bool {
+        let button = Button::new(name).shortcut_text("Shift+Enter").min_size(vec2(80.0, 28.0));
+        ui.add_enabled(enabled, button).clicked() || enabled && ui.input(has_shift_enter)
+    }
+
+    /// The last rows of a dialog whose fields make a value. Shows why they do not, or returns it once confirmed.
+    pub fn confirmed<T>(&mut self, ui: &mut Ui, confirm: &str, value: Result<T>) -> Option<T> {
+        if let Err(error) = &value {
             self.complain_of_typing(ui, error);
         }
-        let is_confirmed = self.buttons(ui, confirm, command.is_ok(), |_, _| {});
-        if is_confirmed && let Ok(command) = command {
+        let is_confirmed = self.buttons(ui, confirm, value.is_ok(), |_, _| {});
+        value.ok().filter(|_| is_confirmed)
+    }
+
+    /// As `confirmed`, for fields that make a command.
+    pub fn submit(&mut self, ui: &mut Ui, confirm: &str, command: Result<Command>) {
+        if let Some(command) = self.confirmed(ui, confirm, command) {
             self.finish(command);
         }
     }
+}
+
+pub(super) fn hint(ui: &mut Ui, text: impl Into<String>) {
+    ui.small(RichText::new(text).weak());
+}
+
+/// By the press itself, since Shift may be up again by the end of a slow frame.
+fn has_shift_enter(input: &egui::InputState) -> bool {
+    input.events.iter().any(|event| {
+        matches!(event, egui::Event::Key { key: Key::Enter, pressed: true, modifiers, .. } if modifiers.shift)
+    })
 }

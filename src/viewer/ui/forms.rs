@@ -1,22 +1,80 @@
 //! The dialogs that ask for a few values.
 
-use super::form::Form;
+use super::form::{Form, hint};
+use super::list;
 use crate::engine::EngineKind;
-use crate::units::parse_count;
-use crate::viewer::session::{Command, Status, can_run};
+use crate::error::{Error, Result};
+use crate::space::Surface;
+use crate::units::{parse_coordinate, parse_count, parse_density};
+use crate::viewer::session::{Cell, Command, Mirrors, Status, can_run};
 use egui::Ui;
 
 pub(super) fn go_to(ui: &mut Ui, form: &mut Form, text: &mut String) {
     form.field(ui, text, "", true);
-    ui.small(egui::RichText::new("Such as 5000, 1e6 or 2^20; +100 and -100 count from here.").weak());
-    let now = form.controller.status().generation;
+    hint(ui, "Such as 5000, 1e6 or 2^20; +100 and -100 count from here.");
+    form.submit(ui, "Go", generation(text, form.controller.status().generation).map(Command::GoTo));
+}
+
+pub(super) fn set_generation(ui: &mut Ui, form: &mut Form, text: &mut String) {
+    form.field(ui, text, "", true);
+    hint(ui, "The cells stay as they are, and Reset will come back to them.");
+    form.submit(ui, "Set", generation(text, form.controller.status().generation).map(Command::SetGeneration));
+}
+
+fn generation(text: &str, now: u64) -> Result<u64> {
     let text = text.trim();
-    let target = match text.split_at_checked(1) {
+    match text.split_at_checked(1) {
         Some(("+", count)) => parse_count(count).map(|count| now.saturating_add(count)),
         Some(("-", count)) => parse_count(count).map(|count| now.saturating_sub(count)),
         _ => parse_count(text),
-    };
-    form.submit(ui, "Go", target.map(Command::GoTo));
+    }
+}
+
+pub(super) fn go_to_cell(ui: &mut Ui, form: &mut Form, text: &mut String) {
+    form.field(ui, text, "x, y", true);
+    hint(ui, "Such as 120, -45. The middle is 0, 0, and y grows downwards.");
+    if let Some(cell) = form.confirmed(ui, "Go", cell(text, form.controller.status().surface)) {
+        form.controller.go_to_cell(cell);
+        form.close();
+    }
+}
+
+/// Two numbers, as the status bar, a census or a program would write them.
+fn cell(text: &str, surface: Surface) -> Result<Cell> {
+    let text = text.replace('−', "-");
+    let inner = text.trim().trim_start_matches(['(', '[']).trim_end_matches([')', ']']);
+    let words: Vec<_> = inner.split([' ', '\t', ';', ',']).filter(|word| !word.is_empty()).collect();
+    let [x, y] = words[..] else { return Err(Error::input("a cell is two numbers, such as 120, -45")) };
+    let (x, y) = (parse_coordinate(x)?, parse_coordinate(y)?);
+    if surface.area.contains(x, y) {
+        return Ok((x, y));
+    }
+    let grid = surface.area;
+    Err(Error::input(format_args!(
+        "that is outside the {surface}, which runs from ({}, {}) to ({}, {})",
+        grid.x,
+        grid.y,
+        grid.right() - 1,
+        grid.bottom() - 1
+    )))
+}
+
+pub(super) fn fill(ui: &mut Ui, form: &mut Form, density: &mut String, mirrors: &mut Mirrors) {
+    let Some(area) = form.controller.selection else { return form.close() };
+    let place = Mirrors::NAMED.iter().position(|(own, _)| own == mirrors);
+    let place = list::stepped(place, list::take_steps(ui, 1, 3), Mirrors::NAMED.len());
+    *mirrors = Mirrors::NAMED[place.unwrap_or(0)].0;
+    ui.horizontal(|ui| {
+        ui.weak("Density");
+        form.field(ui, density, "50%", true);
+    });
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = egui::vec2(2.0, 2.0);
+        Mirrors::NAMED.into_iter().for_each(|(own, name)| _ = ui.selectable_value(mirrors, own, name));
+    });
+    hint(ui, "Up and Down pick the symmetry. Later random fills keep it, and the density.");
+    let density = mirrors.check(area).and_then(|()| parse_density(density));
+    form.submit(ui, "Fill", density.map(|density| Command::Fill(area, Some((density, *mirrors)))));
 }
 
 pub(super) fn engine(ui: &mut Ui, form: &mut Form, adapter: &str) {
@@ -39,6 +97,24 @@ pub(super) fn engine(ui: &mut Ui, form: &mut Form, adapter: &str) {
             .min_size([ui.available_width(), 32.0].into());
         if ui.add_enabled(usable, button).clicked() || usable && ui.input(|input| input.key_pressed(key)) {
             form.finish(Command::SetEngine(kind));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cell_is_read_as_people_write_it_and_refused_off_the_grid() {
+        let torus = Surface::from_suffix("T4096,4096").unwrap();
+        for text in ["1200, -45", " 1200 -45 ", "(1200,-45)", "[1200, −45]", "1.2e3;-45", "1200\t-45"] {
+            assert_eq!(cell(text, torus).unwrap(), (1200, -45), "{text}");
+        }
+        for (text, complaint) in
+            [("1,200,-45", "two numbers"), ("7", "two numbers"), ("2048, 0", "to (2047, 2047)")]
+        {
+            assert!(cell(text, torus).unwrap_err().to_string().contains(complaint), "{text}");
         }
     }
 }

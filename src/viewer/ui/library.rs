@@ -1,17 +1,13 @@
 //! The built-in patterns, as thumbnails.
 
 use super::form::Form;
-use super::tiles;
+use super::{list, tiles};
 use crate::catalog::{ENTRIES, Entry};
 use crate::error::Result;
-use crate::render::{Camera, Theme};
-use crate::space::Rect;
-use crate::viewer::session::{Command, Departure};
+use crate::render::Theme;
+use crate::viewer::session::{Command, Departure, Source};
 use crate::world::World;
-use egui::{TextureHandle, Ui};
-
-/// The points a cell at which the smallest patterns are drawn.
-const LARGEST_CELL: f64 = 10.0;
+use egui::{Id, TextureHandle, Ui};
 
 #[derive(Default)]
 pub(in crate::viewer) struct Library {
@@ -19,18 +15,25 @@ pub(in crate::viewer) struct Library {
     thumbnails: Vec<Option<TextureHandle>>,
     search: String,
     opens_alone: bool,
+    /// Its place among those that match.
+    highlighted: Option<usize>,
 }
 
 impl Library {
     pub(super) fn show(&mut self, ui: &mut Ui, form: &mut Form) {
         if self.thumbnails.is_empty() {
-            self.thumbnails =
-                ENTRIES.iter().map(|entry| thumbnail(ui, entry, form.controller.look.theme).ok()).collect();
+            self.thumbnails = ENTRIES
+                .iter()
+                .map(|entry| thumbnail(ui, entry, form.controller.settings.theme).ok())
+                .collect();
         }
+        let steps = list::take_steps(ui, 1, tiles::columns(ui));
         ui.horizontal(|ui| {
             ui.selectable_value(&mut self.opens_alone, false, "Place in this world");
             ui.selectable_value(&mut self.opens_alone, true, "Open alone");
-            form.field(ui, &mut self.search, "Search", true);
+            if form.field(ui, &mut self.search, "Search", true).changed() {
+                self.highlighted = Some(0);
+            }
         });
         ui.add_space(4.0);
         let search = self.search.trim().to_lowercase().replace(' ', "-");
@@ -41,48 +44,60 @@ impl Library {
         found.sort_by_key(|(entry, _)| (entry.name != search, !matches(entry.name)));
 
         let entered = ui.input(|input| input.key_pressed(egui::Key::Enter));
-        let mut chosen = found.first().filter(|_| entered).map(|(entry, _)| *entry);
+        self.highlighted = list::stepped(self.highlighted, steps, found.len());
+        let is_newly_highlighted = list::has_changed(ui, Id::unique("library"), self.highlighted);
+        let mut chosen =
+            found.get(self.highlighted.unwrap_or(0)).filter(|_| entered).map(|(entry, _)| *entry);
         if found.is_empty() {
             ui.weak("No built-in pattern matches.");
         }
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = tiles::SPACING;
-            for (entry, thumbnail) in found {
-                if tile(ui, form, entry, thumbnail.as_ref()).clicked() {
+            for (place, (entry, thumbnail)) in found.into_iter().enumerate() {
+                let is_highlighted = self.highlighted == Some(place);
+                let tile = tile(ui, form, entry, thumbnail.as_ref(), is_highlighted);
+                if is_highlighted && is_newly_highlighted {
+                    tile.scroll_to_me(None);
+                }
+                if tile.clicked() {
                     chosen = Some(entry);
                 }
             }
         });
         if let Some(entry) = chosen {
-            let outcome = self.choose(form, entry).map_err(|error| error.at(entry.name));
-            form.controller.report(outcome);
-            form.done = true;
+            match self.command_for(entry) {
+                Ok(command) => form.finish(command),
+                Err(error) => form.complain(ui, &error.at(entry.name)),
+            }
         }
     }
 
-    fn choose(&self, form: &mut Form, entry: &Entry) -> Result<()> {
-        if !self.opens_alone {
-            return form.controller.pick_up(&entry.pattern()?);
-        }
-        let world = World::builder().pattern(entry.pattern()?);
-        form.finish(Command::Leave(Departure::New(Box::new(world))));
-        Ok(())
+    fn command_for(&self, entry: &Entry) -> Result<Command> {
+        let pattern = entry.pattern()?;
+        Ok(if self.opens_alone {
+            Command::Leave(Departure::New(Box::new(World::builder().pattern(pattern))))
+        } else {
+            Command::PickUp(Source::Pattern(Box::new(pattern)))
+        })
     }
 }
 
-fn tile(ui: &mut Ui, form: &Form, entry: &Entry, thumbnail: Option<&TextureHandle>) -> egui::Response {
-    tiles::tile(ui, entry.name, thumbnail, false, form.colours).on_hover_ui(|ui| {
+fn tile(
+    ui: &mut Ui,
+    form: &Form,
+    entry: &Entry,
+    thumbnail: Option<&TextureHandle>,
+    is_chosen: bool,
+) -> egui::Response {
+    tiles::tile(ui, entry.name, thumbnail, is_chosen, form.colours).on_hover_ui(|ui| {
         ui.label(entry.description);
         ui.weak(entry.discoverer);
     })
 }
 
 fn thumbnail(ui: &Ui, entry: &Entry, theme: Theme) -> Result<TextureHandle> {
-    let pattern = entry.pattern()?;
-    let density = ui.pixels_per_point();
-    let live = pattern.bounding_box()?.unwrap_or(Rect::centred(1, 1));
-    let size = tiles::pixels(ui);
-    let scale = (Camera::fitting(live, size).scale() * 0.92).min(LARGEST_CELL * f64::from(density));
-    let camera = Camera::centred(live, if scale >= 1.0 { scale.floor() } else { scale }, size);
-    tiles::thumbnail(ui, &pattern.read(live)?, pattern.rule(), &camera, theme)
+    Ok(tiles::texture(
+        ui,
+        tiles::portrait(&entry.pattern()?, tiles::THUMBNAIL, ui.pixels_per_point(), theme)?,
+    ))
 }

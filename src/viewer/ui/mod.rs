@@ -1,32 +1,46 @@
 //! The panels, overlays and dialogs. They only show the controller's state and call its methods.
 
-mod bars;
 mod canvas;
 mod cards;
 mod dialogs;
 mod files;
 mod form;
 mod forms;
+mod help;
 mod icons;
 mod joins;
 mod library;
+mod list;
+mod listing;
+mod menus;
+mod minimap;
 mod new_world;
+mod panel;
+mod plot;
+mod previews;
 mod rules;
 mod states;
+mod status_bar;
 mod style;
+mod tabs;
 mod tiles;
+mod toolbar;
 mod wording;
 
 pub(super) use dialogs::Dialog;
 pub(super) use files::Purpose;
 
 use super::controller::Controller;
+use super::menu::OpenMenu;
 use super::session::Severity;
-use super::worker::Task;
+use super::worker::{Task, Verdict};
 use crate::gpu::Gpu;
 use crate::render::{Camera, Theme};
 use canvas::Canvas;
 use cards::Notices;
+use dialogs::Setting;
+use form::Ending;
+use panel::Panel;
 use style::Colours;
 
 /// egui spends a dialog's first frames measuring it, and would drop any typing sent to it then.
@@ -36,11 +50,16 @@ pub(super) struct Interface {
     pub canvas: Canvas,
     /// The minimap's camera and the pixel of its corner, while it is showing.
     pub minimap: Option<(Camera, [u32; 2])>,
+    pub menu: Option<OpenMenu>,
     /// The name of the adapter that the window draws with.
     adapter: String,
     styled_for: Option<Theme>,
     notices: Notices,
+    panel: Panel,
     dialog: Option<Dialog>,
+    /// The last dialog that sent an order, until that has been accepted.
+    submitted: Option<Dialog>,
+    refusal: Option<String>,
     frames_to_open: u8,
 }
 
@@ -52,7 +71,11 @@ impl Interface {
             adapter: gpu.name(),
             styled_for: None,
             notices: Notices::default(),
+            menu: None,
+            panel: Panel::default(),
             dialog: None,
+            submitted: None,
+            refusal: None,
             frames_to_open: 0,
         }
     }
@@ -63,7 +86,21 @@ impl Interface {
 
     pub fn open(&mut self, dialog: Dialog) {
         self.dialog = Some(dialog);
+        self.menu = None;
+        self.refusal = None;
         self.frames_to_open = FRAMES_TO_OPEN;
+    }
+
+    /// A dialog whose order was refused comes back as it was left, with the reason.
+    pub fn hear(&mut self, verdict: Verdict) {
+        match (verdict, self.submitted.take().filter(|_| self.dialog.is_none())) {
+            (Verdict::Accepted, _) => {}
+            (Verdict::Refused(why), Some(dialog)) => {
+                self.open(dialog);
+                self.refusal = Some(why);
+            }
+            (Verdict::Refused(why), None) => self.notify(Severity::Error, &why),
+        }
     }
 
     pub fn has_dialog(&self) -> bool {
@@ -76,27 +113,40 @@ impl Interface {
 
     pub fn show(&mut self, ui: &mut egui::Ui, controller: &mut Controller, task: Option<Task>) {
         let context = ui.ctx().clone();
-        let theme = controller.look.theme;
+        let theme = controller.settings.theme;
         let colours = Colours::of(theme);
         if self.styled_for.replace(theme) != Some(theme) {
             style::apply(&context, &colours);
             ui.set_style(context.global_style());
         }
-        bars::toolbar(ui, controller, &colours);
-        bars::status(ui, controller, &self.adapter, &colours);
+        toolbar::show(ui, &mut self.menu, controller, &colours);
+        tabs::show(ui, controller, &colours);
+        status_bar::show(ui, controller, &self.adapter, &colours);
+        self.panel.show(ui, controller, &colours);
         self.canvas.lay_out(ui, controller);
-        self.minimap = cards::minimap(&context, &self.canvas, controller, &colours);
+        self.minimap = minimap::show(&context, &self.canvas, controller, &colours);
         self.canvas.follow_pointer(&context, controller);
         for painter in self.canvas.painters(ui, self.minimap) {
             let navigator = &controller.navigator;
             joins::paint(&painter, &self.canvas, &navigator.camera, navigator.surface, &colours);
             self.canvas.paint(&painter, controller, &colours);
         }
-        cards::plot(&context, &self.canvas, controller, &colours);
+        plot::show(&context, &self.canvas, controller, &colours);
         self.notices.show(&context, &self.canvas, controller, task, &colours);
+        self.show_dialog(&context, controller, &colours);
+    }
 
+    fn show_dialog(&mut self, context: &egui::Context, controller: &mut Controller, colours: &Colours) {
         let opening = self.is_opening_dialog();
         self.frames_to_open = self.frames_to_open.saturating_sub(1);
-        self.dialog.take_if(|dialog| !dialog.show(&context, controller, &self.adapter, opening, &colours));
+        let Some(dialog) = &mut self.dialog else { return };
+        let setting = Setting { adapter: &self.adapter, opening, refusal: self.refusal.as_deref(), colours };
+        let Some(ending) = dialog.show(context, controller, setting) else { return };
+        self.submitted = match (ending, self.dialog.take()) {
+            (Ending::Closed, _) => None,
+            // The question came between another dialog and what that asked for.
+            (Ending::Submitted, Some(Dialog::Unsaved(_))) => self.submitted.take(),
+            (Ending::Submitted, dialog) => dialog,
+        };
     }
 }

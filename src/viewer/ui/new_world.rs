@@ -1,13 +1,14 @@
-//! The dialog for a new world.
+//! The dialogs for a new world, and for another grid under the present one.
 
-use super::form::Form;
+use super::form::{Form, hint};
+use super::list;
 use crate::error::{Error, Result};
 use crate::rule::RuleSpec;
 use crate::space::{Axis, Joins, Size, Surface, Topology};
 use crate::units::{parse_count, parse_density};
 use crate::viewer::session::{Command, Departure, Status, fresh_seed, percentage};
 use crate::world::{World, WorldBuilder};
-use egui::{RichText, Ui};
+use egui::Ui;
 
 /// How far a soup goes along an endless side, until the user says otherwise.
 const SOUP_SIDE: u64 = 1024;
@@ -15,7 +16,7 @@ const SOUP_SIDE: u64 = 1024;
 const TOPOLOGIES: [(Topology, &str, &str); 8] = [
     (Topology::Torus, "Torus", "Opposite edges join, with or without a shift."),
     (Topology::Plane, "Plane", "Cells beyond the edges are dead."),
-    (Topology::Unbounded, "Unbounded", "There are no edges. The size is the soup's."),
+    (Topology::Unbounded, "Unbounded", "There are no edges. A size is only for a soup."),
     (Topology::Tube, "Tube", "Two edges join, and the other way there is no end."),
     (Topology::Strip, "Strip", "Two edges are walls, and the other way there is no end."),
     (Topology::Klein, "Klein bottle", "Opposite edges join, one pair with a twist."),
@@ -28,6 +29,11 @@ pub(in crate::viewer) struct NewWorld {
     rule: String,
     density: String,
     seed: String,
+    edges: Edges,
+}
+
+pub(in crate::viewer) struct NewGrid {
+    size: String,
     edges: Edges,
 }
 
@@ -52,6 +58,7 @@ impl NewWorld {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, form: &mut Form) {
+        self.edges.take_keys(ui);
         let names_a_grid = self.rule.contains(':');
         egui::Grid::new("new world").num_columns(2).spacing([16.0, 8.0]).show(ui, |ui| {
             row(ui, "Size", |ui| _ = form.field(ui, &mut self.size, "4096 or 1920x1080", true));
@@ -64,7 +71,7 @@ impl NewWorld {
                 self.edges.show(ui, form);
             }
         });
-        ui.small(RichText::new("A density of 0 gives an empty world to draw on.").weak());
+        hint(ui, "A density of 0 gives an empty world to draw on. Up and Down pick the edges.");
         let command = self.recipe().map(|recipe| Command::Leave(Departure::New(Box::new(recipe))));
         form.submit(ui, "Create", command);
     }
@@ -82,6 +89,40 @@ impl NewWorld {
     }
 }
 
+impl NewGrid {
+    pub fn like(status: &Status) -> Self {
+        let [width, height] = Axis::BOTH.map(|axis| {
+            let roomy =
+                status.census.bounding_box.map(|live| (2 * live.side(axis)).next_power_of_two().max(64));
+            status.surface.side(axis).or(roomy).unwrap_or(SOUP_SIDE)
+        });
+        Self { size: format!("{width}x{height}"), edges: Edges::of(status.surface) }
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, form: &mut Form) {
+        self.edges.take_keys(ui);
+        egui::Grid::new("new grid").num_columns(2).spacing([16.0, 8.0]).show(ui, |ui| {
+            row(ui, "Size", |ui| _ = form.field(ui, &mut self.size, "4096 or 1920x1080", true));
+            self.edges.show(ui, form);
+        });
+        hint(ui, "The cells, the rule and the generation stay. Up and Down pick the edges.");
+        let rule = form.controller.status().rule;
+        form.submit(
+            ui,
+            "Change",
+            self.surface().map(|it| Command::SetRule(RuleSpec { rule, surface: Some(it) })),
+        );
+    }
+
+    fn surface(&self) -> Result<Surface> {
+        if self.edges.topology == Topology::Unbounded {
+            Ok(Surface::UNBOUNDED)
+        } else {
+            self.edges.surface(self.size.parse()?)
+        }
+    }
+}
+
 impl Edges {
     fn of(surface: Surface) -> Self {
         let (along, shift) = match surface.joins {
@@ -91,6 +132,15 @@ impl Edges {
             _ => (Axis::X, 0),
         };
         Self { topology: surface.topology(), along, shift: shift.to_string() }
+    }
+
+    fn take_keys(&mut self, ui: &Ui) {
+        let place = TOPOLOGIES.iter().position(|&(topology, ..)| topology == self.topology);
+        let next = list::stepped(place, list::take_steps(ui, 1, 1), TOPOLOGIES.len());
+        if let Some(next) = next.filter(|_| next != place) {
+            self.topology = TOPOLOGIES[next].0;
+            self.shift = "0".to_owned();
+        }
     }
 
     fn show(&mut self, ui: &mut Ui, form: &Form) {

@@ -1,6 +1,7 @@
 //! The dialog for the rule: a line to type it on, what it means, and the gallery.
 
 use super::form::Form;
+use super::list;
 use super::tiles::{self, SPACING, THUMBNAIL, TILE};
 use crate::engine::EngineKind;
 use crate::error::Result;
@@ -10,7 +11,7 @@ use crate::space::Size;
 use crate::viewer::gallery::{self, Exhibit, FAMILIES};
 use crate::viewer::session::{Command, Departure, Status, percentage};
 use crate::world::World;
-use egui::{Button, Key, RichText, TextureHandle, Ui, vec2};
+use egui::{RichText, TextureHandle, Ui};
 use std::collections::HashMap;
 
 /// Room for the longest explanations, so that the gallery holds still while a rule is typed.
@@ -31,6 +32,7 @@ impl Rules {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, form: &mut Form) {
+        self.step_through_gallery(list::take_steps(ui, 1, tiles::columns(ui)));
         let field =
             form.field(ui, &mut self.text, "B3/S23, B2-a/S12, 345/2/4, 5,34,45,34,58 or a name", true);
         let surface = form.controller.status().surface;
@@ -50,16 +52,14 @@ impl Rules {
             }
         });
         self.gallery(ui, form, rule);
-        let hint =
-            "Change keeps the cells and the generation. To change the grid too, add it as in :K60*,40.";
+        let hint = "Change keeps the cells and the generation. Up and Down go through the gallery.";
         ui.small(RichText::new(hint).weak());
 
         let density = known.map_or(form.controller.status().density, |(_, exhibit)| exhibit.density);
         let spec = typed.ok();
         let start_soup = |ui: &mut Ui, form: &mut Form| {
-            let label = format!("New {} soup", percentage(density));
-            let button = Button::new(label).shortcut_text("Shift+Enter").min_size(vec2(80.0, 28.0));
-            let is_asked = ui.add_enabled(spec.is_some(), button).clicked() || ui.input(has_shift_enter);
+            let is_asked =
+                form.second_button(ui, &format!("New {} soup", percentage(density)), spec.is_some());
             if let Some(spec) = spec.filter(|_| is_asked) {
                 form.finish(Command::Leave(Departure::Soup(spec, density)));
             }
@@ -68,6 +68,23 @@ impl Rules {
             && let Some(spec) = spec
         {
             form.finish(Command::SetRule(spec));
+        }
+    }
+
+    fn step_through_gallery(&mut self, steps: isize) {
+        if steps == 0 {
+            return;
+        }
+        let exhibits =
+            FAMILIES.iter().enumerate().flat_map(|(family, (_, all))| all.iter().map(move |it| (family, it)));
+        let rules: Vec<_> =
+            exhibits.filter_map(|(family, exhibit)| Some((family, exhibit.rule().ok()?))).collect();
+        let typed = Rule::with_all_states(&self.text).ok();
+        let from = rules.iter().position(|&(_, rule)| Some(rule) == typed);
+        if let Some(place) = list::stepped(from, steps, rules.len()) {
+            let (family, rule) = rules[place];
+            self.family = family;
+            self.text = rule.to_string();
         }
     }
 
@@ -81,7 +98,7 @@ impl Rules {
         let exhibits = FAMILIES[self.family].1;
         // One in each frame, so that typing never waits for them all.
         if let Some(exhibit) = exhibits.iter().find(|exhibit| !self.thumbnails.contains_key(exhibit.name)) {
-            self.thumbnails.insert(exhibit.name, thumbnail(ui, exhibit, form.controller.look.theme).ok());
+            self.thumbnails.insert(exhibit.name, thumbnail(ui, exhibit, form.controller.settings.theme).ok());
             ui.ctx().request_repaint();
         }
         ui.vertical(|ui| {
@@ -99,13 +116,6 @@ impl Rules {
             });
         });
     }
-}
-
-/// By the press itself, since Shift may be up again by the end of a slow frame.
-fn has_shift_enter(input: &egui::InputState) -> bool {
-    input.events.iter().any(|event| {
-        matches!(event, egui::Event::Key { key: Key::Enter, pressed: true, modifiers, .. } if modifiers.shift)
-    })
 }
 
 fn explain(ui: &mut Ui, form: &Form, spec: RuleSpec, exhibit: Option<&Exhibit>) {
@@ -126,6 +136,6 @@ fn thumbnail(ui: &Ui, exhibit: &Exhibit, theme: Theme) -> Result<TextureHandle> 
     world.advance(GENERATIONS_IN_THUMBNAIL)?;
     let points_a_cell = if rule.range() > 1 { 1.0 } else { 2.0 };
     let scale = (points_a_cell * f64::from(ui.pixels_per_point())).ceil();
-    let camera = Camera::centred(size.area(), scale, tiles::pixels(ui));
-    tiles::thumbnail(ui, &world.read(size.area())?, rule, &camera, theme)
+    let camera = Camera::centred(size.area(), scale, tiles::pixels(THUMBNAIL, ui.pixels_per_point()));
+    Ok(tiles::texture(ui, tiles::picture(&world.read(size.area())?, rule, &camera, theme)?))
 }

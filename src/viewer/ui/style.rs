@@ -102,7 +102,9 @@ pub(super) fn apply(context: &egui::Context, colours: &Colours) {
         style.spacing.button_padding = vec2(10.0, 4.0);
         style.spacing.interact_size.y = 24.0;
         style.spacing.slider_rail_height = 4.0;
-        style.spacing.scroll = egui::style::ScrollStyle::thin();
+        // A bar that floats would cover the ends of the rows.
+        style.spacing.scroll = egui::style::ScrollStyle::solid();
+        style.scroll_animation = egui::style::ScrollAnimation::none();
         for (text, size) in [
             (TextStyle::Small, 12.0),
             (TextStyle::Body, 14.0),

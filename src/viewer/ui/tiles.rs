@@ -1,11 +1,13 @@
 //! Small pictures with a name below, to choose from.
 
 use super::style::{Colours, colour};
-use crate::cells::grid::Grid;
+use crate::cells::Drawable;
+use crate::cells::pattern::Pattern;
 use crate::error::Result;
 use crate::render::{Camera, Colouring, Theme, raster};
 use crate::rule::Rule;
 use crate::space::Surface;
+use egui::emath::GuiRounding;
 use egui::{
     Align2, Color32, ColorImage, FontId, Rect, Sense, TextureHandle, TextureOptions, Ui, Vec2, pos2, vec2,
 };
@@ -21,48 +23,70 @@ pub(super) fn tile(
     is_chosen: bool,
     colours: &Colours,
 ) -> egui::Response {
-    let (rect, response) = ui.allocate_exact_size(TILE, Sense::click());
+    let (rect, response) = ui.allocate_exact_size(TILE, Sense::CLICK);
     let painter = ui.painter_at(rect);
     if is_chosen {
         painter.rect_filled(rect, 8, ui.visuals().selection.bg_fill);
     } else if response.hovered() {
         painter.rect_filled(rect, 8, colours.line);
     }
-    if let Some(thumbnail) = thumbnail {
-        let place = Rect::from_min_size(rect.min + Vec2::splat((TILE.x - THUMBNAIL.x) / 2.0), THUMBNAIL);
-        painter.image(
-            thumbnail.id(),
-            place,
-            Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-            Color32::WHITE,
-        );
-    }
+    paint(
+        ui,
+        thumbnail,
+        Rect::from_min_size(rect.min + Vec2::splat((TILE.x - THUMBNAIL.x) / 2.0), THUMBNAIL),
+    );
     let baseline = rect.center_bottom() - vec2(0.0, 6.0);
     painter.text(baseline, Align2::CENTER_BOTTOM, name, FontId::proportional(12.5), colours.text);
     response
 }
 
-/// The size of a thumbnail in pixels.
-pub(super) fn pixels(ui: &Ui) -> [u32; 2] {
-    [THUMBNAIL.x, THUMBNAIL.y].map(|points| (points * ui.pixels_per_point()).round() as u32)
+/// How many tiles there are to a row.
+pub(super) fn columns(ui: &Ui) -> isize {
+    (((ui.available_width() + SPACING.x) / (TILE.x + SPACING.x)) as isize).max(1)
 }
 
-pub(super) fn thumbnail(
-    ui: &Ui,
-    cells: &Grid,
-    rule: Rule,
-    camera: &Camera,
-    theme: Theme,
-) -> Result<TextureHandle> {
+pub(super) fn paint(ui: &Ui, picture: Option<&TextureHandle>, place: Rect) {
+    if let Some(picture) = picture {
+        let place = Rect::from_min_size(place.min.round_to_pixels(ui.pixels_per_point()), place.size());
+        ui.painter().image(
+            picture.id(),
+            place,
+            Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+            Color32::WHITE,
+        );
+    }
+}
+
+pub(super) fn texture(ui: &Ui, image: ColorImage) -> TextureHandle {
+    ui.ctx().load_texture("thumbnail", image, TextureOptions::NEAREST)
+}
+
+/// `density` is in pixels to a point.
+pub(super) fn pixels(points: Vec2, density: f32) -> [u32; 2] {
+    [points.x, points.y].map(|points| (points * density).round() as u32)
+}
+
+/// All of a pattern, as large as it fits.
+pub(super) fn portrait(pattern: &Pattern, points: Vec2, density: f32, theme: Theme) -> Result<ColorImage> {
+    /// The points a cell at which the smallest patterns are drawn.
+    const LARGEST_CELL: f64 = 10.0;
+    /// A larger box is drawn from its tree, and so without its states.
+    const MOST_CELLS_READ: u128 = 1 << 24;
+    let live = pattern.bounding_box()?.unwrap_or(crate::space::Rect::centred(1, 1));
+    let size = pixels(points, density);
+    let scale = (Camera::fitting(live, size).scale() * 0.92).min(LARGEST_CELL * f64::from(density));
+    let camera = Camera::centred(live, if scale >= 1.0 { scale.floor() } else { scale }, size);
+    if live.cells() <= MOST_CELLS_READ {
+        picture(&pattern.read(live)?, pattern.rule(), &camera, theme)
+    } else {
+        picture(&*pattern.cells.to_tree()?, Rule::LIFE, &camera, theme)
+    }
+}
+
+pub(super) fn picture(cells: &dyn Drawable, rule: Rule, camera: &Camera, theme: Theme) -> Result<ColorImage> {
     let pixels = match Colouring::of(rule, theme) {
         Some(colouring) => raster::draw_states(cells, Surface::UNBOUNDED, camera, true, colouring)?,
-        None => {
-            let palette = theme.palette();
-            let indices = raster::draw(cells, Surface::UNBOUNDED, camera, true)?;
-            indices.into_iter().map(|index| palette[usize::from(index)]).collect()
-        }
+        None => theme.colours_of(&raster::draw(cells, Surface::UNBOUNDED, camera, true)?),
     };
-    let image =
-        ColorImage::new(camera.size().map(|side| side as usize), pixels.into_iter().map(colour).collect());
-    Ok(ui.ctx().load_texture("thumbnail", image, TextureOptions::NEAREST))
+    Ok(ColorImage::new(camera.size().map(|side| side as usize), pixels.into_iter().map(colour).collect()))
 }

@@ -1,10 +1,25 @@
 //! Numbers and messages as the window shows them.
 
 use crate::units::with_commas;
+use std::time::Duration;
 
 /// Every digit, until there are too many to take in.
 pub(super) fn count(count: u128) -> String {
     if count < 10u128.pow(15) { with_commas(count) } else { format!("{:.4e}", count as f64) }
+}
+
+/// `5 minutes ago`.
+pub(super) fn age(time: Duration) -> String {
+    let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];
+    match units
+        .into_iter()
+        .map(|(seconds, unit)| (time.as_secs() / seconds, unit))
+        .find(|&(count, _)| count > 0)
+    {
+        Some((1, unit)) => format!("1 {unit} ago"),
+        Some((count, unit)) => format!("{count} {unit}s ago"),
+        None => "just now".to_owned(),
+    }
 }
 
 /// A message as the terminal would have it, made fit to stand alone.
@@ -12,8 +27,12 @@ pub(super) fn sentence(text: &str) -> String {
     let first_word = text.split(' ').next().unwrap_or_default();
     // It may begin with a file's name.
     let is_a_word = first_word.bytes().all(|byte| byte.is_ascii_lowercase());
-    let (initial, rest) = text.split_at(usize::from(is_a_word && !first_word.is_empty()));
-    initial.to_ascii_uppercase() + rest
+    if is_a_word { capitalised(text) } else { text.to_owned() }
+}
+
+pub(super) fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().map(|initial| initial.to_ascii_uppercase()).into_iter().chain(letters).collect()
 }
 
 /// A word, less its middle if it is long. A `MAP` rule has 89 letters.

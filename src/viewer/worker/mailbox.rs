@@ -1,11 +1,94 @@
 //! What the window and the simulation leave for each other. Neither ever waits for the other's work.
 
-use crate::render::device::Field;
+use super::overview::Map;
+use crate::render::device::{Emphasis, Field};
 use crate::render::{Camera, Theme};
-use crate::viewer::session::{Cell, Command, Event, Status};
+use crate::viewer::desk::{DeskCommand, DeskEvent, Tab};
+use crate::viewer::session::{Cell, Command, Status};
 use std::collections::VecDeque;
+use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
+
+/// Anything quicker than this shows no progress.
+pub(crate) const NOTICEABLE: Duration = Duration::from_millis(350);
+
+/// What the window wants done.
+#[derive(Clone, Debug)]
+pub(in crate::viewer) enum Order {
+    Session(Command),
+    Desk(DeskCommand),
+    /// Finishes any recording, and perhaps begins another.
+    Record(Option<Take>),
+    /// An order from a dialog, which is answered with a [`Verdict`].
+    Submit(Box<Order>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Take {
+    pub path: PathBuf,
+    pub camera: Camera,
+    pub caption: Option<String>,
+}
+
+impl From<Command> for Order {
+    fn from(command: Command) -> Self {
+        Self::Session(command)
+    }
+}
+
+impl From<DeskCommand> for Order {
+    fn from(command: DeskCommand) -> Self {
+        Self::Desk(command)
+    }
+}
+
+impl Order {
+    /// What to show if it takes long.
+    pub(super) fn activity(&self) -> &'static str {
+        match self {
+            Self::Session(command) => command.activity(),
+            Self::Desk(_) => "Loading",
+            Self::Record(_) => "Saving",
+            Self::Submit(order) => order.activity(),
+        }
+    }
+
+    /// How long it goes on in spite of a stop. One that comes before a save is seen to be slow is not meant for it.
+    pub(super) fn grace(&self) -> Duration {
+        match self {
+            Self::Session(Command::StepBack | Command::GoTo(_) | Command::Undo | Command::Redo) => {
+                Duration::ZERO
+            }
+            Self::Submit(order) => order.grace(),
+            _ => NOTICEABLE,
+        }
+    }
+
+    /// Whether what the next key or click means depends on the answer.
+    pub fn holds_input(&self) -> bool {
+        match self {
+            Self::Session(command) => command.holds_input(),
+            Self::Desk(_) => true,
+            Self::Record(_) => false,
+            Self::Submit(order) => order.holds_input(),
+        }
+    }
+}
+
+pub(crate) enum Verdict {
+    Accepted,
+    Refused(String),
+}
+
+/// All that the window shows besides the cells.
+#[derive(Clone)]
+pub(in crate::viewer) struct Situation {
+    /// That of the tab on show.
+    pub status: Status,
+    pub tabs: Vec<Tab>,
+    pub frames_recorded: Option<u64>,
+}
 
 /// What the window wants to see.
 #[derive(Clone, Copy, PartialEq)]
@@ -14,6 +97,8 @@ pub(crate) struct View {
     /// The minimap's camera, if it is showing.
     pub overview: Option<Camera>,
     pub theme: Theme,
+    pub grid_lines: bool,
+    pub emphasis: Emphasis,
     pub follow: bool,
     /// A cell whose state is wanted.
     pub probe: Option<Cell>,
@@ -21,36 +106,42 @@ pub(crate) struct View {
 
 /// What has come from the simulation since the window last looked.
 #[derive(Default)]
-pub(crate) struct News {
-    pub status: Option<Status>,
+pub(in crate::viewer) struct News {
+    pub situation: Option<Situation>,
     pub field: Option<Field>,
-    pub overview: Option<Field>,
+    pub overview: Option<Map>,
     /// Where following the pattern has taken the camera.
     pub followed: Option<Camera>,
     pub probed: Option<(Cell, u8)>,
-    pub events: Vec<Event>,
+    pub events: Vec<DeskEvent>,
+    pub verdicts: Vec<Verdict>,
 }
 
 impl News {
     pub(super) fn is_empty(&self) -> bool {
         let has_picture = self.field.is_some() || self.overview.is_some() || self.followed.is_some();
-        !has_picture && self.status.is_none() && self.probed.is_none() && self.events.is_empty()
+        !has_picture
+            && self.situation.is_none()
+            && self.probed.is_none()
+            && self.events.is_empty()
+            && self.verdicts.is_empty()
     }
 
     /// Every event is kept, and of the rest only the latest.
     fn followed_by(self, later: Self) -> Self {
         Self {
-            status: later.status.or(self.status),
+            situation: later.situation.or(self.situation),
             field: later.field.or(self.field),
             overview: later.overview.or(self.overview),
             followed: later.followed.or(self.followed),
             probed: later.probed.or(self.probed),
             events: self.events.into_iter().chain(later.events).collect(),
+            verdicts: self.verdicts.into_iter().chain(later.verdicts).collect(),
         }
     }
 }
 
-/// A command that is being carried out.
+/// An order that is being carried out.
 #[derive(Clone, Copy)]
 pub(crate) struct Task {
     pub name: &'static str,
@@ -64,11 +155,11 @@ pub(super) struct Mailbox(Mutex<Contents>);
 
 #[derive(Default)]
 struct Contents {
-    commands: VecDeque<Command>,
+    orders: VecDeque<Order>,
     view: Option<View>,
     task: Option<Task>,
     news: News,
-    /// How many commands have been sent, how many the news covers, and how many the window has heard of.
+    /// How many orders have been sent, how many the news covers, and how many the window has heard of.
     sent: usize,
     reported: usize,
     heard: usize,
@@ -76,9 +167,9 @@ struct Contents {
 
 /// The window's side.
 impl Mailbox {
-    pub fn send(&self, command: Command) {
+    pub fn send(&self, order: Order) {
         let mut contents = self.open();
-        contents.commands.push_back(command);
+        contents.orders.push_back(order);
         contents.sent += 1;
     }
 
@@ -92,7 +183,7 @@ impl Mailbox {
         std::mem::take(&mut contents.news)
     }
 
-    /// Whether the news so far reflects every command sent.
+    /// Whether the news so far reflects every order sent.
     pub fn is_caught_up(&self) -> bool {
         let contents = self.open();
         contents.heard == contents.sent
@@ -109,39 +200,39 @@ impl Mailbox {
 
 /// The simulation's side.
 impl Mailbox {
-    pub fn take_command(&self) -> Option<Command> {
-        self.open().commands.pop_front()
+    pub fn take_order(&self) -> Option<Order> {
+        self.open().orders.pop_front()
     }
 
     pub fn take_view(&self) -> Option<View> {
         self.open().view.take()
     }
 
-    pub fn has_command(&self) -> bool {
-        !self.open().commands.is_empty()
+    pub fn has_order(&self) -> bool {
+        !self.open().orders.is_empty()
     }
 
     pub fn has_view(&self) -> bool {
         self.open().view.is_some()
     }
 
-    /// A stop that is waiting its turn cancels the commands before it, where they can be cancelled.
+    /// A stop that is waiting its turn cancels the orders before it, where they can be cancelled.
     pub fn has_stop(&self) -> bool {
-        self.open().commands.iter().any(|command| matches!(command, Command::Stop))
+        self.open().orders.iter().any(|order| matches!(order, Order::Session(Command::Stop)))
     }
 
-    pub fn has_unread_status(&self) -> bool {
-        self.open().news.status.is_some()
+    pub fn has_unread_situation(&self) -> bool {
+        self.open().news.situation.is_some()
     }
 
     pub fn set_task(&self, task: Option<Task>) {
         self.open().task = task;
     }
 
-    /// Adds news that reflects every command taken so far.
+    /// Adds news that reflects every order taken so far.
     pub fn publish(&self, news: News) {
         let mut contents = self.open();
         contents.news = std::mem::take(&mut contents.news).followed_by(news);
-        contents.reported = contents.sent - contents.commands.len();
+        contents.reported = contents.sent - contents.orders.len();
     }
 }

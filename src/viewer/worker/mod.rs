@@ -4,14 +4,16 @@
 //! calling its `step`. On the desktop that loop is the [`Worker`]'s thread.
 
 mod mailbox;
+mod overview;
+mod recorder;
 mod simulation;
 #[cfg(test)]
 mod tests;
 
-pub(super) use mailbox::{News, Task, View};
+pub(super) use mailbox::{NOTICEABLE, News, Order, Situation, Take, Task, Verdict, View};
+pub(super) use overview::{Map, can_show_activity};
 
-use super::Launch;
-use super::session::{Command, Status};
+use super::session::{Command, Opening};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use mailbox::Mailbox;
@@ -31,27 +33,31 @@ pub(super) struct Worker {
 
 impl Worker {
     /// Returns once the world is built. `wake` is called whenever there is news.
-    pub fn start(launch: Launch, gpu: Arc<Gpu>, wake: impl Fn() + Send + 'static) -> Result<(Self, Status)> {
+    pub fn start(
+        opening: Opening,
+        gpu: Arc<Gpu>,
+        wake: impl Fn() + Send + 'static,
+    ) -> Result<(Self, Situation)> {
         let (doorbell, rings) = mpsc::channel();
         let (report, started) = mpsc::channel();
         let mailbox = Arc::<Mailbox>::default();
         let shared = mailbox.clone();
-        let body = move || match Simulation::start(launch, gpu, shared) {
+        let body = move || match Simulation::start(opening, gpu, shared) {
             Err(error) => _ = report.send(Err(error)),
-            Ok((simulation, status)) => {
-                _ = report.send(Ok(status));
+            Ok((simulation, situation)) => {
+                _ = report.send(Ok(situation));
                 drive(simulation, &rings, &wake);
             }
         };
         let thread = std::thread::Builder::new().name("simulation".into()).spawn(body);
         let thread =
             thread.map_err(|cause| Error::machine(format_args!("cannot start a thread: {cause}")))?;
-        let status = started.recv().map_err(|_| died())??;
-        Ok((Self { mailbox, doorbell: Some(doorbell), thread: Some(thread) }, status))
+        let situation = started.recv().map_err(|_| died())??;
+        Ok((Self { mailbox, doorbell: Some(doorbell), thread: Some(thread) }, situation))
     }
 
-    pub fn send(&self, command: Command) {
-        self.mailbox.send(command);
+    pub fn send(&self, order: Order) {
+        self.mailbox.send(order);
         self.ring();
     }
 
@@ -67,7 +73,7 @@ impl Worker {
         Ok(self.mailbox.take_news())
     }
 
-    /// Whether the news so far reflects every command sent.
+    /// Whether the news so far reflects every order sent.
     pub fn is_caught_up(&self) -> bool {
         self.mailbox.is_caught_up()
     }
@@ -81,10 +87,10 @@ impl Worker {
     }
 }
 
-/// Waits, so that a file being saved is finished and the device is not torn down while in use.
+/// Waits, so that unsaved edits reach their backups and the device is not torn down while in use.
 impl Drop for Worker {
     fn drop(&mut self) {
-        self.send(Command::Stop);
+        self.send(Command::Stop.into());
         self.doorbell = None;
         _ = self.thread.take().map(JoinHandle::join);
     }

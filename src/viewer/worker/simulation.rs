@@ -1,13 +1,16 @@
-//! One turn of work: the commands that are waiting, or else some generations, and then a picture.
+//! One turn of work: the orders that are waiting, or else some generations, and then a picture.
 
-use super::mailbox::{Mailbox, News, Task, View};
+use super::mailbox::{Mailbox, News, Order, Situation, Task, Verdict, View};
+use super::overview::Overview;
+use super::recorder::Recorder;
 use crate::error::Result;
 use crate::gpu::Gpu;
-use crate::render::device::{Lens, Sampler};
+use crate::render::Camera;
+use crate::render::device::{Damage, Lens, Sampler};
 use crate::space::Rect;
-use crate::viewer::Launch;
+use crate::viewer::desk::{Desk, TabId};
 use crate::viewer::navigator::follow;
-use crate::viewer::session::{Cell, Command, Session, Status};
+use crate::viewer::session::{Cell, Command, Departure, Opening, Progress, Severity};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -17,20 +20,22 @@ const LONGEST_SLICE: Duration = Duration::from_millis(500);
 const PROMPTLY: Duration = Duration::from_millis(100);
 /// After a command, the window gets this long to put its picture ahead of the next step in the device's queue.
 const HEAD_START: Duration = Duration::from_millis(8);
-/// The minimap looks at every cell, so it gets no more than one part in this many of the time.
-const OVERVIEW_SHARE: u32 = 25;
 
 pub(super) struct Simulation {
-    session: Session,
+    desk: Desk,
     mailbox: Arc<Mailbox>,
     view: Option<View>,
+    /// Where following has taken the camera, until the window has been told.
+    followed: Option<Camera>,
     /// The cell whose present state the window has been told.
     probed: Option<Cell>,
     sampler: Sampler,
     lens: Lens,
-    overview: Lens,
-    overview_due: Instant,
-    overview_is_stale: bool,
+    /// The tab that the sampler and the lenses last saw.
+    sampled: TabId,
+    overview: Overview,
+    recorder: Option<Recorder>,
+    verdicts: Vec<Verdict>,
     /// The end of the window's head start.
     resumes_at: Instant,
     /// The least time worth stepping for between pictures.
@@ -39,51 +44,62 @@ pub(super) struct Simulation {
 }
 
 impl Simulation {
-    pub fn start(launch: Launch, gpu: Arc<Gpu>, mailbox: Arc<Mailbox>) -> Result<(Self, Status)> {
-        let mut session = Session::launch(launch)?;
-        let status = session.status()?;
-        mailbox.publish(News { events: session.take_events(), ..News::default() });
-        let simulation = Self {
-            session,
+    pub fn start(opening: Opening, gpu: Arc<Gpu>, mailbox: Arc<Mailbox>) -> Result<(Self, Situation)> {
+        let desk = Desk::open(opening)?;
+        let mut simulation = Self {
+            sampled: desk.shown_id(),
+            desk,
             mailbox,
             view: None,
+            followed: None,
             probed: None,
             // A software adapter draws each picture with the cores that would be stepping.
             shortest_slice: Duration::from_millis(if gpu.is_software() { 90 } else { 12 }),
             sampler: Sampler::new(gpu),
             lens: Lens::default(),
-            overview: Lens::default(),
-            overview_due: Instant::now(),
-            overview_is_stale: false,
+            overview: Overview::new(),
+            recorder: None,
+            verdicts: Vec::new(),
             resumes_at: Instant::now(),
             sampling_time: Duration::ZERO,
         };
-        Ok((simulation, status))
+        let situation = simulation.situation()?;
+        simulation.mailbox.publish(News { events: simulation.desk.take_events(), ..News::default() });
+        Ok((simulation, situation))
     }
 
     /// When `step` should next be called, if nothing is put in the mailbox before then.
     pub fn due(&self) -> Option<Instant> {
-        let overview_due = self.overview_is_stale.then_some(self.overview_due);
-        self.generations_due().into_iter().chain(overview_due).min()
+        [self.generations_due(), self.overview_due(), self.desk.chores_due()].into_iter().flatten().min()
     }
 
     /// Does the work that is due, and never sleeps. Returns whether it left news in the mailbox.
     pub fn step(&mut self) -> bool {
         let mut commanded = false;
-        while let Some(command) = self.mailbox.take_command() {
-            self.apply(command);
+        while let Some(order) = self.mailbox.take_order() {
+            self.apply(order);
             commanded = true;
         }
-        self.view = self.mailbox.take_view().or(self.view);
-        if !commanded && self.generations_due().is_some_and(|due| due <= Instant::now()) {
+        let new_view = self.mailbox.take_view();
+        self.view = new_view.or(self.view);
+        let has_findings = self.desk.do_chores();
+        let is_due = |due: Option<Instant>| !commanded && due.is_some_and(|due| due <= Instant::now());
+        // The map is made between pictures, so that none is kept waiting for it.
+        let draws_overview = new_view.is_none() && is_due(self.overview_due());
+        let steps = !draws_overview && is_due(self.generations_due());
+        if steps {
             self.advance();
+        }
+        if steps || commanded || new_view.is_some() {
+            self.keep_up();
         }
 
         // A picture that would only replace one still waiting to be drawn, or keep a command waiting, is
         // not worth making.
-        let more_soon = self.session.due().is_some_and(|due| due < Instant::now() + PROMPTLY);
-        let is_wasted = more_soon && self.mailbox.has_unread_status() || self.mailbox.has_command();
-        let has_news = (commanded || !is_wasted) && self.publish(commanded);
+        let more_soon = self.desk.session().due().is_some_and(|due| due < Instant::now() + PROMPTLY);
+        let is_wasted = more_soon && self.mailbox.has_unread_situation() || self.mailbox.has_order();
+        let must_tell = commanded || has_findings;
+        let has_news = (must_tell || draws_overview || !is_wasted) && self.publish(must_tell, draws_overview);
         if commanded && more_soon {
             self.resumes_at = Instant::now() + HEAD_START;
         }
@@ -91,85 +107,160 @@ impl Simulation {
     }
 
     fn generations_due(&self) -> Option<Instant> {
-        self.session.due().map(|due| due.max(self.resumes_at))
+        self.desk.session().due().map(|due| due.max(self.resumes_at))
     }
 
-    fn apply(&mut self, command: Command) {
-        let mailbox = &*self.mailbox;
-        let task = Task { name: command.activity(), started: Instant::now(), progress: None };
+    fn overview_due(&self) -> Option<Instant> {
+        let view = self.view?;
+        self.overview.due(view.overview?, view.theme)
+    }
+
+    fn apply(&mut self, order: Order) {
+        let mailbox = self.mailbox.clone();
+        let task = Task { name: order.activity(), started: Instant::now(), progress: None };
         mailbox.set_task(Some(task));
-        let was_stepping = self.session.is_stepping();
-        self.session.apply(command, &|done| {
+        let was_stepping = self.desk.session().is_stepping();
+        let is_from_a_dialog = matches!(order, Order::Submit(_));
+        let grace = order.grace();
+        let outcome = self.carry_out(order, &|done| {
             mailbox.set_task(Some(Task { progress: Some(done), ..task }));
-            !mailbox.has_stop()
+            task.started.elapsed() < grace || !mailbox.has_stop()
         });
         mailbox.set_task(None);
-        // A step that was asked for is taken before the next command, so that they act in order.
-        if self.session.is_stepping() && !was_stepping {
-            self.session.tick(PROMPTLY, &|| task.started.elapsed() > PROMPTLY);
+        match outcome {
+            Err(error) if error.is_cancelled() => {
+                self.desk.notify(Severity::Warning, format!("{} was cancelled", task.name.to_lowercase()));
+            }
+            Err(error) if is_from_a_dialog => self.verdicts.push(Verdict::Refused(error.to_string())),
+            Err(error) => self.desk.notify(Severity::Error, error.to_string()),
+            Ok(()) if is_from_a_dialog && !self.desk.is_asking() => self.verdicts.push(Verdict::Accepted),
+            Ok(()) => {}
         }
+        // A step that was asked for is taken before the next command, so that they act in order.
+        if self.desk.session().is_stepping() && !was_stepping {
+            self.desk.session_mut().tick(PROMPTLY, &|| task.started.elapsed() > PROMPTLY);
+        }
+        if self.recorder.is_some() {
+            self.view = self.mailbox.take_view().or(self.view);
+            self.keep_up();
+        }
+    }
+
+    fn carry_out(&mut self, order: Order, progress: Progress) -> Result<()> {
+        match order {
+            Order::Session(command) => {
+                if matches!(command, Command::Leave(Departure::Quit)) {
+                    self.finish_recording()?;
+                }
+                self.desk.command(command, progress)
+            }
+            Order::Desk(command) => self.desk.apply(command, progress),
+            Order::Record(take) => {
+                self.finish_recording()?;
+                self.recorder = take.map(|take| Recorder::begin(take, &self.desk)).transpose()?;
+                Ok(())
+            }
+            Order::Submit(order) => self.carry_out(*order, progress),
+        }
+    }
+
+    fn finish_recording(&mut self) -> Result<()> {
+        self.recorder.take().map_or(Ok(()), |recorder| recorder.finish(&mut self.desk))
     }
 
     fn advance(&mut self) {
         let slice = (self.shortest_slice + 4 * self.sampling_time).min(LONGEST_SLICE);
         let mailbox = &*self.mailbox;
         let started = Instant::now();
-        self.session.tick(slice, &|| {
-            mailbox.has_command() || mailbox.has_view() && started.elapsed() > PROMPTLY.min(slice / 2)
+        self.desk.session_mut().tick(slice, &|| {
+            mailbox.has_order() || mailbox.has_view() && started.elapsed() > PROMPTLY.min(slice / 2)
         });
     }
 
-    /// Returns whether there was anything to tell.
-    fn publish(&mut self, commanded: bool) -> bool {
-        let started = Instant::now();
-        let mut news = News::default();
-        if let Err(error) = self.sample(&mut news, commanded) {
-            self.overview_is_stale = false;
-            self.session.fail(&error);
+    /// What must see every step, though the window may not: the camera that follows, and the recorder.
+    fn keep_up(&mut self) {
+        let Some(view) = &mut self.view else { return };
+        if view.follow {
+            match self.desk.session_mut().target(view.camera.view().middle()) {
+                Ok(target) => {
+                    let camera = target.map_or(view.camera, |target| follow(view.camera, target));
+                    self.followed = (camera != view.camera).then_some(camera).or(self.followed);
+                    view.camera = camera;
+                }
+                Err(error) => self.desk.session_mut().fail(&error),
+            }
         }
-        self.sampling_time = (3 * self.sampling_time + started.elapsed()) / 4;
-        news.events = self.session.take_events();
+        if let Some(Err(error)) = self.recorder.as_mut().map(|recorder| recorder.look(&self.desk, view)) {
+            for error in [error].into_iter().chain(self.finish_recording().err()) {
+                self.desk.notify(Severity::Error, format!("the recording has stopped: {error}"));
+            }
+        }
+    }
+
+    fn situation(&mut self) -> Result<Situation> {
+        Ok(Situation {
+            status: self.desk.session_mut().status()?,
+            tabs: self.desk.tabs(),
+            frames_recorded: self.recorder.as_ref().map(Recorder::frames),
+        })
+    }
+
+    /// Returns whether there was anything to tell.
+    fn publish(&mut self, must_tell: bool, draws_overview: bool) -> bool {
+        let started = Instant::now();
+        let mut news = News { followed: self.followed.take(), ..News::default() };
+        let mut outcome = self.sample(&mut news, must_tell);
+        if draws_overview {
+            outcome = outcome.and(self.sample_overview(&mut news));
+        } else if news.field.is_some() {
+            self.sampling_time = (3 * self.sampling_time + started.elapsed()) / 4;
+        }
+        if let Err(error) = outcome {
+            self.desk.session_mut().fail(&error);
+        }
+        news.events = self.desk.take_events();
+        news.verdicts = std::mem::take(&mut self.verdicts);
         let has_news = !news.is_empty();
         self.mailbox.publish(news);
         has_news
     }
 
-    fn sample(&mut self, news: &mut News, commanded: bool) -> Result<()> {
-        let damage = self.session.take_damage();
+    fn sample(&mut self, news: &mut News, must_tell: bool) -> Result<()> {
+        let mut damage = self.desk.session_mut().take_damage();
+        if std::mem::replace(&mut self.sampled, self.desk.shown_id()) != self.sampled {
+            damage = Damage::Replaced;
+        }
         self.sampler.note(&damage);
         self.lens.damage.add(&damage);
-        self.overview.damage.add(&damage);
-        if commanded || !damage.is_none() || self.session.has_events() {
-            news.status = Some(self.session.status()?);
+        self.overview.note(&damage);
+        if must_tell || !damage.is_none() || self.desk.has_events() {
+            news.situation = Some(self.situation()?);
         }
-        let Some(view) = &mut self.view else { return Ok(()) };
-        if let Some(live) = self.session.census()?.bounding_box.filter(|_| view.follow) {
-            let camera = follow(view.camera, live);
-            news.followed = (camera != view.camera).then_some(camera);
-            view.camera = camera;
-        }
-        let world = self.session.world();
+        let Some(view) = &self.view else { return Ok(()) };
+        let world = self.desk.session().world();
+        let camera = view.emphasis.camera_to_sample(view.camera);
         news.field =
-            self.sampler.sample(world, &mut self.lens, &view.camera, view.theme, view.theme.shows_heat())?;
+            self.sampler.sample(world, &mut self.lens, &camera, view.theme, view.theme.shows_heat())?;
 
         let is_known = std::mem::replace(&mut self.probed, view.probe) == view.probe && damage.is_none();
         if let Some((x, y)) = view.probe.filter(|_| !is_known) {
             news.probed = Some(((x, y), world.read(Rect::new(x, y, 1, 1))?.state(x, y)));
         }
+        Ok(())
+    }
 
-        let started = Instant::now();
-        let is_moving = self.session.due().is_some();
-        self.overview_is_stale = view.overview.is_some() && is_moving && started < self.overview_due;
-        if let Some(camera) = view.overview.filter(|_| !self.overview_is_stale) {
-            news.overview = self.sampler.sample(world, &mut self.overview, &camera, view.theme, false)?;
-            if news.overview.is_some() {
-                // What the device counts is not done yet, and is part of the cost.
-                if world.picture().resident.is_some() {
-                    self.sampler.wait()?;
-                }
-                self.overview_due = started + started.elapsed() * OVERVIEW_SHARE;
-            }
+    fn sample_overview(&mut self, news: &mut News) -> Result<()> {
+        if let Some(View { overview: Some(camera), theme, .. }) = self.view {
+            news.overview =
+                self.overview.draw(&mut self.sampler, self.desk.session().world(), camera, theme)?;
         }
         Ok(())
+    }
+}
+
+/// A recording is kept even if the window ends badly.
+impl Drop for Simulation {
+    fn drop(&mut self) {
+        _ = self.finish_recording();
     }
 }

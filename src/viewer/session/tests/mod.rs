@@ -1,35 +1,34 @@
 //! Commands in, cells and events out, with no window.
 
+mod background;
+mod patterns;
 mod states;
 
 use super::*;
 use crate::cells::grid::Grid;
-use crate::render::Theme;
 use crate::space::Topology;
 use crate::testing::{GLIDER, seeded};
 use proptest::prelude::*;
-use std::sync::Arc;
 
 impl Session {
     pub(in crate::viewer) fn paused(world: WorldBuilder) -> Self {
-        let theme = Theme::default();
-        Self::launch(Launch {
-            world,
-            source: None,
-            output: None,
-            two_states: false,
-            paused: true,
-            flat_out: false,
-            theme,
-        })
-        .unwrap()
+        Self::open(Opening { world, ..Opening::default() }).unwrap()
     }
 
     /// Carries out a command, and finishes any jump that it starts.
     pub(in crate::viewer) fn obey(&mut self, command: Command) {
-        self.apply(command, &|_| true);
+        if let Err(error) = self.apply(command, &|_| true) {
+            self.outbox.notify(Severity::Error, error);
+        }
         while self.is_stepping() {
             self.tick(Duration::from_secs(1), &|| false);
+        }
+    }
+
+    pub(in crate::viewer) fn finish_chores(&mut self) {
+        while let Some(due) = self.chores_due() {
+            std::thread::sleep(due.saturating_duration_since(Instant::now()));
+            self.do_chores();
         }
     }
 
@@ -51,7 +50,7 @@ impl Session {
         self.take_events().into_iter().filter_map(complaint).collect()
     }
 
-    fn moment(&self) -> (u64, String, Vec<Cell>) {
+    fn scene(&self) -> (u64, String, Vec<Cell>) {
         (self.world().generation(), self.world().rule().to_string(), self.live_cells())
     }
 }
@@ -70,9 +69,15 @@ fn after(generations: u64) -> Vec<Cell> {
     session.live_cells()
 }
 
-fn glider() -> Arc<Grid> {
-    Arc::new(Grid::from_cells(&GLIDER).unwrap())
+fn paste(cells: Grid, corner: Cell, blend: Blend) -> Command {
+    Command::Paste(Arc::new(Clip::Packed(cells)), corner, blend)
 }
+
+fn paste_glider(corner: Cell) -> Command {
+    paste(Grid::from_cells(&GLIDER).unwrap(), corner, Blend::Or)
+}
+
+const RESET: Command = Command::Discard(Departure::Reset);
 
 #[test]
 fn a_stroke_has_no_gaps_crosses_the_seam_and_is_one_undo() {
@@ -107,7 +112,7 @@ fn a_running_world_waits_for_the_pen_and_then_runs_on() {
 #[test]
 fn cut_and_paste_wrap_round_a_torus_and_are_refused_past_a_plane() {
     let mut session = Session::paused(grid("10", Topology::Torus));
-    session.obey(Command::Paste(glider(), (3, 4)));
+    session.obey(paste_glider((3, 4)));
     assert_eq!(session.live_cells(), [(-5, -5), (-5, -4), (3, -4), (4, -4), (4, 4)]);
     session.obey(Command::Cut(Rect::new(-7, -6, 3, 3)));
     let copied = |event| if let Event::Copied(text) = event { Some(text) } else { None };
@@ -115,7 +120,7 @@ fn cut_and_paste_wrap_round_a_torus_and_are_refused_past_a_plane() {
     assert_eq!(session.live_cells(), []);
 
     let mut session = Session::paused(grid("10", Topology::Plane));
-    session.obey(Command::Paste(glider(), (3, 0)));
+    session.obey(paste_glider((3, 0)));
     assert!(session.complaints().contains("past the edge") && session.live_cells().is_empty());
 }
 
@@ -148,7 +153,7 @@ fn a_stroke_comes_back_in_where_the_join_leads() {
 fn a_glider_pasted_across_any_join_flies_on_and_is_copied_whole() {
     for suffix in ["T0,20", "T20+3,20", "K20*,20", "K20*+1,20", "K20,20*", "C20,20", "S20"] {
         let mut session = on(suffix);
-        session.obey(Command::Paste(glider(), (2, 8)));
+        session.obey(paste_glider((2, 8)));
         session.obey(Command::GoTo(4));
         session.obey(Command::Cut(Rect::new(3, 9, 3, 3)));
         let copied = |event| if let Event::Copied(text) = event { Some(text) } else { None };
@@ -192,16 +197,16 @@ fn any_generation_can_be_gone_back_to_and_a_cancelled_replay_changes_nothing() {
     assert_eq!(session.live_cells(), after(99));
     session.click((0, 0));
     session.obey(Command::GoTo(120));
-    let before = session.moment();
+    let before = session.scene();
     session.obey(Command::GoTo(30));
     assert_eq!((session.world().generation(), session.live_cells()), (30, after(30)));
     assert!(session.complaints().contains("has undone later edits"));
     (0..3).for_each(|_| session.obey(Command::Redo));
-    assert_eq!(session.moment(), before);
+    assert_eq!(session.scene(), before);
 
     let mut session = Session::paused(soup().engine(EngineKind::Reference));
     session.obey(Command::GoTo(9));
-    session.apply(Command::StepBack, &|_| false);
+    session.apply(Command::StepBack, &|_| false).unwrap();
     assert_eq!((session.world().generation(), session.live_cells()), (9, after(9)));
 }
 
@@ -209,10 +214,10 @@ fn any_generation_can_be_gone_back_to_and_a_cancelled_replay_changes_nothing() {
 fn reset_returns_to_the_start_as_it_was_drawn() {
     let mut session = Session::paused(soup());
     session.click((0, 0));
-    let drawn = session.moment();
+    let drawn = session.scene();
     session.obey(Command::GoTo(50));
-    session.obey(Command::Reset);
-    assert_eq!(session.moment(), drawn);
+    session.obey(RESET);
+    assert_eq!(session.scene(), drawn);
 }
 
 #[test]
@@ -220,14 +225,14 @@ fn the_history_keeps_to_its_budget_and_says_what_it_cannot_undo() {
     let mut session = Session::paused(grid("256", Topology::Torus));
     session.history.budget = 40_000;
     for _ in 0..12 {
-        session.obey(Command::Fill(Rect::centred(256, 256)));
+        session.obey(Command::Fill(Rect::centred(256, 256), None));
         session.obey(Command::NextGeneration);
         assert!(session.history.memory() <= 40_000);
     }
     session.obey(Command::GoTo(0));
     assert!(session.complaints().contains("the history goes back only to generation"));
     session.history.budget = 100;
-    session.obey(Command::Fill(Rect::centred(256, 256)));
+    session.obey(Command::Fill(Rect::centred(256, 256), None));
     assert!(session.complaints().contains("too large to undo"));
 }
 
@@ -238,7 +243,7 @@ fn edits_are_not_left_without_asking_and_a_bad_file_changes_nothing() {
     std::fs::write(&bad, "x = 1, y = 1\n%!").unwrap();
     let mut session = Session::paused(soup());
     session.click((0, 0));
-    let edited = session.moment();
+    let edited = session.scene();
 
     session.obey(Command::Leave(Departure::Quit));
     assert!(matches!(session.take_events().pop(), Some(Event::Unsaved(Departure::Quit))));
@@ -246,19 +251,19 @@ fn edits_are_not_left_without_asking_and_a_bad_file_changes_nothing() {
     assert!(session.complaints().contains("bad.rle:2: unexpected character"));
     session.obey(Command::Save(Some(folder.path().join("missing/a.rle")), Some(Departure::Quit)));
     assert!(matches!(session.take_events()[..], [Event::Notice(Severity::Error, _)]));
-    assert_eq!(session.moment(), edited);
+    assert_eq!(session.scene(), edited);
 
     session.obey(Command::Save(Some(saved.clone()), None));
     session.obey(Command::Leave(Departure::Quit));
-    assert!(matches!(session.take_events().pop(), Some(Event::Quit)));
-    assert_eq!(Session::paused(World::builder().pattern(Pattern::open(saved).unwrap())).moment(), edited);
+    assert!(matches!(session.take_events().pop(), Some(Event::Closed { quits: true })));
+    assert_eq!(Session::paused(World::builder().pattern(Pattern::open(saved).unwrap())).scene(), edited);
 }
 
 #[test]
 fn a_world_counts_as_saved_only_while_a_file_holds_it_and_no_other_world_takes_that_file() {
     let folder = tempfile::tempdir().unwrap();
     let mut session = Session::paused(soup());
-    session.files.set_output(folder.path().join("out.rle"));
+    session.files.output = Some(folder.path().join("out.rle"));
     session.click((0, 0));
     session.obey(Command::Save(None, None));
     session.obey(Command::SetRule("HighLife".parse().unwrap()));
@@ -268,7 +273,7 @@ fn a_world_counts_as_saved_only_while_a_file_holds_it_and_no_other_world_takes_t
     assert!(session.is_unsaved());
 
     session.obey(Command::Save(Some(folder.path().join("lossy.cells")), Some(Departure::Quit)));
-    assert!(!session.take_events().iter().any(|event| matches!(event, Event::Quit)));
+    assert!(!session.take_events().iter().any(|event| matches!(event, Event::Closed { .. })));
     session.obey(Command::Leave(Departure::Reseed));
     session.obey(Command::Save(None, None));
     assert!(matches!(session.take_events().pop(), Some(Event::NeedsPath(None))));
@@ -280,7 +285,7 @@ fn a_world_as_it_was_opened_is_unsaved_once_its_file_has_been_saved_over() {
     let [file, output] = ["a.rle", "out.rle"].map(|name| folder.path().join(name));
     std::fs::write(&file, "x = 3, y = 1\n3o!").unwrap();
     let mut session = Session::paused(soup());
-    session.files.set_output(output.clone());
+    session.files.output = Some(output.clone());
     session.obey(Command::Leave(Departure::Open(file)));
     assert!(!session.is_unsaved());
     session.click((5, 5));
@@ -326,7 +331,7 @@ fn the_chosen_engine_outlasts_every_world_that_it_can_run() {
     let mut session = Session::paused(World::builder().pattern(Pattern::named("glider").unwrap()));
     session.obey(Command::GoTo(4));
     session.obey(Command::SetEngine(EngineKind::HashLife));
-    for command in [Command::Reset, Command::Clear, Command::Leave(Departure::Reseed), Command::Undo] {
+    for command in [RESET, Command::Clear, Command::Leave(Departure::Reseed), Command::Undo] {
         session.obey(command);
         assert_eq!(session.status().unwrap().chosen_engine, EngineKind::HashLife);
     }
@@ -361,12 +366,18 @@ fn any_change() -> impl Strategy<Value = Command> {
         || (cell(), 1..9u64, 1..9u64).prop_map(|((x, y), width, height)| Rect::new(x, y, width, height));
     prop_oneof![
         2 => cell().prop_map(|cell| Command::PenDown(cell, 1)),
-        2 => cell().prop_map(|cell| Command::Paste(glider(), cell)),
+        2 => cell().prop_map(paste_glider),
         2 => area().prop_map(Command::Erase),
         2 => area().prop_map(|area| Command::Turn(area, Turn::Clockwise)),
+        1 => (area(), cell()).prop_map(|(area, by)| Command::Shift(area, by)),
+        1 => area().prop_map(Command::AdvanceInside),
+        1 => area().prop_map(Command::AdvanceOutside),
+        1 => area().prop_map(Command::EraseOutside),
+        1 => area().prop_map(|area| Command::Fill(area, Some((0.5, Mirrors::Both)))),
+        1 => (0..9u64).prop_map(Command::SetGeneration),
         4 => Just(Command::NextGeneration),
         1 => Just(Command::Clear),
-        1 => Just(Command::Reset),
+        1 => Just(RESET),
         1 => crate::testing::any_rule().prop_map(|rule| Command::SetRule(RuleSpec { rule, surface: None })),
     ]
 }
@@ -382,24 +393,24 @@ proptest! {
         changes in prop::collection::vec(any_change(), 1..14),
     ) {
         let mut session = Session::paused(World::builder().grid(suffix)?.size("16".parse()?).soup(0.4, 1));
-        let mut moments = vec![session.moment()];
+        let mut moments = vec![session.scene()];
         for change in changes {
             session.obey(change);
             session.obey(Command::PenUp);
             prop_assert_eq!(session.status()?.census.population, session.live_cells().len() as u128);
             // A command that was refused, or had nothing to do, leaves nothing to undo.
             if session.history.past.len() == moments.len() {
-                moments.push(session.moment());
+                moments.push(session.scene());
             }
-            prop_assert_eq!(&session.moment(), moments.last().unwrap());
+            prop_assert_eq!(&session.scene(), moments.last().unwrap());
         }
         for moment in moments.iter().rev().skip(1) {
             session.obey(Command::Undo);
-            prop_assert_eq!(&session.moment(), moment);
+            prop_assert_eq!(&session.scene(), moment);
         }
         for moment in &moments[1..] {
             session.obey(Command::Redo);
-            prop_assert_eq!(&session.moment(), moment);
+            prop_assert_eq!(&session.scene(), moment);
         }
     }
 }

@@ -10,7 +10,7 @@ const AREA: Rect = Rect::new(-4, -3, 7, 5);
 fn under(rule: &str) -> Session {
     let mut session = Session::paused(grid("12", Topology::Torus).rule(Rule::with_all_states(rule).unwrap()));
     let cells = jumble(AREA, session.world().rule().states());
-    session.obey(Command::Paste(Arc::new(cells), (AREA.x, AREA.y)));
+    session.obey(paste(cells, (AREA.x, AREA.y), Blend::Or));
     session
 }
 
@@ -45,11 +45,11 @@ fn turns_keep_every_state_and_each_edit_is_undone() {
         assert!(before.read(AREA).unwrap() == jumble(AREA, session.world().rule().states()));
         for turn in [Turn::Clockwise, Turn::LeftRight] {
             session.obey(Command::Turn(AREA, turn));
-            let turned = turn.cells(before.read(AREA).unwrap()).unwrap();
+            let turned = Clip::Packed(before.read(AREA).unwrap()).turned(turn).unwrap();
             assert!(cells(&session) == turned.read(before.area()).unwrap(), "{rule}");
             session.obey(Command::Undo);
         }
-        for (edit, highest) in [(Command::Fill(AREA), 1), (Command::Erase(AREA), 0)] {
+        for (edit, highest) in [(Command::Fill(AREA, None), 1), (Command::Erase(AREA), 0)] {
             session.obey(edit);
             let after = cells(&session);
             assert_eq!(AREA.positions().map(|(x, y)| after.state(x, y)).max(), Some(highest));

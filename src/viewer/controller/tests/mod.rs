@@ -1,24 +1,39 @@
 //! Keys and the pointer, driving a real session with no window.
 
+mod patterns;
+
 use super::*;
+use crate::cells::pattern::Pattern;
 use crate::engine::EngineKind;
+use crate::viewer::desk::{Desk, DeskEvent};
 use crate::viewer::navigator::follow;
-use crate::viewer::session::Session;
+use crate::viewer::session::{Opening, Session, Source, Turn};
 use crate::world::{World, WorldBuilder};
+use std::time::Duration;
 
 const SIZE: [u32; 2] = [400, 300];
 
 struct Rig {
     controller: Controller,
-    session: Session,
+    desk: Desk,
     notices: Vec<String>,
+    /// What the window would have acted on.
+    events: Vec<DeskEvent>,
+}
+
+fn situation(desk: &mut Desk) -> Situation {
+    Situation { status: desk.session_mut().status().unwrap(), tabs: desk.tabs(), frames_recorded: None }
 }
 
 impl Rig {
     fn new(world: WorldBuilder) -> Self {
-        let mut session = Session::paused(world);
-        let controller = Controller::new(session.status().unwrap(), Theme::default(), SIZE);
-        let mut rig = Self { controller, session, notices: Vec::new() };
+        Self::open(Opening { world, ..Opening::default() })
+    }
+
+    fn open(opening: Opening) -> Self {
+        let mut desk = Desk::open(opening).unwrap();
+        let controller = Controller::new(situation(&mut desk), Settings::default(), SIZE);
+        let mut rig = Self { controller, desk, notices: Vec::new(), events: Vec::new() };
         rig.settle();
         rig
     }
@@ -27,18 +42,61 @@ impl Rig {
         Self::new(World::builder().size(size.parse().unwrap()))
     }
 
+    fn session(&mut self) -> &mut Session {
+        self.desk.session_mut()
+    }
+
+    fn live_cells(&self) -> Vec<Cell> {
+        self.desk.session().live_cells()
+    }
+
     /// Does what the window and the worker would, until nothing moves.
     fn settle(&mut self) {
         for request in std::mem::take(&mut self.controller.requests) {
-            match request {
-                Request::Session(command) => self.session.obey(command),
-                Request::Notice(_, text) => self.notices.push(text),
+            let outcome = match request {
+                Request::Worker(Order::Session(command)) => self.desk.command(command, &|_| true),
+                Request::Worker(Order::Desk(command)) => self.desk.apply(command, &|_| true),
+                Request::Notice(_, text) => Err(crate::error::Error::input(text)),
+                Request::Worker(order) => panic!("{order:?} needs a worker"),
                 Request::Window(action) => panic!("{action:?} needs a window"),
+            };
+            self.notices.extend(outcome.err().map(|error| error.to_string()));
+            while self.session().is_stepping() {
+                self.session().tick(Duration::from_secs(1), &|| false);
             }
         }
-        self.session.take_events().into_iter().for_each(|event| _ = self.controller.observe(event));
-        self.controller.receive(self.session.status().unwrap());
+        self.session().finish_chores();
+        self.pass_on_news();
+        if self.controller.follows.is_some() {
+            let camera = self.camera();
+            let target = self.session().target(camera.view().middle()).unwrap();
+            self.controller.navigator.camera = target.map_or(camera, |target| follow(camera, target));
+            self.pass_on_news();
+        }
         while self.controller.navigator.glide(0.016) {}
+    }
+
+    fn pass_on_news(&mut self) {
+        self.controller.receive(situation(&mut self.desk));
+        for event in self.desk.take_events() {
+            match event {
+                DeskEvent::Session(Event::Notice(_, text)) => self.notices.push(text),
+                DeskEvent::Session(event) => {
+                    self.events.extend(self.controller.observe(event).map(DeskEvent::Session))
+                }
+                DeskEvent::Turned { from, to } => self.controller.turn_tab(from, to),
+                other => self.events.push(other),
+            }
+        }
+    }
+
+    fn send(&mut self, order: impl Into<Order>) {
+        self.controller.send(order);
+        self.settle();
+    }
+
+    fn pick_up(&mut self, text: &str) {
+        self.send(Command::PickUp(Source::Text(text.into())));
     }
 
     fn perform(&mut self, action: Action) {
@@ -76,7 +134,7 @@ fn a_small_grid_fills_the_view_and_a_large_one_opens_on_visible_cells() {
 }
 
 #[test]
-fn the_wheel_keeps_the_cell_under_the_pointer_and_a_click_toggles_it_at_any_zoom() {
+fn the_wheel_keeps_the_cell_under_the_pointer_and_a_click_toggles_it_only_if_it_can_be_seen() {
     let mut rig = Rig::empty_torus("1000");
     let pointer = rig.middle_of(-9, 7);
     for doublings in [9.0, -0.5, -1.3, -2.0, -3.0, -20.0] {
@@ -84,9 +142,12 @@ fn the_wheel_keeps_the_cell_under_the_pointer_and_a_click_toggles_it_at_any_zoom
         rig.settle();
         assert!((0.09..=64.0).contains(&rig.camera().scale()));
         rig.click(pointer);
-        assert_eq!(rig.session.live_cells(), [(-9, 7)], "{}", rig.camera().scale());
+        let can_be_seen = rig.camera().scale() >= 1.0;
+        assert_eq!(rig.controller.hovered_cell(), Some((-9, 7)));
+        assert_eq!(rig.live_cells(), Vec::from_iter(can_be_seen.then_some((-9, 7))));
+        assert_eq!(rig.notices.drain(..).any(|notice| notice.starts_with("zoom in")), !can_be_seen);
         rig.click(pointer);
-        assert_eq!(rig.session.live_cells(), []);
+        assert_eq!(rig.live_cells(), []);
     }
 }
 
@@ -94,9 +155,9 @@ fn the_wheel_keeps_the_cell_under_the_pointer_and_a_click_toggles_it_at_any_zoom
 fn a_drag_pans_by_its_own_length_and_on_round_the_torus() {
     let mut rig = Rig::empty_torus("30");
     rig.drag(Button::Other, [390.0, 100.0], [70.0, 110.0], false);
-    assert_eq!(rig.session.live_cells(), []);
+    assert_eq!(rig.live_cells(), []);
     rig.click([205.0, 155.0]);
-    assert_eq!(rig.session.live_cells(), [(2, -1)]);
+    assert_eq!(rig.live_cells(), [(2, -1)]);
 }
 
 #[test]
@@ -105,12 +166,12 @@ fn a_selection_crosses_the_seam_but_goes_round_only_once() {
     rig.drag(Button::Left, rig.middle_of(4, 0), rig.middle_of(5, 40), true);
     assert_eq!(rig.controller.selection, Some(Rect::new(4, 0, 2, 10)));
     rig.perform(Action::Erase);
-    assert_eq!(rig.session.world().bounding_box().unwrap(), Some(Rect::new(-4, -5, 8, 10)));
+    assert_eq!(rig.session().world().bounding_box().unwrap(), Some(Rect::new(-4, -5, 8, 10)));
 
     rig.perform(Action::Cancel);
     rig.perform(Action::Erase);
     assert!(rig.notices[0].contains("nothing is selected"));
-    assert_eq!(rig.controller.status.census.population, 80);
+    assert_eq!(rig.controller.status().census.population, 80);
 }
 
 #[test]
@@ -119,20 +180,20 @@ fn fitting_a_tube_shows_it_all_the_way_round() {
     rig.perform(Action::FitGrid);
     assert_eq!(rig.camera().scale(), 6.0);
     rig.click([200.0, 10.0]);
-    assert_eq!(rig.session.live_cells(), [(0, 16)]);
+    assert_eq!(rig.live_cells(), [(0, 16)]);
 }
 
 #[test]
 fn a_pattern_in_hand_turns_before_it_is_put_down_and_one_too_large_is_refused() {
     let mut rig = Rig::empty_torus("10");
-    let error = rig.controller.pick_up(&"11o!".parse().unwrap()).unwrap_err();
-    assert!(error.to_string().contains("11x1 cells do not fit") && rig.controller.in_hand.is_none());
+    rig.pick_up("11o!");
+    assert!(rig.notices[0].contains("11x1 cells do not fit") && rig.controller.in_hand.is_none());
 
-    rig.controller.pick_up(&"x = 3, y = 1, rule = B36/S23\n3o!".parse().unwrap()).unwrap();
+    rig.pick_up("x = 3, y = 1, rule = B36/S23\n3o!");
     rig.perform(Action::Turn(Turn::Clockwise));
-    assert!(rig.notices[0].contains("this pattern is for B36/S23") && rig.session.live_cells().is_empty());
+    assert!(rig.live_cells().is_empty());
     rig.click(rig.middle_of(1, 3));
-    assert_eq!(rig.session.live_cells(), [(1, -5), (1, 3), (1, 4)]);
+    assert_eq!(rig.live_cells(), [(1, -5), (1, 3), (1, 4)]);
     assert!(rig.controller.in_hand.is_none());
 }
 
@@ -140,40 +201,38 @@ fn a_pattern_in_hand_turns_before_it_is_put_down_and_one_too_large_is_refused() 
 fn following_keeps_a_spreading_pattern_in_view_until_the_user_steers() {
     let mut rig = Rig::new(World::builder().pattern(Pattern::named("gosper-glider-gun").unwrap()));
     rig.perform(Action::Follow);
-    let mut camera = rig.camera();
     for power in 1..50 {
-        rig.session.obey(Command::GoTo(1 << power));
-        let live = rig.session.world().bounding_box().unwrap().unwrap();
-        camera = follow(camera, live);
-        assert!(camera.view().encloses(live), "2^{power}");
+        rig.send(Command::GoTo(1 << power));
+        let live = rig.session().world().bounding_box().unwrap().unwrap();
+        assert!(rig.camera().view().encloses(live), "2^{power}");
     }
-    assert!(rig.controller.follows);
+    assert!(rig.controller.follows.is_some());
     rig.perform(Action::ZoomIn);
-    assert!(!rig.controller.follows);
+    assert!(rig.controller.follows.is_none());
 }
 
 #[test]
 fn the_other_engine_takes_over_the_cells_the_history_and_the_view() {
     let soup = World::builder().size("60x40".parse().unwrap()).soup(0.4, 1);
     let mut rig = Rig::new(soup.engine(EngineKind::Cpu));
-    let start = rig.session.live_cells();
+    let start = rig.live_cells();
     for other in [EngineKind::Gpu, EngineKind::Cpu] {
         rig.perform(Action::NextGeneration);
         rig.drag(Button::Left, [200.0, 150.0], [230.0, 150.0], false);
         rig.perform(Action::ZoomIn);
-        let cells = rig.session.live_cells();
-        let generation = rig.controller.status.generation;
+        let cells = rig.live_cells();
+        let generation = rig.controller.status().generation;
         let camera = rig.controller.navigator.camera;
 
         rig.perform(Action::OtherEngine);
-        assert_eq!(rig.session.live_cells(), cells);
-        assert_eq!(rig.controller.status.generation, generation);
+        assert_eq!(rig.live_cells(), cells);
+        assert_eq!(rig.controller.status().generation, generation);
         assert_eq!(rig.controller.navigator.camera, camera);
 
         rig.perform(Action::Undo);
         rig.perform(Action::Undo);
-        assert_eq!(rig.session.live_cells(), start);
-        assert_eq!(rig.controller.status.engine, other);
+        assert_eq!(rig.live_cells(), start);
+        assert_eq!(rig.controller.status().engine, other);
     }
 }
 
@@ -185,12 +244,13 @@ fn the_pen_goes_round_the_rules_states_and_falls_back_to_1_without_them() {
     {
         rig.perform(action);
         rig.click(rig.middle_of(1, 2));
-        assert_eq!(rig.session.world().read(Rect::new(1, 2, 1, 1)).unwrap().state(1, 2), state);
+        assert_eq!(rig.session().world().read(Rect::new(1, 2, 1, 1)).unwrap().state(1, 2), state);
     }
-    rig.session.obey(Command::SetRule("Life".parse().unwrap()));
+    rig.send(Command::SetRule("Life".parse().unwrap()));
+    assert!(rig.notices.remove(0).starts_with("1 cell died"));
     rig.perform(Action::NextState);
     rig.click(rig.middle_of(0, 0));
-    assert_eq!((rig.session.live_cells(), rig.notices.len()), (vec![(0, 0)], 0));
+    assert_eq!((rig.live_cells(), rig.notices.len()), (vec![(0, 0)], 0));
 }
 
 #[test]
@@ -198,9 +258,9 @@ fn a_paste_keeps_the_states_that_the_rule_has_and_warns_of_the_rest() {
     for (rule, states, warnings) in [("LifeSuper", [1, 2, 3], 0), ("Life", [1, 0, 1], 1)] {
         let rule = crate::rule::Rule::with_all_states(rule).unwrap();
         let mut rig = Rig::new(World::builder().size("10".parse().unwrap()).rule(rule));
-        rig.controller.pick_up(&"x = 3, y = 1, rule = LifeHistory\nABC!".parse().unwrap()).unwrap();
+        rig.pick_up("x = 3, y = 1, rule = LifeHistory\nABC!");
         rig.click(rig.middle_of(0, 0));
-        let cells = rig.session.world().read(Rect::new(0, 0, 3, 1)).unwrap();
+        let cells = rig.session().world().read(Rect::new(0, 0, 3, 1)).unwrap();
         assert_eq!(([0, 1, 2].map(|x| cells.state(x, 0)), rig.notices.len()), (states, warnings), "{rule}");
     }
 }

@@ -1,0 +1,221 @@
+//! The worlds that are open, each a session in a tab. Only the one on show runs.
+
+use super::session::{Backup, Command, Departure, Event, Leftover, Opening, Progress, Session, Severity};
+use crate::error::{Error, Result};
+use std::path::PathBuf;
+use std::time::Instant;
+
+/// Each has a history of its own, and so takes memory.
+const MOST_TABS: usize = 16;
+
+/// Never given to a second tab.
+pub(super) type TabId = u64;
+
+#[derive(Clone, Debug)]
+pub(super) enum DeskCommand {
+    /// On a file, or else on an empty world.
+    NewTab(Option<PathBuf>),
+    Show(TabId),
+    Recover(Recovery),
+}
+
+/// What is to become of the worlds that an earlier window left behind.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Recovery {
+    Open,
+    Discard,
+    Later,
+}
+
+pub(super) enum DeskEvent {
+    /// From the session on show, or a notice from any.
+    Session(Event),
+    Turned {
+        from: TabId,
+        to: TabId,
+    },
+    LeftBehind(Vec<Leftover>),
+    Quit,
+}
+
+/// What the window shows of a tab.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Tab {
+    pub id: TabId,
+    pub name: String,
+    pub is_unsaved: bool,
+    pub is_shown: bool,
+}
+
+pub(super) struct Desk {
+    sessions: Vec<(TabId, Session)>,
+    /// The place of the one on show.
+    shown: usize,
+    last_id: TabId,
+    /// Held, so that no other window offers them too.
+    left_behind: Vec<(Backup, Leftover)>,
+    events: Vec<DeskEvent>,
+}
+
+impl Desk {
+    pub fn open(opening: Opening) -> Result<Self> {
+        let backups = opening.backups.clone();
+        let session = Session::open(opening)?;
+        let left_behind = backups.as_deref().map(Backup::left_in).unwrap_or_default();
+        let leftovers: Vec<_> = left_behind.iter().map(|(_, leftover)| leftover.clone()).collect();
+        let events = Vec::from_iter((!leftovers.is_empty()).then_some(DeskEvent::LeftBehind(leftovers)));
+        Ok(Self { sessions: vec![(0, session)], shown: 0, last_id: 0, left_behind, events })
+    }
+
+    pub fn shown_id(&self) -> TabId {
+        self.sessions[self.shown].0
+    }
+
+    pub fn session(&self) -> &Session {
+        &self.sessions[self.shown].1
+    }
+
+    pub fn session_mut(&mut self) -> &mut Session {
+        &mut self.sessions[self.shown].1
+    }
+
+    pub fn tabs(&self) -> Vec<Tab> {
+        let tab = |(id, session): &(TabId, Session)| Tab {
+            id: *id,
+            name: session.name().to_owned(),
+            is_unsaved: session.is_unsaved(),
+            is_shown: *id == self.shown_id(),
+        };
+        self.sessions.iter().map(tab).collect()
+    }
+
+    pub fn notify(&mut self, severity: Severity, text: String) {
+        self.collect_events();
+        self.events.push(DeskEvent::Session(Event::Notice(severity, text)));
+    }
+
+    pub fn has_events(&self) -> bool {
+        !self.events.is_empty() || self.session().has_events()
+    }
+
+    pub fn take_events(&mut self) -> Vec<DeskEvent> {
+        self.collect_events();
+        std::mem::take(&mut self.events)
+    }
+
+    /// Whether the last command has left the user a question to answer.
+    pub fn is_asking(&self) -> bool {
+        matches!(self.events.last(), Some(DeskEvent::Session(Event::Unsaved(_) | Event::NeedsPath(_))))
+    }
+
+    pub fn chores_due(&self) -> Option<Instant> {
+        self.sessions.iter().filter_map(|(_, session)| session.chores_due()).min()
+    }
+
+    /// Returns whether the status of the session on show has changed.
+    pub fn do_chores(&mut self) -> bool {
+        let mut has_changed = false;
+        for (place, (_, session)) in self.sessions.iter_mut().enumerate() {
+            has_changed |= session.do_chores() && place == self.shown;
+            if place != self.shown {
+                self.events.extend(session.take_events().into_iter().map(DeskEvent::Session));
+            }
+        }
+        has_changed
+    }
+
+    /// Gives a command to the session on show.
+    pub fn command(&mut self, command: Command, progress: Progress) -> Result<()> {
+        let outcome = self.session_mut().apply(command, progress);
+        self.collect_events();
+        outcome
+    }
+
+    pub fn apply(&mut self, command: DeskCommand, progress: Progress) -> Result<()> {
+        match command {
+            DeskCommand::NewTab(file) => {
+                self.check_room()?;
+                self.add(self.session().sibling(file.as_deref(), progress)?);
+            }
+            DeskCommand::Show(id) => {
+                if let Some(place) = self.sessions.iter().position(|(own, _)| *own == id) {
+                    self.turn_to(place);
+                }
+            }
+            DeskCommand::Recover(recovery) => {
+                for (backup, leftover) in std::mem::take(&mut self.left_behind).into_iter().rev() {
+                    match recovery {
+                        Recovery::Open => self.recover(backup, &leftover.name, progress),
+                        Recovery::Discard => backup.remove(),
+                        Recovery::Later => {}
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// One that cannot be opened stays where it is.
+    fn recover(&mut self, backup: Backup, name: &str, progress: Progress) {
+        match self.check_room().and_then(|()| self.session().recovered(backup, name, progress)) {
+            Ok(session) => self.add(session),
+            Err(error) => self.notify(Severity::Error, format!("cannot recover {name}: {error}")),
+        }
+    }
+
+    fn check_room(&self) -> Result<()> {
+        if self.sessions.len() < MOST_TABS {
+            return Ok(());
+        }
+        Err(Error::input(format_args!("there can be {MOST_TABS} tabs at most: close one first")))
+    }
+
+    fn add(&mut self, session: Session) {
+        self.last_id += 1;
+        self.sessions.push((self.last_id, session));
+        self.turn_to(self.sessions.len() - 1);
+    }
+
+    fn turn_to(&mut self, place: usize) {
+        if place != self.shown {
+            self.session_mut().interrupt();
+            self.collect_events();
+            self.events.push(DeskEvent::Turned { from: self.shown_id(), to: self.sessions[place].0 });
+            self.shown = place;
+            self.session_mut().interrupt();
+        }
+    }
+
+    /// Passes on the events of the session on show, and acts on those that concern other tabs.
+    fn collect_events(&mut self) {
+        for event in self.session_mut().take_events() {
+            if let Event::Saved(path) = &event {
+                let shown = self.shown_id();
+                let others = self.sessions.iter_mut().filter(|(id, _)| *id != shown);
+                others.for_each(|(_, session)| session.note_overwritten(path));
+            }
+            match event {
+                Event::Closed { quits } => self.close_shown(quits),
+                other => self.events.push(DeskEvent::Session(other)),
+            }
+        }
+    }
+
+    /// Quitting goes on to ask about each other tab that is unsaved.
+    fn close_shown(&mut self, quits: bool) {
+        let closed = self.shown;
+        let mut others = (0..self.sessions.len()).filter(|&place| place != closed);
+        let next = if quits {
+            others.find(|&place| self.sessions[place].1.is_unsaved())
+        } else {
+            others.find(|&place| place > closed).or(closed.checked_sub(1))
+        };
+        let Some(next) = next else { return self.events.push(DeskEvent::Quit) };
+        self.turn_to(next);
+        self.sessions.remove(closed);
+        self.shown -= usize::from(next > closed);
+        if quits {
+            self.events.push(DeskEvent::Session(Event::Unsaved(Departure::Quit)));
+        }
+    }
+}

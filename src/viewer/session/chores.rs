@@ -1,0 +1,78 @@
+//! All that a session does in the background. Nothing here is due while a world is paused and left alone.
+
+use super::backup::Keeper;
+use super::command::{Outbox, Severity};
+use super::history::History;
+use super::settling::Settling;
+use super::state::State;
+use super::study::Studies;
+use crate::units::with_commas;
+use std::path::PathBuf;
+use std::time::Instant;
+
+pub(super) struct Chores {
+    pub studies: Studies,
+    pub settling: Settling,
+    pub keeper: Keeper,
+    /// A backup that fails is reported only once.
+    has_warned: bool,
+}
+
+impl Chores {
+    pub fn new(state: &State, backups: Option<PathBuf>) -> Self {
+        Self {
+            studies: Studies::default(),
+            settling: Settling::new(state.epoch),
+            keeper: Keeper::new(backups),
+            has_warned: false,
+        }
+    }
+
+    /// Must be told of whatever may have edited the world or saved it.
+    pub fn note_change(&mut self, now: &State, is_unsaved: bool) {
+        self.settling.keep_up_with(now);
+        if is_unsaved { self.keeper.note_unsaved(now) } else { self.keeper.discard() }
+    }
+
+    pub fn give_up_backup(&mut self) {
+        self.keeper.discard();
+        self.keeper.folder = None;
+    }
+
+    pub fn due(&self) -> Option<Instant> {
+        [self.studies.due(), self.settling.due(), self.keeper.due()].into_iter().flatten().min()
+    }
+
+    /// Returns whether there is anything new for the status.
+    pub fn tend(&mut self, now: &State, outbox: &mut Outbox) -> bool {
+        if let Err(error) = self.keeper.tend(now)
+            && !std::mem::replace(&mut self.has_warned, true)
+        {
+            outbox
+                .notify(Severity::Warning, format_args!("unsaved edits would not survive a crash: {error}"));
+        }
+        self.studies.tend() | self.settling.tend()
+    }
+
+    /// Gives notice that the world has settled, once it has, unless it was so from the start.
+    pub fn tell_of_settling(
+        &mut self,
+        now: &State,
+        population: u128,
+        history: &History,
+        outbox: &mut Outbox,
+    ) {
+        let began = history.earliest(now.epoch).map(|first| first.generation());
+        let Some(settled) = self.settling.take_news(now).filter(|it| Some(it.generation) != began) else {
+            return;
+        };
+        let when = format!("{} generation {}", settled.preposition(), with_commas(settled.generation));
+        let text = match settled.period {
+            _ if population == 0 => format!("the world died out {when}"),
+            Some(1) => format!("the world settled {when}, and is still"),
+            Some(period) => format!("the world settled {when}, with period {}", with_commas(period)),
+            None => format!("the world settled {when}"),
+        };
+        outbox.notify(Severity::Info, text);
+    }
+}

@@ -1,0 +1,82 @@
+//! Work that goes on beside the session, on a thread of its own, while the world runs and is edited.
+
+use crate::error::{Error, Result};
+use crate::run::Observer;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+/// How often an errand is looked at.
+const POLL: Duration = Duration::from_millis(100);
+
+/// Dropping it cancels the work and waits for that to end, since it may be using the device.
+pub(super) struct Errand<T> {
+    thread: Option<JoinHandle<Result<T>>>,
+    signals: Arc<Signals>,
+    started: Instant,
+    polled: Instant,
+}
+
+#[derive(Default)]
+struct Signals {
+    is_cancelled: AtomicBool,
+    done: AtomicU64,
+}
+
+impl Observer for &Signals {
+    fn progress(&mut self, done: u64, _: u64) {
+        self.done.store(done, Relaxed);
+    }
+
+    fn is_cancelled(&mut self) -> bool {
+        self.is_cancelled.load(Relaxed)
+    }
+}
+
+impl<T: Send + 'static> Errand<T> {
+    pub fn start(work: impl FnOnce(&mut dyn Observer) -> Result<T> + Send + 'static) -> Result<Self> {
+        let signals = Arc::<Signals>::default();
+        let shared = signals.clone();
+        let thread = std::thread::Builder::new().name("errand".into()).spawn(move || work(&mut &*shared));
+        let thread = thread.map_err(|cause| Error::machine("cannot start a thread").because(cause))?;
+        let now = Instant::now();
+        Ok(Self { thread: Some(thread), signals, started: now, polled: now })
+    }
+
+    /// The progress that the work last reported.
+    pub fn done(&self) -> u64 {
+        self.signals.done.load(Relaxed)
+    }
+
+    pub fn age(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// Soon at first, so that a quick answer is not kept waiting.
+    pub fn due(&self) -> Instant {
+        self.polled + (self.polled - self.started).clamp(POLL / 20, POLL)
+    }
+
+    /// The outcome, once there is one.
+    pub fn poll(&mut self) -> Option<Result<T>> {
+        self.polled = Instant::now();
+        self.thread.take_if(|thread| thread.is_finished()).map(outcome)
+    }
+
+    /// Lets the work end by itself.
+    pub fn wait(mut self) -> Option<Result<T>> {
+        self.thread.take().map(outcome)
+    }
+}
+
+fn outcome<T>(thread: JoinHandle<Result<T>>) -> Result<T> {
+    thread.join().map_err(|_| Error::machine("the work stopped unexpectedly"))?
+}
+
+impl<T> Drop for Errand<T> {
+    fn drop(&mut self) {
+        self.signals.is_cancelled.store(true, Relaxed);
+        _ = self.thread.take().map(JoinHandle::join);
+    }
+}

@@ -1,0 +1,61 @@
+//! What the window shows about a session, besides its cells.
+
+use super::fill::Mirrors;
+use super::pace::Speed;
+use super::settling::Settled;
+use super::study::{Ash, Identification, Report};
+use crate::cells::Census;
+use crate::cells::pattern::Notes;
+use crate::engine::EngineKind;
+use crate::rule::Rule;
+use crate::space::Surface;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub(crate) struct Status {
+    pub name: String,
+    pub notes: Arc<Notes>,
+    pub generation: u64,
+    /// After an edit on a bounded grid the box may be larger than it need be.
+    pub census: Census,
+    pub rule: Rule,
+    pub surface: Surface,
+    /// That of the next soup or random fill.
+    pub density: f64,
+    pub mirrors: Mirrors,
+    pub engine: EngineKind,
+    pub chosen_engine: EngineKind,
+    pub running: bool,
+    pub speed: Speed,
+    /// Generations a second.
+    pub rate: Option<f64>,
+    /// The generations of a jump that is under way.
+    pub journey: Option<Range<u64>>,
+    pub can_undo: bool,
+    pub can_redo: bool,
+    pub unsaved: bool,
+    /// The name of the file that the world was read from.
+    pub file_name: Option<String>,
+    /// Where saving goes.
+    pub path: Option<PathBuf>,
+    /// Generation and population, for the last pictures shown.
+    pub populations: Vec<(u64, u128)>,
+    pub settled: Option<Settled>,
+    pub identity: Option<Report<Identification>>,
+    pub ash: Option<Report<Ash>>,
+}
+
+impl Status {
+    /// `cpu` for a world on `gpu`, and the reverse. On the unbounded plane `auto` moves between engines by
+    /// itself, so there is no one other.
+    pub fn other_engine(&self) -> Option<EngineKind> {
+        match self.engine {
+            _ if self.surface == Surface::UNBOUNDED && self.chosen_engine == EngineKind::Auto => None,
+            EngineKind::Gpu => Some(EngineKind::Cpu),
+            EngineKind::Cpu => Some(EngineKind::Gpu),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! Questions about a world, each answered in the background from a copy of it.
+
+use super::errand::Errand;
+use super::state::{Epoch, State};
+use crate::analysis::identify::{self, Identity, PatternKind, PeriodMap};
+use crate::analysis::{census, common_name};
+use crate::error::Result;
+use crate::run::{Observer, watching};
+use crate::space::Rect;
+use crate::world::World;
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Instant;
+
+/// Of each kind of object, so many can be visited.
+const MOST_PLACES: usize = 10_000;
+
+/// What the window is told of a question.
+pub(crate) struct Report<T> {
+    pub answer: Answer<T>,
+    /// The world has been edited or replaced since the question was put.
+    pub is_stale: bool,
+}
+
+pub(crate) enum Answer<T> {
+    /// So many generations have been followed.
+    Awaited(u64),
+    Found(Arc<T>),
+    Failed(String),
+}
+
+// Deriving these would ask the same of `T`.
+impl<T> Clone for Answer<T> {
+    fn clone(&self) -> Self {
+        match self {
+            Self::Awaited(generations) => Self::Awaited(*generations),
+            Self::Found(finding) => Self::Found(finding.clone()),
+            Self::Failed(why) => Self::Failed(why.clone()),
+        }
+    }
+}
+
+impl<T> Clone for Report<T> {
+    fn clone(&self) -> Self {
+        Self { answer: self.answer.clone(), is_stale: self.is_stale }
+    }
+}
+
+impl<T> Report<T> {
+    pub fn finding(&self) -> Option<&Arc<T>> {
+        if let Answer::Found(finding) = &self.answer { Some(finding) } else { None }
+    }
+}
+
+/// The last question of one kind.
+struct Inquiry<T> {
+    epoch: Epoch,
+    answer: Answer<T>,
+    errand: Option<Errand<T>>,
+}
+
+impl<T: Send + 'static> Inquiry<T> {
+    fn start(
+        state: &State,
+        work: impl FnOnce(&mut dyn Observer) -> Result<T> + Send + 'static,
+    ) -> Result<Self> {
+        Ok(Self { epoch: state.epoch, answer: Answer::Awaited(0), errand: Some(Errand::start(work)?) })
+    }
+
+    fn due(&self) -> Option<Instant> {
+        self.errand.as_ref().map(Errand::due)
+    }
+
+    /// Returns whether there is anything new to tell.
+    fn tend(&mut self) -> bool {
+        let Some(errand) = self.errand.as_mut().filter(|errand| errand.due() <= Instant::now()) else {
+            return false;
+        };
+        self.answer = match errand.poll() {
+            None => Answer::Awaited(errand.done()),
+            Some(Ok(finding)) => Answer::Found(Arc::new(finding)),
+            Some(Err(error)) => Answer::Failed(error.to_string()),
+        };
+        self.errand.take_if(|_| !matches!(self.answer, Answer::Awaited(_)));
+        true
+    }
+
+    fn report(&self, now: &State) -> Report<T> {
+        Report { answer: self.answer.clone(), is_stale: self.epoch != now.epoch }
+    }
+}
+
+pub(crate) struct Identification {
+    /// The selection, unless it is of the whole world.
+    pub area: Option<Rect>,
+    pub generation: u64,
+    pub identity: Identity,
+    pub periods: Option<PeriodMap>,
+}
+
+/// The objects that a world has come to.
+pub(crate) struct Ash {
+    /// When they are where their places say.
+    pub generation: u64,
+    /// Rarest first.
+    pub kinds: Vec<ObjectKind>,
+}
+
+pub(crate) struct ObjectKind {
+    pub apgcode: Arc<str>,
+    pub name: Option<&'static str>,
+    pub count: u64,
+    /// The boxes of the first of them. There is at least one.
+    pub places: Vec<Rect>,
+}
+
+#[derive(Default)]
+pub(super) struct Studies {
+    identity: Option<Inquiry<Identification>>,
+    census: Option<Inquiry<Ash>>,
+}
+
+impl Studies {
+    /// `subject` is a copy of the world, or of its cells in `area`.
+    pub fn identify(&mut self, state: &State, subject: World, area: Option<Rect>) -> Result<()> {
+        self.identity = None;
+        self.identity = Some(Inquiry::start(state, move |observer| {
+            let identity = subject.identify(None, observer)?;
+            let periods = match identity.period.filter(|_| identity.kind == PatternKind::Oscillator) {
+                Some(period) => PeriodMap::of(&subject, period, &mut |_| !observer.is_cancelled())?,
+                None => None,
+            };
+            Ok(Identification { area, generation: subject.generation(), identity, periods })
+        })?);
+        Ok(())
+    }
+
+    /// `limit` is as for `World::census`.
+    pub fn count(&mut self, state: &State, limit: Option<u64>) -> Result<()> {
+        self.census = None;
+        let world = state.world.fork()?;
+        self.census = Some(Inquiry::start(state, move |observer| ash_of(world, limit, observer))?);
+        Ok(())
+    }
+
+    /// Drops the questions that have no answer yet.
+    pub fn cancel(&mut self) {
+        self.identity.take_if(|inquiry| inquiry.errand.is_some());
+        self.census.take_if(|inquiry| inquiry.errand.is_some());
+    }
+
+    pub fn due(&self) -> Option<Instant> {
+        self.identity.iter().filter_map(Inquiry::due).chain(self.census.iter().filter_map(Inquiry::due)).min()
+    }
+
+    /// Returns whether there is anything new to tell.
+    pub fn tend(&mut self) -> bool {
+        self.identity.as_mut().is_some_and(Inquiry::tend) | self.census.as_mut().is_some_and(Inquiry::tend)
+    }
+
+    pub fn identity(&self, now: &State) -> Option<Report<Identification>> {
+        self.identity.as_ref().map(|inquiry| inquiry.report(now))
+    }
+
+    pub fn census(&self, now: &State) -> Option<Report<Ash>> {
+        self.census.as_ref().map(|inquiry| inquiry.report(now))
+    }
+}
+
+fn ash_of(world: World, limit: Option<u64>, observer: &mut dyn Observer) -> Result<Ash> {
+    let rule = world.rule();
+    let limits = identify::limits(&world, limit)?;
+    let watch = &mut watching(observer, world.generation(), limits.generations);
+    let mut found: HashMap<Arc<str>, (u64, Vec<Rect>)> = HashMap::new();
+    let end = census::of_world(world, limits, watch, &mut |apgcode, area| {
+        let (count, places) = found.entry(apgcode.clone()).or_default();
+        *count += 1;
+        places.extend((places.len() < MOST_PLACES).then_some(area));
+        Ok(())
+    })?;
+    let kind = |(apgcode, (count, places)): (Arc<str>, _)| ObjectKind {
+        name: common_name(rule, &apgcode),
+        apgcode,
+        count,
+        places,
+    };
+    let mut kinds: Vec<_> = found.into_iter().map(kind).collect();
+    kinds.sort_by_key(|kind| (kind.count, kind.apgcode.clone()));
+    Ok(Ash { generation: end.generation(), kinds })
+}

@@ -1,0 +1,108 @@
+//! The objects that the world has come to, rarest first.
+
+use super::finding;
+use crate::cells::pattern::Pattern;
+use crate::render::Theme;
+use crate::units::with_commas;
+use crate::viewer::actions::Page;
+use crate::viewer::controller::Controller;
+use crate::viewer::session::{Answer, Command, ObjectKind};
+use crate::viewer::ui::list::{self, List};
+use crate::viewer::ui::style::Colours;
+use crate::viewer::ui::tiles;
+use crate::viewer::ui::wording::{capitalised, count};
+use egui::{Align2, Button, FontId, Id, Rect, RichText, Sense, TextureHandle, Ui, Vec2, vec2};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+const ROW_HEIGHT: f32 = 42.0;
+const PICTURE: Vec2 = Vec2::splat(36.0);
+const MOST_PICTURES: usize = 500;
+
+/// By apgcode. Not every code can be drawn.
+#[derive(Default)]
+pub(super) struct Pictures(HashMap<(Arc<str>, Theme), Option<TextureHandle>>);
+
+pub(super) fn show(ui: &mut Ui, pictures: &mut Pictures, controller: &mut Controller, colours: &Colours) {
+    let report = controller.status().ash.clone();
+    let is_awaited = report.as_ref().is_some_and(|report| matches!(report.answer, Answer::Awaited(_)));
+    let Some(ash) = finding(ui, Page::Census, report, controller, colours) else {
+        let can_stop_early = is_awaited && controller.status().surface.size().is_some();
+        if can_stop_early && ui.add(Button::new("Count it as it is now").sense(Sense::CLICK)).clicked() {
+            controller.send(Command::Census(Some(0)));
+        }
+        return;
+    };
+    let total: u64 = ash.kinds.iter().map(|kind| kind.count).sum();
+    let objects = if total == 1 { "1 object".to_owned() } else { format!("{} objects", with_commas(total)) };
+    ui.label(RichText::new(objects).heading().color(colours.strong));
+    ui.weak(format!("At generation {}, rarest first", count(ash.generation.into())));
+
+    let stop = controller.stop().map(|stop| (stop.kind, stop.place));
+    let list = List {
+        id: Id::unique("census"),
+        count: ash.kinds.len(),
+        row_height: ROW_HEIGHT,
+        height: ui.available_height(),
+        highlighted: stop.map(|(kind, _)| kind),
+    };
+    if pictures.0.len() > MOST_PICTURES {
+        pictures.0.clear();
+    }
+    let theme = controller.settings.theme;
+    list.show(ui, colours, |ui, place, response| {
+        let kind = &ash.kinds[place];
+        let picture = pictures.0.entry((kind.apgcode.clone(), theme)).or_insert_with(|| {
+            let image =
+                tiles::portrait(&Pattern::named(&kind.apgcode).ok()?, PICTURE, ui.pixels_per_point(), theme);
+            Some(tiles::texture(ui, image.ok()?))
+        });
+        let visited = stop.filter(|&(kind, _)| kind == place).map(|(_, visited)| visited);
+        row(ui, response.rect, kind, picture.as_ref(), visited, colours);
+        if response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
+            controller.visit_kind(place);
+        }
+    });
+}
+
+fn row(
+    ui: &Ui,
+    rect: Rect,
+    kind: &ObjectKind,
+    picture: Option<&TextureHandle>,
+    visited: Option<usize>,
+    colours: &Colours,
+) {
+    let inner = rect.shrink(3.0);
+    tiles::paint(ui, picture, Rect::from_min_size(inner.min, PICTURE));
+    let tally = match visited {
+        Some(place) if kind.count > 1 => {
+            format!("{} of {}", with_commas(place as u64 + 1), with_commas(kind.count))
+        }
+        _ => with_commas(kind.count),
+    };
+    let end = inner.right_center() - vec2(4.0, 0.0);
+    let tally = ui.painter().text(end, Align2::RIGHT_CENTER, tally, FontId::proportional(13.0), colours.text);
+    let text = inner.with_min_x(inner.left() + PICTURE.x + 8.0).with_max_x(tally.left() - 6.0);
+    let (upper, lower) = text.split_top_bottom_at_fraction(0.52);
+    list::label(
+        ui,
+        upper,
+        &kind.name.map_or_else(|| class_of(&kind.apgcode), capitalised),
+        14.0,
+        colours.strong,
+    );
+    list::label(ui, lower, &format!("{:.80}", kind.apgcode), 11.5, colours.faint);
+}
+
+/// What an apgcode says of an object that has no name.
+fn class_of(apgcode: &str) -> String {
+    match apgcode.split('_').next().and_then(|prefix| prefix.split_at_checked(2)) {
+        Some(("xs", cells)) => format!("Still life of {cells}"),
+        Some(("xp", period)) => format!("Period {period} oscillator"),
+        Some(("xq", period)) => format!("Period {period} spaceship"),
+        Some(("yl", _)) => "Linear growth".to_owned(),
+        Some(("zz", _)) => "Growth".to_owned(),
+        _ => "Not explained".to_owned(),
+    }
+}
