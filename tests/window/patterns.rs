@@ -5,8 +5,8 @@ use crate::{resize, saved_cells};
 use torus_life::{Pattern, Rect, World};
 
 const EMPTY: &str = "--size 64 --soup 0 --paused";
-/// From the first glider to the second. At this offset and two generations on, they make a pond.
-const OFFSET: (usize, usize) = (8, 3);
+/// From the first glider to the second. At this offset and two generations on, they make a block.
+const OFFSET: (usize, usize) = (9, 2);
 
 /// A pattern's cells after so many generations, had it begun with its corner at `(x, y)`.
 fn cells_of(rle: &str, generations: u64, (x, y): (i64, i64)) -> Vec<(i64, i64)> {
@@ -48,11 +48,11 @@ fn two_gliders_collide_at_a_chosen_offset_and_phase_and_the_result_is_identified
     viewer.wait_until("the apgcode", |viewer| {
         // A click on a value in the panel copies it.
         viewer.click((1060, 163));
-        viewer.clipboard() == "xs8_6996"
+        viewer.clipboard() == "xs4_33"
     });
     viewer.input("key ctrl+shift+s type result");
     viewer.input("key Return");
-    assert_eq!(saved_cells(&mut viewer, "result.rle").len(), 8);
+    assert_eq!(saved_cells(&mut viewer, "result.rle").len(), 4);
 }
 
 #[test]
