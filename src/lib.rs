@@ -15,7 +15,7 @@
 //! ```
 //!
 //! The engine is chosen for you unless you name an [`EngineKind`], and all of them give the same cells.
-//! If you keep the cells yourself, [`advance_rows`] steps them in place.
+//! If you keep the cells yourself, [`advance_rows`] and [`WorldBuilder::advance_boards`] step them.
 //! A [`Run`] adds statistics, cycles, pictures and checkpoints, and a [`Sweep`] runs many soups.
 //! [`World::identify`] says what a pattern is, and a [`SoupSearch`] counts what Catagolue's soups leave.
 //!
@@ -47,7 +47,7 @@ pub use cells::grid::Grid;
 pub use cells::pattern::Pattern;
 #[doc(hidden)]
 pub use cli::main as run_command_line;
-pub use engine::EngineKind;
+pub use engine::{EngineKind, Verdict, Verification};
 pub use error::{Error, ErrorKind, Result};
 pub use rule::Rule;
 pub use run::{Census, CensusRow, Notice, Observer, Outcome, Run, SoupSearch, Sweep, SweepRow};

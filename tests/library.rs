@@ -396,3 +396,88 @@ fn a_program_can_identify_search_and_count() {
         .unwrap();
     assert!(rows.into_iter().eq(sizes.into_iter().flat_map(|size| rules.map(|rule| (size, rule, true)))));
 }
+
+#[test]
+fn states_go_into_a_grid_and_come_back() {
+    for (width, states) in [(1, 2), (7, 3), (64, 2), (75, 5), (130, 256)] {
+        let given: Vec<u8> = (0..3 * width).map(|index| (index * index / 3 % states) as u8).collect();
+        let grid = Grid::from_states(Rect::new(-5, 2, width, 3), &given).unwrap();
+        let by_cell = (2..5).flat_map(|y| (-5..).take(width as usize).map(move |x| (x, y)));
+        assert!(by_cell.map(|(x, y)| grid.state(x, y)).eq(given.iter().copied()), "{width}");
+        assert_eq!(grid.to_states().unwrap(), given);
+    }
+    assert_eq!(Grid::from_states(Rect::new(0, 0, 0, 4), &[]).unwrap().to_states().unwrap(), [0; 0]);
+    assert_eq!(Grid::from_states(Rect::new(0, 0, 2, 2), &[0; 3]).unwrap_err().kind(), ErrorKind::Input);
+}
+
+#[test]
+fn boards_advance_as_worlds_do() {
+    for (size, rule) in [("21x9", "B3/S23"), ("70x5", "B36/S23"), ("12x12", "345/2/4")] {
+        let size: Size = size.parse().unwrap();
+        let grid = World::builder().size(size).rule(rule.parse().unwrap());
+        let after = |generations| {
+            let board = |seed| {
+                let mut world = grid.clone().soup(0.4, seed).engine(EngineKind::Reference).build().unwrap();
+                world.advance(generations).unwrap();
+                world.read(size.area()).unwrap().to_states().unwrap()
+            };
+            (0..30).flat_map(board).collect::<Vec<_>>()
+        };
+        for engine in DENSE {
+            let ends = grid.clone().engine(engine).nth_gpu(1).advance_boards(&after(0), 9, &mut ());
+            assert_eq!(ends.unwrap(), after(9), "{size} on {engine}");
+        }
+    }
+}
+
+#[test]
+fn boards_hold_true_states_under_b0_and_bad_ones_are_refused() {
+    let grid = World::builder().size(Size::new(2, 2).unwrap());
+    let blinking = grid.clone().rule("B0/S".parse().unwrap());
+    assert_eq!(blinking.clone().advance_boards(&[0; 4], 1, &mut ()).unwrap(), [1; 4]);
+    for (builder, boards, cause) in [
+        (grid.clone(), &[0, 0, 0][..], "whole boards"),
+        (grid.clone(), &[0, 0, 0, 2], "state 2"),
+        (grid.topology(Topology::Tube), &[0; 4], "cannot grow"),
+        (blinking.topology(Topology::Plane), &[0; 4], "joined edges"),
+    ] {
+        let error = builder.advance_boards(boards, 1, &mut ()).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_copy_goes_on_as_its_world_does() {
+    for text in ["x = 3, y = 3\nb2o$2o$bo!", "x = 3, y = 2, rule = 345/2/4:K30*,20\n3A$ABC!"] {
+        let mut world = World::builder().pattern(text.parse().unwrap()).build().unwrap();
+        world.advance(3).unwrap();
+        let mut copy = World::builder().copy_of(&world).unwrap().build().unwrap();
+        assert_eq!((copy.generation(), copy.rule(), copy.grid()), (3, world.rule(), world.grid()));
+        let later = |world: &mut World| {
+            world.advance(2).unwrap();
+            world.read(Rect::new(-20, -20, 40, 40)).unwrap()
+        };
+        assert_eq!(later(&mut copy), later(&mut world));
+    }
+}
+
+#[test]
+fn a_sweep_runs_listed_seeds_in_their_order() {
+    let mut seeds = Vec::new();
+    let sweep = torus_life::Sweep::new(5).listed_seeds([9, u64::MAX, 2]);
+    let take = |row: torus_life::SweepRow| {
+        seeds.push(row.seed);
+        Ok(())
+    };
+    sweep.execute(World::builder().size(Size::new(8, 8).unwrap()), &mut (), take).unwrap();
+    assert_eq!(seeds, [9, u64::MAX, 2]);
+}
+
+#[test]
+fn a_verification_finds_the_cell_that_was_flipped() {
+    let check = torus_life::Verification::against(EngineKind::Reference);
+    let soup = World::builder().size(Size::new(40, 30).unwrap()).soup(0.5, 1).engine(EngineKind::Cpu);
+    assert_eq!(check.execute(soup.clone(), &mut ()).unwrap().mismatch, None);
+    let verdict = check.inject_fault(10, 3, -4).execute(soup, &mut ()).unwrap();
+    assert_eq!((verdict.mismatch, verdict.cases), (Some((10, 3, -4)), 1));
+}

@@ -4,9 +4,8 @@ use super::cpu::CpuEngine;
 use super::gpu::GpuEngine;
 use super::reference::Reference;
 use super::switching::{self, Switching};
-use super::{Engine, EngineKind, EngineOptions};
+use super::{Engine, EngineKind, EngineOptions, cards};
 use crate::error::{Error, Result};
-use crate::gpu::Gpu;
 use crate::rule::Rule;
 use crate::space::Surface;
 
@@ -28,7 +27,7 @@ pub(crate) fn start(
     Ok(match kind {
         EngineKind::Auto => Box::new(Switching::new(options, surface, rule, generation)?),
         EngineKind::Gpu => {
-            let gpu = options.gpu.clone().map_or_else(|| Gpu::shared(options.adapter.as_deref()), Ok)?;
+            let gpu = cards::open(options)?;
             Box::new(GpuEngine::new(gpu, surface, rule, generation, options.gpu_settings(generation))?)
         }
         EngineKind::Cpu => Box::new(CpuEngine::new(surface, rule, generation, options.cpu_settings())?),

@@ -4,6 +4,7 @@ mod adaptive;
 pub(crate) mod arena;
 pub(crate) mod batch;
 mod buffer;
+mod cards;
 mod cpu;
 mod dense;
 pub(crate) mod gpu;
@@ -20,6 +21,7 @@ mod switching;
 mod tests;
 mod transposed;
 mod unbounded;
+mod verification;
 
 use crate::cells::grid::Grid;
 use crate::cells::hash::Soup;
@@ -34,6 +36,7 @@ pub(crate) use dense::start as start_dense;
 pub(crate) use options::EngineOptions;
 pub(crate) use simd::InstructionSet;
 use std::fmt;
+pub use verification::{Verdict, Verification};
 
 /// An engine with no live cells.
 pub(crate) fn start(

@@ -13,6 +13,8 @@ pub(crate) struct EngineOptions {
     pub kind: EngineKind,
     /// Part of the name of the adapter to use.
     pub adapter: Option<String>,
+    /// Which to take of the best adapters that have that name, counting round.
+    pub nth_gpu: usize,
     /// `None` is every core.
     pub threads: Option<usize>,
     pub memory: MemoryLimit,

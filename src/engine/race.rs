@@ -3,7 +3,7 @@
 use super::cpu::{self, CpuEngine};
 use super::gpu::GpuEngine;
 use super::remembered::Remembered;
-use super::{Edit, Engine, EngineOptions};
+use super::{Edit, Engine, EngineOptions, cards};
 use crate::cells::hash::Soup;
 use crate::error::Result;
 use crate::gpu::Gpu;
@@ -45,7 +45,7 @@ pub(super) struct Winner {
 
 /// The adapter that steps a grid of about this many cells faster than the CPU does, if there is one.
 pub(super) fn winner(options: &EngineOptions, cells: u128) -> Option<Winner> {
-    let gpu = options.gpu.clone().or_else(default_adapter)?;
+    let gpu = options.gpu.clone().or_else(|| default_adapter(options))?;
     // A software adapter would race on the cpu engine's own cores, and take a second to lose.
     if gpu.is_software() {
         return None;
@@ -56,9 +56,10 @@ pub(super) fn winner(options: &EngineOptions, cells: u128) -> Option<Winner> {
 }
 
 /// Looking for an adapter is slow even when there is none.
-fn default_adapter() -> Option<Arc<Gpu>> {
+fn default_adapter(options: &EngineOptions) -> Option<Arc<Gpu>> {
     static IS_THERE: OnceLock<bool> = OnceLock::new();
-    IS_THERE.get_or_init(|| Gpu::shared(None).is_ok()).then(|| Gpu::shared(None).ok()).flatten()
+    let open = || cards::open(options).ok();
+    IS_THERE.get_or_init(|| open().is_some()).then(open).flatten()
 }
 
 fn remembered(options: &EngineOptions, gpu: &Gpu, side: u64) -> Remembered {

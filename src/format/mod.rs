@@ -4,6 +4,7 @@
 
 pub(crate) mod apgcode;
 pub(crate) mod atomic;
+mod bytes;
 mod crop;
 mod decode;
 mod detect;

@@ -3,7 +3,7 @@
 use super::World;
 use crate::cells;
 use crate::cells::hash::Soup;
-use crate::cells::pattern::Pattern;
+use crate::cells::pattern::{Anchor, Document, Pattern};
 use crate::engine::{self, Edit, EngineKind, EngineOptions, Outlook};
 use crate::error::{Error, Result};
 use crate::memory::MemoryLimit;
@@ -29,6 +29,18 @@ impl WorldBuilder {
     /// Starts from a pattern, with its rule, grid and generation.
     pub fn pattern(self, pattern: Pattern) -> Self {
         Self { pattern: Some(pattern), ..self }
+    }
+
+    /// Starts from a copy of a world as it is now, as if from its file. The engine is not copied.
+    pub fn copy_of(self, world: &World) -> Result<Self> {
+        let Document { cells, rule, generation, notes } = world.document();
+        let census = cells.census()?;
+        let copy = if world.rule.states() == 2 && (cells.is_tree() || census.is_thin()) {
+            Pattern::new(cells.to_tree()?.into_owned(), Anchor::Absolute)
+        } else {
+            Pattern::new(cells.read(census.bounding_box.unwrap_or(Rect::new(0, 0, 1, 1)))?, Anchor::Absolute)
+        };
+        Ok(self.pattern(Pattern { rule, generation, notes: notes.clone(), ..copy }))
     }
 
     /// Starts from random cells, `density` of them alive. The same seed gives the same cells on every
@@ -69,6 +81,13 @@ impl WorldBuilder {
     /// Uses the adapter whose name contains this text.
     pub fn adapter(mut self, name: &str) -> Self {
         self.engine.adapter = Some(name.to_owned());
+        self
+    }
+
+    /// Where the best adapter is one of several cards, takes the one at `place`, counting from 0 and round again.
+    /// So processes that are numbered spread over the cards. It does not make `Auto` use one.
+    pub fn nth_gpu(mut self, place: usize) -> Self {
+        self.engine.nth_gpu = place;
         self
     }
 

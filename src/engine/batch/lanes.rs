@@ -1,4 +1,4 @@
-//! Eight small worlds side by side, each with a word for each row.
+//! Eight small worlds side by side, each with a word for each row. Narrow ones that go the same distance share words.
 
 use super::{Goal, Trial};
 use crate::cells::grid::{Grid, low_bits};
@@ -25,6 +25,8 @@ pub(crate) struct InLanes {
     width: u32,
     height: usize,
     wraps: bool,
+    /// The leftmost column of each world that a word has room for.
+    first_columns: u64,
     rule: Compiled,
     instructions: InstructionSet,
 }
@@ -48,10 +50,12 @@ impl InLanes {
     pub fn new(surface: Surface, rule: Rule, instructions: InstructionSet) -> Self {
         let [rule, _] = Compiled::phases(rule, Layout::Square, instructions);
         let wraps = surface.beyond() == Beyond::Wrapped;
+        let width = surface.area.width as u32;
         Self {
-            width: surface.area.width as u32,
+            width,
             height: surface.area.height as usize,
             wraps,
+            first_columns: (0..u64::BITS / width).fold(0, |columns, world| columns | 1 << (world * width)),
             rule,
             instructions,
         }
@@ -115,10 +119,60 @@ impl InLanes {
         Ok(())
     }
 
-    /// Advances every world, and gives the columns in which each then differs from `other`.
-    fn step(&self, cells: &mut Vec<Row>, spare: &mut Vec<Row>, other: &[Row]) -> Row {
+    /// Advances every world the same distance.
+    pub fn advance(&self, worlds: &mut [Grid], generations: u64, watch: Watch) -> Result<()> {
+        let mut cells = vec![Row::zeroed(); self.height.next_multiple_of(8) + 2];
+        let mut spare = cells.clone();
+        let place = |index: usize| (index % WORLDS, (index / WORLDS) as u32 * self.width);
+        let inside = low_bits(self.width.into());
+        for group in worlds.chunks_mut(WORLDS * self.worlds_in_a_word() as usize) {
+            cells.fill(Row::zeroed());
+            for (index, world) in group.iter().enumerate() {
+                let (lane, shift) = place(index);
+                cells[1..].iter_mut().zip(world.words()).for_each(|(row, word)| row.0[lane] |= word << shift);
+            }
+            for done in (0..generations).step_by(PATIENCE as usize) {
+                if !watch(done) {
+                    return Err(Error::cancelled());
+                }
+                self.step_blindly(&mut cells, &mut spare, PATIENCE.min(generations - done));
+            }
+            for (index, world) in group.iter_mut().enumerate() {
+                let (lane, shift) = place(index);
+                let rows = world.words_mut().iter_mut().zip(&cells[1..]);
+                rows.for_each(|(word, row)| *word = row.0[lane] >> shift & inside);
+            }
+        }
+        Ok(())
+    }
+
+    fn worlds_in_a_word(&self) -> u32 {
+        u64::BITS / self.width
+    }
+
+    /// Sets the rows above and below the worlds.
+    #[inline(always)]
+    fn surround(&self, cells: &mut [Row]) {
         let beyond = if self.wraps { [cells[self.height], cells[1]] } else { [Row::zeroed(); 2] };
         [cells[0], cells[self.height + 1]] = beyond;
+    }
+
+    /// As `step`, for several generations and with no comparing.
+    fn step_blindly(&self, cells: &mut Vec<Row>, spare: &mut Vec<Row>, generations: u64) {
+        with_simd!(self.instructions, simd, V => {
+            for _ in 0..generations {
+                self.surround(cells);
+                for offset in (0..size_of::<Row>()).step_by(size_of::<V>()) {
+                    with_logic!(&self.rule, logic => self.step_register::<V>(simd, logic, cells, spare, offset));
+                }
+                std::mem::swap(cells, spare);
+            }
+        });
+    }
+
+    /// Advances every world, and gives the columns in which each then differs from `other`.
+    fn step(&self, cells: &mut Vec<Row>, spare: &mut Vec<Row>, other: &[Row]) -> Row {
+        self.surround(cells);
         let mut differences = Row::zeroed();
         with_simd!(self.instructions, simd, V => {
             for offset in (0..size_of::<Row>()).step_by(size_of::<V>()) {
@@ -144,13 +198,17 @@ impl InLanes {
         next: &mut [Row],
         offset: usize,
     ) {
-        let inside = V::of_word(simd, low_bits(self.width.into()));
+        let inside = V::of_word(simd, low_bits((self.worlds_in_a_word() * self.width).into()));
+        let first = V::of_word(simd, self.first_columns);
+        let last = first << (self.width - 1);
         let seam = V::of_word(simd, if self.wraps { u64::MAX } else { 0 });
         for (ten, eight) in cells.array_windows::<10>().step_by(8).zip(next[1..].as_chunks_mut::<8>().0) {
             let rows = seq_macro::seq!(ROW in 0..10 {[#({
                 let own = load::<V>(simd, &ten[ROW], offset);
                 let across = own & seam;
-                [own << 1 | across >> (self.width - 1), own, own >> 1 | across << (self.width - 1)]
+                let left = own << 1 & !first | across >> (self.width - 1) & first;
+                let right = own >> 1 & !last | across << (self.width - 1) & last;
+                [left, own, right]
             },)*]});
             let stepped = logic.step_rows(&rows);
             seq_macro::seq!(ROW in 0..8 {

@@ -6,7 +6,7 @@ mod lanes;
 #[cfg(test)]
 mod tests;
 
-use super::{EngineKind, EngineOptions, Watch};
+use super::{EngineKind, EngineOptions, Watch, cards};
 use crate::cells::grid::Grid;
 use crate::error::Result;
 use crate::gpu::Gpu;
@@ -68,8 +68,7 @@ impl Batch {
             options.kind == EngineKind::Gpu || options.kind == EngineKind::Auto && options.adapter.is_some();
         Ok(match options.kind {
             _ if is_on_device && OnDevice::suits(surface, rule) => {
-                let gpu = options.gpu.clone().map_or_else(|| Gpu::shared(options.adapter.as_deref()), Ok)?;
-                Some(Self::OnDevice(OnDevice::new(gpu, surface, rule)))
+                Some(Self::OnDevice(OnDevice::new(cards::open(options)?, surface, rule)))
             }
             EngineKind::Auto | EngineKind::Cpu if !is_on_device && InLanes::suits(surface, rule) => {
                 Some(Self::InLanes(InLanes::new(surface, rule, options.instruction_set())))
@@ -103,7 +102,11 @@ impl Batch {
     }
 
     /// The cells of each world after so many generations.
-    pub fn advance(&self, worlds: Vec<Grid>, generations: u64, watch: Watch) -> Result<Vec<Grid>> {
+    pub fn advance(&self, mut worlds: Vec<Grid>, generations: u64, watch: Watch) -> Result<Vec<Grid>> {
+        if let Self::InLanes(lanes) = self {
+            lanes.advance(&mut worlds, generations, watch)?;
+            return Ok(worlds);
+        }
         let mut trials: Vec<_> = worlds.into_iter().map(|cells| Trial::new(cells, 0)).collect();
         for done in (0..generations).step_by(MOST_GENERATIONS as usize) {
             let count = (generations - done).min(MOST_GENERATIONS.into()) as u32;

@@ -2,13 +2,14 @@
 
 use crate::error::{Error, Result};
 use rayon::prelude::*;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 #[derive(Clone)]
 pub(super) enum Workers {
     /// Starts no thread, which matters to a small job and to a caller who runs many at once.
     CallingThread,
-    Pool(Arc<rayon::ThreadPool>),
+    /// A process that is forked, as Python's are, inherits the pool but not its threads.
+    Pool { threads: Arc<rayon::ThreadPool>, process: u32 },
 }
 
 pub(crate) fn cores() -> usize {
@@ -20,13 +21,17 @@ pub(crate) fn cores() -> usize {
 impl Workers {
     /// `None` is every core. Rayon's global pool would serve for that, but it panics if it cannot start.
     pub fn new(threads: Option<usize>) -> Result<Self> {
-        static ON_EVERY_CORE: OnceLock<Workers> = OnceLock::new();
-        match (threads, ON_EVERY_CORE.get()) {
+        static ON_EVERY_CORE: Mutex<Workers> = Mutex::new(Workers::CallingThread);
+        if let Some(count) = threads {
             // Far more threads than cores spend all their time looking for work.
-            (Some(count), _) => Self::start(count.min(4 * cores())),
-            (None, Some(shared)) => Ok(shared.clone()),
-            (None, None) => Self::start(cores()).map(|new| ON_EVERY_CORE.get_or_init(|| new).clone()),
+            return Self::start(count.min(4 * cores()));
         }
+        let mut shared = ON_EVERY_CORE.lock().unwrap_or_else(PoisonError::into_inner);
+        if shared.pool().is_none() {
+            // Dropping an inherited pool would try to wake threads that are not there.
+            std::mem::forget(std::mem::replace(&mut *shared, Self::start(cores())?));
+        }
+        Ok(shared.clone())
     }
 
     fn start(count: usize) -> Result<Self> {
@@ -35,21 +40,29 @@ impl Workers {
         }
         let pool = rayon::ThreadPoolBuilder::new().num_threads(count).build();
         let refused = |cause| Error::machine(format_args!("cannot start {count} threads: {cause}"));
-        Ok(Self::Pool(Arc::new(pool.map_err(refused)?)))
+        Ok(Self::Pool { threads: Arc::new(pool.map_err(refused)?), process: std::process::id() })
+    }
+
+    /// The pool, if this process has its threads.
+    fn pool(&self) -> Option<&rayon::ThreadPool> {
+        match self {
+            Self::Pool { threads, process } if *process == std::process::id() => Some(threads),
+            _ => None,
+        }
     }
 
     pub fn count(&self) -> usize {
         match self {
             Self::CallingThread => 1,
-            Self::Pool(pool) => pool.current_num_threads(),
+            Self::Pool { threads, .. } => threads.current_num_threads(),
         }
     }
 
     /// Runs `work` on one of the threads, from where handing out jobs is cheapest.
     pub fn enter<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
-        match self {
-            Self::CallingThread => work(),
-            Self::Pool(pool) => pool.install(work),
+        match self.pool() {
+            Some(pool) => pool.install(work),
+            None => work(),
         }
     }
 
@@ -60,9 +73,9 @@ impl Workers {
         work: impl Fn(J) -> T + Sync + Send,
     ) -> Vec<T> {
         let jobs: Vec<J> = jobs.collect();
-        if jobs.len() <= 1 || matches!(self, Self::CallingThread) {
-            return jobs.into_iter().map(work).collect();
+        match self.pool().filter(|_| jobs.len() > 1) {
+            Some(pool) => pool.install(|| jobs.into_par_iter().with_max_len(1).map(work).collect()),
+            None => jobs.into_iter().map(work).collect(),
         }
-        self.enter(|| jobs.into_par_iter().with_max_len(1).map(work).collect())
     }
 }

@@ -3,10 +3,10 @@
 use super::growing::{Growing, grid_cells};
 use super::referee::{MIN_SECONDS, Referee, Remainder, Tree, Verdict};
 use crate::cells::{CellSource, random_area};
+use crate::engine::cards;
 use crate::engine::hashlife::HashLife;
 use crate::engine::{Edit, Engine, EngineOptions, Memory, Picture, Runner, Watch, adaptive};
 use crate::error::{ErrorKind, Result};
-use crate::gpu::Gpu;
 use crate::rule::Rule;
 use crate::space::{Rect, Surface};
 use std::time::{Duration, Instant};
@@ -35,9 +35,9 @@ pub(super) struct Auto {
 
 impl Auto {
     pub fn new(options: &EngineOptions, rule: Rule, generation: u64) -> Result<Self> {
-        if options.adapter.is_some() && options.gpu.is_none() {
+        if options.adapter.is_some() {
             // A wrong name must not come to light only when the job first moves to a grid.
-            Gpu::shared(options.adapter.as_deref())?;
+            cards::open(options)?;
         }
         Ok(Self {
             running: Running::Tree(HashLife::new(options, rule, generation)?),

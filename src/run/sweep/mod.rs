@@ -1,6 +1,8 @@
 //! Many soups, run side by side and reported in order.
 
+mod boards;
 mod row;
+mod verify;
 
 use super::observer::Observer;
 use super::plan::expected_generations;
@@ -42,7 +44,7 @@ pub struct Sweep {
     sizes: Vec<Size>,
     rules: Vec<Rule>,
     densities: Vec<f64>,
-    seeds: RangeInclusive<u64>,
+    seeds: Vec<RangeInclusive<u64>>,
 }
 
 /// The soups of a sweep, and how many run at once. Each has its share of the cores and the memory.
@@ -56,7 +58,7 @@ impl Sweep {
     /// Advances each soup this many generations. Until told otherwise, there is one: density 0.5, seed 1.
     pub fn new(generations: u64) -> Self {
         let question = Question { generations, until_stable: false, lifespan: false };
-        Self { question, sizes: Vec::new(), rules: Vec::new(), densities: vec![0.5], seeds: 1..=1 }
+        Self { question, sizes: Vec::new(), rules: Vec::new(), densities: vec![0.5], seeds: vec![1..=1] }
     }
 
     /// Sizes to run in turn, in place of the world's own.
@@ -76,7 +78,12 @@ impl Sweep {
 
     /// The seeds to run at each density.
     pub fn seeds(self, seeds: RangeInclusive<u64>) -> Self {
-        Self { seeds, ..self }
+        Self { seeds: vec![seeds], ..self }
+    }
+
+    /// As [`seeds`](Self::seeds), for any seeds in any order.
+    pub fn listed_seeds(self, seeds: impl IntoIterator<Item = u64>) -> Self {
+        Self { seeds: seeds.into_iter().map(|seed| seed..=seed).collect(), ..self }
     }
 
     /// Stops each soup at the first generation of a cycle, if one closes within the sweep's generations.
@@ -113,7 +120,8 @@ impl Sweep {
     }
 
     fn seed_count(&self) -> u64 {
-        self.seeds.end().checked_sub(*self.seeds.start()).map_or(0, |span| span.saturating_add(1))
+        let spans = self.seeds.iter().filter_map(|seeds| seeds.end().checked_sub(*seeds.start()));
+        spans.fold(0, |count, span| count.saturating_add(span).saturating_add(1))
     }
 
     /// Fails on whatever would fail for every soup of one of the worlds.
@@ -167,7 +175,8 @@ impl Sweep {
     ) -> Result<bool> {
         let fair_share = shares.soups.div_ceil(shares.workers as u64).max(1);
         let jobs = shares.series.iter().flat_map(|series| {
-            let soups_of = |&density: &f64| self.seeds.clone().map(move |seed| Soup { density, seed });
+            let soups_of =
+                |&density: &f64| self.seeds.iter().cloned().flatten().map(move |seed| Soup { density, seed });
             let mut soups = self.densities.iter().flat_map(soups_of);
             let portion = series.appetite().min(fair_share) as usize;
             let next_portion = move || (series, soups.by_ref().take(portion).collect::<Vec<_>>());
