@@ -4,6 +4,7 @@ mod adaptive;
 pub(crate) mod arena;
 pub(crate) mod batch;
 mod buffer;
+mod bytes;
 mod cards;
 mod cpu;
 mod dense;

@@ -4,7 +4,6 @@
 
 pub(crate) mod apgcode;
 pub(crate) mod atomic;
-mod bytes;
 mod crop;
 mod decode;
 mod detect;

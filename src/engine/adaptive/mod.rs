@@ -7,8 +7,10 @@ mod costs;
 mod tests;
 
 use super::cpu::{self, SparseEngine};
+use super::simd::with_simd;
 use super::{Edit, Engine, EngineKind, EngineOptions, Memory, Picture, Runner, Watch, dense};
 use crate::cells::CellSource;
+use crate::cells::grid::Grid;
 use crate::cells::hash::Soup;
 use crate::error::{ErrorKind, Result};
 use crate::memory::MemoryLimit;
@@ -240,13 +242,19 @@ impl Adaptive {
         Ok(match edit {
             // A large block is likely to be one of many.
             Edit::Write(cells) => {
-                cells.population()? > grid.min(cells.area().cells().max(LARGE_BLOCK)) / CROWDED
+                self.population_of(cells) > grid.min(cells.area().cells().max(LARGE_BLOCK)) / CROWDED
             }
             Edit::Load(cells) => cells.population()? > grid / CROWDED,
             Edit::Fill(soup, area) => {
                 (soup.density * area.cells() as f64) as u128 > grid / CROWDED || area.cells() > LARGE_SOUP
             }
         })
+    }
+
+    /// Several times as quick as a census, which would take longer than a generation does.
+    fn population_of(&self, cells: &Grid) -> u128 {
+        let ones = |word: &u64| u64::from(word.count_ones());
+        with_simd!(self.options.instruction_set(), simd => cells.words().iter().map(ones).sum::<u64>()).into()
     }
 
     fn is_sparse(&self) -> bool {

@@ -7,6 +7,7 @@
 //! That is the dense form. `sparse` is the form for a quiet grid, and `engine/logic` has the rule for both.
 
 mod glue;
+mod remainder;
 mod sheet;
 mod sparse;
 mod states;

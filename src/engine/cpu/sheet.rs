@@ -10,7 +10,7 @@
 //! With more than two states, each row is there once for each binary digit of a state: its *planes*.
 
 use super::tile::{BYTES, GHOSTS, OWN_BYTES};
-use crate::cells::grid::{Grid, bits_at, copy_bits};
+use crate::cells::grid::{Grid, bits_at, copy_bits, low_bits};
 use crate::error::Result;
 use crate::memory;
 use crate::space::{Axis, Rect, Surface};
@@ -100,7 +100,13 @@ pub(super) fn refresh_ghosts(surface: Surface, row: &mut [u64]) {
     if width >= MARGIN {
         // The same as below, but quick enough to do for every row in every pass.
         row[0] = bits_at(row, width as i64);
-        return copy_bits(&[row[1]], 0, row, MARGIN + width, ghosts);
+        let end = ((MARGIN + width) / 64) as usize;
+        let used = width % 64;
+        row[end] = row[end] & low_bits(used) | row[1] << used;
+        if used + ghosts > 64 {
+            row[end + 1] = row[1] >> (64 - used);
+        }
+        return;
     }
     let grid = surface.area;
     for start in [grid.x - ghosts as i64, grid.right()] {

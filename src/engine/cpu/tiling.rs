@@ -1,6 +1,7 @@
 //! How a grid is cut into tiles, which of them are active, and one pass over them.
 
 use super::glue::Halo;
+use super::remainder::Remainder;
 use super::sheet::{self, MARGIN_BYTES, Sheet};
 use super::states::Transitions;
 use super::tile::{self, BYTES, Border, GHOSTS, OWN_BYTES, Strip};
@@ -44,7 +45,11 @@ impl Tiling {
     pub fn new(surface: Surface, workers: Workers, instructions: InstructionSet, most_rows: usize) -> Self {
         let across = sheet::tiles_across(surface);
         let threads = workers.count();
-        let bands = (surface.area.height as usize).div_ceil(most_rows);
+        let height = surface.area.height as usize;
+        let fewest = height.div_ceil(most_rows);
+        // Lower bands compute more rows twice, but that costs less than splitting them does.
+        let shared_evenly = fewest.next_multiple_of(threads);
+        let bands = if height / shared_evenly >= most_rows / 2 { shared_evenly } else { fewest };
         // An even share each needs either a whole number of jobs or many of them.
         let pieces =
             if bands.is_multiple_of(threads) { 1 } else { (8 * threads).div_ceil(bands).min(across) };
@@ -136,41 +141,47 @@ impl Tiling {
             rows: [-1, self.surface.area.height as isize].map(|y| y - top as isize),
         });
 
+        let advance = |source: &[&[u8]], target: &mut [&mut [u8]], first_tile, active: &[bool]| {
+            let phases = job.phases;
+            let strip = Strip { planes, source, target, first_tile, active, generations, phases, border };
+            self.advance_strip(strip, job.transitions);
+        };
+
+        // A border is at one place in a tile, and a band that is split has threads to spare.
+        let may_fold = border.is_none() && self.pieces == 1 && active[self.across - 1];
+        let own_rows = (rows.end - rows.start) as usize;
+        let remainder = Remainder::of(self.surface.area.width as usize, own_rows, planes, generations);
+        let remainder = remainder.filter(|_| may_fold);
+        if let Some(remainder) = remainder {
+            let target = words.chunks_mut(job.source.stride).map(cells_of);
+            remainder.advance(&source, target, |source, target| advance(source, target, 0, &[true]));
+        }
+        let active = &active[..self.across - usize::from(remainder.is_some())];
+
         let tiles = self.across.div_ceil(self.pieces);
         let mut targets: Vec<_> = active.chunks(tiles).map(|_| Vec::with_capacity(source.len())).collect();
-        for row in words.chunks_mut(job.source.stride) {
-            let cells = &mut bytemuck::cast_slice_mut::<u64, u8>(row)[MARGIN_BYTES..];
+        for cells in words.chunks_mut(job.source.stride).map(cells_of) {
             targets
                 .iter_mut()
                 .zip(cells.chunks_mut(tiles * OWN_BYTES))
                 .for_each(|(rows, row)| rows.push(row));
         }
         let pieces = targets.iter_mut().zip(active.chunks(tiles)).enumerate();
-        self.workers.map(
-            pieces.filter(|(_, (_, active))| active.contains(&true)),
-            |(piece, (target, active))| {
-                let first_tile = piece * tiles;
-                let Shared { phases, transitions, .. } = job;
-                let mut strip = Strip {
-                    planes,
-                    source: &source,
-                    target,
-                    first_tile,
-                    active,
-                    generations,
-                    phases,
-                    border,
-                };
-                match transitions {
-                    None => with_simd!(self.instructions, simd, V => {
-                        strip.advance::<V, { BYTES / size_of::<V>() }>(simd);
-                    }),
-                    Some(transitions) => with_simd!(self.instructions, simd, V => {
-                        strip.advance_states::<V, { BYTES / size_of::<V>() }>(simd, transitions);
-                    }),
-                }
-            },
-        );
+        self.workers
+            .map(pieces.filter(|(_, (_, active))| active.contains(&true)), |(piece, (target, active))| {
+                advance(&source, target, piece * tiles, active)
+            });
+    }
+
+    fn advance_strip(&self, mut strip: Strip, transitions: Option<&Transitions>) {
+        match transitions {
+            None => with_simd!(self.instructions, simd, V => {
+                strip.advance::<V, { BYTES / size_of::<V>() }>(simd);
+            }),
+            Some(transitions) => with_simd!(self.instructions, simd, V => {
+                strip.advance_states::<V, { BYTES / size_of::<V>() }>(simd, transitions);
+            }),
+        }
     }
 
     /// Whether a tile of the band `words` is not what it is in `source`.
@@ -207,4 +218,9 @@ impl Tiling {
             }
         }
     }
+}
+
+/// A row of a sheet from its first cell on.
+fn cells_of(row: &mut [u64]) -> &mut [u8] {
+    &mut bytemuck::cast_slice_mut(row)[MARGIN_BYTES..]
 }

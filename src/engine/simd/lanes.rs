@@ -35,6 +35,8 @@ pub(crate) trait Lanes:
     fn words_after(self, next: Self) -> Self;
     /// A bit for each byte, which is set unless the byte is 0.
     fn nonzero_bytes(self) -> u64;
+    /// The reverse: `byte` for each bit that is set, and 0 for the others.
+    fn byte_where(token: Self::Token, bits: u64, byte: u8) -> Self;
 
     /// Bit `4a + 2b + c` of `TABLE`, where one instruction gives it.
     #[inline(always)]
@@ -50,7 +52,7 @@ pub(crate) trait Lanes:
 }
 
 macro_rules! lanes {
-    ($token:ident, $words:ident, $bytes:ident $(, $($more:tt)+)?) => {
+    ($token:ident, $words:ident, $bytes:ident, $mask:ident $(, $($more:tt)+)?) => {
         impl Lanes for fearless_simd::$words<fearless_simd::$token> {
             type Token = fearless_simd::$token;
 
@@ -109,19 +111,26 @@ macro_rules! lanes {
                 (!bytes.simd_eq(0)).to_bitmask()
             }
 
+            #[inline(always)]
+            fn byte_where(token: Self::Token, bits: u64, byte: u8) -> Self {
+                let set = fearless_simd::$bytes::splat(token, byte);
+                let clear = fearless_simd::$bytes::splat(token, 0);
+                fearless_simd::$mask::from_bitmask(token, bits).select(set, clear).bitcast()
+            }
+
             $($($more)+)?
         }
     };
 }
 
-lanes!(Fallback, u64x2, u8x16);
+lanes!(Fallback, u64x2, u8x16, mask8x16);
 #[cfg(target_arch = "aarch64")]
-lanes!(Neon, u64x2, u8x16);
+lanes!(Neon, u64x2, u8x16, mask8x16);
 #[cfg(target_arch = "x86_64")]
-lanes!(Avx2, u64x4, u8x32);
+lanes!(Avx2, u64x4, u8x32, mask8x32);
 #[cfg(target_arch = "x86_64")]
 lanes! {
-    Avx512, u64x8, u8x64,
+    Avx512, u64x8, u8x64, mask8x64,
     const HAS_TERNARY: bool = true;
     #[inline(always)]
     fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Option<Self> {

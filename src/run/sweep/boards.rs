@@ -12,8 +12,8 @@ use crate::run::queue::Queue;
 use crate::space::{Beyond, Rect, Surface};
 use crate::world::WorldBuilder;
 
-/// Fewer cell updates are done before a thread has started.
-const WORTH_A_THREAD: u128 = 1 << 18;
+/// Fewer cell updates of Life take less time than handing them to other threads does.
+const WORTH_THREADS: f64 = 3e7;
 
 impl WorldBuilder {
     /// Advances boards of this size, grid and rule, and returns what becomes of them. A board is a byte for the
@@ -38,15 +38,17 @@ impl WorldBuilder {
     ) -> Result<Vec<u8>> {
         let surface = self.surface_for_boards()?;
         let count = count_boards(boards, surface.area)?;
-        let updates = boards.len() as u128 * u128::from(generations.max(1));
+        let rule = self.chosen_rule();
+        if (boards.len() as f64 * generations as f64 * rule.effort()) < WORTH_THREADS && count == 1 {
+            self.engine.threads = Some(1);
+        }
         let threads = self.engine.threads.unwrap_or_else(cores).min(4 * cores());
-        let workers = if updates < WORTH_A_THREAD { 1 } else { threads.min(count) };
+        let workers = threads.min(count);
         self.engine.expected_generations = Some(generations);
         if workers > 1 {
             self.engine.threads = Some(threads / workers);
             self.engine.memory = MemoryLimit(self.engine.memory.0.map(|limit| limit / workers as u64));
         }
-        let rule = self.chosen_rule();
         let batch = if count > 1 { Batch::new(&self.engine, surface, rule)? } else { None };
         let stepper = Stepper {
             template: self,
