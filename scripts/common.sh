@@ -39,6 +39,18 @@ build_release() {
     TORUS_LIFE=$(cd "${CARGO_TARGET_DIR:-$root/target}/release" && pwd)/torus-life
 }
 
+# Activates the virtual environment that the Python package is tested in, and makes it if need be.
+enter_python_environment() {
+    local root
+    root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+    mkdir -p "${CARGO_TARGET_DIR:=$root/target}"
+    CARGO_TARGET_DIR=$(cd "$CARGO_TARGET_DIR" && pwd)
+    export CARGO_TARGET_DIR
+    [[ -x $CARGO_TARGET_DIR/python/bin/pip ]] || python3 -m venv "$CARGO_TARGET_DIR/python"
+    # shellcheck source=/dev/null
+    source "$CARGO_TARGET_DIR/python/bin/activate"
+}
+
 # Prints the median wall time of a command over three runs.
 median_seconds() {
     hyperfine --shell=none --style none --runs 3 --export-csv /dev/stdout --command-name run \

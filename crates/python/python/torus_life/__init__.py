@@ -1,0 +1,51 @@
+"""Conway's Game of Life and the rules like it: NumPy in, NumPy out.
+
+    board = torus_life.step(board, 1000)         # arrays
+    world = torus_life.World("acorn")            # files, the unbounded plane, pictures
+    torus_life.census(root="abc", count=10_000)  # many soups, here or on a Dask cluster
+
+Sizes are (width, height), and arrays are indexed [y, x]. These arguments mean the same everywhere:
+
+rule        Any spelling that Golly has, such as "B36/S23", "HighLife" or "345/2/4", perhaps with a grid
+            after it, as in "B3/S23:K30*,20".
+topology    "torus", "plane", "klein", "cross", "sphere", "tube", "strip" or "unbounded".
+all_states  Run a History or Super rule with all its states, and not as its two-state rule.
+engine      "auto", "cpu", "gpu", "hashlife" or "reference". One that is named is used, or the call fails.
+adapter     The GPU whose name contains this text.
+threads     The most threads to use, instead of one for each core.
+max_memory  The most bytes to hold cells in. Past that is a MemoryError.
+progress    True for a bar, or a function of what is done and the total.
+
+Long calls release the GIL, and stop on Ctrl+C.
+"""
+
+from ._counts import Census, CensusRow
+from ._native import VERSION
+from ._pictures import Picture
+from ._results import Displacement, Identity, Mismatch, Verdict
+from ._search import census
+from ._step import step
+from ._sweep import SweepRow, sweep
+from ._verify import verify
+from ._world import World
+
+__all__ = [
+    "Census",
+    "CensusRow",
+    "Displacement",
+    "Identity",
+    "Mismatch",
+    "Picture",
+    "SweepRow",
+    "Verdict",
+    "World",
+    "census",
+    "step",
+    "sweep",
+    "verify",
+]
+__version__ = VERSION
+
+# Pickles name a class by its module, and must outlive the private ones.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

@@ -1,0 +1,57 @@
+"""Pictures and animations, for notebooks and files."""
+
+import base64
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from . import _native
+from ._pickling import Record
+from ._progress import Report
+from ._slices import Area
+
+
+@dataclass(frozen=True, kw_only=True)
+class Picture(Record):
+    """What a notebook shows as an image. `format` is "png" or "gif", and `data` is the file."""
+
+    format: str
+    data: bytes = field(repr=False)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the file, whose name ends in the picture's format."""
+        if Path(path).suffix.lower() != f".{self.format}":
+            raise ValueError(
+                f"{os.fspath(path)!r} does not end in .{self.format}, which is this picture's format"
+            )
+        Path(path).write_bytes(self.data)
+
+    def _repr_png_(self) -> bytes | None:
+        return self.data if self.format == "png" else None
+
+    def _repr_html_(self) -> str | None:
+        # Every notebook plays a GIF in HTML, and only some as image/gif.
+        if self.format != "gif":
+            return None
+        return f'<img alt="an animation" src="data:image/gif;base64,{base64.b64encode(self.data).decode()}">'
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shot:
+    """What to draw, and how. The library reads these attributes."""
+
+    format: str
+    scale: float | None
+    region: Area | None
+    theme: str | None
+    grid_lines: bool
+    generations: int = 0
+    every: int = 1
+    fps: int = 10
+
+    def take(self, blueprint: _native.Blueprint, report: Report | None = None) -> Picture:
+        with TemporaryDirectory() as folder:
+            path = Path(folder, f"picture.{self.format}")
+            _native.draw(blueprint, self, path, report)
+            return Picture(format=self.format, data=path.read_bytes())

@@ -1,0 +1,352 @@
+"""A world: cells that stay in their engine between calls."""
+
+import os
+import warnings
+from pathlib import Path
+from typing import Any, SupportsIndex, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from . import _native, _sources
+from ._arguments import Machine, Size, optional_whole, rule_and_grid, whole
+from ._arrays import as_array, as_states
+from ._counts import Census
+from ._pickling import stamped, unstamped
+from ._pictures import Picture, Shot
+from ._progress import Progress, reporting
+from ._results import Displacement, Identity
+from ._slices import Area, Key, key_of, select
+from ._statistics import Statistics, tabulate
+
+MOST_FPS = 50
+
+
+class World:
+    """Cells under a rule, on a grid or the unbounded plane.
+
+    `source` is one of these, or None for an empty world:
+
+    - An array or nested lists of states, [y, x]. They are a torus of their own size, unless told otherwise.
+    - A file in any format that `torus-life` opens, with its rule, grid and generation.
+    - A built-in name such as "glider", an apgcode, or a soup such as "hashsoup/C1/abc17".
+    - Another world, to copy.
+
+    The other arguments override what the source says: see `help(torus_life)`.
+
+    `world[ys, xs]` reads and writes cells. Along a side that has an end, the indices are those of
+    `to_numpy()`. Along an endless one they are coordinates, which may be negative, and an open slice ends
+    at the live cells.
+    """
+
+    _machine: Machine
+    _inner: _native.World
+
+    def __init__(
+        self,
+        source: "ArrayLike | os.PathLike[str] | World | None" = None,
+        *,
+        size: Size | None = None,
+        rule: str | None = None,
+        topology: str | None = None,
+        all_states: bool = False,
+        engine: str = "auto",
+        adapter: str | None = None,
+        threads: int | None = None,
+        max_memory: int | None = None,
+    ) -> None:
+        self._machine = Machine.checked(engine, adapter, threads, max_memory)
+        if size is not None and topology == "unbounded":
+            raise ValueError("on the unbounded plane only a soup takes a size")
+        if source is None or isinstance(source, str | os.PathLike | World):
+            blueprint = self._machine.blueprint(size, rule, topology, all_states)
+            if isinstance(source, World):
+                blueprint = source._inner.copy_into(blueprint)
+            elif source is not None:
+                blueprint = _sources.with_pattern(blueprint, source)
+            self._inner = _native.World(blueprint)
+        else:
+            cells = as_array(source)
+            own_size = _sources.board_size(cells)
+            if size is None and (rule is None or rule_and_grid(rule)[1] is None):
+                size = own_size
+            self._inner = _sources.from_array(
+                self._machine.blueprint(size, rule, topology, all_states), cells
+            )
+
+    @classmethod
+    def soup(
+        cls,
+        size: Size,
+        density: float = 0.5,
+        seed: int = 1,
+        *,
+        rule: str | None = None,
+        topology: str | None = None,
+        all_states: bool = False,
+        engine: str = "auto",
+        adapter: str | None = None,
+        threads: int | None = None,
+        max_memory: int | None = None,
+    ) -> "World":
+        """Random cells, `density` of them alive. A seed gives the same cells on every machine and release."""
+        machine = Machine.checked(engine, adapter, threads, max_memory)
+        blueprint = machine.blueprint(size, rule, topology, all_states)
+        return cls._of(blueprint.with_soup(density, whole("seed", seed)), machine)
+
+    @classmethod
+    def parse(
+        cls,
+        content: str | bytes,
+        *,
+        size: Size | None = None,
+        rule: str | None = None,
+        topology: str | None = None,
+        all_states: bool = False,
+        engine: str = "auto",
+        adapter: str | None = None,
+        threads: int | None = None,
+        max_memory: int | None = None,
+    ) -> "World":
+        """A world from the content of a file, such as the RLE "bo$2bo$3o!"."""
+        machine = Machine.checked(engine, adapter, threads, max_memory)
+        blueprint = machine.blueprint(size, rule, topology, all_states)
+        data = content.encode() if isinstance(content, str) else content
+        return cls._of(blueprint.with_content(data, "text"), machine)
+
+    @classmethod
+    def _of(cls, blueprint: _native.Blueprint, machine: Machine) -> "World":
+        world = cls.__new__(cls)
+        world._machine = machine
+        world._inner = _native.World(blueprint)
+        return world
+
+    @property
+    def generation(self) -> int:
+        """The generation that the cells are at."""
+        return self._inner.generation()
+
+    @property
+    def population(self) -> int:
+        """The number of cells that are not in state 0."""
+        return self._inner.population()
+
+    @property
+    def digest(self) -> str | None:
+        """A hash of the cells, the same on every engine and release. An endless world has none."""
+        digest = self._inner.digest()
+        return None if digest is None else f"{digest:016x}"
+
+    @property
+    def bounding_box(self) -> tuple[slice, slice] | None:
+        """The slices (ys, xs) around the live cells, if there are any."""
+        area = self._inner.bounding_box()
+        return None if area is None else key_of(self._inner, area)
+
+    @property
+    def rule(self) -> str:
+        """The rule's canonical spelling, without its grid."""
+        return self._inner.rule
+
+    @property
+    def states(self) -> int:
+        """How many states the rule has."""
+        return self._inner.states
+
+    @property
+    def size(self) -> tuple[int, int] | None:
+        """(width, height), unless a side is endless."""
+        return self._inner.size
+
+    @property
+    def topology(self) -> str:
+        """What lies beyond the edges."""
+        return self._inner.topology
+
+    @property
+    def grid(self) -> str | None:
+        """The grid as Golly writes it after a rule, such as "T64,64". The unbounded plane has none."""
+        return self._inner.grid
+
+    @property
+    def engine(self) -> str:
+        """The engine that is running now, which is never "auto"."""
+        return self._inner.engine()
+
+    @property
+    def adapter(self) -> str | None:
+        """The GPU that holds the cells, if one does."""
+        return self._inner.adapter()
+
+    def advance(self, generations: int = 1, *, progress: Progress = False) -> None:
+        """Advance so many generations. After Ctrl+C the cells are whole, at `generation`."""
+        generations = whole("generations", generations)
+        with reporting(progress, "generations") as report:
+            self._inner.advance(generations, report)
+
+    def advance_until_stable(self, limit: int, *, progress: Progress = False) -> int | None:
+        """Advance to the first generation of a cycle, and return its period.
+
+        If none closes within `limit` generations, advance all of them and return None. Ships that escape
+        make no cycle: `identify` allows for those.
+        """
+        limit = whole("limit", limit)
+        with reporting(progress, "generations") as report:
+            return self._inner.advance_until_stable(self._machine.blueprint(), limit, report)
+
+    def statistics(self, generations: int, *, every: int = 1, progress: Progress = False) -> Statistics:
+        """Advance, and return a record array with a row for now and for every so many generations after.
+
+        Its fields are `generation`, `population` and `density`, which is NaN if a side is endless.
+        """
+        generations = whole("generations", generations, most=2**64 - 1 - self.generation)
+        every = whole("every", every, 1)
+        with reporting(progress, "generations") as report:
+            start, populations = self._inner.populations(generations, every, report)
+        return tabulate(start, every, populations, self.size)
+
+    def identify(self, limit: int | None = None, *, progress: Progress = False) -> Identity:
+        """Say what the world is, following a copy for at most `limit` generations, or about a million."""
+        with reporting(progress, "generations") as report:
+            fields = self._inner.identify(optional_whole("limit", limit), report)
+        if fields["displacement"] is not None:
+            fields["displacement"] = Displacement(*fields["displacement"])
+        return Identity(**fields)
+
+    def census(self, limit: int | None = None, *, progress: Progress = False) -> Census:
+        """Count the objects that a copy of the world settles into. `limit` is as for `identify`."""
+        with reporting(progress, "generations") as report:
+            return Census._of(self._inner.census(optional_whole("limit", limit), report))
+
+    def to_numpy(self) -> NDArray[np.uint8]:
+        """A copy of the states, [y, x]. Along an endless side it reaches as far as the live cells."""
+        return self[:, :]
+
+    def to_rle(self) -> str:
+        """The world as RLE, which Golly and `parse` read."""
+        return _sources.content_of(self._inner, "rle").decode()
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a .rle, .mc, .cells, .lif, .lif106, .pbm or .npy file, with or without .gz, or draw a .png.
+
+        It warns of whatever the format cannot hold, such as the rule.
+        """
+        if Path(path).suffix.lower() == ".png":
+            self.picture().save(path)
+            return
+        for warning in self._inner.save(path):
+            warnings.warn(warning, stacklevel=2)
+
+    def picture(
+        self,
+        *,
+        region: tuple[slice, slice] | None = None,
+        scale: float | None = None,
+        theme: str | None = None,
+        grid_lines: bool = False,
+    ) -> Picture:
+        """Draw the world as a PNG.
+
+        `region` is slices, such as `numpy.s_[0:20, 0:40]`. `scale` is pixels across a cell, and below 1 a
+        pixel is shaded by density. `theme` is "midnight", "ember", "classic", "paper" or "ink".
+        """
+        shot = Shot(format="png", region=self._area(region), scale=scale, theme=theme, grid_lines=grid_lines)
+        return shot.take(self._copied())
+
+    def animate(
+        self,
+        generations: int,
+        *,
+        every: int = 1,
+        fps: int = 10,
+        region: tuple[slice, slice] | None = None,
+        scale: float | None = None,
+        theme: str | None = None,
+        grid_lines: bool = False,
+        progress: Progress = False,
+    ) -> Picture:
+        """Run a copy, and draw every so many generations in a GIF. The rest is as for `picture`."""
+        shot = Shot(
+            format="gif",
+            generations=whole("generations", generations),
+            every=whole("every", every, 1),
+            fps=whole("fps", fps, 1, MOST_FPS),
+            region=self._area(region),
+            scale=scale,
+            theme=theme,
+            grid_lines=grid_lines,
+        )
+        with reporting(progress, "generations") as report:
+            return shot.take(self._copied(), report)
+
+    def copy(self) -> "World":
+        """An independent world with the same cells, generation and choice of engine."""
+        return self._of(self._copied(), self._machine)
+
+    def _copied(self) -> _native.Blueprint:
+        return self._inner.copy_into(self._machine.blueprint())
+
+    def _area(self, region: tuple[slice, slice] | None) -> Area | None:
+        if region is None:
+            return None
+        selection = select(self._inner, region)
+        if selection.shape != selection.outer_shape:
+            raise ValueError(f"a region is two slices with no step, not {region!r}")
+        return selection.area
+
+    def _read(self, area: Area) -> NDArray[np.uint8]:
+        _, _, width, height = area
+        return self._inner.read(area).reshape(height, width)
+
+    @overload
+    def __getitem__(self, key: tuple[SupportsIndex, SupportsIndex]) -> int: ...
+    @overload
+    def __getitem__(
+        self, key: tuple[slice, SupportsIndex | slice] | tuple[SupportsIndex, slice]
+    ) -> NDArray[np.uint8]: ...
+    def __getitem__(self, key: Key) -> NDArray[np.uint8] | int:
+        selection = select(self._inner, key)
+        cells = self._read(selection.area)[selection.within]
+        return cells if selection.shape else int(cells)
+
+    def __setitem__(self, key: Key, cells: ArrayLike) -> None:
+        selection = select(self._inner, key)
+        states = as_states(as_array(cells), self.rule, self.states)
+        has_gaps = any(isinstance(index, slice) and abs(index.step) > 1 for index in selection.within)
+        block = self._read(selection.area) if has_gaps else np.empty(selection.outer_shape, np.uint8)
+        try:
+            block[selection.within] = states
+        except ValueError:
+            raise ValueError(
+                f"cells of shape {states.shape} do not fit a region of shape {selection.shape}"
+            ) from None
+        if block.size:
+            self._inner.write(selection.area, block.reshape(-1))
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise ValueError("a world's cells are packed in its engine, so an array of them is always a copy")
+        return np.asarray(self.to_numpy(), dtype=dtype)
+
+    def __repr__(self) -> str:
+        place = self.grid or "the unbounded plane"
+        return (
+            f"<World: {self.rule} on {place}, generation {self.generation:,}, population {self.population:,}>"
+        )
+
+    def _repr_png_(self) -> bytes:
+        return self.picture().data
+
+    def __copy__(self) -> "World":
+        return self.copy()
+
+    def __deepcopy__(self, _memo: object) -> "World":
+        return self.copy()
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Not the engine, since the pickle may be opened on a machine that lacks it.
+        return stamped(file=_sources.packed(self._inner))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._machine = Machine()
+        self._inner = _sources.unpacked(unstamped(state)["file"])

@@ -1,0 +1,26 @@
+//! `torus_life._native`: the library's public API, with the GIL released and its errors as exceptions.
+//!
+//! It is private. The Python beside it checks arguments, and is what users call. `_native.pyi` has the types.
+
+mod blueprint;
+mod call;
+mod census;
+mod errors;
+mod jobs;
+mod names;
+mod world;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::blueprint::Blueprint;
+    #[pymodule_export]
+    use crate::census::Census;
+    #[pymodule_export]
+    use crate::jobs::{draw, search, step, sweep, verify};
+    #[pymodule_export]
+    use crate::world::World;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}
