@@ -118,7 +118,10 @@ pub(crate) fn folder_of(file: &Path) -> &Path {
 fn temporary_beside(file: &Path) -> io::Result<NamedTempFile> {
     let folder = folder_of(file);
     if !folder.is_dir() {
-        return Err(io::Error::other(format!("there is no folder {}", folder.display())));
+        return Err(io::Error::new(
+            io::ErrorKind::NotFound,
+            format!("there is no folder {}", folder.display()),
+        ));
     }
     tempfile::Builder::new().prefix(HIDDEN_PREFIX).suffix(TEMPORARY_SUFFIX).make_in(folder, |path| {
         // Created as any new file is, not with the private permissions of a temporary one.

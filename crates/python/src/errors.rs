@@ -18,10 +18,8 @@ fn exception(error: Error) -> PyErr {
     let message = error.to_string();
     let cause = error.source().and_then(|source| source.downcast_ref::<io::Error>());
     // Damaged gzip is an `io::Error` too, but the system is not to blame for it.
-    let is_the_systems = |cause: &&io::Error| {
-        use io::ErrorKind::{InvalidData, InvalidInput, UnexpectedEof};
-        cause.raw_os_error().is_some() || !matches!(cause.kind(), InvalidData | InvalidInput | UnexpectedEof)
-    };
+    let is_the_systems =
+        |cause: &&io::Error| cause.raw_os_error().is_some() || error.kind() != ErrorKind::Input;
     if let Some(cause) = cause.filter(is_the_systems) {
         return match cause.raw_os_error().filter(|_| cfg!(unix)) {
             // From an errno, Python picks the subclass.

@@ -151,6 +151,7 @@ def test_what_a_format_loses_is_a_warning(tmp_path):
         (lambda: tl.World("3o!"), ValueError, "World.parse"),
         (lambda: tl.World.parse("x = 3, y = 1\n3o%!"), ValueError, "text:2"),
         (lambda: tl.World.parse(gzip.compress(b"3o!")[:-9]), ValueError, "text"),
+        (lambda: tl.World("glider", size=9, topology="unbounded"), ValueError, "only a soup"),
         (lambda: tl.World([[[1]]]), ValueError, "shape is"),
         (lambda: tl.World(GLIDER, size=2), ValueError, "does not fit"),
         (lambda: tl.World(size="big"), TypeError, "a size is"),
@@ -178,6 +179,15 @@ def test_a_copy_is_independent(duplicate):
     other.advance(4)
     assert (world.generation, other.generation) == (3, 7)
     assert_array_equal(other.to_numpy(), plain.step(world.to_numpy(), 4))
+
+
+@pytest.mark.parametrize("grid", [{"size": (999, 700)}, {"topology": "tube", "size": 50}, {}])
+def test_a_copy_of_scattered_cells_has_them_in_their_places(grid):
+    world = tl.World("glider", **grid)
+    world[-5, -300] = 1
+    other = world.copy()
+    assert (other.grid, other.bounding_box) == (world.grid, world.bounding_box)
+    assert_array_equal(other.to_numpy(), world.to_numpy())
 
 
 def test_statistics_are_the_populations_along_the_way():

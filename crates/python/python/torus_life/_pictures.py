@@ -1,6 +1,7 @@
 """Pictures and animations, for notebooks and files."""
 
 import base64
+import numbers
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -49,6 +50,12 @@ class Shot:
     generations: int = 0
     every: int = 1
     fps: int = 10
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.scale, numbers.Real | None):
+            raise TypeError(f"scale is a number of pixels, not {self.scale!r:.60}")
+        if not isinstance(self.theme, str | None):
+            raise TypeError(f"theme is a name such as 'paper', not {self.theme!r:.60}")
 
     def take(self, blueprint: _native.Blueprint, report: Report | None = None) -> Picture:
         with TemporaryDirectory() as folder:

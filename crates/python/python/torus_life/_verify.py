@@ -30,7 +30,7 @@ def verify(
     if not isinstance(world, World | None):
         raise TypeError(f"verify takes a World, not {type(world).__name__}")
     generations = optional_whole("generations", generations)
-    fault = None if inject_fault is None else _checked_fault(*inject_fault)
+    fault = None if inject_fault is None else _checked_fault(inject_fault)
     blueprint = Machine.checked(engine, adapter, threads, max_memory).blueprint()
     if engine == against:
         warnings.warn(f"{engine} is being compared with itself: against= names another engine", stacklevel=2)
@@ -42,7 +42,10 @@ def verify(
     return Verdict(ok=mismatch is None, mismatch=mismatch and Mismatch(*mismatch), **fields)
 
 
-def _checked_fault(generation: int, x: int, y: int) -> tuple[int, int, int]:
+def _checked_fault(fault: tuple[int, int, int]) -> tuple[int, int, int]:
+    if len(fault) != 3:
+        raise ValueError(f"inject_fault is (generation, x, y), not {fault!r:.60}")
+    generation, x, y = fault
     return (
         whole("the fault's generation", generation),
         whole("the fault's x", x, -LARGEST_COORDINATE, LARGEST_COORDINATE),

@@ -56,8 +56,7 @@ class World:
         max_memory: int | None = None,
     ) -> None:
         self._machine = Machine.checked(engine, adapter, threads, max_memory)
-        if size is not None and topology == "unbounded":
-            raise ValueError("on the unbounded plane only a soup takes a size")
+        _refuse_a_needless_size(size, topology)
         if source is None or isinstance(source, str | os.PathLike | World):
             blueprint = self._machine.blueprint(size, rule, topology, all_states)
             if isinstance(source, World):
@@ -110,6 +109,7 @@ class World:
     ) -> "World":
         """A world from the content of a file, such as the RLE "bo$2bo$3o!"."""
         machine = Machine.checked(engine, adapter, threads, max_memory)
+        _refuse_a_needless_size(size, topology)
         blueprint = machine.blueprint(size, rule, topology, all_states)
         data = content.encode() if isinstance(content, str) else content
         return cls._of(blueprint.with_content(data, "text"), machine)
@@ -350,3 +350,8 @@ class World:
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._machine = Machine()
         self._inner = _sources.unpacked(unstamped(state)["file"])
+
+
+def _refuse_a_needless_size(size: Size | None, topology: str | None) -> None:
+    if size is not None and str(topology).lower() == "unbounded":
+        raise ValueError("on the unbounded plane only a soup takes a size")
