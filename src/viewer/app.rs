@@ -1,14 +1,15 @@
 //! One frame: news from the worker, then input, then the panels, then what to ask for next.
 
 use super::actions::{Action, Chord};
-use super::controller::{Button, Controller, Followed, Request};
+use super::controller::{Controller, Followed, Request};
 use super::desk::DeskEvent;
 use super::folder::Filter;
 use super::keyboard::Press;
 use super::launch::Start;
 use super::menu::OpenMenu;
+use super::mouse::Mouse;
 use super::screen::Scene;
-use super::session::{Command, Departure, Event, Severity, Source};
+use super::session::{Command, Departure, Editing, Event, Severity, Source};
 use super::settings::SettingsFile;
 use super::ui::{Dialog, Interface, Purpose};
 use super::worker::{Map, View, Worker};
@@ -17,7 +18,7 @@ use crate::gpu::Gpu;
 use crate::render::Camera;
 use crate::render::device::{Emphasis, Field, Look, Painter, Pane};
 use egui::epaint::textures::TexturesDelta;
-use egui::{Key, MouseWheelUnit, PointerButton, ViewportId};
+use egui::{Key, ViewportId};
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -25,13 +26,8 @@ use winit::window::Window;
 
 /// How often to look at a command that is taking long.
 const TASK_POLL: Duration = Duration::from_millis(200);
-/// Settings that change within this time are saved together.
-const SETTINGS_DELAY: Duration = Duration::from_millis(700);
 /// A frame that comes later than this moves things no further.
 const LONGEST_FRAME: Duration = Duration::from_millis(250);
-const DOUBLE_CLICK: Duration = Duration::from_millis(500);
-/// A trackpad's travel, in points, for one doubling of the zoom.
-const POINTS_TO_DOUBLE: f32 = 160.0;
 
 pub(super) struct App {
     worker: Worker,
@@ -44,12 +40,10 @@ pub(super) struct App {
     gpu: Arc<Gpu>,
     interface: Interface,
     settings_file: Option<SettingsFile>,
-    saves_settings_at: Option<Instant>,
     /// Input that must wait for a dialog to open or close, or for the worker to answer.
     backlog: VecDeque<egui::Event>,
     awaits_answer: bool,
-    /// The second half of a double click that closed a dialog is not meant for the cells under it.
-    press_in_dialog: Option<(Instant, egui::Pos2)>,
+    mouse: Mouse,
     view: Option<View>,
     field: Option<Field>,
     overview: Option<Map>,
@@ -101,11 +95,10 @@ impl App {
             toggles_full_screen: false,
             interface,
             settings_file: start.settings_file,
-            saves_settings_at: None,
             gpu,
             backlog: VecDeque::new(),
             awaits_answer: false,
-            press_in_dialog: None,
+            mouse: Mouse::default(),
             view: None,
             field: None,
             overview: None,
@@ -258,28 +251,13 @@ impl App {
 
     /// Returns how long it is until they are.
     fn save_settings_when_due(&mut self) -> Duration {
-        if !self.settings_file.as_ref().is_some_and(|file| file.is_behind(&self.controller.settings)) {
-            return Duration::MAX;
-        }
-        let now = Instant::now();
-        let due = *self.saves_settings_at.get_or_insert(now + SETTINGS_DELAY);
-        if due <= now
-            && let Err(error) = self.save_settings()
-        {
+        let Some(file) = &mut self.settings_file else { return Duration::MAX };
+        file.write_when_due(&self.controller.settings).unwrap_or_else(|error| {
             self.interface
                 .notify(Severity::Warning, &format!("the settings will not be remembered: {error}"));
             self.settings_file = None;
-        }
-        due.saturating_duration_since(now)
-    }
-
-    fn save_settings(&mut self) -> Result<()> {
-        self.saves_settings_at = None;
-        let settings = &self.controller.settings;
-        self.settings_file
-            .as_mut()
-            .filter(|file| file.is_behind(settings))
-            .map_or(Ok(()), |file| file.write(settings))
+            Duration::ZERO
+        })
     }
 
     fn request_view(&mut self) {
@@ -324,7 +302,7 @@ impl App {
                 self.use_menu(event, &mut for_egui);
             } else if self.interface.has_dialog() || in_popup {
                 if let egui::Event::PointerButton { pos, pressed: true, .. } = event {
-                    self.press_in_dialog = Some((Instant::now(), pos));
+                    self.mouse.note_press_in_dialog(pos);
                 }
                 for_egui.push(event);
                 // These may move the focus or close the dialog, which changes whom the rest is for.
@@ -332,7 +310,12 @@ impl App {
                     break;
                 }
             } else if !self.use_key(&event) {
-                self.use_pointer(&event);
+                self.mouse.handle(
+                    &event,
+                    self.input.egui_ctx(),
+                    &self.interface.canvas,
+                    &mut self.controller,
+                );
                 for_egui.push(event);
             }
             self.serve_requests();
@@ -377,43 +360,6 @@ impl App {
         true
     }
 
-    fn use_pointer(&mut self, event: &egui::Event) {
-        let context = self.input.egui_ctx();
-        let canvas = &self.interface.canvas;
-        let controller = &mut self.controller;
-        let mut zoom = |doublings: f32| {
-            if let Some(anchor) = controller.pointer.filter(|_| doublings != 0.0) {
-                controller.zoom_by(doublings.into(), anchor);
-            }
-        };
-        match *event {
-            egui::Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => {
-                zoom(delta.y / POINTS_TO_DOUBLE)
-            }
-            egui::Event::MouseWheel { delta, .. } => zoom(delta.y / 2.0),
-            egui::Event::Zoom(factor) => zoom(factor.log2()),
-            egui::Event::PointerMoved(at) if controller.is_dragging() || canvas.is_under(context, at) => {
-                controller.move_to(canvas.pixel(at));
-            }
-            egui::Event::PointerMoved(_) | egui::Event::PointerGone if !controller.is_dragging() => {
-                controller.pointer = None;
-            }
-            egui::Event::PointerButton { pos, button, pressed, modifiers } => {
-                let button = if button == PointerButton::Primary { Button::Left } else { Button::Other };
-                let repeats = |(then, at): (Instant, egui::Pos2)| {
-                    then.elapsed() < DOUBLE_CLICK && at.distance(pos) < 6.0
-                };
-                if !pressed {
-                    controller.release(button);
-                } else if canvas.is_under(context, pos) && !self.press_in_dialog.is_some_and(repeats) {
-                    controller.press(button, canvas.pixel(pos), modifiers.shift);
-                }
-            }
-            egui::Event::WindowFocused(false) => controller.let_go(),
-            _ => {}
-        }
-    }
-
     fn serve_requests(&mut self) {
         while !self.controller.requests.is_empty() {
             match self.controller.requests.remove(0) {
@@ -440,7 +386,7 @@ impl App {
             }
             Action::Paste => {
                 let text = self.clipboard()?;
-                self.controller.send(Command::PickUp(Source::Text(text)));
+                self.controller.send(Editing::PickUp(Source::Text(text)));
             }
             Action::OpenClipboard => {
                 let text = self.clipboard()?;
@@ -472,7 +418,7 @@ impl App {
 impl Drop for App {
     fn drop(&mut self) {
         // There is no window left to report a failure in.
-        _ = self.save_settings();
+        _ = self.settings_file.as_mut().map(|file| file.write(&self.controller.settings));
     }
 }
 

@@ -21,6 +21,7 @@ mod launch;
 #[cfg(target_os = "macos")]
 mod macos;
 mod menu;
+mod mouse;
 mod navigator;
 mod screen;
 mod session;

@@ -9,8 +9,11 @@ use serde_json::{Map, Value};
 use std::fs::File;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 const MOST_RECENT: usize = 10;
+/// Changes within this time are written together.
+const DELAY: Duration = Duration::from_millis(700);
 
 /// The names of the fields are those in the file. Any that is missing there has its default.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -69,6 +72,7 @@ pub(super) struct SettingsFile {
     path: PathBuf,
     /// Only what has changed since is written. So a flag is not remembered, and two windows share the file.
     known: Settings,
+    due: Option<Instant>,
 }
 
 impl SettingsFile {
@@ -78,7 +82,7 @@ impl SettingsFile {
             Ok((settings, _)) => (settings, None),
             Err(error) => (Settings::default(), Some(format!("the settings were ignored: {error}"))),
         };
-        (Self { path, known: settings.clone() }, settings, warning)
+        (Self { path, known: settings.clone(), due: None }, settings, warning)
     }
 
     /// Counts these as the settings that the window began with.
@@ -86,12 +90,21 @@ impl SettingsFile {
         self.known.clone_from(settings);
     }
 
-    pub fn is_behind(&self, settings: &Settings) -> bool {
-        self.known != *settings
+    /// Returns how soon it should be called again.
+    pub fn write_when_due(&mut self, settings: &Settings) -> Result<Duration> {
+        let now = Instant::now();
+        self.due = (self.known != *settings).then(|| self.due.unwrap_or(now + DELAY));
+        if self.due.take_if(|due| *due <= now).is_some() {
+            self.write(settings)?;
+        }
+        Ok(self.due.map_or(Duration::MAX, |due| due - now))
     }
 
     /// A file that cannot be used is first renamed, so that it can still be mended.
     pub fn write(&mut self, settings: &Settings) -> Result<()> {
+        if self.known == *settings {
+            return Ok(());
+        }
         let before = std::mem::replace(&mut self.known, settings.clone()).fields()?;
         let failed = |cause| Error::writing(cause).at(self.path.display());
         let mut fields = match contents(&self.path) {

@@ -7,7 +7,7 @@ use crate::space::{Rect, Surface};
 use crate::viewer::actions::{Action, Page, Submenu};
 use crate::viewer::desk::DeskCommand;
 use crate::viewer::folder::{Direction, Filter};
-use crate::viewer::session::{Answer, Blend, Command, Departure, Handling, Severity};
+use crate::viewer::session::{Answer, Blend, Command, Departure, Editing, Handling, Severity};
 use crate::viewer::worker::Order;
 
 /// The share of the view that an arrow key moves.
@@ -75,11 +75,11 @@ impl Controller {
         let held = hand.held.clone();
         match action {
             Action::Scroll(way) | Action::Shift(way) => hand.nudge(way, hovered, self.pointer),
-            Action::Turn(turn) => self.send(Command::Handle(held, Handling::Turn(turn))),
+            Action::Turn(turn) => self.send(Editing::Handle(held, Handling::Turn(turn))),
             Action::NextGeneration | Action::AdvanceInside => {
-                self.send(Command::Handle(held, Handling::NextPhase))
+                self.send(Editing::Handle(held, Handling::NextPhase))
             }
-            Action::StepBack => self.send(Command::Handle(held, Handling::PreviousPhase)),
+            Action::StepBack => self.send(Editing::Handle(held, Handling::PreviousPhase)),
             Action::Rule if held.foreign_rule().is_some() => self.send(Command::AdoptRule(held)),
             Action::RunOrStop => self.put_down(false),
             Action::Cancel => self.in_hand = None,
@@ -90,16 +90,16 @@ impl Controller {
 
     fn perform_on_selection(&mut self, action: Action, area: Rect) {
         match action {
-            Action::Cut => self.send(Command::Cut(area)),
-            Action::Copy => self.send(Command::Copy(area)),
-            Action::Erase => self.send(Command::Erase(area)),
-            Action::EraseOutside => self.send(Command::EraseOutside(area)),
-            Action::Fill => self.send(Command::Fill(area, None)),
-            Action::Shrink => self.send(Command::Shrink(area)),
+            Action::Cut => self.send(Editing::Cut(area)),
+            Action::Copy => self.send(Editing::Copy(area)),
+            Action::Erase => self.send(Editing::Erase(area)),
+            Action::EraseOutside => self.send(Editing::EraseOutside(area)),
+            Action::Fill => self.send(Editing::Fill(area, None)),
+            Action::Shrink => self.send(Editing::Shrink(area)),
             Action::Deselect => self.selection = None,
-            Action::AdvanceInside => self.send(Command::AdvanceInside(area)),
-            Action::AdvanceOutside => self.send(Command::AdvanceOutside(area)),
-            Action::Turn(turn) => self.move_selection(area, turn.area(area), Command::Turn(area, turn)),
+            Action::AdvanceInside => self.send(Editing::AdvanceInside(area)),
+            Action::AdvanceOutside => self.send(Editing::AdvanceOutside(area)),
+            Action::Turn(turn) => self.move_selection(area, turn.area(area), Editing::Turn(area, turn)),
             Action::Shift([dx, dy]) => self.shift_selection((dx.into(), dy.into())),
             _ => self.requests.push(Request::Window(action)),
         }
@@ -132,7 +132,7 @@ impl Controller {
 
             Action::Undo => self.send(Command::Undo),
             Action::Redo => self.send(Command::Redo),
-            Action::SelectAll => self.send(Command::SelectAll),
+            Action::SelectAll => self.send(Editing::SelectAll),
             Action::NextBlend => self.next_blend(),
             Action::Use(tool) => self.tool = tool,
             Action::NextState => self.shift_pen_state(1),

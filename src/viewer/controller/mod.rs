@@ -15,7 +15,7 @@ use super::actions::{Action, Page, Tool};
 use super::desk::{Tab, TabId};
 use super::folder::Filter;
 use super::navigator::Navigator;
-use super::session::{Blend, Cell, Command, Event, Severity, Speed, Status, region};
+use super::session::{Blend, Cell, Command, Editing, Event, Severity, Speed, Status, region};
 use super::settings::Settings;
 use super::worker::{Order, Situation};
 use crate::error::Result;
@@ -293,20 +293,20 @@ impl Controller {
             return;
         };
         if self.report(region::check(self.status().surface, area)) {
-            self.send(Command::Paste(cells, (area.x, area.y), self.blend));
+            self.send(Editing::Paste(cells, (area.x, area.y), self.blend));
             self.in_hand.take_if(|_| !keeps_them);
         }
     }
 
     fn shift_selection(&mut self, (dx, dy): Cell) {
         let Some(area) = self.selection.filter(|_| (dx, dy) != (0, 0)) else { return };
-        self.move_selection(area, area.moved(dx, dy), Command::Shift(area, (dx, dy)));
+        self.move_selection(area, area.moved(dx, dy), Editing::Shift(area, (dx, dy)));
     }
 
     /// The selection goes ahead of its cells, so that the next key need not wait for them.
-    fn move_selection(&mut self, from: Rect, to: Rect, command: Command) {
+    fn move_selection(&mut self, from: Rect, to: Rect, editing: Editing) {
         if self.report(region::check_move(self.status().surface, from, to)) {
-            self.send(command);
+            self.send(editing);
             self.selection = Some(to);
         }
     }

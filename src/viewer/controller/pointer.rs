@@ -4,7 +4,7 @@ use super::Controller;
 use super::grip::Grip;
 use crate::space::Rect;
 use crate::viewer::actions::Tool;
-use crate::viewer::session::{Cell, Command, Held, Severity, region};
+use crate::viewer::session::{Cell, Editing, Held, Severity, region};
 use std::sync::Arc;
 
 /// A click that wavers by so many pixels is still a click.
@@ -109,7 +109,7 @@ impl Controller {
                 return self.notify(Severity::Info, "zoom in to draw: from here a cell is too small to see");
             }
             _ => {
-                self.send(Command::PenDown(cell, self.pen_state()));
+                self.send(Editing::PenDown(cell, self.pen_state()));
                 Purpose::Drawing(cell)
             }
         };
@@ -130,7 +130,7 @@ impl Controller {
         match &mut drag.purpose {
             Purpose::Drawing(drawn) if *drawn != cell => {
                 *drawn = cell;
-                self.send(Command::PenTo(cell));
+                self.send(Editing::PenTo(cell));
             }
             Purpose::Selecting if drag.has_moved => {
                 self.selection = region::between(surface, drag.from, cell)
@@ -139,7 +139,7 @@ impl Controller {
             &mut Purpose::Moving(area, _) if drag.has_moved => {
                 self.selection = Some(area.moved(by.0, by.1));
                 if !had_moved {
-                    self.send(Command::Lift(area));
+                    self.send(Editing::Lift(area));
                 }
             }
             Purpose::Panning => self.steer().drag([last[0] - position[0], last[1] - position[1]]),
@@ -187,7 +187,7 @@ impl Controller {
     pub fn release(&mut self, button: Button) {
         let Some(drag) = self.drag.take_if(|drag| drag.button == button) else { return };
         match (drag.purpose, self.selection) {
-            (Purpose::Drawing(_), _) => self.send(Command::PenUp),
+            (Purpose::Drawing(_), _) => self.send(Editing::PenUp),
             (Purpose::Moving(area, _), Some(target)) if drag.has_moved => {
                 self.selection = Some(area);
                 self.shift_selection((target.x - area.x, target.y - area.y));

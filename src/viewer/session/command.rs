@@ -34,33 +34,12 @@ pub(crate) enum Command {
     /// Moves this many rungs up the ladder of speeds.
     ChangeSpeed(i8),
 
-    /// Puts a cell in a state, or kills one that is in it, and holds the world still until the pen is lifted.
-    PenDown(Cell, u8),
-    PenTo(Cell),
-    PenUp,
-    Copy(Rect),
-    Cut(Rect),
-    Erase(Rect),
-    EraseOutside(Rect),
-    /// At the density and with the symmetry last used, unless they are given.
-    Fill(Rect, Option<(f64, Mirrors)>),
-    Turn(Rect, Turn),
-    Shift(Rect, Cell),
-    AdvanceInside(Rect),
-    AdvanceOutside(Rect),
-    /// Lays cells down with their top-left corner at the cell given.
-    Paste(Arc<Clip>, Cell, Blend),
+    Edit(Editing),
     Undo,
     Redo,
 
-    PickUp(Source),
-    Handle(Arc<Held>, Handling),
     /// Changes to the rule that a paste was made for, and picks it up again.
     AdoptRule(Arc<Held>),
-    /// Asks for a copy of the cells, to show while they are dragged.
-    Lift(Rect),
-    SelectAll,
-    Shrink(Rect),
     /// On a grid that joins, the copy of the pattern that is nearest to this cell.
     Fit(Cell),
     /// The ship in this area, or with none the whole pattern.
@@ -84,6 +63,40 @@ pub(crate) enum Command {
     Save(Option<PathBuf>, Option<Departure>),
 }
 
+/// Work on the cells themselves.
+#[derive(Clone, Debug)]
+pub(crate) enum Editing {
+    /// Puts a cell in a state, or kills one that is in it, and holds the world still until the pen is lifted.
+    PenDown(Cell, u8),
+    PenTo(Cell),
+    PenUp,
+    Copy(Rect),
+    Cut(Rect),
+    Erase(Rect),
+    EraseOutside(Rect),
+    /// At the density and with the symmetry last used, unless they are given.
+    Fill(Rect, Option<(f64, Mirrors)>),
+    Turn(Rect, Turn),
+    Shift(Rect, Cell),
+    AdvanceInside(Rect),
+    AdvanceOutside(Rect),
+    /// Lays cells down with their top-left corner at the cell given.
+    Paste(Arc<Clip>, Cell, Blend),
+
+    PickUp(Source),
+    Handle(Arc<Held>, Handling),
+    /// Asks for a copy of the cells, to show while they are dragged.
+    Lift(Rect),
+    SelectAll,
+    Shrink(Rect),
+}
+
+impl From<Editing> for Command {
+    fn from(editing: Editing) -> Self {
+        Self::Edit(editing)
+    }
+}
+
 /// A way to give up the present world.
 #[derive(Clone, Debug)]
 pub(crate) enum Departure {
@@ -105,8 +118,8 @@ impl Command {
     pub fn activity(&self) -> &'static str {
         match self {
             Self::Save(..) => "Saving",
-            Self::Leave(_) | Self::Discard(_) | Self::Leaf(..) | Self::PickUp(_) => "Loading",
-            Self::Copy(_) | Self::Cut(_) => "Copying",
+            Self::Leave(_) | Self::Discard(_) | Self::Leaf(..) | Self::Edit(Editing::PickUp(_)) => "Loading",
+            Self::Edit(Editing::Copy(_) | Editing::Cut(_)) => "Copying",
             Self::StepBack | Self::GoTo(_) | Self::Undo | Self::Redo => "Replaying",
             Self::SetEngine(_) => "Changing engine",
             _ => "Working",
@@ -115,9 +128,10 @@ impl Command {
 
     /// Whether what the next key or click means depends on the answer.
     pub fn holds_input(&self) -> bool {
-        let is_for_the_hand = matches!(self, Self::PickUp(_) | Self::Handle(..) | Self::AdoptRule(_));
-        let selects = matches!(self, Self::SelectAll | Self::Shrink(_) | Self::AdvanceInside(_));
-        is_for_the_hand || selects || matches!(self, Self::Copy(_) | Self::Cut(_))
+        use Editing::{AdvanceInside, Copy, Cut, Handle, PickUp, SelectAll, Shrink};
+        let is_for_the_hand = matches!(self, Self::AdoptRule(_) | Self::Edit(PickUp(_) | Handle(..)));
+        is_for_the_hand
+            || matches!(self, Self::Edit(SelectAll | Shrink(_) | AdvanceInside(_) | Copy(_) | Cut(_)))
     }
 }
 

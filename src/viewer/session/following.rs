@@ -1,12 +1,13 @@
 //! What the camera is to stay on.
 
-use super::command::{Event, Outbox, Severity};
+use super::command::{Event, Outbox, Progress, Severity};
 use super::present::Present;
 use super::region::Cell;
 use crate::analysis::{Ship, live_box_near};
 use crate::error::Result;
 use crate::space::Rect;
 use crate::units::with_commas;
+use crate::world::World;
 
 #[derive(Default)]
 pub(super) enum Following {
@@ -24,6 +25,24 @@ pub(crate) enum Target {
 }
 
 impl Following {
+    /// The ship in `area`, or with none the whole pattern.
+    pub fn start(
+        &mut self,
+        world: &World,
+        area: Option<Rect>,
+        outbox: &mut Outbox,
+        progress: Progress,
+    ) -> Result<()> {
+        *self = Self::Nothing;
+        let ship = area.map(|area| Ship::find(world, area, progress)).transpose();
+        let ship = ship.inspect_err(|_| outbox.push(Event::Unfollowed))?;
+        if ship.is_some() {
+            outbox.push(Event::Selected(None));
+        }
+        *self = ship.map_or(Self::Pattern, |ship| Self::Ship(Box::new(ship)));
+        Ok(())
+    }
+
     /// On a grid that joins, `near` picks among the copies.
     pub fn target(
         &mut self,

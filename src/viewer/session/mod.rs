@@ -9,7 +9,7 @@
 //! | `History` | What undo and redo need |
 //! | `Playback` | Whether the world runs, and how fast |
 //! | `Files` | What has been saved, and where |
-//! | `Pen` | The stroke that is being drawn |
+//! | `Tools` | The stroke that is being drawn, and how fills are made |
 //! | `Plot` | The last populations |
 //! | `Following` | What the camera stays on |
 //! | `Chores` | What goes on in the background: studies, the watch for settling, and the backup |
@@ -19,7 +19,7 @@ mod chores;
 mod clip;
 mod command;
 mod edit;
-mod editing;
+mod editor;
 mod errand;
 mod files;
 mod fill;
@@ -33,6 +33,7 @@ mod plot;
 mod present;
 mod recast;
 pub(super) mod region;
+mod selection;
 mod settling;
 mod state;
 mod status;
@@ -42,7 +43,7 @@ mod tests;
 mod travel;
 
 pub(super) use backup::{Backup, Leftover};
-pub(super) use command::{Command, Departure, Event, Progress, Severity};
+pub(super) use command::{Command, Departure, Editing, Event, Progress, Severity};
 pub(super) use fill::Mirrors;
 pub(super) use following::Target;
 pub(super) use hand::{Handling, Held, Source};
@@ -53,7 +54,7 @@ pub(super) use status::Status;
 pub(super) use study::{Answer, Ash, Identification, ObjectKind, Report};
 
 use super::gallery;
-use crate::analysis::{Ship, live_box_near};
+use crate::analysis::live_box_near;
 use crate::cells::pattern::Pattern;
 use crate::engine::EngineKind;
 use crate::error::{Error, Result, printable};
@@ -61,16 +62,13 @@ use crate::format;
 use crate::render::device::Damage;
 use crate::rule::RuleSpec;
 use crate::space::{Rect, Surface};
-use crate::units::with_commas;
 use crate::world::{World, WorldBuilder};
 use chores::Chores;
-use clip::Clip;
 use command::Outbox;
-use edit::Edit;
+use editor::{Editor, Tools};
 use files::Files;
 use following::Following;
 use history::{Change, History};
-use pen::Pen;
 use playback::Playback;
 use plot::Plot;
 use present::Present;
@@ -103,14 +101,11 @@ pub(super) struct Session {
     history: History,
     playback: Playback,
     files: Files,
-    pen: Option<Pen>,
+    tools: Tools,
     plot: Plot,
     following: Following,
     chores: Chores,
     outbox: Outbox,
-    /// For the next soup and for random fills: that of the last soup, or what suits a rule chosen since.
-    density: f64,
-    mirrors: Mirrors,
     opens_marks: bool,
     /// The surface that the window was last told of, unless a new world has come since.
     announced: Option<Surface>,
@@ -132,13 +127,15 @@ impl Session {
             history: History::new(history::BUDGET.min(state.world.options().memory.bytes() / 2)),
             playback: Playback::new(opening.speed, opening.runs),
             files,
-            pen: None,
+            tools: Tools {
+                pen: None,
+                density: state.density().unwrap_or(DEFAULT_DENSITY),
+                mirrors: Mirrors::None,
+            },
             plot: Plot::default(),
             following: Following::Nothing,
             chores: Chores::new(&state, opening.backups),
             outbox,
-            density: state.density().unwrap_or(DEFAULT_DENSITY),
-            mirrors: Mirrors::None,
             opens_marks: !opening.two_states,
             announced: None,
             present: Present::new(state),
@@ -215,7 +212,7 @@ impl Session {
 
     /// When `tick` next has work to do. The world holds still under the pen.
     pub fn due(&self) -> Option<Instant> {
-        self.playback.due().filter(|_| self.pen.is_none())
+        self.playback.due().filter(|_| self.tools.pen.is_none())
     }
 
     pub fn chores_due(&self) -> Option<Instant> {
@@ -229,7 +226,7 @@ impl Session {
 
     /// For when the window turns to another tab, and for when it comes back.
     pub fn interrupt(&mut self) {
-        self.lift_pen();
+        self.editor().lift_pen();
         self.playback.restart_pace();
     }
 
@@ -256,8 +253,8 @@ impl Session {
             census,
             rule: state.world.rule(),
             surface: state.world.surface(),
-            density: self.density,
-            mirrors: self.mirrors,
+            density: self.tools.density,
+            mirrors: self.tools.mirrors,
             engine: state.world.engine(),
             chosen_engine: self.present.chosen_engine(),
             running: self.playback.is_moving(),
@@ -308,8 +305,8 @@ impl Session {
 
     /// Carries out a command. One that fails leaves the cells as they were.
     pub fn apply(&mut self, command: Command, progress: Progress) -> Result<()> {
-        if !matches!(command, Command::PenTo(_)) {
-            self.lift_pen();
+        if !matches!(command, Command::Edit(Editing::PenTo(_))) {
+            self.editor().lift_pen();
         }
         let outcome = self.dispatch(command, progress);
         self.chores.note_change(self.present.state(), self.is_unsaved());
@@ -338,62 +335,23 @@ impl Session {
                 self.playback.set_speed(self.playback.speed().changed(rungs, self.world().surface()));
             }
 
-            Command::PenDown(cell, state) => {
-                self.pen = Pen::over(&self.present, cell, state)?;
-                self.move_pen(cell)?;
-            }
-            Command::PenTo(cell) => self.move_pen(cell)?,
-            Command::PenUp => {}
-            Command::Copy(area) => self.copy(area, progress)?,
-            Command::Cut(area) => self.copy(area, progress).and_then(|()| self.erase(area))?,
-            Command::Erase(area) => self.erase(area)?,
-            Command::EraseOutside(area) => self.rebuild(|present| editing::only(present, area))?,
-            Command::Fill(area, how) => self.fill(area, how, progress)?,
-            Command::Turn(area, turn) => self.edit(|present| editing::turn(present, area, turn))?,
-            Command::Shift(area, by) => self.edit(|present| editing::shift(present, area, by))?,
-            Command::AdvanceInside(area) => {
-                self.edit(|present| editing::advance_inside(present, area, progress))?
-            }
-            Command::AdvanceOutside(area) => {
-                self.rebuild(|present| editing::advance_outside(present, area, progress))?;
-            }
-            Command::Paste(cells, corner, blend) => {
-                self.edit(|present| editing::paste(present, &cells, corner, blend))?;
-            }
+            Command::Edit(editing) => self.editor().apply(editing, progress)?,
             Command::Undo => self.stop_and_travel(progress).undo()?,
             Command::Redo => self.stop_and_travel(progress).redo()?,
 
-            Command::PickUp(source) => self.pick_up(source)?,
-            Command::Handle(held, handling) => {
-                self.outbox.push(Event::PickedUp(Arc::new(held.handled(
-                    handling,
-                    self.world(),
-                    progress,
-                )?)));
-            }
             Command::AdoptRule(held) => {
                 if let Some(pattern) = held.foreign.clone() {
                     self.set_rule(RuleSpec { rule: pattern.rule(), surface: None })?;
-                    self.pick_up(Source::Pattern(Box::new(pattern)))?;
+                    self.editor().apply(Editing::PickUp(Source::Pattern(Box::new(pattern))), progress)?;
                 }
-            }
-            Command::Lift(area) => {
-                let cells = editing::cut(&mut self.present, area)?;
-                self.outbox.push(Event::Lifted(Arc::new(Held::of(cells, (0, 0))?)));
-            }
-            Command::SelectAll => {
-                let grid = self.world().size().map(|size| size.area());
-                self.outbox.push(Event::Selected(self.world().bounding_box()?.or(grid)));
-            }
-            Command::Shrink(area) => {
-                let live = editing::live_part(&mut self.present, area)?.area();
-                self.outbox.push(Event::Selected(Some(live)));
             }
             Command::Fit(near) => {
                 let census = self.world().cells().census()?;
                 self.outbox.push(Event::Fit(live_box_near(self.world(), census, near)?));
             }
-            Command::Follow(area) => self.follow(area, progress)?,
+            Command::Follow(area) => {
+                self.following.start(self.present.world(), area, &mut self.outbox, progress)?
+            }
             Command::Identify(area) => self.identify(area)?,
             Command::Census(limit) => self.chores.studies.count(self.present.state(), limit)?,
             Command::CancelStudies => self.chores.studies.cancel(),
@@ -452,80 +410,20 @@ impl Session {
         }
     }
 
-    fn move_pen(&mut self, to: Cell) -> Result<()> {
-        let Some(pen) = &mut self.pen else { return Ok(()) };
-        pen.draw_to(&mut self.present, to).inspect_err(|_| self.lift_pen())
-    }
-
-    fn lift_pen(&mut self) {
-        if let Some(pen) = self.pen.take() {
-            self.record(pen.lift());
+    fn editor(&mut self) -> Editor<'_> {
+        Editor {
+            tools: &mut self.tools,
+            present: &mut self.present,
+            history: &mut self.history,
+            outbox: &mut self.outbox,
         }
-    }
-
-    fn edit(&mut self, make: impl FnOnce(&mut Present) -> Result<Edit>) -> Result<()> {
-        make(&mut self.present).map(|edit| self.record(edit))
-    }
-
-    fn record(&mut self, edit: Edit) {
-        if !edit.is_empty() {
-            self.history.record(Change::Edit(edit), self.present.state(), &mut self.outbox);
-        }
-    }
-
-    /// An edit that makes the whole world anew.
-    fn rebuild(&mut self, make: impl FnOnce(&mut Present) -> Result<World>) -> Result<()> {
-        let world = make(&mut self.present)?;
-        let state = self.present.successor(world);
-        self.replace(state);
-        Ok(())
-    }
-
-    fn copy(&mut self, area: Rect, progress: Progress) -> Result<()> {
-        let (text, population) = editing::copy(&mut self.present, area, progress)?;
-        self.outbox.push(Event::Copied(text));
-        self.outbox.notify(Severity::Info, format_args!("copied {} cells", with_commas(population)));
-        Ok(())
-    }
-
-    fn erase(&mut self, area: Rect) -> Result<()> {
-        if editing::is_all_of_a_vast_world(&mut self.present, area)? {
-            self.rebuild(|present| present.world().emptied())
-        } else {
-            self.edit(|present| editing::erase(present, area))
-        }
-    }
-
-    fn fill(&mut self, area: Rect, how: Option<(f64, Mirrors)>, progress: Progress) -> Result<()> {
-        region::check(self.world().surface(), area)?;
-        let (density, mirrors) = how.unwrap_or((self.density, self.mirrors));
-        let soup = Clip::Packed(fill::soup(area, density, mirrors, progress)?);
-        (self.density, self.mirrors) = (density, mirrors);
-        self.edit(|present| editing::paste(present, &soup, (area.x, area.y), Blend::Copy))
-    }
-
-    fn pick_up(&mut self, source: Source) -> Result<()> {
-        let (held, warnings) =
-            Held::pick_up(source, self.world()).map_err(|error| error.at("cannot paste"))?;
-        self.outbox.warn_of_each(&warnings);
-        self.outbox.push(Event::PickedUp(Arc::new(held)));
-        Ok(())
-    }
-
-    fn follow(&mut self, area: Option<Rect>, progress: Progress) -> Result<()> {
-        self.following = Following::Nothing;
-        let ship = area.map(|area| Ship::find(self.world(), area, progress)).transpose();
-        let ship = ship.inspect_err(|_| self.outbox.push(Event::Unfollowed))?;
-        if ship.is_some() {
-            self.outbox.push(Event::Selected(None));
-        }
-        self.following = ship.map_or(Following::Pattern, |ship| Following::Ship(Box::new(ship)));
-        Ok(())
     }
 
     fn identify(&mut self, area: Option<Rect>) -> Result<()> {
         let subject = match area {
-            Some(area) => state::alone(Arc::new(editing::live_part(&mut self.present, area)?), self.world())?,
+            Some(area) => {
+                state::alone(Arc::new(selection::live_part(&mut self.present, area)?), self.world())?
+            }
             None => self.world().fork()?,
         };
         self.chores.studies.identify(self.present.state(), subject, area)
@@ -551,7 +449,7 @@ impl Session {
     fn build(&mut self, recipe: WorldBuilder) -> Result<State> {
         let state = State::start(state::on_engine_of(self.world(), recipe)?, self.present.new_epoch())?;
         self.outbox.warn_of_each(state.world.warnings());
-        self.density = state.density().unwrap_or(self.density);
+        self.tools.density = state.density().unwrap_or(self.tools.density);
         Ok(state)
     }
 
@@ -579,7 +477,7 @@ impl Session {
             let state = self.present.successor(world);
             self.outbox.warn_of_each(state.world.warnings());
             self.outbox.warn_of_each(loss.map(|loss| loss + ": Undo restores them").as_slice());
-            self.density = suitable.map_or(self.density, |(_, exhibit)| exhibit.density);
+            self.tools.density = suitable.map_or(self.tools.density, |(_, exhibit)| exhibit.density);
             self.replace(state);
         }
         Ok(())
@@ -612,7 +510,7 @@ impl Session {
             Departure::Reset => return self.reset(),
             Departure::Reseed => {
                 let spec = RuleSpec { rule: self.world().rule(), surface: None };
-                return self.leave(Departure::Soup(spec, self.density), progress);
+                return self.leave(Departure::Soup(spec, self.tools.density), progress);
             }
             Departure::Soup(spec, density) => {
                 // The view and the running stay as they are, so that soups can be leafed through.

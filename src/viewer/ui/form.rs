@@ -4,7 +4,6 @@ use super::style::Colours;
 use super::wording::{sentence, shortened};
 use crate::error::{Error, Result};
 use crate::viewer::controller::Controller;
-use crate::viewer::session::Command;
 use crate::viewer::worker::Order;
 use egui::text::{CCursor, CCursorRange};
 use egui::{Align, Button, Key, Layout, RichText, TextEdit, Ui, vec2};
@@ -108,7 +107,7 @@ impl Form<'_> {
     }
 
     /// As `confirmed`, for fields that make a command.
-    pub fn submit(&mut self, ui: &mut Ui, confirm: &str, command: Result<Command>) {
+    pub fn submit(&mut self, ui: &mut Ui, confirm: &str, command: Result<impl Into<Order>>) {
         if let Some(command) = self.confirmed(ui, confirm, command) {
             self.finish(command);
         }

@@ -6,7 +6,7 @@ use crate::engine::EngineKind;
 use crate::error::{Error, Result};
 use crate::space::Surface;
 use crate::units::{parse_coordinate, parse_count, parse_density};
-use crate::viewer::session::{Cell, Command, Mirrors, Status, can_run};
+use crate::viewer::session::{Cell, Command, Editing, Mirrors, Status, can_run};
 use egui::Ui;
 
 pub(super) fn go_to(ui: &mut Ui, form: &mut Form, text: &mut String) {
@@ -74,7 +74,7 @@ pub(super) fn fill(ui: &mut Ui, form: &mut Form, density: &mut String, mirrors: 
     });
     hint(ui, "Up and Down pick the symmetry. Later random fills keep it, and the density.");
     let density = mirrors.check(area).and_then(|()| parse_density(density));
-    form.submit(ui, "Fill", density.map(|density| Command::Fill(area, Some((density, *mirrors)))));
+    form.submit(ui, "Fill", density.map(|density| Editing::Fill(area, Some((density, *mirrors)))));
 }
 
 pub(super) fn engine(ui: &mut Ui, form: &mut Form, adapter: &str) {

@@ -5,7 +5,7 @@ use super::{list, tiles};
 use crate::catalog::{ENTRIES, Entry};
 use crate::error::Result;
 use crate::render::Theme;
-use crate::viewer::session::{Command, Departure, Source};
+use crate::viewer::session::{Command, Departure, Editing, Source};
 use crate::world::World;
 use egui::{Id, TextureHandle, Ui};
 
@@ -77,7 +77,7 @@ impl Library {
         Ok(if self.opens_alone {
             Command::Leave(Departure::New(Box::new(World::builder().pattern(pattern))))
         } else {
-            Command::PickUp(Source::Pattern(Box::new(pattern)))
+            Editing::PickUp(Source::Pattern(Box::new(pattern))).into()
         })
     }
 }

@@ -18,8 +18,10 @@ const BUSY: u128 = 14;
 fn is_featureless(Status { census, surface, rule, settled, .. }: &Status) -> bool {
     let (Some(size), Some(live)) = (surface.size(), census.bounding_box) else { return false };
     let grid = size.area().cells();
-    let is_even = live.cells() >= grid - grid / 10 && census.population >= 4 * (SIDE * SIDE) as u128;
-    is_even && (census.population > grid / BUSY || settled.is_some() || !can_show_activity(*surface, *rule))
+    let pixels = (SIDE * SIDE) as u128;
+    let is_even = live.cells() >= grid - grid / 10 && grid >= 2 * pixels;
+    let shows_no_activity = settled.is_some() || !can_show_activity(*surface, *rule);
+    is_even && (census.population > grid / BUSY || census.population >= 4 * pixels && shows_no_activity)
 }
 
 /// Returns its camera and its corner, unless it would show nothing that the main view does not.

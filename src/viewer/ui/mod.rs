@@ -27,6 +27,7 @@ mod tiles;
 mod toolbar;
 mod wording;
 
+pub(super) use canvas::Canvas;
 pub(super) use dialogs::Dialog;
 pub(super) use files::Purpose;
 
@@ -36,7 +37,6 @@ use super::session::Severity;
 use super::worker::{Task, Verdict};
 use crate::gpu::Gpu;
 use crate::render::{Camera, Theme};
-use canvas::Canvas;
 use cards::Notices;
 use dialogs::Setting;
 use form::Ending;

@@ -4,7 +4,7 @@ use super::overview::Map;
 use crate::render::device::{Emphasis, Field};
 use crate::render::{Camera, Theme};
 use crate::viewer::desk::{DeskCommand, DeskEvent, Tab};
-use crate::viewer::session::{Cell, Command, Status};
+use crate::viewer::session::{Cell, Command, Editing, Status};
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -34,6 +34,12 @@ pub(crate) struct Take {
 impl From<Command> for Order {
     fn from(command: Command) -> Self {
         Self::Session(command)
+    }
+}
+
+impl From<Editing> for Order {
+    fn from(editing: Editing) -> Self {
+        Self::Session(editing.into())
     }
 }
 

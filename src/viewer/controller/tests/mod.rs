@@ -96,7 +96,7 @@ impl Rig {
     }
 
     fn pick_up(&mut self, text: &str) {
-        self.send(Command::PickUp(Source::Text(text.into())));
+        self.send(Editing::PickUp(Source::Text(text.into())));
     }
 
     fn perform(&mut self, action: Action) {

@@ -4,6 +4,7 @@ mod background;
 mod patterns;
 mod states;
 
+use super::clip::Clip;
 use super::*;
 use crate::cells::grid::Grid;
 use crate::space::Topology;
@@ -16,8 +17,8 @@ impl Session {
     }
 
     /// Carries out a command, and finishes any jump that it starts.
-    pub(in crate::viewer) fn obey(&mut self, command: Command) {
-        if let Err(error) = self.apply(command, &|_| true) {
+    pub(in crate::viewer) fn obey(&mut self, command: impl Into<Command>) {
+        if let Err(error) = self.apply(command.into(), &|_| true) {
             self.outbox.notify(Severity::Error, error);
         }
         while self.is_stepping() {
@@ -38,8 +39,8 @@ impl Session {
     }
 
     fn click(&mut self, cell: Cell) {
-        self.obey(Command::PenDown(cell, 1));
-        self.obey(Command::PenUp);
+        self.obey(Editing::PenDown(cell, 1));
+        self.obey(Editing::PenUp);
     }
 
     fn complaints(&mut self) -> String {
@@ -69,11 +70,11 @@ fn after(generations: u64) -> Vec<Cell> {
     session.live_cells()
 }
 
-fn paste(cells: Grid, corner: Cell, blend: Blend) -> Command {
-    Command::Paste(Arc::new(Clip::Packed(cells)), corner, blend)
+fn paste(cells: Grid, corner: Cell, blend: Blend) -> Editing {
+    Editing::Paste(Arc::new(Clip::Packed(cells)), corner, blend)
 }
 
-fn paste_glider(corner: Cell) -> Command {
+fn paste_glider(corner: Cell) -> Editing {
     paste(Grid::from_cells(&GLIDER).unwrap(), corner, Blend::Or)
 }
 
@@ -82,14 +83,14 @@ const RESET: Command = Command::Discard(Departure::Reset);
 #[test]
 fn a_stroke_has_no_gaps_crosses_the_seam_and_is_one_undo() {
     let mut session = Session::paused(grid("10", Topology::Torus));
-    [Command::PenDown((3, 0), 1), Command::PenTo((6, 3)), Command::PenTo((6, 5)), Command::PenUp]
+    [Editing::PenDown((3, 0), 1), Editing::PenTo((6, 3)), Editing::PenTo((6, 5)), Editing::PenUp]
         .into_iter()
         .for_each(|command| session.obey(command));
     let stroke = [(-4, -5), (3, 0), (4, 1), (-5, 2), (-4, 3), (-4, 4)];
     assert_eq!(session.live_cells(), stroke);
 
     // Begun on a live cell, it erases, and leaves dead cells dead.
-    [Command::PenDown((-4, 3), 1), Command::PenTo((-4, 6)), Command::PenUp]
+    [Editing::PenDown((-4, 3), 1), Editing::PenTo((-4, 6)), Editing::PenUp]
         .into_iter()
         .for_each(|it| session.obey(it));
     assert_eq!(session.live_cells(), stroke[1..4]);
@@ -103,9 +104,9 @@ fn a_stroke_has_no_gaps_crosses_the_seam_and_is_one_undo() {
 fn a_running_world_waits_for_the_pen_and_then_runs_on() {
     let mut session = Session::paused(grid("10", Topology::Torus));
     session.obey(Command::RunOrStop);
-    session.obey(Command::PenDown((0, 0), 1));
+    session.obey(Editing::PenDown((0, 0), 1));
     assert!(session.due().is_none() && session.live_cells() == [(0, 0)]);
-    session.obey(Command::PenUp);
+    session.obey(Editing::PenUp);
     assert!(session.due().is_some());
 }
 
@@ -114,7 +115,7 @@ fn cut_and_paste_wrap_round_a_torus_and_are_refused_past_a_plane() {
     let mut session = Session::paused(grid("10", Topology::Torus));
     session.obey(paste_glider((3, 4)));
     assert_eq!(session.live_cells(), [(-5, -5), (-5, -4), (3, -4), (4, -4), (4, 4)]);
-    session.obey(Command::Cut(Rect::new(-7, -6, 3, 3)));
+    session.obey(Editing::Cut(Rect::new(-7, -6, 3, 3)));
     let copied = |event| if let Event::Copied(text) = event { Some(text) } else { None };
     assert!(session.take_events().into_iter().find_map(copied).unwrap().ends_with("bo$2bo$3o!\n"));
     assert_eq!(session.live_cells(), []);
@@ -140,7 +141,7 @@ fn a_stroke_comes_back_in_where_the_join_leads() {
         ("S10", [(-5, 1), (-4, 1)]),
     ] {
         let mut session = on(suffix);
-        [Command::PenDown((1, -4), 1), Command::PenTo((1, -7)), Command::PenUp]
+        [Editing::PenDown((1, -4), 1), Editing::PenTo((1, -7)), Editing::PenUp]
             .into_iter()
             .for_each(|command| session.obey(command));
         assert_eq!(session.live_cells(), [leaving, arriving].concat(), "{suffix}");
@@ -155,7 +156,7 @@ fn a_glider_pasted_across_any_join_flies_on_and_is_copied_whole() {
         let mut session = on(suffix);
         session.obey(paste_glider((2, 8)));
         session.obey(Command::GoTo(4));
-        session.obey(Command::Cut(Rect::new(3, 9, 3, 3)));
+        session.obey(Editing::Cut(Rect::new(3, 9, 3, 3)));
         let copied = |event| if let Event::Copied(text) = event { Some(text) } else { None };
         let text = session.take_events().into_iter().find_map(copied).unwrap();
         assert!(text.ends_with("bo$2bo$3o!\n") && session.live_cells().is_empty(), "{suffix}: {text}");
@@ -166,9 +167,9 @@ fn a_glider_pasted_across_any_join_flies_on_and_is_copied_whole() {
 fn a_selection_over_a_pole_can_be_erased_but_not_turned() {
     let mut session = on("S10");
     session.click((-5, -5));
-    session.obey(Command::Turn(Rect::new(-6, -6, 3, 3), Turn::LeftRight));
+    session.obey(Editing::Turn(Rect::new(-6, -6, 3, 3), Turn::LeftRight));
     assert!(session.complaints().contains("some cells twice"));
-    session.obey(Command::Erase(Rect::new(-6, -6, 3, 3)));
+    session.obey(Editing::Erase(Rect::new(-6, -6, 3, 3)));
     assert_eq!(session.live_cells(), []);
 }
 
@@ -183,7 +184,7 @@ fn a_selection_turns_about_its_middle() {
         (Turn::Anticlockwise, vec![(0, 0), (0, 1), (1, 1), (2, 1)]),
         (Turn::TopBottom, start),
     ] {
-        session.obey(Command::Turn(area, turn));
+        session.obey(Editing::Turn(area, turn));
         area = turn.area(area);
         assert_eq!(session.live_cells(), expected, "{turn:?}");
     }
@@ -225,14 +226,14 @@ fn the_history_keeps_to_its_budget_and_says_what_it_cannot_undo() {
     let mut session = Session::paused(grid("256", Topology::Torus));
     session.history.budget = 40_000;
     for _ in 0..12 {
-        session.obey(Command::Fill(Rect::centred(256, 256), None));
+        session.obey(Editing::Fill(Rect::centred(256, 256), None));
         session.obey(Command::NextGeneration);
         assert!(session.history.memory() <= 40_000);
     }
     session.obey(Command::GoTo(0));
     assert!(session.complaints().contains("the history goes back only to generation"));
     session.history.budget = 100;
-    session.obey(Command::Fill(Rect::centred(256, 256), None));
+    session.obey(Editing::Fill(Rect::centred(256, 256), None));
     assert!(session.complaints().contains("too large to undo"));
 }
 
@@ -365,15 +366,15 @@ fn any_change() -> impl Strategy<Value = Command> {
     let area =
         || (cell(), 1..9u64, 1..9u64).prop_map(|((x, y), width, height)| Rect::new(x, y, width, height));
     prop_oneof![
-        2 => cell().prop_map(|cell| Command::PenDown(cell, 1)),
-        2 => cell().prop_map(paste_glider),
-        2 => area().prop_map(Command::Erase),
-        2 => area().prop_map(|area| Command::Turn(area, Turn::Clockwise)),
-        1 => (area(), cell()).prop_map(|(area, by)| Command::Shift(area, by)),
-        1 => area().prop_map(Command::AdvanceInside),
-        1 => area().prop_map(Command::AdvanceOutside),
-        1 => area().prop_map(Command::EraseOutside),
-        1 => area().prop_map(|area| Command::Fill(area, Some((0.5, Mirrors::Both)))),
+        2 => cell().prop_map(|cell| Editing::PenDown(cell, 1)).prop_map_into(),
+        2 => cell().prop_map(paste_glider).prop_map_into(),
+        2 => area().prop_map(Editing::Erase).prop_map_into(),
+        2 => area().prop_map(|area| Editing::Turn(area, Turn::Clockwise)).prop_map_into(),
+        1 => (area(), cell()).prop_map(|(area, by)| Editing::Shift(area, by)).prop_map_into(),
+        1 => area().prop_map(Editing::AdvanceInside).prop_map_into(),
+        1 => area().prop_map(Editing::AdvanceOutside).prop_map_into(),
+        1 => area().prop_map(Editing::EraseOutside).prop_map_into(),
+        1 => area().prop_map(|area| Editing::Fill(area, Some((0.5, Mirrors::Both)))).prop_map_into(),
         1 => (0..9u64).prop_map(Command::SetGeneration),
         4 => Just(Command::NextGeneration),
         1 => Just(Command::Clear),
@@ -396,7 +397,7 @@ proptest! {
         let mut moments = vec![session.scene()];
         for change in changes {
             session.obey(change);
-            session.obey(Command::PenUp);
+            session.obey(Editing::PenUp);
             prop_assert_eq!(session.status()?.census.population, session.live_cells().len() as u128);
             // A command that was refused, or had nothing to do, leaves nothing to undo.
             if session.history.past.len() == moments.len() {

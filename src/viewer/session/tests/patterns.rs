@@ -14,7 +14,7 @@ fn copied(session: &mut Session) -> String {
 }
 
 fn picked_up(session: &mut Session, text: &str) -> Arc<Held> {
-    session.obey(Command::PickUp(Source::Text(text.into())));
+    session.obey(Editing::PickUp(Source::Text(text.into())));
     let held = |event| if let Event::PickedUp(held) = event { Some(held) } else { None };
     session.take_events().into_iter().find_map(held).unwrap()
 }
@@ -34,7 +34,7 @@ fn each_way_to_paste_touches_only_the_box_of_the_paste() {
             let mut session = of("2o2bo!");
             let held = picked_up(&mut session, &format!("o2bo{gap}$o!"));
             assert_eq!(held.cells.is_tree(), gap > 1);
-            session.obey(Command::Paste(held.cells.clone(), (0, 0), blend));
+            session.obey(Editing::Paste(held.cells.clone(), (0, 0), blend));
             assert_eq!(row(&session), format!("{expected}o"), "{blend:?}");
             session.obey(Command::Undo);
             assert_eq!(row(&session), "oobbo");
@@ -45,7 +45,7 @@ fn each_way_to_paste_touches_only_the_box_of_the_paste() {
 #[test]
 fn a_selection_or_all_but_it_is_advanced_alone_and_the_generation_stays() {
     let mut session = of("3o3$3o!");
-    session.obey(Command::AdvanceInside(Rect::new(0, 0, 3, 1)));
+    session.obey(Editing::AdvanceInside(Rect::new(0, 0, 3, 1)));
     assert_eq!(session.scene(), (0, "B3/S23".into(), vec![(1, -1), (1, 0), (1, 1), (0, 3), (1, 3), (2, 3)]));
     session.obey(Command::Undo);
     session.obey(Command::Redo);
@@ -53,11 +53,11 @@ fn a_selection_or_all_but_it_is_advanced_alone_and_the_generation_stays() {
         matches!(session.take_events().pop(), Some(Event::Selected(Some(it))) if it == Rect::new(0, -1, 3, 3))
     );
 
-    session.obey(Command::AdvanceOutside(Rect::new(0, -1, 3, 3)));
+    session.obey(Editing::AdvanceOutside(Rect::new(0, -1, 3, 3)));
     assert_eq!(session.scene(), (0, "B3/S23".into(), (-1..5).map(|y| (1, y)).collect()));
 
     let mut whole = Session::paused(soup());
-    whole.obey(Command::AdvanceInside(Rect::centred(60, 40)));
+    whole.obey(Editing::AdvanceInside(Rect::centred(60, 40)));
     assert_eq!(whole.live_cells(), after(1));
 }
 
@@ -119,10 +119,10 @@ fn a_few_cells_in_a_vast_box_are_copied_flipped_pasted_and_undone() {
             std::collections::BTreeSet::from_iter(cells)
         };
         let before = cells(&session);
-        session.obey(Command::Copy(live));
+        session.obey(Editing::Copy(live));
         let text = copied(&mut session);
 
-        session.obey(Command::Turn(live, Turn::LeftRight));
+        session.obey(Editing::Turn(live, Turn::LeftRight));
         assert_eq!(
             cells(&session),
             before.iter().map(|&(x, y)| (live.x + live.right() - 1 - x, y)).collect()
@@ -132,7 +132,7 @@ fn a_few_cells_in_a_vast_box_are_copied_flipped_pasted_and_undone() {
         assert_eq!(cells(&session), before);
 
         let held = picked_up(&mut session, &text);
-        session.obey(Command::Paste(held.cells.clone(), (live.x, live.y), Blend::Xor));
+        session.obey(Editing::Paste(held.cells.clone(), (live.x, live.y), Blend::Xor));
         assert_eq!((session.world().population().unwrap(), session.complaints()), (0, String::new()));
     }
 }
@@ -142,12 +142,12 @@ fn more_cells_than_could_be_listed_are_edited_as_a_tree() {
     let mut session = Session::paused(World::builder().pattern(Pattern::named("gosper-glider-gun").unwrap()));
     session.obey(Command::GoTo(3_000_000_000));
     let live = session.world().bounding_box().unwrap().unwrap();
-    session.obey(Command::Turn(live, Turn::Clockwise));
-    session.obey(Command::Cut(Turn::Clockwise.area(live)));
+    session.obey(Editing::Turn(live, Turn::Clockwise));
+    session.obey(Editing::Cut(Turn::Clockwise.area(live)));
     let text = copied(&mut session);
     assert!(text.starts_with("[M2]") && session.world().population().unwrap() == 0);
     let held = picked_up(&mut session, &text);
-    session.obey(Command::Paste(held.cells.clone(), (7, 9), Blend::Or));
+    session.obey(Editing::Paste(held.cells.clone(), (7, 9), Blend::Or));
     session.obey(Command::GoTo(3_000_000_030));
     assert_eq!(session.world().population().unwrap(), 500_000_041);
 }
@@ -164,9 +164,10 @@ fn a_sparse_selection_crosses_the_joins_as_a_packed_one_does() {
         };
         let before = seen(&session);
         assert!(
-            editing::cut(&mut session.present, area).unwrap().is_tree() && before.population().unwrap() == 15
+            selection::cut(&mut session.present, area).unwrap().is_tree()
+                && before.population().unwrap() == 15
         );
-        session.obey(Command::Turn(area, Turn::Clockwise));
+        session.obey(Editing::Turn(area, Turn::Clockwise));
         assert!(seen(&session) == before.oriented(Turn::Clockwise.orientation()).unwrap(), "{suffix}");
     }
 }

@@ -27,8 +27,8 @@ fn a_stroke_paints_over_other_states_and_erases_from_its_own() {
     let mut session = under("LifeSuper");
     let before = cells(&session);
     for expected in [25, 0] {
-        session.obey(Command::PenDown((-5, 0), 25));
-        session.obey(Command::PenTo((4, 0)));
+        session.obey(Editing::PenDown((-5, 0), 25));
+        session.obey(Editing::PenTo((4, 0)));
         let after = cells(&session);
         for (x, y) in after.area().positions() {
             let is_drawn = y == 0 && (-5..=4).contains(&x);
@@ -44,12 +44,12 @@ fn turns_keep_every_state_and_each_edit_is_undone() {
         let before = cells(&session);
         assert!(before.read(AREA).unwrap() == jumble(AREA, session.world().rule().states()));
         for turn in [Turn::Clockwise, Turn::LeftRight] {
-            session.obey(Command::Turn(AREA, turn));
+            session.obey(Editing::Turn(AREA, turn));
             let turned = Clip::Packed(before.read(AREA).unwrap()).turned(turn).unwrap();
             assert!(cells(&session) == turned.read(before.area()).unwrap(), "{rule}");
             session.obey(Command::Undo);
         }
-        for (edit, highest) in [(Command::Fill(AREA, None), 1), (Command::Erase(AREA), 0)] {
+        for (edit, highest) in [(Editing::Fill(AREA, None), 1), (Editing::Erase(AREA), 0)] {
             session.obey(edit);
             let after = cells(&session);
             assert_eq!(AREA.positions().map(|(x, y)| after.state(x, y)).max(), Some(highest));
@@ -104,7 +104,7 @@ fn states_come_back_from_the_clipboard_and_from_a_file() {
         assert!(session.complaints().contains("two states") && session.is_unsaved());
         session.obey(Command::Save(Some(folder.path().join("a.rle")), None));
 
-        session.obey(Command::Cut(AREA));
+        session.obey(Editing::Cut(AREA));
         let copied = |event| if let Event::Copied(text) = event { Some(text) } else { None };
         let pattern: Pattern = session.take_events().into_iter().find_map(copied).unwrap().parse().unwrap();
         let pattern = pattern.with_all_states().unwrap();

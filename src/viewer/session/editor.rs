@@ -1,0 +1,141 @@
+//! Carries out the commands on cells, and records what they change.
+
+use super::clip::Clip;
+use super::command::{Editing, Event, Outbox, Progress, Severity};
+use super::edit::Edit;
+use super::fill::{self, Mirrors};
+use super::hand::Held;
+use super::history::{Change, History};
+use super::pen::Pen;
+use super::present::Present;
+use super::region::{self, Blend, Cell};
+use super::selection;
+use crate::error::Result;
+use crate::space::Rect;
+use crate::units::with_commas;
+use crate::world::World;
+use std::sync::Arc;
+
+/// What lasts from one edit to the next.
+pub(super) struct Tools {
+    /// The stroke that is being drawn.
+    pub pen: Option<Pen>,
+    /// For the next soup and for random fills: that of the last one, or what suits a rule chosen since.
+    pub density: f64,
+    pub mirrors: Mirrors,
+}
+
+/// What one command works with.
+pub(super) struct Editor<'a> {
+    pub tools: &'a mut Tools,
+    pub present: &'a mut Present,
+    pub history: &'a mut History,
+    pub outbox: &'a mut Outbox,
+}
+
+impl Editor<'_> {
+    pub fn apply(&mut self, editing: Editing, progress: Progress) -> Result<()> {
+        match editing {
+            Editing::PenDown(cell, state) => {
+                self.tools.pen = Pen::over(self.present, cell, state)?;
+                self.move_pen(cell)?;
+            }
+            Editing::PenTo(cell) => self.move_pen(cell)?,
+            Editing::PenUp => self.lift_pen(),
+            Editing::Copy(area) => self.copy(area, progress)?,
+            Editing::Cut(area) => self.copy(area, progress).and_then(|()| self.erase(area))?,
+            Editing::Erase(area) => self.erase(area)?,
+            Editing::EraseOutside(area) => self.rebuild(|present| selection::only(present, area))?,
+            Editing::Fill(area, how) => self.fill(area, how, progress)?,
+            Editing::Turn(area, turn) => self.edit(|present| selection::turn(present, area, turn))?,
+            Editing::Shift(area, by) => self.edit(|present| selection::shift(present, area, by))?,
+            Editing::AdvanceInside(area) => {
+                self.edit(|present| selection::advance_inside(present, area, progress))?;
+            }
+            Editing::AdvanceOutside(area) => {
+                self.rebuild(|present| selection::advance_outside(present, area, progress))?;
+            }
+            Editing::Paste(cells, corner, blend) => {
+                self.edit(|present| selection::paste(present, &cells, corner, blend))?;
+            }
+            Editing::PickUp(source) => {
+                let picked_up = Held::pick_up(source, self.present.world());
+                let (held, warnings) = picked_up.map_err(|error| error.at("cannot paste"))?;
+                self.outbox.warn_of_each(&warnings);
+                self.outbox.push(Event::PickedUp(Arc::new(held)));
+            }
+            Editing::Handle(held, handling) => {
+                let held = held.handled(handling, self.present.world(), progress)?;
+                self.outbox.push(Event::PickedUp(Arc::new(held)));
+            }
+            Editing::Lift(area) => {
+                let cells = selection::cut(self.present, area)?;
+                self.outbox.push(Event::Lifted(Arc::new(Held::of(cells, (0, 0))?)));
+            }
+            Editing::SelectAll => {
+                let world = self.present.world();
+                let grid = world.size().map(|size| size.area());
+                self.outbox.push(Event::Selected(world.bounding_box()?.or(grid)));
+            }
+            Editing::Shrink(area) => {
+                let live = selection::live_part(self.present, area)?.area();
+                self.outbox.push(Event::Selected(Some(live)));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn lift_pen(&mut self) {
+        if let Some(pen) = self.tools.pen.take() {
+            self.record(pen.lift());
+        }
+    }
+
+    fn move_pen(&mut self, to: Cell) -> Result<()> {
+        let Some(pen) = &mut self.tools.pen else { return Ok(()) };
+        pen.draw_to(self.present, to).inspect_err(|_| self.lift_pen())
+    }
+
+    fn edit(&mut self, make: impl FnOnce(&mut Present) -> Result<Edit>) -> Result<()> {
+        make(self.present).map(|edit| self.record(edit))
+    }
+
+    fn record(&mut self, edit: Edit) {
+        if !edit.is_empty() {
+            self.history.record(Change::Edit(edit), self.present.state(), self.outbox);
+        }
+    }
+
+    /// An edit that makes the whole world anew.
+    fn rebuild(&mut self, make: impl FnOnce(&mut Present) -> Result<World>) -> Result<()> {
+        let world = make(self.present)?;
+        let mut state = self.present.successor(world);
+        self.present.swap(&mut state, self.outbox);
+        self.history.record(Change::Replacement(Box::new(state)), self.present.state(), self.outbox);
+        Ok(())
+    }
+
+    fn copy(&mut self, area: Rect, progress: Progress) -> Result<()> {
+        let (text, population) = selection::copy(self.present, area, progress)?;
+        self.outbox.push(Event::Copied(text));
+        self.outbox.notify(Severity::Info, format_args!("copied {} cells", with_commas(population)));
+        Ok(())
+    }
+
+    fn erase(&mut self, area: Rect) -> Result<()> {
+        if selection::is_all_of_a_vast_world(self.present, area)? {
+            self.rebuild(|present| present.world().emptied())
+        } else {
+            self.edit(|present| selection::erase(present, area))
+        }
+    }
+
+    fn fill(&mut self, area: Rect, how: Option<(f64, Mirrors)>, progress: Progress) -> Result<()> {
+        region::check(self.present.world().surface(), area)?;
+        let (density, mirrors) = how.unwrap_or((self.tools.density, self.tools.mirrors));
+        let soup = Clip::Packed(fill::soup(area, density, mirrors, progress)?);
+        self.tools.density = density;
+        self.tools.mirrors = mirrors;
+        self.edit(|present| selection::paste(present, &soup, (area.x, area.y), Blend::Copy))
+    }
+}
