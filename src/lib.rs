@@ -47,10 +47,12 @@ pub use cells::grid::Grid;
 pub use cells::pattern::Pattern;
 #[doc(hidden)]
 pub use cli::main as run_command_line;
-pub use engine::{EngineKind, Verdict, Verification};
+pub use engine::EngineKind;
 pub use error::{Error, ErrorKind, Result};
 pub use rule::Rule;
-pub use run::{Census, CensusRow, Notice, Observer, Outcome, Run, SoupSearch, Sweep, SweepRow};
+pub use run::{
+    Census, CensusRow, Notice, Observer, Outcome, Run, SoupSearch, Sweep, SweepRow, Verdict, Verification,
+};
 pub use space::{Rect, Size, Symmetry, Topology};
 pub use world::rows::advance_rows;
 pub use world::{World, WorldBuilder};

@@ -3,11 +3,9 @@
 use super::output::{print_json, print_line, shell_word, warn};
 use super::progress::Progress;
 use super::world::{WorldArgs, engine_parser};
-use crate::analysis::verify::{Comparison, Event, Outcome, batch, suite};
-use crate::engine::gpu::TuningChoice;
+use crate::analysis::verify::{Case, Comparison, Culprit, Event, Terms, Trial, suite};
 use crate::engine::{EngineKind, EngineOptions};
-use crate::error::{Error, Result};
-use crate::space::Topology;
+use crate::error::Result;
 use crate::units::{parse_count, with_commas};
 use crate::world::WorldBuilder;
 use std::fmt::Write;
@@ -21,9 +19,6 @@ Examples:
   torus-life verify --engine cpu                Check every SIMD level of the CPU engine
   torus-life verify --size 16384 -g 1000 --against cpu
   torus-life verify --size 100 --inject-fault 10:3,-4    See the check fail";
-
-/// The reference does about a hundred million cells a second, so more would try one's patience.
-const DEFAULT_GENERATIONS: u64 = 100;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -63,12 +58,6 @@ pub(super) struct Verdict {
     pub explanation: Option<String>,
 }
 
-/// A comparison, and the arguments that name its world.
-pub(super) struct Case {
-    comparison: Comparison,
-    world: String,
-}
-
 /// Returns whether the engines agree.
 pub(super) fn run(args: Args) -> Result<bool> {
     let kind = args.world.engine.unwrap_or(EngineKind::Gpu);
@@ -76,16 +65,16 @@ pub(super) fn run(args: Args) -> Result<bool> {
         warn(format_args!("{kind} is being compared with itself: --against names another engine"));
     }
     let engine = EngineOptions { kind, small_cuts: args.small_tiles, ..args.world.options() };
-    let cases = if args.world.names_a_world() {
-        vec![given_case(&args, engine.clone())?]
+    let terms = Terms { against: args.against, generations: args.generations, fault: args.inject_fault };
+    let trial = if args.world.names_a_world() {
+        let tested = WorldBuilder { engine, ..args.world.builder(1)? };
+        tested.pattern.iter().flat_map(|pattern| &pattern.warnings).for_each(warn);
+        Trial::of_world(tested, terms)
     } else {
-        suite_cases(&engine, args.against, args.generations, args.inject_fault)?
+        Trial::of_suite(&engine, terms)?
     };
-    let progress = Progress::new(total_generations(&cases), "generations");
-    let mut verdict = compare(&cases, &|generations| progress.set(generations))?;
-    if !args.world.names_a_world() {
-        verdict = with_batches(verdict, &engine, args.against)?;
-    }
+    let progress = Progress::new(trial.generations(), "generations");
+    let verdict = judge(&trial, [kind, args.against], &args.world.replay(), &|done| progress.set(done))?;
     drop(progress);
 
     if args.json {
@@ -94,7 +83,7 @@ pub(super) fn run(args: Args) -> Result<bool> {
     } else if let Some(explanation) = &verdict.explanation {
         print_line(explanation)?;
     } else {
-        let generations = with_commas(total_generations(&cases));
+        let generations = with_commas(trial.generations());
         let cases = if verdict.cases == 1 { String::new() } else { format!(" in {} cases", verdict.cases) };
         let adapter = verdict.adapter.map(|name| format!(", on {name}")).unwrap_or_default();
         print_line(format_args!(
@@ -105,129 +94,57 @@ pub(super) fn run(args: Args) -> Result<bool> {
     Ok(verdict.ok)
 }
 
-/// Runs the cases until one of them fails. `progress` is told how many generations have been compared.
-pub(super) fn compare(cases: &[Case], progress: &dyn Fn(u64)) -> Result<Verdict> {
-    let mut verdict = Verdict { ok: true, ..Verdict::default() };
-    let mut done = 0;
-    for case in cases {
-        let outcome = case.comparison.run(&mut |generations| progress(done + generations))?;
-        done += case.comparison.generations;
-        verdict.cases += 1;
-        verdict.adapter = outcome.adapter.clone().or(verdict.adapter);
-        if let Some(Event { generation, x, y }) = outcome.mismatch {
-            let explanation = format!(
-                "MISMATCH: {} and {} first differ in generation {generation}, at cell ({x}, {y})\nTo replay it: {}",
-                case.comparison.tested.engine.kind,
-                case.comparison.against.kind,
-                replay(case, &outcome)
-            );
-            return Ok(Verdict {
-                ok: false,
-                mismatch: outcome.mismatch,
-                explanation: Some(explanation),
-                ..verdict
-            });
-        }
-    }
-    Ok(verdict)
-}
-
-/// Adds the cases of the batch engine to a suite that has passed.
-pub(super) fn with_batches(
-    mut verdict: Verdict,
-    engine: &EngineOptions,
-    against: EngineKind,
+/// `given` is the arguments that name a world which is not of the suite. `progress` is told how many generations
+/// have been compared.
+pub(super) fn judge(
+    trial: &Trial,
+    [tested, trusted]: [EngineKind; 2],
+    given: &str,
+    progress: &dyn Fn(u64),
 ) -> Result<Verdict> {
-    if !verdict.ok || against == EngineKind::HashLife {
-        return Ok(verdict);
-    }
-    let (cases, fault) = batch::check(engine, &trusted(against, engine))?;
-    verdict.cases += cases;
-    if let Some(batch::Fault { world, event }) = fault {
-        let Event { generation, x, y } = event;
-        verdict.ok = false;
-        verdict.mismatch = Some(event);
-        verdict.explanation = Some(format!(
-            "MISMATCH: the batch kernel of {} differs from {against} in generation {generation} of {world}, at cell ({x}, {y})",
-            engine.kind
-        ));
-    }
-    Ok(verdict)
+    let findings = trial.run(&mut |generations| {
+        progress(generations);
+        true
+    })?;
+    let explain = |(Event { generation, x, y }, culprit): &(Event, Culprit)| match culprit {
+        Culprit::Case(case, kernel) => format!(
+            "MISMATCH: {tested} and {trusted} first differ in generation {generation}, at cell ({x}, {y})\nTo replay it: {}",
+            replay(case, given, findings.adapter.as_deref(), kernel.as_deref())
+        ),
+        Culprit::Batch(world) => format!(
+            "MISMATCH: the batch kernel of {tested} differs from {trusted} in generation {generation} of {world}, at cell ({x}, {y})"
+        ),
+    };
+    Ok(Verdict {
+        ok: findings.failure.is_none(),
+        adapter: findings.adapter.clone(),
+        cases: findings.cases,
+        mismatch: findings.failure.as_ref().map(|&(event, _)| event),
+        explanation: findings.failure.as_ref().map(explain),
+    })
 }
 
-pub(super) fn total_generations(cases: &[Case]) -> u64 {
-    cases.iter().fold(0, |total, case| case.comparison.generations.saturating_add(total))
+/// The arguments that name the world of a case.
+fn world_of(case: &Case, given: &str) -> String {
+    let Some(suite::Case { size, topology, rule, density, seed, .. }) = &case.of_the_suite else {
+        return given.to_owned();
+    };
+    let has_marks = case.comparison.tested.chosen_rule().kind_of_states().are_marks();
+    let marks = if has_marks { " --all-states" } else { "" };
+    let rule = shell_word(rule);
+    format!("--size {size} --topology {topology} --rule {rule}{marks} --soup {density} --seed {seed}")
 }
 
-fn given_case(args: &Args, engine: EngineOptions) -> Result<Case> {
-    let against = trusted(args.against, &engine);
-    let tested = WorldBuilder { engine, ..args.world.builder(1)? };
-    tested.pattern.iter().flat_map(|pattern| &pattern.warnings).for_each(warn);
-    let start = tested.pattern.as_ref().map_or(0, |pattern| pattern.generation);
-    let to_fault = args.inject_fault.map_or(0, |fault| fault.generation.saturating_sub(start));
-    let generations = args.generations.unwrap_or(DEFAULT_GENERATIONS.max(to_fault));
-    let comparison = Comparison { tested, against, generations, fault: args.inject_fault };
-    Ok(Case { comparison, world: args.world.replay() })
-}
-
-/// A fault goes into every case that has its cell and its generation.
-pub(super) fn suite_cases(
-    engine: &EngineOptions,
-    against: EngineKind,
-    generations: Option<u64>,
-    fault: Option<Event>,
-) -> Result<Vec<Case>> {
-    let mut cases = Vec::new();
-    for case in suite::cases(engine) {
-        let suite::Case { size, topology, rule, density, seed, .. } = case;
-        if against == EngineKind::HashLife && topology != Topology::Unbounded {
-            continue;
-        }
-        let tested = case.builder()?;
-        let generations = generations.unwrap_or(case.generations);
-        let area = tested.surface()?.area;
-        let fault = fault.filter(|fault| fault.generation <= generations && area.contains(fault.x, fault.y));
-        let rule = shell_word(rule);
-        let marks = if tested.chosen_rule().kind_of_states().are_marks() { " --all-states" } else { "" };
-        let world = format!(
-            "--size {size} --topology {topology} --rule {rule}{marks} --soup {density} --seed {seed}"
-        );
-        let against = trusted(against, engine);
-        cases.push(Case { comparison: Comparison { tested, against, generations, fault }, world });
-    }
-    match fault {
-        Some(fault) if cases.iter().all(|case| case.comparison.fault.is_none()) => {
-            Err(Error::input(format_args!("no case in the suite reaches {fault}: give -g, or a world")))
-        }
-        _ => Ok(cases),
-    }
-}
-
-/// The trusted engine gets none of the settings that are under test.
-fn trusted(kind: EngineKind, tested: &EngineOptions) -> EngineOptions {
-    EngineOptions {
-        kind,
-        tuning: TuningChoice::Auto,
-        instructions: None,
-        small_cuts: false,
-        ..tested.clone()
-    }
-}
-
-fn replay(case: &Case, outcome: &Outcome) -> String {
+fn replay(case: &Case, given: &str, adapter: Option<&str>, kernel: Option<&str>) -> String {
     let Comparison { tested: WorldBuilder { engine, .. }, against, generations, fault } = &case.comparison;
-    let mut command = format!("torus-life verify {} -g {generations}", case.world);
+    let mut command = format!("torus-life verify {} -g {generations}", world_of(case, given));
     let mut flag = |name: &str, value: &dyn std::fmt::Display| {
         let _ = write!(command, " --{name} {}", shell_word(&value.to_string()));
     };
     flag("engine", &engine.kind);
     flag("against", &against.kind);
-    outcome.adapter.iter().for_each(|adapter| flag("adapter", adapter));
-    outcome
-        .kernel
-        .iter()
-        .filter(|_| engine.kind == EngineKind::Gpu)
-        .for_each(|kernel| flag("kernel", kernel));
+    adapter.iter().for_each(|adapter| flag("adapter", adapter));
+    kernel.iter().filter(|_| engine.kind == EngineKind::Gpu).for_each(|kernel| flag("kernel", kernel));
     engine.instructions.iter().for_each(|set| flag("simd", &set.name()));
     fault.iter().for_each(|fault| flag("inject-fault", fault));
     command + if engine.small_cuts { " --small-tiles" } else { "" }

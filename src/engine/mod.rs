@@ -22,7 +22,6 @@ mod switching;
 mod tests;
 mod transposed;
 mod unbounded;
-mod verification;
 
 use crate::cells::grid::Grid;
 use crate::cells::hash::Soup;
@@ -37,7 +36,6 @@ pub(crate) use dense::start as start_dense;
 pub(crate) use options::EngineOptions;
 pub(crate) use simd::InstructionSet;
 use std::fmt;
-pub use verification::{Verdict, Verification};
 
 /// An engine with no live cells.
 pub(crate) fn start(

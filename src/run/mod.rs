@@ -5,6 +5,7 @@
 //! `files` and `claims` keep a run from harming its own files or another run's.
 
 mod animation;
+mod boards;
 mod census;
 mod checkpoint;
 mod claims;
@@ -27,6 +28,7 @@ mod still;
 mod style;
 mod sweep;
 mod terms;
+mod verify;
 
 pub use census::{Census, CensusRow, SoupSearch};
 pub(crate) use checkpoint::Checkpoint;
@@ -45,3 +47,4 @@ pub use request::Run;
 pub(crate) use style::{MAX_FPS, Region, SCALES, Style, checked_size};
 pub use sweep::{Sweep, SweepRow};
 pub(crate) use terms::Terms;
+pub use verify::{Verdict, Verification};

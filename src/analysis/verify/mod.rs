@@ -1,8 +1,12 @@
 //! Steps one world on two engines, and finds the first cell on which they differ.
 
-pub(crate) mod batch;
+mod batch;
 pub(crate) mod suite;
+mod trial;
 
+pub(crate) use trial::{Case, Culprit, Terms, Trial};
+
+use super::snapshots::advance_to;
 use crate::cells::{first_difference, first_difference_in};
 use crate::engine::{EngineOptions, Watch};
 use crate::error::{Error, Result};
@@ -57,7 +61,7 @@ pub(crate) struct Comparison {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Outcome {
+struct Outcome {
     /// What either engine ran on, if that was an adapter.
     pub adapter: Option<String>,
     /// The settings of the tested engine's kernel.
@@ -66,23 +70,19 @@ pub(crate) struct Outcome {
 }
 
 impl Comparison {
-    /// `progress` is told how many generations have been compared.
-    pub fn run(&self, progress: &mut dyn FnMut(u64)) -> Result<Outcome> {
+    /// `watch` is told how many generations have been compared.
+    fn run(&self, watch: Watch) -> Result<Outcome> {
         let mut tested = self.tested.clone().build()?;
         let start = tested.generation();
         let end = tested.generation_after(self.generations)?;
         self.check_fault(&tested, end)?;
         let mut trusted = WorldBuilder { engine: self.against.clone(), ..self.tested.clone() }.build()?;
-        let watch: Watch = &mut |generation| {
-            progress(generation - start);
-            true
-        };
 
         let mut mismatch = None;
         let mut last_match = None;
         for stop in self.stops(start, end) {
             tested.advance(stop - tested.generation())?;
-            trusted.advance_while(stop - trusted.generation(), &mut *watch)?;
+            advance_to(&mut trusted, stop, &mut |generation| watch(generation - start))?;
             if let Some(Event { x, y, .. }) = self.fault.filter(|fault| fault.generation == stop) {
                 let alive = tested.read(Rect::new(x, y, 1, 1))?.get(x, y);
                 tested.set(x, y, !alive)?;

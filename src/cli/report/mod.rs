@@ -8,7 +8,7 @@ use super::progress::Progress;
 use super::verify::{self, Verdict};
 use super::world::MachineArgs;
 use crate::analysis::bench::{Measurement, measure};
-use crate::analysis::verify::Event;
+use crate::analysis::verify::{Event, Terms, Trial};
 use crate::engine::gpu::TuningChoice;
 use crate::engine::{self, EngineKind, EngineOptions};
 use crate::error::{ErrorKind, Result};
@@ -153,24 +153,23 @@ fn on_adapter(adapter: wgpu::Adapter, options: &EngineOptions) -> Result<EngineO
 /// Runs the suite on all the adapters at once, since most of its time goes on compiling kernels on one core.
 /// An adapter's own failure is in its entry.
 fn verify_all(opened: &[Result<EngineOptions>], fault: Option<Event>) -> Result<Vec<Result<Verdict>>> {
+    let terms = Terms { against: EngineKind::Reference, generations: None, fault };
     let mut suites = Vec::new();
     for options in opened {
         suites.push(match options {
-            Ok(options) => Ok((options, verify::suite_cases(options, EngineKind::Reference, None, fault)?)),
+            Ok(options) => Ok(Trial::of_suite(options, terms)?),
             Err(error) => Err(error.clone()),
         });
     }
-    let total = suites.iter().flatten().map(|(_, cases)| verify::total_generations(cases)).sum();
+    let total = suites.iter().flatten().map(Trial::generations).sum();
     let progress = Progress::new(total, "generations");
     let done = AtomicU64::new(0);
-    let run = |suite: Result<(&EngineOptions, Vec<verify::Case>)>| {
-        let (options, cases) = suite?;
+    let run = |suite: Result<Trial>| {
         let own = Cell::new(0);
-        let verdict = verify::compare(&cases, &|generations| {
+        verify::judge(&suite?, [EngineKind::Gpu, terms.against], "", &|generations| {
             let more = generations - own.replace(generations);
             progress.set(done.fetch_add(more, Relaxed) + more);
-        })?;
-        verify::with_batches(verdict, options, EngineKind::Reference)
+        })
     };
     Ok(suites.into_par_iter().map(run).collect())
 }

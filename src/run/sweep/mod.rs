@@ -1,8 +1,6 @@
 //! Many soups, run side by side and reported in order.
 
-mod boards;
 mod row;
-mod verify;
 
 use super::observer::Observer;
 use super::plan::expected_generations;

@@ -1,5 +1,7 @@
 //! Boards that the caller keeps as bytes, advanced side by side.
 
+use super::observer::{Observer, watching};
+use super::queue::Queue;
 use crate::analysis::advance_to;
 use crate::cells::grid::Grid;
 use crate::engine::batch::Batch;
@@ -7,8 +9,6 @@ use crate::engine::{Watch, cores};
 use crate::error::{Error, Result};
 use crate::memory::{self, MemoryLimit};
 use crate::rule::Rule;
-use crate::run::observer::{Observer, watching};
-use crate::run::queue::Queue;
 use crate::space::{Beyond, Rect, Surface};
 use crate::world::WorldBuilder;
 

@@ -1,0 +1,83 @@
+//! A request to compare one engine with another, and what came of it.
+
+use super::observer::{Observer, watching};
+use crate::analysis::verify::{Culprit, Event, Terms, Trial, suite};
+use crate::engine::EngineKind;
+use crate::error::{Error, Result};
+use crate::space::Surface;
+use crate::world::WorldBuilder;
+
+/// Steps the same cells on two engines and compares every one, as `torus-life verify` does.
+///
+/// ```
+/// use torus_life::{EngineKind, Size, Verification, World};
+///
+/// let soup = World::builder().size(Size::new(64, 64)?).soup(0.5, 1).engine(EngineKind::Cpu);
+/// let verdict = Verification::against(EngineKind::Reference).execute(soup, &mut ())?;
+/// assert_eq!(verdict.mismatch, None);
+/// # Ok::<(), torus_life::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Verification(Terms);
+
+impl Verification {
+    /// A comparison with an engine that is trusted.
+    pub fn against(trusted: EngineKind) -> Self {
+        Self(Terms { against: trusted, generations: None, fault: None })
+    }
+
+    /// The generations to compare, which are otherwise 100 for a world, and each case's own in the suite.
+    pub fn generations(self, generations: u64) -> Self {
+        Self(Terms { generations: Some(generations), ..self.0 })
+    }
+
+    /// Flips one cell in the engine under test, to see the check fail.
+    pub fn inject_fault(self, generation: u64, x: i64, y: i64) -> Self {
+        Self(Terms { fault: Some(Event { generation, x, y }), ..self.0 })
+    }
+
+    /// Tests the engine that `world` names. If that has a pattern or a soup, it is the one case. Otherwise a
+    /// suite runs awkward sizes, seams, rules and step counts on every kernel that the engine can pick.
+    pub fn execute(self, world: WorldBuilder, observer: &mut dyn Observer) -> Result<Verdict> {
+        let trial = if world.pattern.is_some() || world.soup.is_some() {
+            Trial::of_world(world, self.0)
+        } else if world.rule.is_none() && world.surface()? == Surface::UNBOUNDED {
+            Trial::of_suite(&world.engine, self.0)?
+        } else {
+            return Err(Error::input("the suite has its own rules and grids: give a pattern or a soup too"));
+        };
+        let findings = trial.run(&mut watching(observer, 0, trial.generations()))?;
+        let (event, culprit) = findings.failure.unzip();
+        Ok(Verdict {
+            mismatch: event.map(|Event { generation, x, y }| (generation, x, y)),
+            failed_case: culprit.and_then(name_of),
+            cases: findings.cases,
+            adapter: findings.adapter,
+        })
+    }
+}
+
+fn name_of(culprit: Culprit) -> Option<String> {
+    match culprit {
+        Culprit::Case(case, _) => case.of_the_suite.as_ref().map(|case| {
+            let suite::Case { size, topology, rule, density, seed, .. } = case;
+            format!("a {size} {topology} under {rule}, soup {density}, seed {seed}")
+        }),
+        Culprit::Batch(world) => Some(format!("a batch of {world}")),
+    }
+}
+
+/// What a [`Verification`] found.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// The generation, `x` and `y` of the first cell on which the engines differ.
+    pub mismatch: Option<(u64, i64, i64)>,
+    /// The case of the suite that has that cell, in words that may change between releases.
+    pub failed_case: Option<String>,
+    /// How many cases were run.
+    pub cases: usize,
+    /// What either engine ran on, if that was an adapter.
+    pub adapter: Option<String>,
+}
