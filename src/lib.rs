@@ -51,7 +51,8 @@ pub use engine::EngineKind;
 pub use error::{Error, ErrorKind, Result};
 pub use rule::Rule;
 pub use run::{
-    Census, CensusRow, Notice, Observer, Outcome, Run, SoupSearch, Sweep, SweepRow, Verdict, Verification,
+    Census, CensusRow, Mismatch, Notice, Observer, Outcome, Run, SoupSearch, Sweep, SweepRow, Verdict,
+    Verification,
 };
 pub use space::{Rect, Size, Symmetry, Topology};
 pub use world::rows::advance_rows;

@@ -479,5 +479,6 @@ fn a_verification_finds_the_cell_that_was_flipped() {
     let soup = World::builder().size(Size::new(40, 30).unwrap()).soup(0.5, 1).engine(EngineKind::Cpu);
     assert_eq!(check.execute(soup.clone(), &mut ()).unwrap().mismatch, None);
     let verdict = check.inject_fault(10, 3, -4).execute(soup, &mut ()).unwrap();
-    assert_eq!((verdict.mismatch, verdict.cases), (Some((10, 3, -4)), 1));
+    let mismatch = verdict.mismatch.unwrap();
+    assert_eq!((mismatch.generation, mismatch.x, mismatch.y, verdict.cases), (10, 3, -4, 1));
 }

@@ -18,6 +18,8 @@ mod whereabouts;
 pub(crate) use cycle::{Cycle, Probe, Search};
 pub(crate) use objects::common_name;
 #[cfg(feature = "viewer")]
+pub(crate) use sameness::same_state;
+#[cfg(feature = "viewer")]
 pub(crate) use ship::Ship;
 pub(crate) use snapshots::advance_to;
 pub(crate) use whereabouts::live_box_near;

@@ -31,7 +31,7 @@ pub(super) fn in_phase(world: &World, earlier: u64) -> bool {
 }
 
 /// Compares every cell, unless something cheaper already tells the two apart.
-pub(super) fn same_state(a: &World, b: &World) -> Result<bool> {
+pub(crate) fn same_state(a: &World, b: &World) -> Result<bool> {
     if !in_phase(a, b.generation()) || a.population()? != b.population()? {
         return Ok(false);
     }

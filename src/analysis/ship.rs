@@ -6,6 +6,7 @@ use crate::cells::orient::read_across;
 use crate::error::{Error, Result};
 use crate::space::Rect;
 use crate::world::World;
+use std::collections::HashSet;
 
 const LONGEST_PERIOD: u64 = 256;
 const LARGEST_SEARCH: u128 = 1 << 24;
@@ -33,6 +34,11 @@ impl Ship {
         let stepper = Stepper::new(world.rule());
         let mut candidates = Shape::of(&nearby)?.groups(stepper.reach());
         candidates.retain(|group| group.cells().iter().any(|cell| area.contains(cell.x, cell.y)));
+        // A ship that lies across a join is seen on both sides of an area that goes all the way round.
+        let mut seen = HashSet::new();
+        candidates.retain(|group| {
+            seen.insert(group.cells().iter().map(|cell| world.surface().fold(cell.x, cell.y)).min())
+        });
         if candidates.len() > 1 {
             candidates.push(candidates.iter().flat_map(Shape::cells).copied().collect());
             candidates.rotate_right(1);

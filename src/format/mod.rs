@@ -36,6 +36,8 @@ pub(crate) use digits::{read_digits, write_digits};
 use input::{Input, trimmed};
 use metadata::Metadata;
 use plaintext::Hash;
+#[cfg(feature = "viewer")]
+pub(crate) use save::write_clipping;
 pub(crate) use save::{check_states, check_target, save, save_part, write, write_part};
 use std::fmt;
 use std::fs::File;
@@ -164,6 +166,11 @@ impl Pattern {
     /// ```
     pub fn from_reader(source: impl Read, name: &str) -> Result<Self> {
         read(source, name)
+    }
+
+    /// As [`from_reader`](Self::from_reader), with a rule as for [`open_with_rule`](Self::open_with_rule).
+    pub fn from_reader_with_rule(source: impl Read, name: &str, rule: Rule) -> Result<Self> {
+        Ok(read_as(source, name, Some(RuleSpec { rule, surface: None }))?.under(rule))
     }
 }
 

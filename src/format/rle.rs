@@ -370,10 +370,22 @@ fn follow_script(input: &mut Input, metadata: &mut Metadata) -> Result<()> {
 }
 
 pub(super) fn write(document: Document, live: Option<Rect>, output: &mut Output) -> Result<()> {
-    let Rect { x, y, width, height } = live.unwrap_or(Rect::new(0, 0, 0, 0));
-    let Document { rule, generation, .. } = document;
+    let frame @ Rect { x, y, .. } = live.unwrap_or(Rect::new(0, 0, 0, 0));
+    writeln!(output, "#CXRLE Pos={x},{y} Gen={}", document.generation)?;
+    write_in(frame, document, live, output)
+}
+
+/// With no position, and with the header of a `frame` that holds the live cells.
+pub(super) fn write_in(
+    frame: Rect,
+    document: Document,
+    live: Option<Rect>,
+    output: &mut Output,
+) -> Result<()> {
+    let Rect { x, y, width, height } = frame;
+    let rule = document.rule;
     let notes = tagged_notes(document.notes);
-    write!(output, "#CXRLE Pos={x},{y} Gen={generation}\n{notes}x = {width}, y = {height}, rule = {rule}\n")?;
+    writeln!(output, "{notes}x = {width}, y = {height}, rule = {rule}")?;
 
     let held = Run { x, y, length: 0 };
     let mut encoder = Encoder { output, column: 0, left: x, dead: b"b", held, held_letters: b"o" };

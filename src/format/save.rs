@@ -121,6 +121,14 @@ pub(crate) fn write_part(
     Ok(warnings.into_iter().flatten().collect())
 }
 
+/// Writes RLE for the clipboard. As in Golly, it keeps the blank margins of `frame`, and has no position.
+#[cfg(feature = "viewer")]
+pub(crate) fn write_clipping(document: Document, frame: Rect, target: &mut dyn Write) -> Result<()> {
+    let mut output = Output::new(target);
+    rle::write_in(frame, document, document.cells.census()?.bounding_box, &mut output)?;
+    output.finish()
+}
+
 fn write_gzipped(
     document: Document,
     region: Option<Rect>,

@@ -42,6 +42,10 @@ impl WorldBuilder {
         if (boards.len() as f64 * generations as f64 * rule.effort()) < WORTH_THREADS && count == 1 {
             self.engine.threads = Some(1);
         }
+        let bits = boards.len() as u128 * rule.kind_of_states().digits() as u128;
+        if count > 1 {
+            self.engine.memory.admit(format_args!("a stack of {count} boards"), bits / 8)?;
+        }
         let threads = self.engine.threads.unwrap_or_else(cores).min(4 * cores());
         let workers = threads.min(count);
         self.engine.expected_generations = Some(generations);

@@ -47,4 +47,4 @@ pub use request::Run;
 pub(crate) use style::{MAX_FPS, Region, SCALES, Style, checked_size};
 pub use sweep::{Sweep, SweepRow};
 pub(crate) use terms::Terms;
-pub use verify::{Verdict, Verification};
+pub use verify::{Mismatch, Verdict, Verification};

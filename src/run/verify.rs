@@ -50,7 +50,7 @@ impl Verification {
         let findings = trial.run(&mut watching(observer, 0, trial.generations()))?;
         let (event, culprit) = findings.failure.unzip();
         Ok(Verdict {
-            mismatch: event.map(|Event { generation, x, y }| (generation, x, y)),
+            mismatch: event.map(|Event { generation, x, y }| Mismatch { generation, x, y }),
             failed_case: culprit.and_then(name_of),
             cases: findings.cases,
             adapter: findings.adapter,
@@ -72,12 +72,24 @@ fn name_of(culprit: Culprit) -> Option<String> {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Verdict {
-    /// The generation, `x` and `y` of the first cell on which the engines differ.
-    pub mismatch: Option<(u64, i64, i64)>,
+    /// The first cell on which the engines differ.
+    pub mismatch: Option<Mismatch>,
     /// The case of the suite that has that cell, in words that may change between releases.
     pub failed_case: Option<String>,
     /// How many cases were run.
     pub cases: usize,
     /// What either engine ran on, if that was an adapter.
     pub adapter: Option<String>,
+}
+
+/// A cell on which two engines differ.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Mismatch {
+    /// The first generation in which it does.
+    pub generation: u64,
+    /// Its column.
+    pub x: i64,
+    /// Its row.
+    pub y: i64,
 }

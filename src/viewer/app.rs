@@ -204,7 +204,8 @@ impl App {
 
     fn read_news(&mut self) -> Result<()> {
         let news = self.worker.news()?;
-        self.awaits_answer &= !self.worker.is_caught_up();
+        self.controller.is_busy = !self.worker.is_caught_up();
+        self.awaits_answer &= self.controller.is_busy;
         self.needs_drawing |= news.field.is_some() || news.overview.is_some();
         self.field = news.field.or(self.field.take());
         self.overview = news.overview.or(self.overview.take());
@@ -364,7 +365,8 @@ impl App {
         while !self.controller.requests.is_empty() {
             match self.controller.requests.remove(0) {
                 Request::Worker(order) => {
-                    self.awaits_answer |= order.holds_input();
+                    self.awaits_answer |= self.controller.must_wait_for(&order);
+                    self.controller.is_busy = true;
                     self.worker.send(order);
                 }
                 Request::Notice(severity, text) => self.interface.notify(severity, &text),

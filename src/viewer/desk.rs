@@ -52,6 +52,8 @@ pub(super) struct Desk {
     /// The place of the one on show.
     shown: usize,
     last_id: TabId,
+    /// The tabs that the user has saved or given up, in the present attempt to quit.
+    answered_for: Vec<TabId>,
     /// Held, so that no other window offers them too.
     left_behind: Vec<(Backup, Leftover)>,
     events: Vec<DeskEvent>,
@@ -64,7 +66,14 @@ impl Desk {
         let left_behind = backups.as_deref().map(Backup::left_in).unwrap_or_default();
         let leftovers: Vec<_> = left_behind.iter().map(|(_, leftover)| leftover.clone()).collect();
         let events = Vec::from_iter((!leftovers.is_empty()).then_some(DeskEvent::LeftBehind(leftovers)));
-        Ok(Self { sessions: vec![(0, session)], shown: 0, last_id: 0, left_behind, events })
+        Ok(Self {
+            sessions: vec![(0, session)],
+            shown: 0,
+            last_id: 0,
+            answered_for: Vec::new(),
+            left_behind,
+            events,
+        })
     }
 
     pub fn shown_id(&self) -> TabId {
@@ -126,6 +135,9 @@ impl Desk {
 
     /// Gives a command to the session on show.
     pub fn command(&mut self, command: Command, progress: Progress) -> Result<()> {
+        if matches!(command, Command::Leave(Departure::Quit)) {
+            self.answered_for.clear();
+        }
         let outcome = self.session_mut().apply(command, progress);
         self.collect_events();
         outcome
@@ -145,7 +157,7 @@ impl Desk {
             DeskCommand::Recover(recovery) => {
                 for (backup, leftover) in std::mem::take(&mut self.left_behind).into_iter().rev() {
                     match recovery {
-                        Recovery::Open => self.recover(backup, &leftover.name, progress),
+                        Recovery::Open => self.recover(backup, leftover, progress),
                         Recovery::Discard => backup.remove(),
                         Recovery::Later => {}
                     }
@@ -156,8 +168,9 @@ impl Desk {
     }
 
     /// One that cannot be opened stays where it is.
-    fn recover(&mut self, backup: Backup, name: &str, progress: Progress) {
-        match self.check_room().and_then(|()| self.session().recovered(backup, name, progress)) {
+    fn recover(&mut self, backup: Backup, leftover: Leftover, progress: Progress) {
+        let name = leftover.name.clone();
+        match self.check_room().and_then(|()| self.session().recovered(backup, leftover, progress)) {
             Ok(session) => self.add(session),
             Err(error) => self.notify(Severity::Error, format!("cannot recover {name}: {error}")),
         }
@@ -195,27 +208,34 @@ impl Desk {
                 others.for_each(|(_, session)| session.note_overwritten(path));
             }
             match event {
-                Event::Closed { quits } => self.close_shown(quits),
+                Event::Closed { quits: true } => self.go_on_quitting(),
+                Event::Closed { quits: false } => self.close_shown(),
                 other => self.events.push(DeskEvent::Session(other)),
             }
         }
     }
 
-    /// Quitting goes on to ask about each other tab that is unsaved.
-    fn close_shown(&mut self, quits: bool) {
+    /// The last tab is never closed.
+    fn close_shown(&mut self) {
         let closed = self.shown;
-        let mut others = (0..self.sessions.len()).filter(|&place| place != closed);
-        let next = if quits {
-            others.find(|&place| self.sessions[place].1.is_unsaved())
-        } else {
-            others.find(|&place| place > closed).or(closed.checked_sub(1))
-        };
-        let Some(next) = next else { return self.events.push(DeskEvent::Quit) };
+        let next = (closed + 1..self.sessions.len()).next().or(closed.checked_sub(1));
+        let Some(next) = next else { return };
         self.turn_to(next);
-        self.sessions.remove(closed);
+        self.sessions.remove(closed).1.give_up_backup();
         self.shown -= usize::from(next > closed);
-        if quits {
+    }
+
+    /// Asks about the next tab that is unsaved. Nothing is given up until each has been answered for.
+    fn go_on_quitting(&mut self) {
+        self.answered_for.push(self.shown_id());
+        let is_in_question =
+            |(id, session): &(TabId, Session)| session.is_unsaved() && !self.answered_for.contains(id);
+        if let Some(next) = self.sessions.iter().position(is_in_question) {
+            self.turn_to(next);
             self.events.push(DeskEvent::Session(Event::Unsaved(Departure::Quit)));
+        } else {
+            self.sessions.iter_mut().for_each(|(_, session)| session.give_up_backup());
+            self.events.push(DeskEvent::Quit);
         }
     }
 }

@@ -88,7 +88,10 @@ impl Blueprint {
     }
 
     fn with_content(&self, py: Python, content: &[u8], name: &str) -> PyResult<Self> {
-        self.with_pattern(py, || Pattern::from_reader(content, name))
+        self.with_pattern(py, || match self.rule {
+            Some(rule) => Pattern::from_reader_with_rule(content, name, rule),
+            None => Pattern::from_reader(content, name),
+        })
     }
 
     fn with_soup(&self, density: f64, seed: u64) -> Self {

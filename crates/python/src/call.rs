@@ -50,6 +50,11 @@ impl Follower {
         !self.is_cancelled()
     }
 
+    /// For work that had a limit, and needed only so much of it.
+    pub fn finish_at(&mut self, done: u64) {
+        self.progress(done, done);
+    }
+
     fn report(&self, py: Python) -> PyResult<()> {
         match self.progress.as_ref().zip(self.position) {
             Some((progress, position)) => progress.call1(py, position).map(drop),

@@ -138,6 +138,7 @@ pub fn verify(
     }
     let torus_life::Verdict { adapter, cases, mismatch, failed_case, .. } =
         call(py, progress, |follower| verification.execute(blueprint.builder.clone(), follower))?;
+    let mismatch = mismatch.map(|cell| (cell.generation, cell.x, cell.y));
     Ok(Verdict { adapter, cases, mismatch, failed_case })
 }
 

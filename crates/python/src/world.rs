@@ -151,11 +151,19 @@ impl World {
     }
 
     fn identify(&self, py: Python, limit: Option<u64>, progress: Progress) -> PyResult<IdentityFields> {
-        self.with(py, progress, |world, follower| world.identify(limit, follower).map(IdentityFields::of))
+        self.with(py, progress, |world, follower| {
+            let identity = world.identify(limit, follower)?;
+            follower.finish_at(identity.generations);
+            Ok(IdentityFields::of(identity))
+        })
     }
 
     fn census(&self, py: Python, limit: Option<u64>, progress: Progress) -> PyResult<Census> {
-        self.with(py, progress, |world, follower| world.census(limit, follower, |_, _, _| Ok(())).map(Census))
+        self.with(py, progress, |world, follower| {
+            let census = world.census(limit, follower, |_, _, _| Ok(()))?;
+            follower.finish_at(census.generation().map_or(0, |end| end - world.generation()));
+            Ok(Census(census))
+        })
     }
 }
 

@@ -80,7 +80,7 @@ def test_ctrl_c_frees_the_workers(client):
             size=200,
             rule="B2/S",
             soups=[0, 0.5],
-            seeds=1,
+            seeds=[1],
             generations=10**15,
             client=client,
             progress=interrupt,

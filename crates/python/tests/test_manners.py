@@ -94,6 +94,28 @@ def test_threads_take_turns_with_a_world():
     assert_array_equal(world.to_numpy(), plain.step(board, 120))
 
 
+def test_a_slice_is_one_turn():
+    def fill_rows(world, first):
+        world[first::2, :] = 1
+
+    with ThreadPoolExecutor(2) as pool:
+        for _ in range(50):
+            world = tl.World(size=256)
+            list(pool.map(fill_rows, [world] * 2, [0, 1]))
+            assert world.population == 256 * 256
+
+        glider = tl.World("glider")
+        flying = pool.submit(lambda: [glider.advance(40) for _ in range(300)])
+        assert {int(glider.to_numpy().sum()) for _ in range(300)} == {5}
+        flying.result()
+
+
+def test_progress_ends_full_when_the_answer_comes_early():
+    seen = []
+    tl.World("r-pentomino").identify(progress=lambda *position: seen.append(position))
+    assert seen[-1][0] == seen[-1][1] > 1103
+
+
 INHERITED = []
 
 

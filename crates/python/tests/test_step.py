@@ -159,8 +159,20 @@ def test_a_value_that_is_no_state_is_placed_and_nothing_is_changed(dtype, value)
         ([[1]], {"engine": "hashlife"}, "only on the unbounded plane"),
         ([[1]], {"out": np.zeros((2, 2))}, "out has shape"),
         ([[1], [1]], {"out": [[0]] * 2}, "very same list"),
+        ([np.ma.masked_equal([0, 1], 1)] * 2, {}, r"at \[0, 1\] is masked"),
+        ([[1]], {"out": np.ma.masked_all((1, 1))}, "out has masked values"),
+        ([[1, 1]], {"out": np.lib.stride_tricks.as_strided(np.zeros(1), (1, 2), (0, 0))}, "broadcast"),
+        ([[2]], {"rule": "345/2/4", "out": [np.zeros(1, bool)]}, "bool cannot hold"),
     ],
 )
 def test_bad_arguments_are_named(array, arguments, message):
     with pytest.raises(ValueError, match=message):
         tl.step(array, **arguments)
+
+
+def test_no_row_is_written_unless_all_can_be():
+    rows = [np.ones(4, int) for _ in range(4)]
+    rows[3].flags.writeable = False
+    with pytest.raises(ValueError, match="read-only"):
+        tl.step(rows, out=rows)
+    assert np.all(rows)

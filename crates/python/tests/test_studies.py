@@ -75,7 +75,7 @@ def test_a_sweep_finds_the_cycles_that_numpy_does():
 
 def test_a_sweep_goes_by_size_and_then_by_rule():
     rules = ["Life", "HighLife", "B3/S23:P1,1"]
-    rows = tl.sweep(size=[8, (70, 6)], rule=rules, seeds=1, generations=9, lifespan=True)
+    rows = tl.sweep(size=[8, (70, 6)], rule=rules, seeds=[1], generations=9, lifespan=True)
     assert [(row["width"], row["rule"]) for row in rows] == [
         *((8, rule) for rule in ["B3/S23", "B36/S23", "B3/S23:P8,8"]),
         *((70, rule) for rule in ["B3/S23", "B36/S23", "B3/S23:P70,6"]),
@@ -92,7 +92,7 @@ def test_a_sweep_refuses_a_bad_rule_before_it_starts():
         tl.sweep(
             size=[64, 4],
             rule="R5,C0,S33-57,B34-45",
-            seeds=1,
+            seeds=[1],
             generations=1,
             progress=lambda *_: told.append(_),
         )

@@ -164,6 +164,15 @@ def test_what_a_format_loses_is_a_warning(tmp_path):
         (lambda: tl.World("glider").save("glider.doc"), ValueError, "no pattern format"),
         (lambda: tl.World("glider").statistics(2**62), MemoryError, "rows of statistics"),
         (lambda: tl.World("glider").picture(theme="beige"), ValueError, "beige"),
+        (lambda: tl.step(tl.World("glider")), TypeError, "use advance"),
+        (lambda: tl.step(np.zeros((99, 64, 64)), max_memory=1), MemoryError, "99 boards"),
+        (lambda: tl.World(size=9)[-2:2, 0], IndexError, "y = -2:2 picks nothing"),
+        (lambda: tl.World()[-(2**62) : 2**62, 0], IndexError, "the limit of 2"),
+        (lambda: tl.World("glider").picture(region=(0, 0, 3, 3)), ValueError, "two slices"),
+        (lambda: tl.World(topology=3), TypeError, "topology is text"),
+        (lambda: tl.census(3, 3), TypeError, "root is text"),
+        (lambda: tl.census("a", 3, client="here"), TypeError, "client is a Dask client"),
+        (lambda: tl.sweep(size=8, seeds=100, generations=1), TypeError, "a list or a range"),
     ],
 )
 def test_errors_have_the_usual_types(attempt, error, message):
@@ -226,3 +235,7 @@ def test_an_animation_has_a_frame_for_each_generation(tmp_path):
             assert_array_equal(np.asarray(film.convert("L")) > 100, plain.step(board, generation)[2:9, 5:])
     assert "data:image/gif;base64,R0lGOD" in animation._repr_html_()
     assert world.generation == 0
+
+
+def test_a_rule_that_is_given_replaces_one_in_the_text_that_is_not_known():
+    assert tl.World.parse("x = 3, y = 1, rule = Unheard\n3o!", rule="HighLife").rule == "B36/S23"

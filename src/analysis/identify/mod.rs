@@ -17,7 +17,7 @@ use super::objects::{Flight, Orbit, Shape, Stepper, apgcode, common_name, lcm};
 use super::snapshots::advance_to;
 use crate::catalog::{ENTRIES, Entry};
 use crate::engine::Watch;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::space::{Axis, Rect, Surface};
 use crate::world::World;
 use measures::Measures;
@@ -31,6 +31,13 @@ const SMALL: u128 = 1 << 16;
 
 /// With no limit, one that has grown far beyond its start is not followed to the default.
 pub(crate) fn limits(world: &World, generations: Option<u64>) -> Result<Limits> {
+    // Proofs look ahead, and must have generations to look at.
+    if world.generation_after(2 * DEFAULT_GENERATIONS).is_err() {
+        let generation = world.generation();
+        return Err(Error::input(format_args!(
+            "generation {generation} is too near the limit of 2^64 - 1 for the pattern to be followed"
+        )));
+    }
     let grown = world.population()?.saturating_mul(16);
     let (late, late_population) = Limits::OF_A_SOUP.late_population;
     let unless_told = Limits {

@@ -3,11 +3,12 @@
 use super::tour::Stop;
 use super::{Controller, Followed, Request};
 use crate::render::Theme;
+use crate::rule::RuleSpec;
 use crate::space::{Rect, Surface};
 use crate::viewer::actions::{Action, Page, Submenu};
 use crate::viewer::desk::DeskCommand;
 use crate::viewer::folder::{Direction, Filter};
-use crate::viewer::session::{Answer, Blend, Command, Departure, Editing, Handling, Severity};
+use crate::viewer::session::{Blend, Command, Departure, Editing, Handling, Report, Severity};
 use crate::viewer::worker::Order;
 
 /// The share of the view that an arrow key moves.
@@ -80,7 +81,9 @@ impl Controller {
                 self.send(Editing::Handle(held, Handling::NextPhase))
             }
             Action::StepBack => self.send(Editing::Handle(held, Handling::PreviousPhase)),
-            Action::Rule if held.foreign_rule().is_some() => self.send(Command::AdoptRule(held)),
+            Action::Rule if let Some(rule) = held.foreign_rule => {
+                self.send(Command::SetRule(RuleSpec { rule, surface: None }));
+            }
             Action::RunOrStop => self.put_down(false),
             Action::Cancel => self.in_hand = None,
             _ => return false,
@@ -127,6 +130,9 @@ impl Controller {
             Action::TurnTab(direction) => {
                 let shown = self.tabs().iter().position(|tab| tab.is_shown).unwrap_or(0);
                 self.send(DeskCommand::Show(self.tabs()[direction.around(shown, self.tabs().len())].id));
+            }
+            Action::CloseTab if self.tabs().len() == 1 => {
+                self.notify(Severity::Info, format!("this is the only tab: {}", Action::Quit.hint()));
             }
             Action::CloseTab => self.send(Command::Leave(Departure::CloseTab)),
 
@@ -176,11 +182,13 @@ impl Controller {
         if self.abandon_drag() {
             return;
         }
-        self.send(Command::Stop);
-        let is_studying =
-            matches!(self.status().identity.as_ref().map(|it| &it.answer), Some(Answer::Awaited(_)))
-                || matches!(self.status().ash.as_ref().map(|it| &it.answer), Some(Answer::Awaited(_)));
-        if is_studying || !self.status().running && self.selection.take().is_none() {
+        let status = self.status();
+        let is_studying = status.identity.as_ref().is_some_and(Report::is_awaited)
+            || status.ash.as_ref().is_some_and(Report::is_awaited);
+        if self.is_busy || status.running && !is_studying {
+            return self.send(Command::Stop);
+        }
+        if is_studying || self.selection.take().is_none() {
             self.close_panel();
         }
     }

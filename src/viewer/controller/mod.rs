@@ -15,7 +15,7 @@ use super::actions::{Action, Page, Tool};
 use super::desk::{Tab, TabId};
 use super::folder::Filter;
 use super::navigator::Navigator;
-use super::session::{Blend, Cell, Command, Editing, Event, Severity, Speed, Status, region};
+use super::session::{Blend, Cell, Command, Editing, Event, Handling, Severity, Speed, Status, region};
 use super::settings::Settings;
 use super::worker::{Order, Situation};
 use crate::error::Result;
@@ -46,6 +46,8 @@ pub(super) struct Controller {
     situation: Situation,
     /// A speed that has been asked for since then.
     asked_speed: Option<Speed>,
+    /// The worker has orders that it has not yet answered.
+    pub is_busy: bool,
     pub settings: Settings,
     pub navigator: Navigator,
     pub tool: Tool,
@@ -78,6 +80,7 @@ impl Controller {
             navigator: Navigator::new(situation.status.surface, size),
             situation,
             asked_speed: None,
+            is_busy: false,
             settings,
             tool: Tool::Draw,
             picked_state: 1,
@@ -112,6 +115,9 @@ impl Controller {
     pub fn receive(&mut self, situation: Situation) {
         if situation.status.speed != self.status().speed {
             self.settings.speed = situation.status.speed;
+        }
+        if let Some(hand) = self.in_hand.as_ref().filter(|_| situation.status.rule != self.status().rule) {
+            self.send(Editing::Handle(hand.held.clone(), Handling::Recast));
         }
         self.situation = situation;
         self.asked_speed = None;
@@ -165,6 +171,13 @@ impl Controller {
 
     pub fn send(&mut self, order: impl Into<Order>) {
         self.requests.push(Request::Worker(order.into()));
+    }
+
+    /// Whether what the next key or click means depends on the answer to this order.
+    pub fn must_wait_for(&self, order: &Order) -> bool {
+        // These can move the selection, or change the rule under a paste.
+        let may_upset = matches!(order, Order::Session(Command::Undo | Command::Redo | Command::SetRule(_)));
+        order.holds_input() || may_upset && (self.selection.is_some() || self.in_hand.is_some())
     }
 
     pub fn notify(&mut self, severity: Severity, text: impl Into<String>) {

@@ -1,10 +1,11 @@
 //! Copies of unsaved worlds, which outlive a crash or a kill.
 //!
-//! A backup is an ordinary pattern file, `NAME.world`. Beside it `NAME.lock` holds the world's name, and is locked
+//! A backup is an ordinary pattern file, `NAME.world`. Beside it `NAME.lock` has a line for the world's name and one for
+//! its file's, and is locked
 //! for as long as a window has the world. So one that can be locked has been left behind.
 
 use super::errand::Errand;
-use super::state::{Epoch, State};
+use super::state::{Epoch, Origin, State};
 use crate::cells::pattern::Document;
 use crate::error::{Error, Result, printable};
 use crate::format::{self, Format, atomic};
@@ -32,6 +33,7 @@ pub(crate) struct Backup {
 #[derive(Clone)]
 pub(crate) struct Leftover {
     pub name: String,
+    pub file_name: Option<String>,
     pub age: Duration,
 }
 
@@ -62,14 +64,18 @@ impl Backup {
         lock.try_lock().ok()?;
         let age =
             SystemTime::now().duration_since(path.metadata().ok()?.modified().ok()?).unwrap_or_default();
-        let mut name = Vec::new();
-        (&lock).take(1024).read_to_end(&mut name).ok()?;
-        Some((Self { path, lock }, Leftover { name: printable(&String::from_utf8_lossy(&name)), age }))
+        let mut names = Vec::new();
+        (&lock).take(4096).read_to_end(&mut names).ok()?;
+        let names = String::from_utf8_lossy(&names);
+        let mut names = names.lines().filter(|line| !line.is_empty()).map(printable);
+        let name = names.next().unwrap_or_else(|| "recovered".to_owned());
+        Some((Self { path, lock }, Leftover { name, file_name: names.next(), age }))
     }
 
-    fn set_name(&mut self, name: &str) -> Result<()> {
+    fn set_names(&mut self, Origin { name, file_name, .. }: &Origin) -> Result<()> {
+        let names = format!("{name:.500}\n{}", file_name.as_deref().unwrap_or_default());
         let emptied = self.lock.set_len(0).and_then(|()| self.lock.rewind());
-        emptied.and_then(|()| self.lock.write_all(name.as_bytes())).map_err(Error::writing)
+        emptied.and_then(|()| self.lock.write_all(names.as_bytes())).map_err(Error::writing)
     }
 
     /// A backup that cannot be removed does no harm but to be offered again.
@@ -117,7 +123,7 @@ impl Keeper {
 
     /// For when there is nothing to lose, or the user has chosen to lose it.
     pub fn discard(&mut self) {
-        self.writing = None;
+        self.writing.take().into_iter().for_each(Errand::cancel);
         self.next_write = None;
         self.kept = None;
         self.backup.take().into_iter().for_each(Backup::remove);
@@ -156,7 +162,7 @@ impl Keeper {
             Some(backup) => backup,
             none => none.insert(Backup::create(folder)?),
         };
-        backup.set_name(&state.origin.name)?;
+        backup.set_names(&state.origin)?;
         let path = backup.path.clone();
         let world = state.world.fork()?;
         self.writing = Some(Errand::start(move |observer| write(&world, &path, observer))?);

@@ -3,7 +3,7 @@
 use super::backup::Keeper;
 use super::command::{Outbox, Severity};
 use super::history::History;
-use super::settling::Settling;
+use super::settling::{Settled, Settling};
 use super::state::State;
 use super::study::Studies;
 use crate::units::with_commas;
@@ -54,7 +54,13 @@ impl Chores {
         self.studies.tend() | self.settling.tend()
     }
 
-    /// Gives notice that the world has settled, once it has, unless it was so from the start.
+    /// A world that has been periodic all along, such as a lone ship, has not settled.
+    pub fn settled(&self, now: &State, history: &History) -> Option<Settled> {
+        let began = history.earliest(now.epoch).map(|first| first.generation());
+        self.settling.reached(now).filter(|settled| Some(settled.generation) != began)
+    }
+
+    /// Gives notice that the world has settled, once it has.
     pub fn tell_of_settling(
         &mut self,
         now: &State,
@@ -62,10 +68,7 @@ impl Chores {
         history: &History,
         outbox: &mut Outbox,
     ) {
-        let began = history.earliest(now.epoch).map(|first| first.generation());
-        let Some(settled) = self.settling.take_news(now).filter(|it| Some(it.generation) != began) else {
-            return;
-        };
+        let Some(settled) = self.settled(now, history).filter(|_| self.settling.is_news()) else { return };
         let when = format!("{} generation {}", settled.preposition(), with_commas(settled.generation));
         let text = match settled.period {
             _ if population == 0 => format!("the world died out {when}"),

@@ -65,6 +65,13 @@ impl Clip {
         }
     }
 
+    pub(super) fn is_same_as(&self, other: &Self) -> Result<bool> {
+        match (self, other) {
+            (Self::Sparse(ours, _), Self::Sparse(theirs, _)) => ours.is_same_as(theirs),
+            _ => Ok(self.packed()? == other.packed()?),
+        }
+    }
+
     pub(super) fn packed(&self) -> Result<Cow<'_, Grid>> {
         match self {
             Self::Packed(grid) => Ok(Cow::Borrowed(grid)),

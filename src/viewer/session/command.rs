@@ -38,8 +38,6 @@ pub(crate) enum Command {
     Undo,
     Redo,
 
-    /// Changes to the rule that a paste was made for, and picks it up again.
-    AdoptRule(Arc<Held>),
     /// On a grid that joins, the copy of the pattern that is nearest to this cell.
     Fit(Cell),
     /// The ship in this area, or with none the whole pattern.
@@ -122,6 +120,8 @@ impl Command {
             Self::Edit(Editing::Copy(_) | Editing::Cut(_)) => "Copying",
             Self::StepBack | Self::GoTo(_) | Self::Undo | Self::Redo => "Replaying",
             Self::SetEngine(_) => "Changing engine",
+            Self::Edit(_) => "Editing",
+            Self::Follow(_) => "Searching",
             _ => "Working",
         }
     }
@@ -129,7 +129,7 @@ impl Command {
     /// Whether what the next key or click means depends on the answer.
     pub fn holds_input(&self) -> bool {
         use Editing::{AdvanceInside, Copy, Cut, Handle, PickUp, SelectAll, Shrink};
-        let is_for_the_hand = matches!(self, Self::AdoptRule(_) | Self::Edit(PickUp(_) | Handle(..)));
+        let is_for_the_hand = matches!(self, Self::Edit(PickUp(_) | Handle(..)));
         is_for_the_hand
             || matches!(self, Self::Edit(SelectAll | Shrink(_) | AdvanceInside(_) | Copy(_) | Cut(_)))
     }
@@ -154,7 +154,7 @@ pub(crate) enum Event {
     Unsaved(Departure),
     /// There is no path to save to yet.
     NeedsPath(Option<Departure>),
-    /// The world has been given up, and so has the window if it is to quit.
+    /// The user is done with this world, and with the window too if it is to quit.
     Closed {
         quits: bool,
     },

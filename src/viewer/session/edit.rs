@@ -23,11 +23,13 @@ pub(super) struct Edit {
     epoch: Epoch,
     /// The selection to go to and the one to leave, if the edit moved it.
     pub selections: Option<[Rect; 2]>,
+    /// Whether it did no more than move the selected cells.
+    pub is_a_move: bool,
 }
 
 impl Edit {
     pub fn begin(present: &Present) -> Self {
-        Self { patches: Vec::new(), epoch: present.state().epoch, selections: None }
+        Self { patches: Vec::new(), epoch: present.state().epoch, selections: None, is_a_move: false }
     }
 
     /// Makes a change whole or not at all.
@@ -40,6 +42,11 @@ impl Edit {
             Ok(()) => Ok(edit),
             Err(error) => edit.exchange_cells(present).and(Err(error)),
         }
+    }
+
+    /// Where the cells came from, if this was a move that brought them to `area`.
+    pub fn origin_of_move_to(&self, area: Rect) -> Option<Rect> {
+        self.selections.filter(|&[_, to]| self.is_a_move && to == area).map(|[from, _]| from)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -139,7 +146,7 @@ impl Edit {
         Ok(())
     }
 
-    fn exchange_cells(&mut self, present: &mut Present) -> Result<()> {
+    pub fn exchange_cells(&mut self, present: &mut Present) -> Result<()> {
         for patch in self.patches.iter_mut().rev() {
             match patch {
                 Patch::Part(grid) => {

@@ -10,6 +10,7 @@ use super::pen::Pen;
 use super::present::Present;
 use super::region::{self, Blend, Cell};
 use super::selection;
+use crate::analysis::same_state;
 use crate::error::Result;
 use crate::space::Rect;
 use crate::units::with_commas;
@@ -48,7 +49,7 @@ impl Editor<'_> {
             Editing::EraseOutside(area) => self.rebuild(|present| selection::only(present, area))?,
             Editing::Fill(area, how) => self.fill(area, how, progress)?,
             Editing::Turn(area, turn) => self.edit(|present| selection::turn(present, area, turn))?,
-            Editing::Shift(area, by) => self.edit(|present| selection::shift(present, area, by))?,
+            Editing::Shift(area, by) => self.shift(area, by)?,
             Editing::AdvanceInside(area) => {
                 self.edit(|present| selection::advance_inside(present, area, progress))?;
             }
@@ -58,19 +59,15 @@ impl Editor<'_> {
             Editing::Paste(cells, corner, blend) => {
                 self.edit(|present| selection::paste(present, &cells, corner, blend))?;
             }
-            Editing::PickUp(source) => {
-                let picked_up = Held::pick_up(source, self.present.world());
-                let (held, warnings) = picked_up.map_err(|error| error.at("cannot paste"))?;
-                self.outbox.warn_of_each(&warnings);
-                self.outbox.push(Event::PickedUp(Arc::new(held)));
-            }
+            Editing::PickUp(source) => self.take_in_hand(|world, warnings| {
+                Held::pick_up(source, world, warnings).map_err(|error| error.at("cannot paste"))
+            })?,
             Editing::Handle(held, handling) => {
-                let held = held.handled(handling, self.present.world(), progress)?;
-                self.outbox.push(Event::PickedUp(Arc::new(held)));
+                self.take_in_hand(|world, warnings| held.handled(handling, world, warnings, progress))?;
             }
             Editing::Lift(area) => {
                 let cells = selection::cut(self.present, area)?;
-                self.outbox.push(Event::Lifted(Arc::new(Held::of(cells, (0, 0))?)));
+                self.outbox.push(Event::Lifted(Arc::new(Held::lifted(cells)?)));
             }
             Editing::SelectAll => {
                 let world = self.present.world();
@@ -109,10 +106,38 @@ impl Editor<'_> {
     /// An edit that makes the whole world anew.
     fn rebuild(&mut self, make: impl FnOnce(&mut Present) -> Result<World>) -> Result<()> {
         let world = make(self.present)?;
+        if same_state(&world, self.present.world())? {
+            return Ok(());
+        }
         let mut state = self.present.successor(world);
         self.present.swap(&mut state, self.outbox);
         self.history.record(Change::Replacement(Box::new(state)), self.present.state(), self.outbox);
         Ok(())
+    }
+
+    fn take_in_hand(&mut self, take: impl FnOnce(&World, &mut Vec<String>) -> Result<Held>) -> Result<()> {
+        let mut warnings = Vec::new();
+        let held = take(self.present.world(), &mut warnings)?;
+        self.outbox.warn_of_each(&warnings);
+        self.outbox.push(Event::PickedUp(Arc::new(held)));
+        Ok(())
+    }
+
+    /// One move after another is a single move, so that the cells pick up nothing that they pass over.
+    fn shift(&mut self, area: Rect, (dx, dy): Cell) -> Result<()> {
+        let target = area.moved(dx, dy);
+        region::check_move(self.present.world().surface(), area, target)?;
+        let origin = match self.history.past.back() {
+            Some(Change::Edit(last)) => last.origin_of_move_to(area),
+            _ => None,
+        };
+        if origin.is_some()
+            && let Some(Change::Edit(mut last)) = self.history.past.pop_back()
+        {
+            self.history.future.clear();
+            last.exchange_cells(self.present)?;
+        }
+        self.edit(|present| selection::shift(present, origin.unwrap_or(area), target))
     }
 
     fn copy(&mut self, area: Rect, progress: Progress) -> Result<()> {

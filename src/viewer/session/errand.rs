@@ -10,7 +10,11 @@ use std::time::{Duration, Instant};
 /// How often an errand is looked at.
 const POLL: Duration = Duration::from_millis(100);
 
-/// Dropping it cancels the work and waits for that to end, since it may be using the device.
+/// Cancelled work is waited for this long, as it may be using a device that is about to close. Then it is left to
+/// end by itself, so that it cannot keep the session from saving.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// Dropping it cancels the work.
 pub(super) struct Errand<T> {
     thread: Option<JoinHandle<Result<T>>>,
     signals: Arc<Signals>,
@@ -64,6 +68,12 @@ impl<T: Send + 'static> Errand<T> {
         self.thread.take_if(|thread| thread.is_finished()).map(outcome)
     }
 
+    /// Returns once the work has ended, however long that takes.
+    pub fn cancel(self) {
+        self.signals.is_cancelled.store(true, Relaxed);
+        self.wait();
+    }
+
     /// Lets the work end by itself.
     pub fn wait(mut self) -> Option<Result<T>> {
         self.thread.take().map(outcome)
@@ -77,6 +87,9 @@ fn outcome<T>(thread: JoinHandle<Result<T>>) -> Result<T> {
 impl<T> Drop for Errand<T> {
     fn drop(&mut self) {
         self.signals.is_cancelled.store(true, Relaxed);
-        _ = self.thread.take().map(JoinHandle::join);
+        let deadline = Instant::now() + PATIENCE;
+        while self.thread.as_ref().is_some_and(|thread| !thread.is_finished()) && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(1));
+        }
     }
 }

@@ -68,7 +68,12 @@ pub(super) fn soup(
     mirrors: Mirrors,
     progress: &dyn Fn(f32) -> bool,
 ) -> Result<Grid> {
-    region::check_packable(area)?;
+    if !region::is_packable(area) {
+        let Rect { width, height, .. } = area;
+        return Err(Error::input(format_args!(
+            "{width}x{height} cells are past the limit of 2^30 for one fill"
+        )));
+    }
     mirrors.check(area)?;
     let mut cells = Soup { density, seed: fresh_seed() }.grid(area)?;
     if mirrors == Mirrors::None {

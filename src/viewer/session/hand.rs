@@ -1,13 +1,15 @@
 //! Cells that have been picked up, to be turned and stepped before they are put down.
+//!
+//! However it was handled, a paste is its pattern as the world's rule has it, then turned, and then stepped.
 
 use super::clip::Clip;
 use super::recast::recast;
 use super::region::{self, Cell, Turn};
 use super::state::{alone, least_step, run_on};
-use crate::cells::pattern::Pattern;
+use crate::cells::pattern::{Anchor, Pattern};
 use crate::error::{Error, Result};
 use crate::rule::Rule;
-use crate::space::Rect;
+use crate::space::{Rect, Surface};
 use crate::world::World;
 use std::sync::Arc;
 
@@ -23,90 +25,124 @@ pub(crate) enum Handling {
     Turn(Turn),
     NextPhase,
     PreviousPhase,
+    /// The world has another rule now.
+    Recast,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Held {
     /// It starts at the corner of a block of its picture.
     pub cells: Arc<Clip>,
-    /// From the point that it is held by to its top-left corner.
-    pub offset: Cell,
-    /// The generations that it has been stepped since it was picked up or turned.
+    /// The rule that it was made for, unless that is the world's.
+    pub foreign_rule: Option<Rule>,
+    /// The generations that it has been stepped.
     pub phase: u64,
-    /// The cells and the offset at phase 0.
-    start: (Arc<Clip>, Cell),
-    /// What it came from, if that was made for another rule.
-    pub(super) foreign: Option<Pattern>,
+    /// How far stepping has moved its top-left corner from the point that it is held by.
+    drift: Cell,
+    /// The cells at phase 0, and how they were made.
+    start: Arc<Clip>,
+    pattern: Pattern,
+    turns: Vec<Turn>,
 }
 
 impl Held {
-    /// With it come warnings for the user.
-    pub(super) fn pick_up(source: Source, world: &World) -> Result<(Self, Vec<String>)> {
-        let ours = world.rule();
+    /// Adds to `warnings` what the user should know.
+    pub(super) fn pick_up(source: Source, world: &World, warnings: &mut Vec<String>) -> Result<Self> {
         let pattern = match source {
             Source::Text(text) => text.parse()?,
             Source::Pattern(pattern) => *pattern,
         };
         // Marks whose own rule cannot be run are still good under one that can.
-        let pattern = pattern.clone().with_all_states().unwrap_or_else(|_| pattern.under(ours));
+        let pattern = pattern.clone().with_all_states().unwrap_or_else(|_| pattern.under(world.rule()));
+        warnings.extend_from_slice(&pattern.warnings);
+        Self::cast(pattern, Vec::new(), world, warnings)
+    }
+
+    /// Cells of the world itself, which will only be shown.
+    pub(super) fn lifted(cells: Clip) -> Result<Self> {
+        let cells = at_block_origin(cells)?;
+        Ok(Self::starting_as(cells.clone(), Pattern::sharing(cells, Anchor::Absolute), Vec::new(), None))
+    }
+
+    fn starting_as(cells: Arc<Clip>, pattern: Pattern, turns: Vec<Turn>, foreign_rule: Option<Rule>) -> Self {
+        Self { start: cells.clone(), cells, foreign_rule, phase: 0, drift: (0, 0), pattern, turns }
+    }
+
+    fn cast(pattern: Pattern, turns: Vec<Turn>, world: &World, warnings: &mut Vec<String>) -> Result<Self> {
+        let ours = world.rule();
         let theirs = pattern.rule();
-        let live = pattern.bounding_box()?.ok_or_else(no_cells)?;
-        region::check(world.surface(), Rect::centred(live.width, live.height))?;
-        let (cells, loss) = match Clip::of_live(&*pattern.cells)?.ok_or_else(no_cells)? {
+        let area = box_of(&pattern, world.surface())?;
+        let cells = match Clip::cut(&*pattern.cells, pattern.cells.census()?, Surface::UNBOUNDED, area)? {
             Clip::Packed(cells) => {
-                recast(cells, theirs, ours).map(|(cells, loss)| (Clip::Packed(cells), loss))?
+                let (cells, loss) = recast(cells, theirs, ours)?;
+                warnings.extend(loss);
+                Clip::Packed(cells)
             }
-            sparse @ Clip::Sparse(..) => (sparse, None),
+            sparse @ Clip::Sparse(..) => sparse,
         };
-        let warnings = pattern.warnings.iter().cloned().chain(loss).collect();
-        let foreign = (theirs.without_marks() != ours.without_marks()).then_some(pattern);
-        Ok((Self { foreign, ..Self::of(cells, (0, 0))? }, warnings))
-    }
-
-    pub(super) fn of(cells: Clip, offset: Cell) -> Result<Self> {
-        let corner = cells.drawable().block_origin();
-        let cells = Arc::new(cells.moved_to(corner)?);
-        Ok(Self { start: (cells.clone(), offset), cells, offset, phase: 0, foreign: None })
-    }
-
-    /// The rule that it was made for, unless that is the world's.
-    pub fn foreign_rule(&self) -> Option<Rule> {
-        self.foreign.as_ref().map(Pattern::rule)
+        let turned = turns.iter().try_fold(cells, |cells, &turn| cells.turned(turn))?;
+        let foreign_rule = (theirs.without_marks() != ours.without_marks()).then_some(theirs);
+        Ok(Self::starting_as(at_block_origin(turned)?, pattern, turns, foreign_rule))
     }
 
     /// Where it lies when it is held at this cell.
     pub fn area_at(&self, (x, y): Cell) -> Rect {
-        Rect { x, y, ..self.cells.area() }.moved(self.offset.0, self.offset.1)
+        Rect { x, y, ..self.cells.area() }.moved(self.drift.0, self.drift.1)
     }
 
     pub(super) fn handled(
         &self,
         handling: Handling,
         world: &World,
+        warnings: &mut Vec<String>,
         progress: &dyn Fn(f32) -> bool,
     ) -> Result<Self> {
         let step = least_step(world.rule());
-        let phase = match handling {
+        let unstepped = || Error::input("the paste has not been stepped yet");
+        let (held, phase) = match handling {
             Handling::Turn(turn) => {
-                let turned = Self::of(Clip::clone(&self.cells).turned(turn)?, self.offset)?;
-                return Ok(Self { foreign: self.foreign.clone(), ..turned });
+                let start = at_block_origin(Clip::clone(&self.start).turned(turn)?)?;
+                (Self { start, turns: [&self.turns[..], &[turn]].concat(), ..self.clone() }, self.phase)
             }
-            Handling::NextPhase => self.phase + step,
-            Handling::PreviousPhase => self
-                .phase
-                .checked_sub(step)
-                .ok_or_else(|| Error::input("the paste has not been stepped yet"))?,
+            Handling::NextPhase => (self.clone(), self.phase + step),
+            Handling::PreviousPhase => (self.clone(), self.phase.checked_sub(step).ok_or_else(unstepped)?),
+            Handling::Recast => {
+                let held = Self::cast(self.pattern.clone(), self.turns.clone(), world, warnings)?;
+                let stepped = held.clone().at_phase(self.phase - self.phase % step, world, progress);
+                // Under its new rule it may not last so long.
+                return Ok(stepped.unwrap_or(held));
+            }
         };
-        let (first, offset) = &self.start;
-        let mut later = alone(first.clone(), world)?;
+        held.at_phase(phase, world, progress)
+    }
+
+    fn at_phase(self, phase: u64, world: &World, progress: &dyn Fn(f32) -> bool) -> Result<Self> {
+        if phase == 0 {
+            return Ok(Self { cells: self.start.clone(), phase, drift: (0, 0), ..self });
+        }
+        let mut later = alone(self.start.clone(), world)?;
         run_on(&mut later, phase, progress)?;
         let cells = Clip::of_live(later.cells())?.ok_or_else(|| Error::input("the paste would die out"))?;
-        let drift = (cells.area().x - first.area().x, cells.area().y - first.area().y);
-        let stepped = Self::of(cells, (offset.0 + drift.0, offset.1 + drift.1))?;
-        Ok(Self { phase, start: self.start.clone(), foreign: self.foreign.clone(), ..stepped })
+        let drift = (cells.area().x - self.start.area().x, cells.area().y - self.start.area().y);
+        Ok(Self { cells: at_block_origin(cells)?, phase, drift, ..self })
     }
 }
 
-fn no_cells() -> Error {
-    Error::input("it has no live cells")
+fn at_block_origin(cells: Clip) -> Result<Arc<Clip>> {
+    let corner = cells.drawable().block_origin();
+    cells.moved_to(corner).map(Arc::new)
+}
+
+/// As in Golly, the box that a header declares, blank margins too. If that does not fit, the live cells' may.
+fn box_of(pattern: &Pattern, surface: Surface) -> Result<Rect> {
+    let live = pattern.bounding_box()?.ok_or_else(|| Error::input("it has no live cells"))?;
+    let fits = |area: Rect| region::check(surface, Rect::centred(area.width, area.height));
+    if let Anchor::Header { width, height } = pattern.anchor
+        && let declared = Rect::new(0, 0, width, height)
+        && fits(declared).is_ok()
+        && declared.encloses(live)
+    {
+        return Ok(declared);
+    }
+    fits(live).map(|()| live)
 }

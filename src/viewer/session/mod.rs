@@ -161,13 +161,13 @@ impl Session {
     }
 
     /// Another session, on a world that an earlier window left behind.
-    pub fn recovered(&self, backup: Backup, name: &str, progress: Progress) -> Result<Self> {
+    pub fn recovered(&self, backup: Backup, leftover: Leftover, progress: Progress) -> Result<Self> {
         let pattern = Files::default().read(&backup.path, progress)?.with_all_states()?;
         let world = state::on_engine_of(self.world(), World::builder().pattern(pattern))?;
         let backups = self.chores.keeper.folder.clone();
         let two_states = !self.opens_marks;
         let mut session = Self::open(Opening { world, two_states, backups, ..Opening::default() })?;
-        session.present.name_as_recovered(name);
+        session.present.name_as_recovered(leftover.name, leftover.file_name);
         session.chores.keeper.adopt(backup, session.present.state());
         Ok(session)
     }
@@ -230,6 +230,11 @@ impl Session {
         self.playback.restart_pace();
     }
 
+    /// For a world that the user has chosen to close.
+    pub fn give_up_backup(&mut self) {
+        self.chores.give_up_backup();
+    }
+
     /// Another tab has saved over this file, so it no longer holds any world of this one.
     pub fn note_overwritten(&mut self, path: &Path) {
         self.files.forget_contents(path);
@@ -267,7 +272,7 @@ impl Session {
             path: self.files.path_for(state),
             file_name: state.origin.file_name.clone(),
             populations: self.plot.points(),
-            settled: self.chores.settling.reached(state),
+            settled: self.chores.settled(state, &self.history),
             identity: self.chores.studies.identity(state),
             ash: self.chores.studies.census(state),
         })
@@ -339,12 +344,6 @@ impl Session {
             Command::Undo => self.stop_and_travel(progress).undo()?,
             Command::Redo => self.stop_and_travel(progress).redo()?,
 
-            Command::AdoptRule(held) => {
-                if let Some(pattern) = held.foreign.clone() {
-                    self.set_rule(RuleSpec { rule: pattern.rule(), surface: None })?;
-                    self.editor().apply(Editing::PickUp(Source::Pattern(Box::new(pattern))), progress)?;
-                }
-            }
             Command::Fit(near) => {
                 let census = self.world().cells().census()?;
                 self.outbox.push(Event::Fit(live_box_near(self.world(), census, near)?));
@@ -519,7 +518,6 @@ impl Session {
                 return Ok(());
             }
             Departure::CloseTab | Departure::Quit => {
-                self.chores.give_up_backup();
                 self.outbox.push(Event::Closed { quits: matches!(departure, Departure::Quit) });
                 return Ok(());
             }

@@ -53,8 +53,8 @@ impl Present {
         Ok(*self.census.insert(census))
     }
 
-    pub fn name_as_recovered(&mut self, name: &str) {
-        self.state.name_as_recovered(name);
+    pub fn name_as_recovered(&mut self, name: String, file_name: Option<String>) {
+        self.state.name_as_recovered(name, file_name);
     }
 
     pub fn take_damage(&mut self) -> Damage {

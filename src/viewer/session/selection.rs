@@ -6,13 +6,14 @@ use super::edit::Edit;
 use super::present::Present;
 use super::region::{self, Blend, Cell, Turn};
 use super::state::least_step;
+use crate::analysis::same_state;
 use crate::cells::CellSource;
 use crate::cells::pattern::{Document, Notes};
 use crate::error::{Error, Result};
 use crate::format::{self, Format};
 use crate::rule::RuleSpec;
 use crate::run::Interruptible;
-use crate::space::{Axis, Rect};
+use crate::space::{Axis, Rect, Surface};
 use crate::units::with_commas;
 use crate::world::World;
 
@@ -33,23 +34,28 @@ pub(super) fn live_part(present: &mut Present, area: Rect) -> Result<Clip> {
 
 /// The selection as text, and its population.
 pub(super) fn copy(present: &mut Present, area: Rect, progress: Progress) -> Result<(String, u128)> {
-    let clip = live_part(present, area)?.moved_to((0, 0))?;
+    let live = live_part(present, area)?;
+    // A pattern starts at the origin, from which only half of the plane's width lies to the right.
+    let area = if Surface::UNBOUNDED.area.encloses(Rect { x: 0, y: 0, ..area }) { area } else { live.area() };
+    let corner = (live.area().x - area.x, live.area().y - area.y);
+    let clip = live.moved_to(corner)?;
     let population = clip.population()?;
-    let format = match population {
-        ..=MOST_CELLS_LISTED => Format::Rle,
-        _ if clip.is_tree() => Format::Macrocell,
-        _ => {
-            let most = with_commas(MOST_CELLS_LISTED);
-            return Err(Error::input(format_args!(
-                "the clipboard takes {most} crowded cells at most: save a file"
-            )));
-        }
-    };
-    let height = clip.area().height as f32;
+    if population > MOST_CELLS_LISTED && !clip.is_tree() {
+        let most = with_commas(MOST_CELLS_LISTED);
+        return Err(Error::input(format_args!(
+            "the clipboard takes {most} crowded cells at most: save a file"
+        )));
+    }
+    let height = clip.area().bottom() as f32;
     let cells = &Interruptible::watched(clip.drawable(), |row| progress(row.unwrap_or(0) as f32 / height));
     let rule = RuleSpec { rule: present.world().rule(), surface: None };
     let mut text = Vec::new();
-    format::write(Document { cells, rule, generation: 0, notes: &Notes::default() }, format, &mut text)?;
+    let document = Document { cells, rule, generation: 0, notes: &Notes::default() };
+    if population > MOST_CELLS_LISTED {
+        format::write(document, Format::Macrocell, &mut text)?;
+    } else {
+        format::write_clipping(document, Rect { x: 0, y: 0, ..area }, &mut text)?;
+    }
     Ok((String::from_utf8_lossy(&text).into_owned(), population))
 }
 
@@ -70,22 +76,32 @@ pub(super) fn paste(present: &mut Present, cells: &Clip, corner: Cell, blend: Bl
 
 pub(super) fn turn(present: &mut Present, area: Rect, turn: Turn) -> Result<Edit> {
     region::check_move(present.world().surface(), area, turn.area(area))?;
-    let turned = cut(present, area)?.turned(turn)?;
+    let cells = cut(present, area)?;
+    let turned = cells.clone().turned(turn)?;
+    if turned.is_same_as(&cells)? {
+        return Ok(Edit::begin(present));
+    }
     replace_selection(present, area, &turned, turned.area())
 }
 
-pub(super) fn shift(present: &mut Present, area: Rect, (dx, dy): Cell) -> Result<Edit> {
-    let target = area.moved(dx, dy);
-    region::check_move(present.world().surface(), area, target)?;
+pub(super) fn shift(present: &mut Present, area: Rect, target: Rect) -> Result<Edit> {
+    if target == area {
+        return Ok(Edit::begin(present));
+    }
     let moved = cut(present, area)?.moved_to((target.x, target.y))?;
-    replace_selection(present, area, &moved, target)
+    let mut edit = replace_selection(present, area, &moved, target)?;
+    edit.is_a_move = true;
+    Ok(edit)
 }
 
 /// Steps the selected cells as if there were no others. The selection grows rather than lose any that are born.
 pub(super) fn advance_inside(present: &mut Present, area: Rect, progress: Progress) -> Result<Edit> {
     let selected = only(present, area)?;
-    let mut apart = present.apart(selected);
+    let mut apart = present.apart(selected.fork()?);
     apart.step_by(least_step(present.world().rule()), progress)?;
+    if same_state(&selected, apart.world())? {
+        return Ok(Edit::begin(present));
+    }
     let surface = present.world().surface();
     let distance = u64::from(present.world().rule().range()) * least_step(present.world().rule());
     let margin = |axis| if area.side(axis) + 2 * distance <= surface.area.side(axis) { distance } else { 0 };

@@ -125,9 +125,9 @@ impl Settling {
         self.known.filter(|settled| self.epoch == now.epoch && settled.generation <= now.world.generation())
     }
 
-    /// As `reached`, but only once.
-    pub fn take_news(&mut self, now: &State) -> Option<Settled> {
-        self.reached(now).filter(|_| !std::mem::replace(&mut self.has_been_told, true))
+    /// True only the first time that it is asked.
+    pub fn is_news(&mut self) -> bool {
+        !std::mem::replace(&mut self.has_been_told, true)
     }
 }
 

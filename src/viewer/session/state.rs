@@ -71,9 +71,9 @@ impl State {
     }
 
     /// Names a world that was read from a backup. No file of the user's holds it, so it counts as unsaved.
-    pub fn name_as_recovered(&mut self, name: &str) {
-        self.origin.name = if name.is_empty() { "recovered" } else { name }.to_owned();
-        self.origin.file_name = Some("recovered.rle".to_owned());
+    pub fn name_as_recovered(&mut self, name: String, file_name: Option<String>) {
+        self.origin.name = name;
+        self.origin.file_name = file_name.or(Some("recovered.rle".to_owned()));
     }
 
     /// The density of the soup that the world began as, unless it began otherwise or empty.

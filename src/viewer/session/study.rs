@@ -47,6 +47,10 @@ impl<T> Clone for Report<T> {
 }
 
 impl<T> Report<T> {
+    pub fn is_awaited(&self) -> bool {
+        matches!(self.answer, Answer::Awaited(_))
+    }
+
     pub fn finding(&self) -> Option<&Arc<T>> {
         if let Answer::Found(finding) = &self.answer { Some(finding) } else { None }
     }

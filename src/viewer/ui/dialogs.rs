@@ -179,7 +179,7 @@ fn unsaved(ui: &mut Ui, form: &mut Form, departure: &Departure) {
 
 fn recover(ui: &mut Ui, form: &mut Form, worlds: &[Leftover]) {
     ui.label("A window ended before these were saved. Each opens in a tab.");
-    for Leftover { name, age: time } in worlds {
+    for Leftover { name, age: time, .. } in worlds {
         let name = RichText::new(format!("{name:.100}")).color(form.colours.strong);
         egui::Sides::new().shrink_left().truncate().show(ui, |ui| ui.label(name), |ui| ui.weak(age(*time)));
     }

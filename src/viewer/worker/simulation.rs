@@ -149,7 +149,9 @@ impl Simulation {
     fn carry_out(&mut self, order: Order, progress: Progress) -> Result<()> {
         match order {
             Order::Session(command) => {
-                if matches!(command, Command::Leave(Departure::Quit)) {
+                // With a question to come, the quit may yet be cancelled.
+                let is_asked_nothing = || self.desk.tabs().iter().all(|tab| !tab.is_unsaved);
+                if matches!(command, Command::Leave(Departure::Quit)) && is_asked_nothing() {
                     self.finish_recording()?;
                 }
                 self.desk.command(command, progress)
@@ -258,7 +260,7 @@ impl Simulation {
     }
 }
 
-/// A recording is kept even if the window ends badly.
+/// A recording is kept however the window ends.
 impl Drop for Simulation {
     fn drop(&mut self) {
         _ = self.finish_recording();

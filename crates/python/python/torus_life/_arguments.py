@@ -33,6 +33,12 @@ def optional_whole(name: str, value: Any, least: int = 0, most: int = LARGEST_CO
     return None if value is None else whole(name, value, least, most)
 
 
+def text(name: str, value: Any, example: str) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{name} is text such as {example!r}, not {value!r:.60}")
+    return value
+
+
 def width_and_height(size: Any) -> tuple[int, int]:
     sides = (size, size) if isinstance(size, numbers.Real) else size
     if isinstance(sides, str) or not hasattr(sides, "__len__"):
@@ -42,11 +48,9 @@ def width_and_height(size: Any) -> tuple[int, int]:
     return whole("the width", sides[0], 1), whole("the height", sides[1], 1)
 
 
-def rule_and_grid(text: str) -> tuple[str, str | None]:
+def rule_and_grid(spelling: str) -> tuple[str, str | None]:
     """The two parts of such as B3/S23:T30,20."""
-    if not isinstance(text, str):
-        raise TypeError(f"a rule is text such as 'B3/S23', not {text!r:.60}")
-    rule, colon, grid = text.partition(":")
+    rule, colon, grid = text("a rule", spelling, "B3/S23").partition(":")
     return rule, grid if colon else None
 
 
@@ -87,7 +91,7 @@ class Machine:
         return _native.Blueprint(
             self,
             size=None if size is None else width_and_height(size),
-            topology=topology,
+            topology=None if topology is None else text("topology", topology, "torus"),
             rule=rule,
             grid=grid,
             all_states=bool(all_states),

@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 def as_array(cells: ArrayLike) -> NDArray[Any]:
     """The cells as an array of real numbers, copied only if they are not one."""
+    if isinstance(cells, list) and any(np.ma.is_masked(part) for part in cells):
+        cells = np.ma.array(cells)
     if isinstance(cells, np.ma.MaskedArray) and np.ma.is_masked(cells):
         place = np.argwhere(np.ma.getmaskarray(cells))[0]
         raise ValueError(f"the value{_at(place)} is masked, so it has no state")

@@ -22,6 +22,17 @@ PIECES_FOR_A_THREAD = 16
 FEWEST_PIECES = 64
 
 
+def check(client: object, machine: Machine) -> None:
+    """Refuses what would otherwise fail inside Dask, or on every worker."""
+    from distributed import Client
+
+    if not isinstance(client, Client):
+        raise TypeError(f"client is a Dask client, such as Client(cluster), not {type(client).__name__}")
+    if client.status == "closed":
+        raise ValueError("client has been closed")
+    machine.blueprint()
+
+
 def piece_size(client: "Client", total: int) -> int:
     """How many of `total` soups to put in one piece."""
     pieces = max(PIECES_FOR_A_THREAD * sum(client.nthreads().values()), FEWEST_PIECES)

@@ -22,7 +22,8 @@ class Census(Mapping[str, int]):
     """A mapping from apgcode to count, commonest first, from `census`, `World.census` or `Census(path)`.
 
     The file is CSV or JSON, from `save` or from `torus-life census`. Censuses add, with + or `sum`,
-    unless they differ in their rule or symmetry or share a soup.
+    unless they differ in their rule or symmetry or share a soup. CSV records none of those, so a census
+    that was read from it is not checked.
     """
 
     def __init__(self, path: str | os.PathLike[str]) -> None:

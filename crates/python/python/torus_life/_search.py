@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from . import _cluster, _native
-from ._arguments import LARGEST_COUNT, Machine, whole
+from ._arguments import LARGEST_COUNT, Machine, text, whole
 from ._counts import Census
 from ._progress import Progress, Report, reporting
 
@@ -57,13 +57,15 @@ def census(
     result is exactly the same. See `help(torus_life)` for the other arguments.
     """
     first = whole("first", first)
-    search = Search(root, first, whole("count", count, most=LARGEST_COUNT - first), symmetry, rule)
+    count = whole("count", count, most=LARGEST_COUNT - first)
+    search = Search(text("root", root, "abc"), first, count, text("symmetry", symmetry, "C1"), rule)
     machine = Machine.checked(engine, adapter, threads, max_memory)
     with reporting(progress, "soups") as report:
         return search(machine, report) if client is None else _on_a_cluster(client, search, machine, report)
 
 
 def _on_a_cluster(client: "Client", search: Search, machine: Machine, report: Report | None) -> Census:
+    _cluster.check(client, machine)
     # This also refuses a bad root, rule or symmetry before any worker is asked.
     total = replace(search, count=0)(Machine(threads=1), None)
     pieces = search.cut(min(max(_cluster.piece_size(client, search.count), SMALLEST_PIECE), LARGEST_PIECE))

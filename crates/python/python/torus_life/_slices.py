@@ -82,15 +82,20 @@ def _coordinates(axis: str, index: Index, side: int | None, live: Callable[[], r
     # A slice that is clipped, as NumPy's are, would hide a mistake about where the origin is.
     limit = side or LARGEST_COORDINATE
     ends = (index.start, index.stop) if isinstance(index, slice) else (index,)
+    lowest = -side if side else 1 - limit
     highest = limit if isinstance(index, slice) else limit - 1
     for end in ends:
-        if end is not None and not -limit <= operator.index(end) <= highest:
+        if end is not None and not lowest <= operator.index(end) <= highest:
             raise IndexError(
                 f"{axis} = {end} is outside {f'a side of {side} cells' if side else 'the limit of 2^62'}"
             )
 
     if side is not None:
         picked = range(-(side // 2), side - side // 2)[index]
+        if isinstance(index, slice) and not picked and _crosses_zero(index):
+            raise IndexError(
+                f"{axis} = {index.start}:{index.stop} picks nothing: on a grid, 0 is the first cell"
+            )
         return picked if isinstance(picked, range) else range(picked, picked + 1)
     if not isinstance(index, slice):
         return range(index, operator.index(index) + 1)
@@ -100,6 +105,11 @@ def _coordinates(axis: str, index: Index, side: int | None, live: Callable[[], r
         whole.stop if index.stop is None else index.stop,
         whole.step,
     )
+
+
+def _crosses_zero(index: slice) -> bool:
+    """As one that is meant to lie around the origin does."""
+    return index.start is not None and index.stop is not None and bool(index.start < 0 <= index.stop)
 
 
 def _extent(coordinates: range) -> tuple[int, int]:

@@ -9,6 +9,7 @@ from . import _native
 from ._arguments import Machine, rule_and_grid, whole
 from ._arrays import as_array, as_states, check_holds, from_states
 from ._progress import Progress, reporting
+from ._world import World
 
 Out = TypeVar("Out", bound=NDArray[Any] | list[Any])
 
@@ -65,6 +66,10 @@ def step(
 
     See `help(torus_life)` for the other arguments.
     """
+    if isinstance(array, World):
+        raise TypeError(
+            "a World has its own rule and edges, which an array of its cells would lose: use advance"
+        )
     generations = whole("generations", generations)
     boards = as_array(array)
     if boards.ndim not in (2, 3) or 0 in boards.shape[-2:]:
@@ -77,9 +82,12 @@ def step(
     blueprint = machine.blueprint(size, rule, topology, all_states)
     spelling, states = blueprint.describe_rule()
     start = as_states(boards, spelling, states)
-    check_holds(out.dtype if isinstance(out, np.ndarray) else boards.dtype, spelling, states)
+    if not isinstance(out, np.ndarray):
+        check_holds(boards.dtype, spelling, states)
     if out is not None:
-        _check_out(out, boards.shape)
+        for target in _arrays_of(out, boards.shape):
+            _check_target(target)
+            check_holds(target.dtype, spelling, states)
 
     is_a_stack = boards.ndim == 3 and len(boards) != 1
     with reporting(progress, "boards" if is_a_stack else "generations") as report:
@@ -102,20 +110,31 @@ def _check_grid(rule: str, size: tuple[int, int]) -> None:
         raise ValueError(f"the board is {size[0]} wide and {size[1]} high, and the grid {grid!r} is not")
 
 
-def _check_out(out: object, shape: tuple[int, ...]) -> None:
+def _arrays_of(out: object, shape: tuple[int, ...]) -> list[NDArray[Any]]:
+    """The arrays that the result will be written to. Refuses lists that could not take it."""
     if not isinstance(out, np.ndarray | list):
         raise TypeError(f"out is an array or nested lists, not {type(out).__name__}")
     if np.shape(out) != shape:
         raise ValueError(f"out has shape {np.shape(out)}, and the result has {shape}")
     if isinstance(out, np.ndarray):
-        if not out.flags.writeable:
-            raise ValueError("out is read-only")
-        return
+        return [out]
     rows = _rows(out, len(shape))
     if not all(isinstance(row, list | np.ndarray) for row in rows):
         raise TypeError("the rows of out cannot be changed: make them lists")
     if len({id(row) for row in rows}) < len(rows):
         raise ValueError("some rows of out are the very same list, as those of [[0] * 5] * 5 are")
+    return [row for row in rows if isinstance(row, np.ndarray)]
+
+
+def _check_target(target: NDArray[Any]) -> None:
+    if not target.flags.writeable:
+        raise ValueError("out is read-only")
+    if np.ma.is_masked(target):
+        raise ValueError("out has masked values, which could not all be written")
+    if target.size and any(
+        stride == 0 and side > 1 for stride, side in zip(target.strides, target.shape, strict=True)
+    ):
+        raise ValueError("out is broadcast, so several of its cells are the same memory")
 
 
 def _rows(lists: list[Any], dimensions: int) -> list[Any]:

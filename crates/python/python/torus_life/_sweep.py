@@ -83,7 +83,7 @@ def sweep(
     *,
     size: Size | Iterable[Size] | None = None,
     soups: float | Iterable[float] = 0.5,
-    seeds: int | Iterable[int],
+    seeds: Iterable[int],
     generations: int,
     until_stable: bool = False,
     lifespan: bool = False,
@@ -108,6 +108,8 @@ def sweep(
     See `help(torus_life)` for the other arguments.
     """
     machine = Machine.checked(engine, adapter, threads, max_memory)
+    if not isinstance(seeds, Iterable):
+        raise TypeError(f"seeds are a list or a range, such as [7] or range(100), not {seeds!r:.60}")
     has_one_size = isinstance(size, tuple | str) or not isinstance(size, Iterable)
     sizes: list[Any] = [size] if has_one_size else _listed(size)
     rules = [rule_and_grid(text) for text in _listed(rule)]
@@ -150,6 +152,7 @@ def _here(all_series: list[Series], machine: Machine, report: Report) -> list[Sw
 def _on_a_cluster(
     client: "Client", all_series: list[Series], machine: Machine, report: Report
 ) -> list[SweepRow]:
+    _cluster.check(client, machine)
     total = sum(series.count for series in all_series)
     size = _cluster.piece_size(client, total)
     pieces = [piece for series in all_series for piece in series.cut(size)]

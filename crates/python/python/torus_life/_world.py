@@ -3,6 +3,7 @@
 import os
 import warnings
 from pathlib import Path
+from threading import RLock
 from typing import Any, SupportsIndex, overload
 
 import numpy as np
@@ -16,7 +17,7 @@ from ._pickling import stamped, unstamped
 from ._pictures import Picture, Shot
 from ._progress import Progress, reporting
 from ._results import Displacement, Identity
-from ._slices import Area, Key, key_of, select
+from ._slices import Area, Key, Selection, key_of, select
 from ._statistics import Statistics, tabulate
 
 MOST_FPS = 50
@@ -37,10 +38,15 @@ class World:
     `world[ys, xs]` reads and writes cells. Along a side that has an end, the indices are those of
     `to_numpy()`. Along an endless one they are coordinates, which may be negative, and an open slice ends
     at the live cells.
+
+    Under B0 the cells that go in and come out are those that Golly stores, which may be the complement of the
+    true states. `step` differs: its arrays always hold the true ones.
     """
 
     _machine: Machine
     _inner: _native.World
+    # Each call to `_inner` takes a turn by itself. This keeps changes out from between the calls of a slice.
+    _turn: RLock
 
     def __init__(
         self,
@@ -55,6 +61,7 @@ class World:
         threads: int | None = None,
         max_memory: int | None = None,
     ) -> None:
+        self._turn = RLock()
         self._machine = Machine.checked(engine, adapter, threads, max_memory)
         _refuse_a_needless_size(size, topology)
         if source is None or isinstance(source, str | os.PathLike | World):
@@ -117,6 +124,7 @@ class World:
     @classmethod
     def _of(cls, blueprint: _native.Blueprint, machine: Machine) -> "World":
         world = cls.__new__(cls)
+        world._turn = RLock()
         world._machine = machine
         world._inner = _native.World(blueprint)
         return world
@@ -181,7 +189,7 @@ class World:
     def advance(self, generations: int = 1, *, progress: Progress = False) -> None:
         """Advance so many generations. After Ctrl+C the cells are whole, at `generation`."""
         generations = whole("generations", generations)
-        with reporting(progress, "generations") as report:
+        with self._turn, reporting(progress, "generations") as report:
             self._inner.advance(generations, report)
 
     def advance_until_stable(self, limit: int, *, progress: Progress = False) -> int | None:
@@ -191,7 +199,7 @@ class World:
         make no cycle: `identify` allows for those.
         """
         limit = whole("limit", limit)
-        with reporting(progress, "generations") as report:
+        with self._turn, reporting(progress, "generations") as report:
             return self._inner.advance_until_stable(self._machine.blueprint(), limit, report)
 
     def statistics(self, generations: int, *, every: int = 1, progress: Progress = False) -> Statistics:
@@ -201,7 +209,7 @@ class World:
         """
         generations = whole("generations", generations, most=2**64 - 1 - self.generation)
         every = whole("every", every, 1)
-        with reporting(progress, "generations") as report:
+        with self._turn, reporting(progress, "generations") as report:
             start, populations = self._inner.populations(generations, every, report)
         return tabulate(start, every, populations, self.size)
 
@@ -289,9 +297,11 @@ class World:
     def _area(self, region: tuple[slice, slice] | None) -> Area | None:
         if region is None:
             return None
-        selection = select(self._inner, region)
-        if selection.shape != selection.outer_shape:
-            raise ValueError(f"a region is two slices with no step, not {region!r}")
+        selection = select(self._inner, region) if isinstance(region, tuple) and len(region) == 2 else None
+        if selection is None or selection.shape != selection.outer_shape:
+            raise ValueError(
+                f"a region is two slices with no step, as in numpy.s_[0:20, 0:40], not {region!r:.60}"
+            )
         return selection.area
 
     def _read(self, area: Area) -> NDArray[np.uint8]:
@@ -305,13 +315,17 @@ class World:
         self, key: tuple[slice, SupportsIndex | slice] | tuple[SupportsIndex, slice]
     ) -> NDArray[np.uint8]: ...
     def __getitem__(self, key: Key) -> NDArray[np.uint8] | int:
-        selection = select(self._inner, key)
-        cells = self._read(selection.area)[selection.within]
+        with self._turn:
+            selection = select(self._inner, key)
+            cells = self._read(selection.area)[selection.within]
         return cells if selection.shape else int(cells)
 
     def __setitem__(self, key: Key, cells: ArrayLike) -> None:
-        selection = select(self._inner, key)
         states = as_states(as_array(cells), self.rule, self.states)
+        with self._turn:
+            self._write(select(self._inner, key), states)
+
+    def _write(self, selection: Selection, states: NDArray[np.uint8]) -> None:
         has_gaps = any(isinstance(index, slice) and abs(index.step) > 1 for index in selection.within)
         block = self._read(selection.area) if has_gaps else np.empty(selection.outer_shape, np.uint8)
         try:
@@ -348,6 +362,7 @@ class World:
         return stamped(file=_sources.packed(self._inner))
 
     def __setstate__(self, state: dict[str, Any]) -> None:
+        self._turn = RLock()
         self._machine = Machine()
         self._inner = _sources.unpacked(unstamped(state)["file"])
 

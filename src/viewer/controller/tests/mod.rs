@@ -67,6 +67,9 @@ impl Rig {
         }
         self.session().finish_chores();
         self.pass_on_news();
+        if !self.controller.requests.is_empty() {
+            return self.settle();
+        }
         if self.controller.follows.is_some() {
             let camera = self.camera();
             let target = self.session().target(camera.view().middle()).unwrap();

@@ -1,6 +1,7 @@
 //! Selections, pastes, following, the census, tabs and menus.
 
 use super::*;
+use crate::cells::CellSource;
 use crate::viewer::desk::{DeskCommand, Recovery};
 use crate::viewer::folder::Direction;
 use crate::viewer::menu::OpenMenu;
@@ -81,12 +82,13 @@ fn a_paste_is_nudged_and_stepped_where_it_lies_and_a_tremor_does_not_move_it() {
 #[test]
 fn a_paste_from_another_rule_offers_that_rule_and_then_has_all_its_states() {
     let mut rig = Rig::empty_torus("10");
-    rig.pick_up("x = 3, y = 1, rule = /2/3\nABA!");
-    assert_eq!(rig.controller.floating().unwrap().0.foreign_rule(), "/2/3".parse().ok());
+    rig.pick_up("x = 3, y = 1, rule = /2/3\nA.B!");
+    rig.perform(Action::Turn(Turn::LeftRight));
+    assert_eq!(rig.controller.floating().unwrap().0.foreign_rule, "/2/3".parse().ok());
     rig.perform(Action::Rule);
-    assert_eq!(rig.controller.floating().unwrap().0.foreign_rule(), None);
+    assert_eq!(rig.controller.floating().unwrap().0.foreign_rule, None);
     rig.click(rig.middle_of(0, 0));
-    assert_eq!(rig.session().world().read(Rect::new(1, 0, 1, 1)).unwrap().state(1, 0), 2);
+    assert_eq!(rig.session().world().read(Rect::new(0, 0, 1, 1)).unwrap().state(0, 0), 2);
 }
 
 #[test]
@@ -156,6 +158,12 @@ fn each_tab_has_its_own_world_view_and_history_and_quitting_asks_about_each() {
     assert_eq!((rig.live_cells(), rig.camera()), (vec![(1, 1)], camera));
 
     rig.perform(Action::TurnTab(Direction::Previous));
+    // A quit that is given up part of the way closes nothing.
+    rig.perform(Action::Quit);
+    rig.send(Command::Discard(Departure::Quit));
+    assert!(rig.controller.tabs().iter().map(|tab| tab.is_unsaved).eq([true, true, false]));
+    rig.events.clear();
+    rig.perform(Action::TurnTab(Direction::Next));
     rig.perform(Action::Quit);
     for cell in [(1, 1), (2, 2)] {
         assert!(matches!(rig.events.pop(), Some(DeskEvent::Session(Event::Unsaved(Departure::Quit)))));
@@ -229,4 +237,50 @@ fn a_menu_is_worked_by_keys_and_passes_over_what_cannot_be_chosen() {
     assert_eq!(press(&[Key::ArrowLeft, Key::T, Key::ArrowRight, Key::P, Key::Enter]), (None, 0, "paper"));
     assert_eq!(press(&[Key::T, Key::Enter, Key::Escape, Key::ArrowDown]).0, Some(Action::Save));
     assert_eq!(press(&[Key::Escape]).0, None);
+}
+
+#[test]
+fn a_paste_takes_on_the_rule_of_each_tab_and_a_turn_keeps_its_phase() {
+    let mut rig = Rig::empty_torus("20");
+    rig.perform(Action::NewTab);
+    rig.send(Command::SetRule("/2/3".parse().unwrap()));
+    rig.pick_up("x = 3, y = 1, rule = /2/3\nABA!");
+    rig.perform(Action::TurnTab(Direction::Next));
+    rig.click(rig.middle_of(0, 0));
+    assert!(rig.live_cells() == [(0, 0), (2, 0)] && rig.notices[0].starts_with("1 cell died"));
+
+    let mut shown_after = |keys: &[Action]| {
+        rig.pick_up(GLIDER);
+        keys.iter().for_each(|&key| rig.perform(key));
+        let (held, area) = rig.controller.floating().unwrap();
+        (held.phase, area, held.cells.read(held.cells.area()).unwrap())
+    };
+    let [step, flip] = [Action::NextGeneration, Action::Turn(Turn::LeftRight)];
+    assert_eq!(shown_after(&[step, step, step, flip, Action::StepBack]), shown_after(&[flip, step, step]));
+}
+
+#[test]
+fn cells_that_are_moved_by_keys_pick_up_nothing_on_the_way() {
+    let mut rig = Rig::empty_torus("30");
+    rig.place("2o3b2o$2o3b2o!", (0, 0));
+    let before = rig.live_cells();
+    rig.drag_cells((0, 0), (1, 1), true);
+    (0..9).for_each(|_| rig.perform(Action::Shift([1, 0])));
+    assert!(rig.live_cells().into_iter().take(4).eq([(5, 0), (6, 0), (9, 0), (10, 0)]));
+    assert!(rig.controller.must_wait_for(&Command::Undo.into()));
+    rig.perform(Action::Undo);
+    assert_eq!((rig.live_cells(), rig.controller.selection), (before, Some(Rect::new(0, 0, 2, 2))));
+}
+
+#[test]
+fn a_ship_that_lies_across_a_seam_is_followed_as_one() {
+    let mut rig =
+        Rig::new(World::builder().pattern(Pattern::named("lwss").unwrap()).size("100".parse().unwrap()));
+    rig.send(Command::GoTo(98));
+    rig.perform(Action::SelectAll);
+    rig.perform(Action::Follow);
+    assert!((47..=53).contains(&rig.controller.middle_cell().0.abs()), "{:?}", rig.controller.middle_cell());
+    rig.perform(Action::CloseTab);
+    assert!(rig.events.is_empty() && rig.notices[0].contains("the only tab"));
+    assert_eq!(rig.controller.status().settled, None);
 }

@@ -90,3 +90,13 @@ fn a_jump_finds_the_generation_that_a_whole_run_does_and_a_gun_never_settles() {
         assert_eq!(session.status().unwrap().settled.map(|it| (it.generation, it.period)), expected);
     }
 }
+
+#[test]
+fn a_world_at_the_end_of_time_is_not_followed() {
+    let mut session = Session::paused(named("blinker"));
+    session.obey(Command::SetGeneration(u64::MAX));
+    session.obey(Command::Identify(None));
+    session.finish_chores();
+    let answer = session.status().unwrap().identity.unwrap().answer;
+    assert!(matches!(answer, Answer::Failed(why) if why.contains("too near the limit")));
+}

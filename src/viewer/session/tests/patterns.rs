@@ -223,3 +223,28 @@ fn the_clipboard_opens_as_a_world_with_its_rule_and_its_notes() {
         (Some("Nobody"), &["Three".to_owned()][..])
     );
 }
+
+#[test]
+fn a_copy_keeps_the_blank_margins_of_its_selection() {
+    let mut session = of("5o$5o$5o$5o!");
+    session.click((11, 2));
+    session.obey(Editing::Copy(Rect::new(10, 0, 3, 3)));
+    let text = copied(&mut session);
+    assert_eq!(text, "x = 3, y = 3, rule = B3/S23\n2$bo!\n");
+    let held = picked_up(&mut session, &text);
+    session.obey(Editing::Paste(held.cells.clone(), (0, 0), Blend::Copy));
+    let cells = session.world().read(Rect::new(0, 0, 3, 3)).unwrap();
+    assert!(cells.live_cells().eq([(1, 2)]));
+}
+
+#[test]
+fn an_edit_that_changes_no_cell_leaves_nothing_to_save_or_undo() {
+    let mut session = of("2o3b2o$2o3b2o!");
+    let all = Rect::new(0, 0, 7, 2);
+    let edits = [Editing::EraseOutside, Editing::AdvanceInside, Editing::AdvanceOutside];
+    edits.into_iter().for_each(|edit| session.obey(edit(all)));
+    session.obey(Editing::Turn(all, Turn::LeftRight));
+    session.obey(Editing::Shift(all, (1, 0)));
+    session.obey(Editing::Shift(all.moved(1, 0), (-1, 0)));
+    assert!(!session.is_unsaved() && session.history.past.is_empty());
+}

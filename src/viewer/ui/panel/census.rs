@@ -25,9 +25,9 @@ pub(super) struct Pictures(HashMap<(Arc<str>, Theme), Option<TextureHandle>>);
 
 pub(super) fn show(ui: &mut Ui, pictures: &mut Pictures, controller: &mut Controller, colours: &Colours) {
     let report = controller.status().ash.clone();
-    let is_awaited = report.as_ref().is_some_and(|report| matches!(report.answer, Answer::Awaited(_)));
+    let is_running = report.as_ref().is_some_and(|report| matches!(report.answer, Answer::Awaited(1..)));
     let Some(ash) = finding(ui, Page::Census, report, controller, colours) else {
-        let can_stop_early = is_awaited && controller.status().surface.size().is_some();
+        let can_stop_early = is_running && controller.status().surface.size().is_some();
         if can_stop_early && ui.add(Button::new("Count it as it is now").sense(Sense::CLICK)).clicked() {
             controller.send(Command::Census(Some(0)));
         }

@@ -84,7 +84,8 @@ fn finding<T>(
     };
     match report.answer {
         Answer::Awaited(generations) => {
-            ui.label(format!("Following it: {} generations so far…", count(generations.into())));
+            let followed = format!("Following it: {} generations so far…", count(generations.into()));
+            ui.label(if generations == 0 { "Working…" } else { &followed });
             if ui.add(Button::new("Cancel").sense(Sense::CLICK)).clicked() {
                 controller.close_panel();
             }
