@@ -41,7 +41,7 @@ def test_a_census_equals_a_single_machines(client):
         {
             "size": [8, 70],
             "rule": [f"B3/S{digits}" for digits in range(100, 189) if digits % 10 < 9],
-            "seeds": 4,
+            "seeds": [4],
         },
         {"rule": ["Life:K9*,9", "345/2/4:P9,9"], "seeds": [5, 1, 5], "lifespan": True},
         {"size": 16, "seeds": []},
