@@ -30,6 +30,38 @@ install_missing() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# Puts on the path a Rust that has the standard library for each of these targets.
+add_targets() {
+    # For a machine where rustup cannot add targets. conda-forge has this release for all of them.
+    local release=1.96.0
+    local toolchain=${XDG_CACHE_HOME:-$HOME/.cache}/torus-life/rust-$release
+    local target verb=create missing=()
+    for target; do
+        [[ -d $toolchain/lib/rustlib/$target ]] || missing+=("rust-std-$target")
+    done
+    if ((${#missing[@]})); then
+        rustup target add "$@" && return
+        if ! command -v micromamba >/dev/null; then
+            echo "This needs rustup or micromamba, to get the standard library for: $*" >&2
+            return 1
+        fi
+        echo "rustup could not add the targets, so Rust $release comes from conda-forge." >&2
+        [[ ! -d $toolchain/conda-meta ]] || verb=install
+        micromamba "$verb" --yes --quiet --prefix "$toolchain" --override-channels --channel conda-forge \
+            "rust=$release" "${missing[@]}" >&2
+    fi
+    PATH=$toolchain/bin:$PATH
+}
+
+# Runs a command of cargo's on the site's WebAssembly, in a folder of its own, since its Rust may be another.
+cargo_for_web() (
+    add_targets wasm32-unknown-unknown
+    # Flags from the environment would take the place of those in .cargo/config.toml.
+    unset RUSTFLAGS
+    cargo "$1" --locked --package torus-life-web --target wasm32-unknown-unknown \
+        --target-dir "${CARGO_TARGET_DIR:-target}/web" "${@:2}"
+)
+
 # Builds the release binary, unless TORUS_LIFE names one, and leaves its path in that variable.
 build_release() {
     [[ -z ${TORUS_LIFE:-} ]] || return 0
@@ -49,6 +81,23 @@ enter_python_environment() {
     [[ -x $CARGO_TARGET_DIR/python/bin/pip ]] || python3 -m venv "$CARGO_TARGET_DIR/python"
     # shellcheck source=/dev/null
     source "$CARGO_TARGET_DIR/python/bin/activate"
+}
+
+# Builds the site, and exports what `crates/web/tests/rig.js` needs to open it in Chromium.
+prepare_browser() {
+    local packages=()
+    command -v npm >/dev/null || packages+=(nodejs npm)
+    [[ -n ${CHROMIUM:-} ]] || packages+=(chromium)
+    install_missing ${packages[@]+"${packages[@]}"}
+    if ! CHROMIUM=$(command -v "${CHROMIUM:-chromium}"); then
+        echo "This needs chromium on the path, or the path of a Chromium or Chrome in CHROMIUM." >&2
+        return 1
+    fi
+    npm ci --prefix crates/web --no-audit --no-fund --loglevel error
+    mkdir -p "${CARGO_TARGET_DIR:-target}"
+    SITE=$(cd "${CARGO_TARGET_DIR:-target}" && pwd)/site
+    scripts/web build "$SITE"
+    export CHROMIUM SITE
 }
 
 # Prints the median wall time of a command over three runs.

@@ -133,6 +133,12 @@ pub(crate) fn printable(text: &str) -> String {
     safe
 }
 
+/// `text` as one word of a POSIX shell's command line.
+pub(crate) fn shell_word(text: &str) -> String {
+    let quoted = shlex::Quoter::new().allow_nul(true).quote(text);
+    quoted.expect("only a null character can be refused").into_owned()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

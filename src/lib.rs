@@ -22,16 +22,26 @@
 //! The default `viewer` feature is only the program's window. A library user can turn it off, and
 //! build neither winit nor egui.
 
+// A page has no command line, and so leaves out much that only that calls.
+#![cfg_attr(
+    target_family = "wasm",
+    allow(dead_code, unused_imports, reason = "the desktop's build checks these")
+)]
+
 mod analysis;
 mod catalog;
 mod cells;
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 mod engine;
 mod error;
 mod format;
 mod gpu;
+mod link;
 mod memory;
+mod platform;
 mod render;
+mod report;
 mod rule;
 mod run;
 mod space;
@@ -45,16 +55,23 @@ mod world;
 pub use analysis::identify::{Identity, PatternKind};
 pub use cells::grid::Grid;
 pub use cells::pattern::Pattern;
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub use cli::main as run_command_line;
 pub use engine::EngineKind;
 pub use error::{Error, ErrorKind, Result};
+#[cfg(target_family = "wasm")]
+#[doc(hidden)]
+pub use report::page::run as report_in_page;
 pub use rule::Rule;
 pub use run::{
     Census, CensusRow, Mismatch, Notice, Observer, Outcome, Run, SoupSearch, Sweep, SweepRow, Verdict,
     Verification,
 };
 pub use space::{Rect, Size, Symmetry, Topology};
+#[cfg(all(target_family = "wasm", feature = "viewer"))]
+#[doc(hidden)]
+pub use viewer::page::run as view_in_page;
 pub use world::rows::advance_rows;
 pub use world::{World, WorldBuilder};
 

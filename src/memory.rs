@@ -1,10 +1,14 @@
 //! How much memory there is, and allocation that fails with an error instead of an abort.
 
 use crate::error::{Error, Result};
+use crate::platform::IS_BROWSER;
 use crate::units::format_bytes;
 use std::collections::HashMap;
 use std::hash::Hash;
 use sysinfo::{MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, System};
+
+/// A page can address 4 GiB, and is told nothing of what is free, on the machine or on its card.
+const MOST_IN_A_PAGE: u64 = 2 << 30;
 
 /// The memory that an engine may use: what the user allowed, and never more than is free.
 #[derive(Clone, Copy, Debug, Default)]
@@ -32,6 +36,9 @@ impl MemoryLimit {
     pub fn admit_on_device(self, what: impl std::fmt::Display, needed: u128) -> Result<()> {
         match self.0 {
             Some(limit) if needed > limit.into() => Err(shortage(what, needed, limit, "is the limit set")),
+            _ if IS_BROWSER && needed > MOST_IN_A_PAGE.into() => {
+                Err(shortage(what, needed, MOST_IN_A_PAGE, "is the most in a browser"))
+            }
             _ => Ok(()),
         }
     }
@@ -44,6 +51,9 @@ fn shortage(what: impl std::fmt::Display, needed: u128, there: u64, why: &str) -
 }
 
 fn free() -> u64 {
+    if IS_BROWSER {
+        return MOST_IN_A_PAGE;
+    }
     let Ok(mut system) = System::new() else { return u64::MAX };
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     // Not `available_memory`, which on macOS includes the pages that other programs are using.

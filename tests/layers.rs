@@ -5,8 +5,8 @@ use std::path::Path;
 
 /// A module may use those before it. `docs/architecture.md` says what each is for.
 const LAYERS: &[&str] = &[
-    "error", "units", "memory", "space", "rule", "cells", "format", "catalog", "gpu", "engine", "world",
-    "analysis", "render", "run", "viewer", "cli",
+    "error", "units", "platform", "memory", "space", "rule", "cells", "format", "catalog", "gpu", "engine",
+    "world", "analysis", "render", "run", "link", "report", "viewer", "cli",
 ];
 
 /// A module's path from the root of the crate.

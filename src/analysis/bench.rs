@@ -5,7 +5,7 @@ use crate::engine::EngineOptions;
 use crate::error::{Error, Result};
 use crate::space::Size;
 use crate::world::WorldBuilder;
-use std::time::Instant;
+use web_time::Instant;
 
 const SOUP: Soup = Soup { density: 0.5, seed: 1 };
 

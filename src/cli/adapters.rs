@@ -2,8 +2,8 @@
 
 use super::output::{print_json, print_line};
 use crate::error::{Result, printable};
+use crate::gpu::adapters::Listed;
 use crate::gpu::{self, adapters};
-use wgpu::DeviceType;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -16,28 +16,6 @@ pub(super) struct Args {
     /// Print a JSON array
     #[arg(long)]
     json: bool,
-}
-
-#[derive(serde::Serialize)]
-pub(super) struct Listed {
-    pub name: String,
-    pub kind: &'static str,
-    pub driver: String,
-}
-
-impl Listed {
-    pub fn of(adapter: &wgpu::Adapter) -> Self {
-        let info = adapter.get_info();
-        let kind = match info.device_type {
-            DeviceType::DiscreteGpu => "discrete",
-            DeviceType::IntegratedGpu => "integrated",
-            DeviceType::VirtualGpu => "virtual",
-            DeviceType::Cpu => "software",
-            DeviceType::Other => "other",
-        };
-        let driver = format!("{} {}", info.driver, info.driver_info).trim().to_owned();
-        Self { name: adapters::describe(&info), kind, driver }
-    }
 }
 
 pub(super) fn run(args: Args) -> Result<()> {

@@ -1,8 +1,9 @@
 //! Follows `identify` or `census` on the terminal, with a progress bar and messages.
 
-use super::output::{note, shell_word};
+use super::output::note;
 use super::progress::Progress;
 use super::signals::Signals;
+use crate::error::shell_word;
 use crate::run::{Notice, Observer};
 
 pub(super) struct Follower<'a> {

@@ -30,9 +30,3 @@ pub(super) fn note(message: impl Display) {
 pub(super) fn warn(message: impl Display) {
     note(format_args!("warning: {message}"));
 }
-
-/// `text` as one word of a POSIX shell's command line.
-pub(super) fn shell_word(text: &str) -> String {
-    let quoted = shlex::Quoter::new().allow_nul(true).quote(text);
-    quoted.expect("only a null character can be refused").into_owned()
-}

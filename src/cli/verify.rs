@@ -1,14 +1,14 @@
 //! `verify`: one engine against another, cell by cell.
 
-use super::output::{print_json, print_line, shell_word, warn};
+use super::output::{print_json, print_line, warn};
 use super::progress::Progress;
 use super::world::{WorldArgs, engine_parser};
-use crate::analysis::verify::{Case, Comparison, Culprit, Event, Terms, Trial, suite};
+use crate::analysis::verify::{Event, Terms, Trial};
 use crate::engine::{EngineKind, EngineOptions};
 use crate::error::Result;
+use crate::report::judge;
 use crate::units::{parse_count, with_commas};
 use crate::world::WorldBuilder;
-use std::fmt::Write;
 
 const EXAMPLES: &str = "\
 The engine under test is --engine, which here is gpu by default. With no world, a built-in suite
@@ -47,17 +47,6 @@ pub(super) struct Args {
     world: WorldArgs,
 }
 
-#[derive(Default, serde::Serialize)]
-pub(super) struct Verdict {
-    pub ok: bool,
-    pub adapter: Option<String>,
-    pub cases: usize,
-    pub mismatch: Option<Event>,
-    /// Lines that say where the engines differ, and how to see it again.
-    #[serde(skip)]
-    pub explanation: Option<String>,
-}
-
 /// Returns whether the engines agree.
 pub(super) fn run(args: Args) -> Result<bool> {
     let kind = args.world.engine.unwrap_or(EngineKind::Gpu);
@@ -92,60 +81,4 @@ pub(super) fn run(args: Args) -> Result<bool> {
         ))?;
     }
     Ok(verdict.ok)
-}
-
-/// `given` is the arguments that name a world which is not of the suite. `progress` is told how many generations
-/// have been compared.
-pub(super) fn judge(
-    trial: &Trial,
-    [tested, trusted]: [EngineKind; 2],
-    given: &str,
-    progress: &dyn Fn(u64),
-) -> Result<Verdict> {
-    let findings = trial.run(&mut |generations| {
-        progress(generations);
-        true
-    })?;
-    let explain = |(Event { generation, x, y }, culprit): &(Event, Culprit)| match culprit {
-        Culprit::Case(case, kernel) => format!(
-            "MISMATCH: {tested} and {trusted} first differ in generation {generation}, at cell ({x}, {y})\nTo replay it: {}",
-            replay(case, given, findings.adapter.as_deref(), kernel.as_deref())
-        ),
-        Culprit::Batch(world) => format!(
-            "MISMATCH: the batch kernel of {tested} differs from {trusted} in generation {generation} of {world}, at cell ({x}, {y})"
-        ),
-    };
-    Ok(Verdict {
-        ok: findings.failure.is_none(),
-        adapter: findings.adapter.clone(),
-        cases: findings.cases,
-        mismatch: findings.failure.as_ref().map(|&(event, _)| event),
-        explanation: findings.failure.as_ref().map(explain),
-    })
-}
-
-/// The arguments that name the world of a case.
-fn world_of(case: &Case, given: &str) -> String {
-    let Some(suite::Case { size, topology, rule, density, seed, .. }) = &case.of_the_suite else {
-        return given.to_owned();
-    };
-    let has_marks = case.comparison.tested.chosen_rule().kind_of_states().are_marks();
-    let marks = if has_marks { " --all-states" } else { "" };
-    let rule = shell_word(rule);
-    format!("--size {size} --topology {topology} --rule {rule}{marks} --soup {density} --seed {seed}")
-}
-
-fn replay(case: &Case, given: &str, adapter: Option<&str>, kernel: Option<&str>) -> String {
-    let Comparison { tested: WorldBuilder { engine, .. }, against, generations, fault } = &case.comparison;
-    let mut command = format!("torus-life verify {} -g {generations}", world_of(case, given));
-    let mut flag = |name: &str, value: &dyn std::fmt::Display| {
-        let _ = write!(command, " --{name} {}", shell_word(&value.to_string()));
-    };
-    flag("engine", &engine.kind);
-    flag("against", &against.kind);
-    adapter.iter().for_each(|adapter| flag("adapter", adapter));
-    kernel.iter().filter(|_| engine.kind == EngineKind::Gpu).for_each(|kernel| flag("kernel", kernel));
-    engine.instructions.iter().for_each(|set| flag("simd", &set.name()));
-    fault.iter().for_each(|fault| flag("inject-fault", fault));
-    command + if engine.small_cuts { " --small-tiles" } else { "" }
 }

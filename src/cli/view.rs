@@ -43,20 +43,24 @@ pub(super) struct Args {
 
 #[cfg(feature = "viewer")]
 pub(super) fn run(args: Args) -> Result<()> {
+    use crate::link::Showing;
     use crate::viewer::{self, Launch};
     let Args { paused, flat_out, output, two_states, theme, world } = args;
     output.as_deref().map(crate::format::check_target).transpose()?;
     let source = world.pattern.clone().map(PathBuf::from);
     let seed = viewer::fresh_seed();
-    viewer::open(Launch {
-        world: if two_states { world.builder(seed) } else { world.builder_for_window(seed) }?,
-        source,
-        output,
-        two_states,
-        paused,
-        flat_out,
-        theme,
-    })
+    let (world, showing) = match world.link()? {
+        Some(link) => (world.over(link.world)?, link.showing),
+        None if two_states => (world.builder(seed)?, Showing { runs: true, ..Showing::default() }),
+        None => (world.builder_for_window(seed)?, Showing { runs: true, ..Showing::default() }),
+    };
+    let showing = Showing {
+        runs: showing.runs && !paused,
+        flat_out: showing.flat_out || flat_out,
+        theme: theme.or(showing.theme),
+        ..showing
+    };
+    viewer::open(Launch { world, source, output, two_states, showing })
 }
 
 #[cfg(not(feature = "viewer"))]

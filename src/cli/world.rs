@@ -1,12 +1,12 @@
 //! The arguments that describe a world, and the machine that it may use.
 
-use super::output::shell_word;
 use crate::catalog;
 use crate::cells::hash::Soup;
 use crate::cells::pattern::Pattern;
 use crate::engine::{EngineKind, EngineOptions};
 use crate::engine::{InstructionSet, gpu::TuningChoice};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, shell_word};
+use crate::link::{Link, is_link};
 use crate::memory::MemoryLimit;
 use crate::rule::RuleSpec;
 use crate::run::Checkpoint;
@@ -17,6 +17,7 @@ use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::ffi::OsString;
 use std::fmt::Display;
+use std::path::Path;
 use std::str::FromStr;
 
 pub(super) const DEFAULT_DENSITY: f64 = 0.5;
@@ -27,7 +28,7 @@ const MAX_THREADS: u64 = 4096;
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "World")]
 pub(super) struct WorldArgs {
-    /// A file, - for standard input, a built-in name or an apgcode [default: a soup]
+    /// A file, - for standard input, a built-in name, an apgcode or a share link [default: a soup]
     #[arg(value_hint = ValueHint::FilePath, conflicts_with_all = ["soup", "seed"])]
     pub pattern: Option<OsString>,
 
@@ -53,6 +54,9 @@ pub(super) struct WorldArgs {
 impl WorldArgs {
     /// Reads the pattern, if there is one.
     pub fn builder(&self, default_seed: u64) -> Result<WorldBuilder> {
+        if let Some(link) = self.link()? {
+            return self.as_shown(link);
+        }
         let builder = match &self.pattern {
             Some(name) if Checkpoint::is_at(name.as_ref()) => {
                 self.grid.around(Checkpoint::open(name.as_ref())?.cells()?)?
@@ -66,6 +70,38 @@ impl WorldArgs {
             })?,
         };
         Ok(WorldBuilder { engine: self.options(), ..builder })
+    }
+
+    /// An existing file wins over a link.
+    pub fn link(&self) -> Result<Option<Link>> {
+        let text = self.pattern.as_ref().and_then(|name| name.to_str());
+        text.filter(|text| is_link(text) && !Path::new(text).exists()).map(str::parse).transpose()
+    }
+
+    /// The world of a link, with whatever the flags say in place of what it says.
+    pub fn over(&self, linked: WorldBuilder) -> Result<WorldBuilder> {
+        let given = self.grid.builder()?;
+        let kind = self.engine.unwrap_or(linked.engine.kind);
+        Ok(WorldBuilder {
+            size: given.size.or(linked.size.filter(|_| given.surface.and_then(Surface::size).is_none())),
+            topology: given.topology,
+            surface: given.surface.or(linked.surface),
+            rule: given.rule.or(linked.rule),
+            engine: EngineOptions { kind, ..self.machine.options() },
+            ..linked
+        })
+    }
+
+    /// The cells that a viewer would show for a link.
+    fn as_shown(&self, link: Link) -> Result<WorldBuilder> {
+        let start = self.over(link.world)?;
+        if link.showing.ahead == 0 {
+            return Ok(start);
+        }
+        let engine = start.engine.clone();
+        let mut world = start.build()?;
+        world.advance(link.showing.ahead)?;
+        WorldBuilder { engine, ..WorldBuilder::default() }.copy_of(&world)
     }
 
     /// As `builder`, but a `History` or `Super` rule has all its states wherever they can be run.

@@ -3,6 +3,7 @@
 use super::EngineOptions;
 use crate::error::{Error, Result};
 use crate::gpu::{self, Gpu, adapters};
+use crate::platform::IS_BROWSER;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -10,6 +11,9 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 pub(super) fn open(options: &EngineOptions) -> Result<Arc<Gpu>> {
     if let Some(gpu) = &options.gpu {
         return Ok(gpu.clone());
+    }
+    if IS_BROWSER {
+        return Err(Error::machine("a page has only the device that it draws with"));
     }
     refuse_after_a_fork()?;
     match options.nth_gpu {

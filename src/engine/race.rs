@@ -10,7 +10,8 @@ use crate::gpu::Gpu;
 use crate::rule::Rule;
 use crate::space::{Joins, Rect, Surface};
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::Duration;
+use web_time::{Instant, SystemTime};
 
 /// Both engines are near their top speed on a square this large, which takes 20 MB.
 const LONGEST_SIDE: u64 = 8192;

@@ -1,7 +1,11 @@
 //! Measurements that are kept between runs, in the user's cache folder.
 
+use crate::error::Error;
+use crate::format::atomic;
+use crate::platform;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
+use std::io::BufReader;
 use std::path::PathBuf;
 
 /// Raised whenever an engine's speed changes enough to make earlier measurements misleading.
@@ -18,7 +22,7 @@ pub(super) struct Remembered {
 impl Remembered {
     /// `conditions` names everything that the measurement depends on.
     pub fn new(file: &str, conditions: impl std::fmt::Display) -> Self {
-        let path = dirs::cache_dir().map(|folder| folder.join("torus-life").join(file));
+        let path = platform::cache_dir().map(|folder| folder.join("torus-life").join(file));
         Self { path, key: format!("{}/{EDITION}; {conditions}", env!("CARGO_PKG_VERSION")) }
     }
 
@@ -30,13 +34,13 @@ impl Remembered {
         let path = self.path.as_ref()?;
         let mut entries = self.entries().unwrap_or_default();
         entries.insert(self.key.clone(), serde_json::to_value(value).ok()?);
-        std::fs::create_dir_all(path.parent()?).ok()?;
-        let file = tempfile::NamedTempFile::new_in(path.parent()?).ok()?;
-        serde_json::to_writer_pretty(&file, &entries).ok()?;
-        file.persist(path).ok().map(drop)
+        platform::create_dir_all(path.parent()?).ok()?;
+        atomic::replace(path, |file| serde_json::to_writer_pretty(file, &entries).map_err(Error::foreign))
+            .ok()
     }
 
     fn entries(&self) -> Option<Map<String, Value>> {
-        serde_json::from_slice(&std::fs::read(self.path.as_ref()?).ok()?).ok()
+        let (file, _) = platform::open(self.path.as_ref()?).ok()?;
+        serde_json::from_reader(BufReader::new(file)).ok()
     }
 }

@@ -1,6 +1,7 @@
 //! Replaces a file so that, whatever happens, it is either the old one or the whole of the new one.
 
 use crate::error::{Error, Result};
+use crate::platform::IS_BROWSER;
 use std::fs::{self, File, OpenOptions, Permissions};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -22,6 +23,9 @@ enum Destination {
 
 /// Fails now if `replace` is sure to fail later. Nothing is changed.
 pub(crate) fn check(path: &Path) -> Result<()> {
+    if IS_BROWSER {
+        return Ok(());
+    }
     let probe = || match target(path)? {
         Destination::File(file, _) => temporary_beside(&file).map(drop),
         Destination::Stream => Ok(()),
@@ -29,7 +33,11 @@ pub(crate) fn check(path: &Path) -> Result<()> {
     probe().map_err(|cause| Error::input("cannot write").because(cause).at(path.display()))
 }
 
+#[cfg(target_family = "wasm")]
+pub(crate) use crate::platform::replace;
+
 /// Gives `path` the content that `fill` writes, which need not buffer it.
+#[cfg(not(target_family = "wasm"))]
 pub(crate) fn replace<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     let write = || match target(path).map_err(Error::writing)? {
         Destination::Stream => {

@@ -1,6 +1,7 @@
 //! Finding adapters, and choosing one.
 
 use crate::error::{Error, Result};
+use crate::platform;
 use wgpu::{Adapter, AdapterInfo, Backend, DeviceType, Instance, InstanceDescriptor};
 
 const WHAT_TO_INSTALL: &str = "install your graphics card's Vulkan driver, or a software one \
@@ -28,9 +29,30 @@ pub(crate) fn within_budget(info: &AdapterInfo) -> Result<Adapter> {
     same.ok_or_else(|| Error::machine(format_args!("{} is no longer there", describe(info))))
 }
 
+#[cfg(not(target_family = "wasm"))]
+fn all(instance: &Instance) -> Vec<Adapter> {
+    platform::block_on(instance.enumerate_adapters(wgpu::Backends::all()))
+}
+
+/// A browser shows only one, and unless it is asked for the fastest that is a laptop's slower one.
+#[cfg(target_family = "wasm")]
+fn all(instance: &Instance) -> Vec<Adapter> {
+    let power_preference = wgpu::PowerPreference::HighPerformance;
+    let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+    platform::block_on(instance.request_adapter(&options)).into_iter().collect()
+}
+
+/// As wgpu's own, but in a browser too it has a name.
+pub(crate) fn info(adapter: &Adapter) -> AdapterInfo {
+    let info = adapter.get_info();
+    #[cfg(target_family = "wasm")]
+    let info = AdapterInfo { name: platform::browser::adapter_name().unwrap_or(info.name), ..info };
+    info
+}
+
 /// Every adapter that can run the kernels, best first.
 pub(crate) fn usable(instance: &Instance) -> Result<Vec<Adapter>> {
-    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    let mut adapters = all(instance);
     adapters.retain(|adapter| {
         let format = adapter.get_texture_format_features(super::texel::FORMAT);
         let needed = wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::INDIRECT_EXECUTION;
@@ -94,7 +116,31 @@ pub(crate) fn describe(info: &AdapterInfo) -> String {
     let backend = match info.backend {
         Backend::Gl => "OpenGL".to_owned(),
         Backend::Dx12 => "DX12".to_owned(),
+        Backend::BrowserWebGpu => "WebGPU".to_owned(),
         other => format!("{other:?}"),
     };
     format!("{} on {backend}", info.name)
+}
+
+/// An adapter as it is shown to the user.
+#[derive(serde::Serialize)]
+pub(crate) struct Listed {
+    pub name: String,
+    pub kind: &'static str,
+    pub driver: String,
+}
+
+impl Listed {
+    pub fn of(adapter: &Adapter) -> Self {
+        let info = info(adapter);
+        let kind = match info.device_type {
+            DeviceType::DiscreteGpu => "discrete",
+            DeviceType::IntegratedGpu => "integrated",
+            DeviceType::VirtualGpu => "virtual",
+            DeviceType::Cpu => "software",
+            DeviceType::Other => "other",
+        };
+        let driver = format!("{} {}", info.driver, info.driver_info).trim().to_owned();
+        Self { name: describe(&info), kind, driver }
+    }
 }

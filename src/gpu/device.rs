@@ -4,6 +4,7 @@ use super::adapters;
 use super::kernel::GpuKernel;
 use super::queue::Queue;
 use crate::error::{Error, ErrorKind, Result};
+use crate::platform::{self, IS_BROWSER};
 use crate::units::format_bytes;
 use std::cell::Cell;
 use std::collections::HashMap;
@@ -47,13 +48,13 @@ impl Gpu {
     }
 
     pub fn on_adapter(adapter: wgpu::Adapter, has_window: bool) -> Result<Arc<Self>> {
-        let info = adapter.get_info();
+        let info = adapters::info(&adapter);
         let descriptor = wgpu::DeviceDescriptor {
             required_limits: adapter.limits(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(|cause| {
+        let (device, queue) = platform::block_on(adapter.request_device(&descriptor)).map_err(|cause| {
             Error::machine(format_args!("cannot open {}: {cause}", adapters::describe(&info)))
         })?;
         let queue = Queue::new(queue);
@@ -115,13 +116,25 @@ impl Gpu {
 
     /// Runs `work`, and fails with whatever the device had to say about it.
     pub fn guarded<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        if !IS_BROWSER {
+            return self.in_scopes(work);
+        }
+        // There all threads share one stack of scopes, and closing one waits for the device. So an error is
+        // left to fail the device, which it does before any result can be read.
+        self.check()?;
+        let result = work();
+        self.check().and(result)
+    }
+
+    /// As `guarded`, but the device survives an error in a browser too. There `work` must not wait.
+    fn in_scopes<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         self.check()?;
         // Innermost last. Running out of memory comes first, as it causes invalid use afterwards.
         let filters = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory];
         let scopes = filters.map(|filter| self.device.push_error_scope(filter));
         let result = work();
-        let causes: Vec<_> =
-            scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        let answers: Vec<_> = scopes.into_iter().rev().map(|scope| scope.pop()).collect();
+        let causes: Vec<_> = answers.into_iter().filter_map(platform::block_on).collect();
         self.check()?;
         causes.into_iter().next().map_or(result, |cause| Err(translate(cause)))
     }
@@ -129,7 +142,7 @@ impl Gpu {
     /// Runs `create`, and adds its `bytes` to those `held`. A card does not say how much memory it has, so
     /// a refusal reports how much had been allocated by then.
     pub(crate) fn allocate<T>(&self, held: &mut u64, bytes: u64, create: impl FnOnce() -> T) -> Result<T> {
-        let created = self.check_budget(bytes).and_then(|()| self.guarded(|| Ok(create())));
+        let created = self.check_budget(bytes).and_then(|()| self.in_scopes(|| Ok(create())));
         let created = created.map_err(|error| match error.kind() {
             ErrorKind::Memory => {
                 Error::memory(format_args!("{} ran out after {}", self.name(), format_bytes((*held).into())))
@@ -209,12 +222,11 @@ impl Gpu {
 
     /// Compiles a kernel the first time that it is asked for.
     pub(crate) fn pipeline(&self, kernel: GpuKernel) -> Result<wgpu::ComputePipeline> {
-        let mut pipelines = lock(&self.pipelines);
-        if let Some(pipeline) = pipelines.get(&kernel) {
+        if let Some(pipeline) = lock(&self.pipelines).get(&kernel) {
             return Ok(pipeline.clone());
         }
-        let pipeline = self.guarded(|| Ok(kernel.compile(&self.device)))?;
-        pipelines.insert(kernel, pipeline.clone());
+        let pipeline = self.in_scopes(|| Ok(kernel.compile(&self.device)))?;
+        lock(&self.pipelines).insert(kernel, pipeline.clone());
         Ok(pipeline)
     }
 }

@@ -7,9 +7,11 @@
 use super::device::{Gpu, TALLY_BYTES};
 use crate::cells::pending::{Outstanding, Pending};
 use crate::error::{Error, Result};
+use crate::platform::{Bell, IS_BROWSER};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 /// For work that has been submitted.
 pub(super) struct Receipt {
@@ -27,11 +29,17 @@ impl Receipt {
         decode: impl FnOnce(&[u8]) -> T + Send + 'static,
     ) -> Pending<T> {
         let (sender, callback) = mpsc::channel();
-        self.staging.map_async(wgpu::MapMode::Read, .., move |outcome| _ = sender.send(outcome));
+        let bell = Arc::<Bell>::default();
+        let to_ring = bell.clone();
+        self.staging.map_async(wgpu::MapMode::Read, .., move |outcome| {
+            _ = sender.send(outcome);
+            to_ring.ring();
+        });
         let mapping = Mapping {
             gpu: self.gpu.clone(),
             submission: self.submission.clone(),
             callback,
+            bell,
             is_mapped: false,
         };
         Pending::after(mapping, move || self.redeem(decode))
@@ -59,6 +67,7 @@ struct Mapping {
     gpu: Arc<Gpu>,
     submission: wgpu::SubmissionIndex,
     callback: Receiver<Result<(), wgpu::BufferAsyncError>>,
+    bell: Arc<Bell>,
     is_mapped: bool,
 }
 
@@ -98,7 +107,9 @@ impl Outstanding for Mapping {
             if self.poll(how)? {
                 return Ok(());
             }
-            std::thread::sleep((started.elapsed() / 8).clamp(SHORTEST_NAP, LONGEST_NAP));
+            let nap = (started.elapsed() / 8).clamp(SHORTEST_NAP, LONGEST_NAP);
+            // A browser calls back without being polled.
+            self.bell.wait(if IS_BROWSER { Duration::MAX } else { nap });
         }
     }
 }

@@ -5,6 +5,7 @@ use crate::cells::grid::{Grid, Run};
 use crate::cells::quadtree::Quadtree;
 use crate::cells::{CellSource, Census, Drawable};
 use crate::error::{Error, Result};
+use crate::platform;
 use crate::space::Rect;
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -37,6 +38,7 @@ impl<'a> Interruptible<'a> {
     }
 
     fn check_at(&self, row: Option<i64>) -> Result<()> {
+        platform::breathe();
         if self.watch.borrow_mut()(row) { Ok(()) } else { Err(Error::cancelled()) }
     }
 }

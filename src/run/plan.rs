@@ -243,6 +243,8 @@ impl Place {
 #[serde(untagged)]
 enum Spelling {
     Text(String),
+    // Serde has it only where there are files.
+    #[cfg_attr(target_family = "wasm", serde(skip))]
     Native(OsString),
 }
 

@@ -7,10 +7,10 @@ use super::style::{MAX_FPS, Style};
 use super::terms::Terms;
 use crate::error::{Error, Result};
 use crate::format::atomic;
+use crate::platform;
 use crate::render::trails::Trails;
 use crate::render::{Camera, Theme};
 use crate::world::World;
-use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
@@ -20,7 +20,7 @@ pub(crate) struct Recording {
     animation: Animation,
     trails: Option<Trails>,
     /// Has no name, so nothing is left behind if the program is killed.
-    unfinished: File,
+    unfinished: platform::Scratch,
     /// The bytes of the whole frames in it.
     length: u64,
     frames: u64,
@@ -31,7 +31,7 @@ impl Recording {
     pub fn begin(target: &Path, camera: Camera, caption: Option<String>, fps: u32) -> Result<Self> {
         let style = Style { caption, trails: true, ..Style::DEFAULT };
         let illustrator = Illustrator::through(camera, &style, &Terms::LIBRARY)?;
-        let unfinished = tempfile::tempfile_in(atomic::folder_of(target));
+        let unfinished = platform::scratch_in(atomic::folder_of(target));
         Ok(Self {
             target: target.to_owned(),
             animation: Animation::new(&illustrator, fps.min(MAX_FPS.into()) as u8, 0)?,
@@ -70,7 +70,7 @@ impl Recording {
         }
         atomic::replace(&self.target, |file| {
             self.unfinished.rewind().map_err(Error::writing)?;
-            io::copy(&mut io::Read::take(&self.unfinished, self.length), file).map_err(Error::writing)?;
+            io::copy(&mut io::Read::take(&mut self.unfinished, self.length), file).map_err(Error::writing)?;
             file.write_all(&TRAILER).map_err(Error::writing)
         })?;
         Ok(self.target)

@@ -1,6 +1,7 @@
 //! Sizes and rectangles.
 
 use crate::error::{Error, Result};
+use crate::platform;
 use std::fmt;
 use std::str::FromStr;
 
@@ -194,7 +195,7 @@ impl Rect {
 
     /// Slices of about 8 MiB of packed cells each, so that moving a grid never doubles it in memory.
     pub(crate) fn bands(self) -> impl Iterator<Item = Self> {
-        self.slices(((1 << 26) / self.width.max(64)).max(1))
+        self.slices(((1 << 26) / self.width.max(64)).max(1)).inspect(|_| platform::breathe())
     }
 }
 

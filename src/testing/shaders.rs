@@ -7,6 +7,7 @@ use std::path::Path;
 /// Checks that a shader is standard WGSL, needs no optional feature, and translates for Metal and DX12.
 #[track_caller]
 pub(crate) fn assert_portable(name: &str, source: &str, constants: &[(&str, f64)]) {
+    keep_for_chromium(name, source);
     assert_eq!(unbracketed_operators(source), None, "{name}");
     let module = parse(source);
     let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).expect(name);
@@ -22,6 +23,14 @@ pub(crate) fn assert_portable(name: &str, source: &str, constants: &[(&str, f64)
     let pipeline = hlsl::PipelineOptions::default();
     let dx12 = hlsl::Writer::new(String::new(), &options, &pipeline).write(&module, &info, None).expect(name);
     assert!(dx12.entry_point_names.iter().all(Result::is_ok), "{name}: {:?}", dx12.entry_point_names);
+}
+
+/// `scripts/test-web` names a folder, and then has Chromium compile all that is in it.
+fn keep_for_chromium(name: &str, source: &str) {
+    if let Some(folder) = std::env::var_os("SHADERS_FOR_CHROMIUM") {
+        let file = Path::new(&folder).join(format!("{:08x}.wgsl", crc32fast::hash(source.as_bytes())));
+        std::fs::write(file, format!("// {name}\n{source}")).unwrap();
+    }
 }
 
 /// Checks that a Rust struct has the size of a shader's, and the same fields at the same offsets:

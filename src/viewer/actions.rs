@@ -1,7 +1,8 @@
 //! Everything that a key or a menu can ask for. The menus, the help and the keyboard all read one table.
 
 use super::folder::Direction;
-use super::session::Turn;
+use super::session::{Sharing, Turn};
+use crate::platform::IS_BROWSER;
 use crate::render::Theme;
 use Chord::{Alt, Command, CommandShift, Plain, Shift, Typed};
 use egui::{Key, Modifiers};
@@ -52,6 +53,8 @@ pub(super) enum Action {
     SaveAs,
     Screenshot,
     Record,
+    Share(Sharing),
+    TestGpu,
     Quit,
 
     Undo,
@@ -133,6 +136,20 @@ impl Chord {
         }
     }
 
+    /// Whether browsers keep it for themselves, or their users count on them to.
+    pub fn is_the_browsers(self) -> bool {
+        use Key::{F5, F12, N, Num5, Q, R, T, Tab, W};
+        matches!(
+            self,
+            Command(N | T | W | Q | R | Tab | Num5) | CommandShift(Tab) | Plain(F5 | F12) | Shift(F12)
+        )
+    }
+
+    /// The one of an action's keys that is shown.
+    pub fn main_of(chords: &[Self]) -> Option<Self> {
+        chords.iter().copied().find(|chord| !(IS_BROWSER && chord.is_the_browsers()))
+    }
+
     pub fn action(self) -> Option<Action> {
         bindings().find(|(_, _, chords)| chords.contains(&self)).map(|&(action, ..)| action)
     }
@@ -162,7 +179,7 @@ pub(super) type Menu = &'static [&'static [Binding]];
 
 const WORLD: Menu = &[
     &[
-        (Action::New, "New…", &[Command(Key::N)]),
+        (Action::New, "New…", &[Command(Key::N), Alt(Key::N)]),
         (Action::Reseed, "Another soup", &[Plain(Key::R)]),
         (Action::Patterns, "Patterns…", &[Plain(Key::P)]),
         (Action::Clear, "Clear", &[Command(Key::Delete), Command(Key::Backspace)]),
@@ -184,17 +201,21 @@ const WORLD: Menu = &[
     &[
         (Action::Save, "Save", &[Command(Key::S)]),
         (Action::SaveAs, "Save as…", &[CommandShift(Key::S)]),
-        (Action::Screenshot, "Screenshot…", &[Plain(Key::F12)]),
-        (Action::Record, "Record a GIF…", &[Shift(Key::F12)]),
+        (Action::Screenshot, "Screenshot…", &[Plain(Key::F12), Alt(Key::P)]),
+        (Action::Record, "Record a GIF…", &[Shift(Key::F12), Alt(Key::G)]),
     ],
-    &[(Action::Quit, "Quit", &[Command(Key::Q)])],
+    &[
+        (Action::Share(Sharing::Link), "Copy a link", &[Alt(Key::L)]),
+        (Action::Share(Sharing::Embedding), "Copy HTML to embed", &[]),
+    ],
+    &[(Action::TestGpu, "Test this GPU…", &[]), (Action::Quit, "Quit", &[Command(Key::Q)])],
 ];
 
 const TABS: Menu = &[&[
-    (Action::NewTab, "New tab", &[Command(Key::T)]),
-    (Action::TurnTab(Direction::Next), "Next tab", &[Command(Key::Tab)]),
-    (Action::TurnTab(Direction::Previous), "Previous tab", &[CommandShift(Key::Tab)]),
-    (Action::CloseTab, "Close the tab", &[Command(Key::W)]),
+    (Action::NewTab, "New tab", &[Command(Key::T), Alt(Key::T)]),
+    (Action::TurnTab(Direction::Next), "Next tab", &[Command(Key::Tab), Alt(Key::PageDown)]),
+    (Action::TurnTab(Direction::Previous), "Previous tab", &[CommandShift(Key::Tab), Alt(Key::PageUp)]),
+    (Action::CloseTab, "Close the tab", &[Command(Key::W), Alt(Key::X)]),
 ]];
 
 const EDIT: Menu = &[
@@ -233,7 +254,7 @@ const SELECTION: Menu = &[
     &[
         (Action::Erase, "Erase it", &[Plain(Key::Delete), Plain(Key::Backspace)]),
         (Action::EraseOutside, "Erase the rest", &[Shift(Key::Delete), Shift(Key::Backspace)]),
-        (Action::Fill, "Fill at random", &[Command(Key::Num5)]),
+        (Action::Fill, "Fill at random", &[Command(Key::Num5), Alt(Key::A)]),
         (Action::FillWith, "Symmetric fill…", &[CommandShift(Key::Num5)]),
     ],
     &[
@@ -256,7 +277,7 @@ const CONTROL: Menu = &[
         (Action::StepBack, "Step back", &[Plain(Key::B)]),
         (Action::GoTo, "Go to generation…", &[Plain(Key::G)]),
         (Action::SetGeneration, "Set the generation…", &[Shift(Key::G)]),
-        (Action::Reset, "Reset", &[Command(Key::R)]),
+        (Action::Reset, "Reset", &[Command(Key::R), Alt(Key::R)]),
     ],
     &[
         (Action::Faster, "Faster", &[Typed('+'), Typed('=')]),
@@ -345,12 +366,39 @@ pub(super) fn bindings() -> impl Iterator<Item = &'static Binding> {
 }
 
 impl Action {
+    pub fn key(self) -> Option<Chord> {
+        bindings().find(|(action, ..)| *action == self).and_then(|(_, _, chords)| Chord::main_of(chords))
+    }
+
     /// Its name and its main key, for a tooltip.
     pub fn hint(self) -> String {
-        let hint = |(_, name, chords): &Binding| {
-            Some(format!("{} ({})", name.trim_end_matches('…'), chords.first()?))
-        };
-        bindings().find(|(action, ..)| *action == self).and_then(hint).unwrap_or_default()
+        let name = bindings().find(|(action, ..)| *action == self).map_or("", |(_, name, _)| name);
+        self.key().map(|key| format!("{} ({key})", name.trim_end_matches('…'))).unwrap_or_default()
+    }
+
+    /// Whether the menus have it here. A page has no folders, and a window no site.
+    pub fn is_offered(self) -> bool {
+        match self {
+            Self::Quit | Self::Leaf(_) | Self::Enter(Submenu::Recent) => !IS_BROWSER,
+            Self::Share(Sharing::Embedding) | Self::TestGpu => IS_BROWSER,
+            _ => true,
+        }
+    }
+
+    /// Whether it needs no panel and edits nothing, and so can be had in an embedded page.
+    pub fn only_shows(self) -> bool {
+        let moves_in_time = matches!(
+            self,
+            Self::RunOrStop
+                | Self::NextGeneration
+                | Self::StepBack
+                | Self::Reset
+                | Self::Faster
+                | Self::Slower
+        );
+        let moves_the_view =
+            matches!(self, Self::ZoomIn | Self::ZoomOut | Self::Fit | Self::Follow | Self::Scroll(_));
+        moves_in_time || moves_the_view || self == Self::Cancel
     }
 
     pub fn needs_a_selection(self) -> bool {
@@ -368,6 +416,13 @@ mod tests {
         for (action, _, chords) in bindings() {
             chords.iter().for_each(|chord| assert_eq!(chord.action(), Some(*action), "{chord}"));
         }
+    }
+
+    #[test]
+    fn a_browser_leaves_a_key_for_everything_but_quitting() {
+        let is_taken = |chords: &[Chord]| !chords.is_empty() && chords.iter().all(|it| it.is_the_browsers());
+        let without: Vec<_> = bindings().filter(|(.., chords)| is_taken(chords)).map(|it| it.0).collect();
+        assert_eq!(without, [Action::Quit]);
     }
 
     #[test]

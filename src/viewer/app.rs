@@ -1,6 +1,6 @@
 //! One frame: news from the worker, then input, then the panels, then what to ask for next.
 
-use super::actions::{Action, Chord};
+use super::actions::{Action, Chord, Tool};
 use super::controller::{Controller, Followed, Request};
 use super::desk::DeskEvent;
 use super::folder::Filter;
@@ -11,32 +11,34 @@ use super::mouse::Mouse;
 use super::screen::Scene;
 use super::session::{Command, Departure, Editing, Event, Severity, Source};
 use super::settings::SettingsFile;
+use super::shell::{Input, Shell};
 use super::ui::{Dialog, Interface, Purpose};
 use super::worker::{Map, View, Worker};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
+use crate::link::is_link;
 use crate::render::Camera;
 use crate::render::device::{Emphasis, Field, Look, Painter, Pane};
 use egui::epaint::textures::TexturesDelta;
 use egui::{Key, ViewportId};
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
-use winit::window::Window;
+use std::time::Duration;
+use web_time::Instant;
 
 /// How often to look at a command that is taking long.
 const TASK_POLL: Duration = Duration::from_millis(200);
 /// A frame that comes later than this moves things no further.
 const LONGEST_FRAME: Duration = Duration::from_millis(250);
 
-pub(super) struct App {
+pub(super) struct App<S> {
     worker: Worker,
     pub controller: Controller,
-    pub input: egui_winit::State,
+    pub shell: S,
     pub has_quit: bool,
     /// Whether the scene has changed since it was last drawn.
     pub needs_drawing: bool,
-    pub toggles_full_screen: bool,
+    context: egui::Context,
     gpu: Arc<Gpu>,
     interface: Interface,
     settings_file: Option<SettingsFile>,
@@ -65,17 +67,19 @@ impl Drop for Textures {
     }
 }
 
-impl App {
+impl<S: Shell> App<S> {
+    /// `wake` is called, from any thread, when it should be updated.
     pub fn new(
         start: Start,
-        window: &Window,
+        shell: S,
+        context: egui::Context,
+        size: [u32; 2],
         gpu: Arc<Gpu>,
         wake: impl Fn() + Clone + Send + Sync + 'static,
     ) -> Result<Self> {
         let (worker, situation) = Worker::start(start.opening, gpu.clone(), wake.clone())?;
-        let mut interface = Interface::new(&gpu);
+        let mut interface = Interface::new(&gpu, start.is_embedded);
         start.warning.iter().for_each(|warning| interface.notify(Severity::Warning, warning));
-        let context = egui::Context::default();
         let this_thread = std::thread::current().id();
         // What this thread asks for comes back in the frame's output.
         context.set_request_repaint_callback(move |_| {
@@ -83,16 +87,18 @@ impl App {
                 wake();
             }
         });
-        let scale = window.scale_factor() as f32;
-        let most = gpu.device.limits().max_texture_dimension_2d as usize;
+        let mut controller = Controller::new(situation, start.settings, size);
+        if start.is_embedded {
+            controller.tool = Tool::Move;
+        }
         Ok(Self {
             worker,
-            controller: Controller::new(situation, start.settings, window.inner_size().into()),
-            input: egui_winit::State::new(context, ViewportId::ROOT, window, Some(scale), None, Some(most)),
+            controller,
+            shell,
+            context,
             has_quit: false,
             needs_drawing: true,
             framing: None,
-            toggles_full_screen: false,
             interface,
             settings_file: start.settings_file,
             gpu,
@@ -120,11 +126,29 @@ impl App {
         )
     }
 
+    /// Whether ending now would lose an edit or a recording.
+    #[cfg(target_family = "wasm")]
+    pub fn has_work_at_risk(&self) -> bool {
+        !self.worker.is_caught_up()
+            || self.controller.frames_recorded().is_some()
+            || self.controller.tabs().iter().any(|tab| tab.is_at_risk)
+    }
+
+    #[cfg(target_family = "wasm")]
+    pub fn latest_notice(&self) -> &str {
+        self.interface.latest_notice()
+    }
+
+    #[cfg(target_family = "wasm")]
+    pub fn has_picture(&self) -> bool {
+        self.field.is_some()
+    }
+
     /// Does everything but draw, and returns how soon it should be called again.
-    pub fn update(&mut self, window: &Window, hidden: bool) -> Result<Duration> {
+    pub fn update(&mut self, hidden: bool) -> Result<Duration> {
         self.gpu.check()?;
         // The first frames only lay the panels out, so that a world is framed in what room they leave.
-        let laid_out = self.input.egui_ctx().cumulative_frame_nr() > 1;
+        let laid_out = self.context.cumulative_frame_nr() > 1;
         if laid_out || hidden {
             self.read_news()?;
         }
@@ -133,21 +157,20 @@ impl App {
             return Ok(Duration::MAX);
         }
 
-        let mut input = self.input.take_egui_input(window);
+        let Input { for_egui: mut input, to_open } = self.shell.take_input();
         self.backlog.extend(input.events.drain(..));
-        if let Some(file) = input.dropped_files.last() {
+        if let Some(departure) = to_open {
             self.controller.filter = Filter::default();
-            self.controller.send(Command::Leave(Departure::Open(file.path().to_owned())));
+            self.controller.send(Command::Leave(departure));
         }
         input.events = self.route_input();
         let since = self.gliding.map_or(Duration::from_millis(16), |last| last.elapsed().min(LONGEST_FRAME));
         self.gliding = self.controller.glide(since.as_secs_f64()).then(Instant::now);
 
-        let context = self.input.egui_ctx().clone();
+        let context = self.context.clone();
         let task = self.worker.task();
         let output = context.run_ui(input, |ui| self.interface.show(ui, &mut self.controller, task));
-        self.input.handle_platform_output(window, output.platform_output);
-        self.input.set_clipboard_shortcuts(self.interface.has_dialog());
+        self.shell.apply(output.platform_output, self.interface.has_dialog());
         let minimap = self.interface.minimap.map(|(camera, _)| camera);
         let framing = (self.controller.navigator.camera, self.controller.look(), minimap);
         self.needs_drawing |= self.framing.replace(framing) != Some(framing)
@@ -176,7 +199,7 @@ impl App {
     }
 
     pub fn scene(&mut self) -> (Scene<'_>, &mut TexturesDelta) {
-        let context = self.input.egui_ctx();
+        let context = &self.context;
         let look = self.controller.look();
         let pixels_per_point = context.pixels_per_point();
         let camera = self.controller.navigator.camera;
@@ -243,7 +266,11 @@ impl App {
     fn observe(&mut self, event: Event) {
         match self.controller.observe(event) {
             Some(Event::Notice(severity, text)) => self.interface.notify(severity, &text),
-            Some(Event::Copied(text)) => self.input.set_clipboard_text(text),
+            Some(Event::Copied(text)) => self.shell.copy(text),
+            Some(Event::Linked(fragment, sharing)) => {
+                self.shell.copy(self.shell.link_text(&fragment, sharing));
+                self.interface.notify(Severity::Info, &format!("copied {}", sharing.name()));
+            }
             Some(Event::Unsaved(departure)) => self.open(Dialog::Unsaved(departure)),
             Some(Event::NeedsPath(then)) => self.open(Dialog::files(Purpose::Save(then), &self.controller)),
             _ => {}
@@ -298,7 +325,7 @@ impl App {
             && let Some(event) = self.backlog.pop_front()
         {
             let key = if let egui::Event::Key { key, pressed: true, .. } = event { Some(key) } else { None };
-            let in_popup = key == Some(Key::Escape) && self.input.egui_ctx().any_popup_open();
+            let in_popup = key == Some(Key::Escape) && self.context.any_popup_open();
             if self.interface.menu.is_some() {
                 self.use_menu(event, &mut for_egui);
             } else if self.interface.has_dialog() || in_popup {
@@ -311,12 +338,7 @@ impl App {
                     break;
                 }
             } else if !self.use_key(&event) {
-                self.mouse.handle(
-                    &event,
-                    self.input.egui_ctx(),
-                    &self.interface.canvas,
-                    &mut self.controller,
-                );
+                self.mouse.handle(&event, &self.context, &self.interface.canvas, &mut self.controller);
                 for_egui.push(event);
             }
             self.serve_requests();
@@ -353,9 +375,13 @@ impl App {
                 Press { label: key, place: physical_key, modifiers, typed }.action()
             }
             egui::Event::Text(_) => typed_character(event).map(Chord::Typed).and_then(Chord::action),
+            egui::Event::Paste(ref text) => {
+                self.paste(text.as_str().into());
+                None
+            }
             _ => return false,
         };
-        if let Some(action) = action {
+        if let Some(action) = action.filter(|action| !self.interface.is_embedded || action.only_shows()) {
             self.controller.perform(action);
         }
         true
@@ -381,14 +407,14 @@ impl App {
 
     fn perform(&mut self, action: Action) -> Result<()> {
         match action {
-            Action::FullScreen => self.toggles_full_screen = true,
+            _ if self.shell.perform(action) => {}
             Action::OpenMenu(place) => {
                 self.controller.let_go();
                 self.interface.menu = Some(OpenMenu::at(place).on_first(&self.controller));
             }
             Action::Paste => {
                 let text = self.clipboard()?;
-                self.controller.send(Editing::PickUp(Source::Text(text)));
+                self.paste(text);
             }
             Action::OpenClipboard => {
                 let text = self.clipboard()?;
@@ -408,7 +434,16 @@ impl App {
     }
 
     fn clipboard(&mut self) -> Result<Arc<str>> {
-        self.input.clipboard_text().map(Arc::from).ok_or_else(|| Error::input("the clipboard holds no text"))
+        self.shell.clipboard_text()?.map(Arc::from).ok_or_else(|| Error::input("the clipboard holds no text"))
+    }
+
+    /// A link is a whole world, so it is opened.
+    fn paste(&mut self, text: Arc<str>) {
+        if is_link(&text) {
+            self.controller.send(Command::Leave(Departure::Text(text)));
+        } else {
+            self.controller.send(Editing::PickUp(Source::Text(text)));
+        }
     }
 
     fn open(&mut self, dialog: Dialog) {
@@ -417,7 +452,7 @@ impl App {
     }
 }
 
-impl Drop for App {
+impl<S> Drop for App<S> {
     fn drop(&mut self) {
         // There is no window left to report a failure in.
         _ = self.settings_file.as_mut().map(|file| file.write(&self.controller.settings));

@@ -3,7 +3,7 @@
 use super::session::{Backup, Command, Departure, Event, Leftover, Opening, Progress, Session, Severity};
 use crate::error::{Error, Result};
 use std::path::PathBuf;
-use std::time::Instant;
+use web_time::Instant;
 
 /// Each has a history of its own, and so takes memory.
 const MOST_TABS: usize = 16;
@@ -44,6 +44,8 @@ pub(super) struct Tab {
     pub id: TabId,
     pub name: String,
     pub is_unsaved: bool,
+    /// Its edits are not yet in a backup.
+    pub is_at_risk: bool,
     pub is_shown: bool,
 }
 
@@ -64,16 +66,33 @@ impl Desk {
         let backups = opening.backups.clone();
         let session = Session::open(opening)?;
         let left_behind = backups.as_deref().map(Backup::left_in).unwrap_or_default();
-        let leftovers: Vec<_> = left_behind.iter().map(|(_, leftover)| leftover.clone()).collect();
-        let events = Vec::from_iter((!leftovers.is_empty()).then_some(DeskEvent::LeftBehind(leftovers)));
-        Ok(Self {
+        let (own, left_behind) =
+            left_behind.into_iter().partition(|(_, leftover)| leftover.is_from_before_reload);
+        let mut desk = Self {
             sessions: vec![(0, session)],
             shown: 0,
             last_id: 0,
             answered_for: Vec::new(),
             left_behind,
-            events,
-        })
+            events: Vec::new(),
+        };
+        desk.go_on_with(own);
+        if !desk.left_behind.is_empty() {
+            let leftovers = desk.left_behind.iter().map(|(_, leftover)| leftover.clone()).collect();
+            desk.events.push(DeskEvent::LeftBehind(leftovers));
+        }
+        Ok(desk)
+    }
+
+    /// The worlds that a page had before it was reloaded take the place of the one that it starts with.
+    fn go_on_with(&mut self, worlds: Vec<(Backup, Leftover)>) {
+        for (backup, leftover) in worlds.into_iter().rev() {
+            self.recover(backup, leftover, &|_| true);
+        }
+        if self.shown > 0 {
+            self.sessions.remove(0);
+            self.shown -= 1;
+        }
     }
 
     pub fn shown_id(&self) -> TabId {
@@ -93,6 +112,7 @@ impl Desk {
             id: *id,
             name: session.name().to_owned(),
             is_unsaved: session.is_unsaved(),
+            is_at_risk: session.is_at_risk(),
             is_shown: *id == self.shown_id(),
         };
         self.sessions.iter().map(tab).collect()
@@ -121,11 +141,11 @@ impl Desk {
         self.sessions.iter().filter_map(|(_, session)| session.chores_due()).min()
     }
 
-    /// Returns whether the status of the session on show has changed.
+    /// Returns whether the status of any session has changed.
     pub fn do_chores(&mut self) -> bool {
         let mut has_changed = false;
         for (place, (_, session)) in self.sessions.iter_mut().enumerate() {
-            has_changed |= session.do_chores() && place == self.shown;
+            has_changed |= session.do_chores();
             if place != self.shown {
                 self.events.extend(session.take_events().into_iter().map(DeskEvent::Session));
             }

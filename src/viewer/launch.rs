@@ -1,8 +1,9 @@
-//! What the window starts with: the command line's wishes, and for the rest what it remembers.
+//! What the window starts with: the wishes of the command line or of a link, and for the rest what it remembers.
 
-use super::session::{Opening, Speed};
+use super::session::Opening;
 use super::settings::{Settings, SettingsFile};
-use crate::render::Theme;
+use crate::link::Showing;
+use crate::platform;
 use crate::world::WorldBuilder;
 use std::path::PathBuf;
 
@@ -16,9 +17,7 @@ pub(crate) struct Launch {
     pub output: Option<PathBuf>,
     /// Patterns are opened without their marks.
     pub two_states: bool,
-    pub paused: bool,
-    pub flat_out: bool,
-    pub theme: Option<Theme>,
+    pub showing: Showing,
 }
 
 pub(super) struct Start {
@@ -27,31 +26,35 @@ pub(super) struct Start {
     /// There is none for a user with no home.
     pub settings_file: Option<SettingsFile>,
     pub warning: Option<String>,
+    /// It is part of another page, and shows only the cells.
+    pub is_embedded: bool,
 }
 
 impl Launch {
     pub(super) fn with_memory(self) -> Start {
-        let (mut settings_file, mut settings, warning) = match dirs::config_dir() {
-            Some(folder) => {
-                let (file, settings, warning) = SettingsFile::read(folder.join(FOLDER).join("settings.json"));
-                (Some(file), settings, warning)
-            }
-            None => {
-                let warning = "there is no home folder, so no settings or unsaved edits will be kept";
-                (None, Settings::default(), Some(warning.to_owned()))
-            }
+        let Some(folder) = platform::config_dir() else {
+            let warning = "there is no home folder, so no settings or unsaved edits will be kept";
+            return Start { warning: Some(warning.to_owned()), ..self.with(Settings::default()) };
         };
-        settings.theme = self.theme.unwrap_or(settings.theme);
-        settings_file.iter_mut().for_each(|file| file.start_from(&settings));
+        let (mut file, settings, warning) = SettingsFile::read(folder.join(FOLDER).join("settings.json"));
+        let mut start = self.with(settings);
+        file.start_from(&start.settings);
+        start.opening.backups = platform::data_local_dir().map(|folder| folder.join(FOLDER).join("unsaved"));
+        Start { settings_file: Some(file), warning, ..start }
+    }
+
+    /// Nothing will be remembered.
+    pub(super) fn with(self, mut settings: Settings) -> Start {
+        settings.theme = self.showing.theme.unwrap_or(settings.theme);
         let opening = Opening {
             world: self.world,
             source: self.source,
             output: self.output,
             two_states: self.two_states,
-            runs: !self.paused,
-            speed: if self.flat_out { Speed::FLAT_OUT } else { settings.speed },
-            backups: dirs::data_local_dir().map(|folder| folder.join(FOLDER).join("unsaved")),
+            showing: self.showing,
+            speed: settings.speed,
+            backups: None,
         };
-        Start { opening, settings, settings_file, warning }
+        Start { opening, settings, settings_file: None, warning: None, is_embedded: false }
     }
 }

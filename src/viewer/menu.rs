@@ -1,6 +1,6 @@
 //! Which menu is open, and what the keyboard does in it. A submenu takes the place of the menu that it is in.
 
-use super::actions::{Action, MENU_BAR, Submenu};
+use super::actions::{Action, Chord, MENU_BAR, Submenu};
 use super::controller::Controller;
 use crate::error::printable;
 use crate::render::Theme;
@@ -46,11 +46,13 @@ impl OpenMenu {
             }
             Some(submenu) => submenu.entries(),
         };
-        let entries = groups.iter().flat_map(|group| group.iter().enumerate());
+        let entries = groups
+            .iter()
+            .flat_map(|group| group.iter().filter(|(action, ..)| action.is_offered()).enumerate());
         let items = entries.map(|(place, &(action, name, keys))| Item {
             action,
             name: controller.name_of(action).unwrap_or(name).to_owned(),
-            key: keys.first().map(ToString::to_string),
+            key: Chord::main_of(keys).map(|key| key.to_string()),
             starts_a_group: place == 0,
         });
         items.collect()

@@ -1,8 +1,8 @@
-//! The window.
+//! The viewer, in a window (`desktop`) or in a browser (`page`). Either is the [`shell`] of the same `app`.
 //!
 //! ```text
 //!          window thread                             worker thread
-//! window > app > controller  -- orders, camera -->  desk > session > engine
+//! shell >  app > controller  -- orders, camera -->  desk > session > engine
 //!           v                                        v        v
 //!           ui, view pass    <-- status, field ---  sampler  errands, each on a thread
 //! ```
@@ -14,22 +14,27 @@ mod actions;
 mod app;
 mod controller;
 mod desk;
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
 mod folder;
 mod gallery;
 mod keyboard;
 mod launch;
-#[cfg(target_os = "macos")]
-mod macos;
 mod menu;
 mod mouse;
 mod navigator;
+#[cfg(target_family = "wasm")]
+pub(crate) mod page;
 mod screen;
 mod session;
 mod settings;
+mod shell;
+#[cfg(any(test, target_family = "wasm"))]
+mod touch;
 mod ui;
-mod window;
 mod worker;
 
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use desktop::open;
 pub(crate) use launch::Launch;
 pub(crate) use session::fresh_seed;
-pub(crate) use window::open;

@@ -3,7 +3,8 @@
 use super::controller::{Button, Controller};
 use super::ui::Canvas;
 use egui::{Context, MouseWheelUnit, PointerButton};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 const DOUBLE_CLICK: Duration = Duration::from_millis(500);
 /// A trackpad's travel, in points, for one doubling of the zoom.

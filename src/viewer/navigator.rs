@@ -85,6 +85,13 @@ impl Navigator {
         self.jump(Camera::centred(area, if scale >= 2.0 { scale.floor() } else { scale }, size));
     }
 
+    /// Shows what another camera had in view, on a screen that may be of another size.
+    pub fn frame(&mut self, view: Rect) {
+        let size = self.camera.size();
+        let scale = self.within_limits(Camera::fitting(view, size).scale());
+        self.jump(Camera::centred(view, if scale >= 2.0 { scale.round() } else { scale }, size));
+    }
+
     /// Goes straight to a camera, ending any glide.
     pub fn jump(&mut self, camera: Camera) {
         self.camera = camera.confined(self.surface);
@@ -147,10 +154,14 @@ impl Navigator {
     }
 
     pub fn zoom_to(&mut self, scale: f64, anchor: [f64; 2]) {
+        self.zoom = Some((self.within_limits(scale), anchor));
+    }
+
+    fn within_limits(&self, scale: f64) -> f64 {
         let whole = Camera::fitting(self.surface.area, self.camera.size()).scale();
         let furthest = (whole / 3.0).min(1.0);
         let closest = whole.max(CLOSEST * self.pixels_per_point);
-        self.zoom = Some((scale.clamp(furthest, closest), anchor));
+        scale.clamp(furthest, closest)
     }
 
     /// Moves on by so many seconds, and says whether there is further to go.

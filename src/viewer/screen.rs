@@ -1,22 +1,29 @@
 //! The window's surface, and one frame drawn on it: the cells, then egui over them.
 
 use crate::error::{Error, Result};
-use crate::gpu::{self, Gpu};
+use crate::gpu::Gpu;
 use crate::render::device::{Painter, Pane};
 use crate::render::theme::Colour;
 use egui::epaint::{ClippedPrimitive, textures::TexturesDelta};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 use wgpu::{CurrentSurfaceTexture, TextureFormat};
-use winit::window::Window;
 
 /// How long a surface may go on refusing before that is taken for a failure.
 const PATIENCE: Duration = Duration::from_secs(20);
 
+/// A window or a canvas.
+pub(super) trait Target {
+    fn for_surface(&self) -> wgpu::SurfaceTarget<'static>;
+
+    fn before_presenting(&self) {}
+}
+
 pub(super) struct Screen {
     pub gpu: Arc<Gpu>,
     instance: wgpu::Instance,
-    window: Arc<Window>,
+    target: Box<dyn Target>,
     /// Absent after it is lost, until it can be made again.
     surface: Option<wgpu::Surface<'static>>,
     format: TextureFormat,
@@ -46,13 +53,12 @@ pub(super) enum Frame {
 
 impl Screen {
     pub fn new(
-        window: Arc<Window>,
-        display: winit::event_loop::OwnedDisplayHandle,
+        instance: wgpu::Instance,
+        target: impl Target + 'static,
         adapter: Option<&str>,
     ) -> Result<Self> {
-        let instance = gpu::instance(Some(Box::new(display)));
         // With no driver at all, that is the thing to report, and not the lack of a surface.
-        let surface = create_surface(&instance, &window);
+        let surface = create_surface(&instance, &target);
         let gpu = Gpu::open(&instance, adapter, surface.as_ref().ok())?;
         let surface = surface?;
         let formats = surface.get_capabilities(&gpu.adapter).formats;
@@ -65,12 +71,17 @@ impl Screen {
             painter: Painter::new(gpu.clone(), format),
             gpu,
             instance,
-            window,
+            target: Box::new(target),
             surface: Some(surface),
             format,
             configured: None,
             failing_since: None,
         })
+    }
+
+    /// In pixels.
+    pub fn longest_side(&self) -> u32 {
+        self.gpu.device.limits().max_texture_dimension_2d
     }
 
     pub fn is_ready(&self, size: [u32; 2]) -> bool {
@@ -83,7 +94,7 @@ impl Screen {
         let gpu = &*self.gpu;
         let outcome = gpu.guarded(|| {
             let surface =
-                self.surface.take().map_or_else(|| create_surface(&self.instance, &self.window), Ok)?;
+                self.surface.take().map_or_else(|| create_surface(&self.instance, &*self.target), Ok)?;
             let defaults =
                 surface.get_default_config(&gpu.adapter, width, height).ok_or_else(|| cannot_draw(gpu))?;
             let config = wgpu::SurfaceConfiguration {
@@ -150,15 +161,15 @@ impl Screen {
         self.egui.render(&mut pass, &scene.shapes, &screen);
         drop(pass);
         gpu.queue.submit(uploads.into_iter().chain([encoder.finish()]));
-        self.window.pre_present_notify();
+        self.target.before_presenting();
         gpu.queue.present(frame);
         Frame::Shown
     }
 }
 
-fn create_surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
+fn create_surface(instance: &wgpu::Instance, target: &dyn Target) -> Result<wgpu::Surface<'static>> {
     let refused = |cause| Error::machine(format_args!("cannot draw in the window: {cause}"));
-    instance.create_surface(window.clone()).map_err(refused)
+    instance.create_surface(target.for_surface()).map_err(refused)
 }
 
 fn cannot_draw(gpu: &Gpu) -> Error {

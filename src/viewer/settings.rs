@@ -3,13 +3,14 @@
 use super::session::Speed;
 use crate::error::{Error, Result};
 use crate::format::{self, atomic};
+use crate::platform::{self, IS_BROWSER};
 use crate::render::Theme;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use std::fs::File;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 const MOST_RECENT: usize = 10;
 /// Changes within this time are written together.
@@ -52,6 +53,10 @@ impl Default for Settings {
 
 impl Settings {
     pub fn note_file(&mut self, path: &Path) {
+        // A page cannot open a file again by itself.
+        if IS_BROWSER {
+            return;
+        }
         let path = atomic::resolved(path);
         self.folder = path.parent().map(Path::to_owned);
         self.recent.retain(|earlier| *earlier != path);
@@ -109,12 +114,12 @@ impl SettingsFile {
         let failed = |cause| Error::writing(cause).at(self.path.display());
         let mut fields = match contents(&self.path) {
             Ok((_, fields)) => fields,
-            Err(_) => std::fs::rename(&self.path, self.path.with_added_extension("damaged"))
+            Err(_) => platform::rename(&self.path, self.path.with_added_extension("damaged").as_path())
                 .map(|()| Map::new())
                 .map_err(failed)?,
         };
         fields.extend(settings.fields()?.into_iter().filter(|(name, value)| before.get(name) != Some(value)));
-        std::fs::create_dir_all(atomic::folder_of(&self.path)).map_err(failed)?;
+        platform::create_dir_all(atomic::folder_of(&self.path)).map_err(failed)?;
         atomic::replace(&self.path, |file| {
             serde_json::to_writer_pretty(&mut *file, &fields).map_err(Error::foreign)?;
             writeln!(file).map_err(Error::writing)
@@ -125,9 +130,9 @@ impl SettingsFile {
 /// The settings, and the fields as they are written, which may include some of a later release.
 fn contents(path: &Path) -> Result<(Settings, Map<String, Value>)> {
     let read = || {
-        let text = match File::open(path) {
+        let text = match platform::open(path) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Default::default()),
-            file => format::read_text(file.map_err(Error::reading)?)?,
+            file => format::read_text(file.map_err(Error::reading)?.0)?,
         };
         let fields = serde_json::from_str(&text).map_err(Error::input)?;
         Ok((serde_json::from_str(&text).map_err(Error::input)?, fields))

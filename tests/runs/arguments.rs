@@ -179,3 +179,21 @@ fn every_listed_pattern_runs() {
         assert_ne!(desk.report(&format!("run {name} -g 0"))["population"], 0);
     }
 }
+
+#[test]
+fn a_share_link_gives_the_cells_that_it_shows() {
+    let desk = Desk::new();
+    // Only a bounded grid has a digest here.
+    let is_bounded = |line: &&str| line.contains(':') && !line.contains(":T0");
+    for line in include_str!("../fixtures/links-1.txt").lines().filter(is_bounded) {
+        let link = line.split(' ').next().unwrap();
+        let report = desk.report(&format!("run https://example.org/life/{link} -g 0 -o shown.rle"));
+        let [rule, grid, digest] = ["rule", "grid", "digest"].map(|field| report[field].as_str().unwrap());
+        assert_eq!(format!("{link} {rule}:{grid} {} {digest}", report["generation"]), line);
+    }
+
+    let by_flags = desk.report("run --soup 0.3 --seed 4 --size 50 --rule HighLife -g 30");
+    let by_link = desk.report("run #v=1&soup=0.3&seed=4&size=50&go=20 --rule HighLife -g 10");
+    assert_eq!(by_link["digest"], by_flags["digest"]);
+    desk.fails("run #v=1&sum=0&pattern=glider -g 1", 2, "does not match its checksum");
+}

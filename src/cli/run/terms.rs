@@ -1,6 +1,6 @@
 //! The names by which the command line knows the settings of a run.
 
-use crate::cli::output::shell_word;
+use crate::error::shell_word;
 use crate::run::Terms;
 use std::path::Path;
 

@@ -17,7 +17,7 @@ use crate::memory::MemoryLimit;
 use crate::rule::Rule;
 use crate::space::Surface;
 use costs::{Allowance, Work};
-use std::time::Instant;
+use web_time::Instant;
 
 /// The most generations in one pass of the dense cpu engine.
 const PASS: u64 = 24;

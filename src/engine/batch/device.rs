@@ -13,7 +13,8 @@ use crate::rule::circuit::Circuit;
 use crate::space::{Beyond, Joins, Rect, Surface};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 use wgpu::BufferUsages;
 
 /// An invocation for each row is as many as any adapter must allow.

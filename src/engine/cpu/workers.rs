@@ -1,6 +1,7 @@
 //! The threads that an engine works on.
 
 use crate::error::{Error, Result};
+use crate::platform::{self, IS_BROWSER};
 use rayon::prelude::*;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -35,7 +36,7 @@ impl Workers {
     }
 
     fn start(count: usize) -> Result<Self> {
-        if count == 1 {
+        if count == 1 || IS_BROWSER {
             return Ok(Self::CallingThread);
         }
         let pool = rayon::ThreadPoolBuilder::new().num_threads(count).build();
@@ -75,7 +76,7 @@ impl Workers {
         let jobs: Vec<J> = jobs.collect();
         match self.pool().filter(|_| jobs.len() > 1) {
             Some(pool) => pool.install(|| jobs.into_par_iter().with_max_len(1).map(work).collect()),
-            None => jobs.into_iter().map(work).collect(),
+            None => jobs.into_iter().inspect(|_| platform::breathe()).map(work).collect(),
         }
     }
 }

@@ -7,7 +7,8 @@ use crate::gpu::Gpu;
 use crate::gpu::commands::Commands;
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 const TARGET: Duration = Duration::from_millis(25);
 /// A frame joins the card's queue behind two submissions, and all three should fit one refresh.

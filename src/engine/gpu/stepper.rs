@@ -18,7 +18,8 @@ use crate::rule::Rule;
 use crate::rule::circuit::Circuit;
 use crate::space::Beyond;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 pub(super) struct Stepper {
     /// For each slab.

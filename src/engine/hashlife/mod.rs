@@ -25,6 +25,7 @@ use crate::cells::grid::{Grid, Run};
 use crate::cells::quadtree::Quadtree;
 use crate::cells::{CellSource, Census, Drawable, random_area};
 use crate::error::{Error, Result};
+use crate::platform;
 use crate::rule::Rule;
 use crate::space::{Rect, Surface};
 use evolve::Evolution;
@@ -259,6 +260,7 @@ impl Engine for HashLife {
                 Outcome::Failed(error) if leap == 1 => return Err(error),
                 Outcome::Failed(_) => self.stride.shorten(leap),
             }
+            platform::breathe();
             if !watch(self.generation) {
                 break;
             }

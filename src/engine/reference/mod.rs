@@ -15,6 +15,7 @@ use crate::cells::grid::Grid;
 use crate::cells::{CellSource, Census, Drawable, densities_by_bands};
 use crate::error::Result;
 use crate::memory::{self, MemoryLimit};
+use crate::platform;
 use crate::rule::Rule;
 use crate::space::{Rect, Surface};
 use edges::across_an_edge;
@@ -131,6 +132,7 @@ impl Engine for Reference {
     fn advance(&mut self, count: u64, watch: Watch) -> Result<()> {
         for _ in 0..count {
             self.step()?;
+            platform::breathe();
             if !watch(self.generation) {
                 break;
             }

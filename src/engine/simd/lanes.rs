@@ -126,6 +126,8 @@ macro_rules! lanes {
 lanes!(Fallback, u64x2, u8x16, mask8x16);
 #[cfg(target_arch = "aarch64")]
 lanes!(Neon, u64x2, u8x16, mask8x16);
+#[cfg(target_feature = "simd128")]
+lanes!(WasmSimd128, u64x2, u8x16, mask8x16);
 #[cfg(target_arch = "x86_64")]
 lanes!(Avx2, u64x4, u8x32, mask8x32);
 #[cfg(target_arch = "x86_64")]

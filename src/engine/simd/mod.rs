@@ -18,6 +18,8 @@ pub(crate) enum InstructionSet {
     Avx2(fearless_simd::Avx2),
     #[cfg(target_arch = "aarch64")]
     Neon(fearless_simd::Neon),
+    #[cfg(target_feature = "simd128")]
+    Wasm(fearless_simd::WasmSimd128),
     Portable,
 }
 
@@ -32,6 +34,8 @@ impl InstructionSet {
             level.as_avx2().map(Self::Avx2),
             #[cfg(target_arch = "aarch64")]
             level.as_neon().map(Self::Neon),
+            #[cfg(target_feature = "simd128")]
+            level.as_wasm_simd128().map(Self::Wasm),
             Some(Self::Portable),
         ];
         sets.into_iter().flatten()
@@ -49,6 +53,8 @@ impl InstructionSet {
             Self::Avx2(_) => "avx2",
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => "neon",
+            #[cfg(target_feature = "simd128")]
+            Self::Wasm(_) => "simd128",
             Self::Portable => "portable",
         }
     }
@@ -78,6 +84,8 @@ macro_rules! with_simd {
             InstructionSet::Avx2($simd) => with_simd!(@u64x4 Avx2, $simd $(, $lanes)? => $work),
             #[cfg(target_arch = "aarch64")]
             InstructionSet::Neon($simd) => with_simd!(@u64x2 Neon, $simd $(, $lanes)? => $work),
+            #[cfg(target_feature = "simd128")]
+            InstructionSet::Wasm($simd) => with_simd!(@u64x2 WasmSimd128, $simd $(, $lanes)? => $work),
             InstructionSet::Portable => {
                 let $simd = fearless_simd::Fallback::new();
                 with_simd!(@u64x2 Fallback, $simd $(, $lanes)? => $work)

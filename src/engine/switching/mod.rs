@@ -16,7 +16,8 @@ use crate::error::{ErrorKind, Result};
 use crate::rule::Rule;
 use crate::space::Surface;
 use review::{Advice, Hindsight, Stint};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 /// No card gets through a smaller grid faster than it can be told to.
 pub(super) const FEWEST_CELLS: u128 = 1 << 20;

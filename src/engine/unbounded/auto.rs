@@ -9,7 +9,8 @@ use crate::engine::{Edit, Engine, EngineOptions, Memory, Picture, Runner, Watch,
 use crate::error::{ErrorKind, Result};
 use crate::rule::Rule;
 use crate::space::{Rect, Surface};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 /// A soup with a shorter side starts on HashLife.
 const LARGE_SOUP: u64 = 256;

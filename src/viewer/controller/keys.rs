@@ -123,16 +123,19 @@ impl Controller {
             Action::Leaf(direction) if self.page == Some(Page::Census) => {
                 self.tour(direction, Stop::of_another_kind)
             }
+            Action::Leaf(_) if !action.is_offered() => {}
             Action::Leaf(direction) => self.send(Command::Leaf(direction, self.filter.clone())),
             Action::Save if self.status().path.is_some() => self.send(Command::Save(None, None)),
             Action::Record if self.frames_recorded().is_some() => self.send(Order::Record(None)),
+            Action::Share(sharing) => self.send(Command::Share(sharing, self.navigator.camera.view())),
             Action::NewTab => self.send(DeskCommand::NewTab(None)),
             Action::TurnTab(direction) => {
                 let shown = self.tabs().iter().position(|tab| tab.is_shown).unwrap_or(0);
                 self.send(DeskCommand::Show(self.tabs()[direction.around(shown, self.tabs().len())].id));
             }
             Action::CloseTab if self.tabs().len() == 1 => {
-                self.notify(Severity::Info, format!("this is the only tab: {}", Action::Quit.hint()));
+                let way_out = Action::Quit.key().map(|key| format!(": {key} quits")).unwrap_or_default();
+                self.notify(Severity::Info, format!("this is the only tab{way_out}"));
             }
             Action::CloseTab => self.send(Command::Leave(Departure::CloseTab)),
 

@@ -205,6 +205,7 @@ impl Controller {
                     self.navigator.fit(live);
                 }
             }
+            Event::Framed(view) => self.navigator.frame(view),
             Event::Selected(area) => self.selection = area,
             Event::PickedUp(held) => match &mut self.in_hand {
                 Some(hand) => hand.held = held,

@@ -8,7 +8,7 @@ use super::state::State;
 use super::study::Studies;
 use crate::units::with_commas;
 use std::path::PathBuf;
-use std::time::Instant;
+use web_time::Instant;
 
 pub(super) struct Chores {
     pub studies: Studies,
@@ -45,13 +45,14 @@ impl Chores {
 
     /// Returns whether there is anything new for the status.
     pub fn tend(&mut self, now: &State, outbox: &mut Outbox) -> bool {
+        let was_held = self.keeper.holds(now);
         if let Err(error) = self.keeper.tend(now)
             && !std::mem::replace(&mut self.has_warned, true)
         {
             outbox
                 .notify(Severity::Warning, format_args!("unsaved edits would not survive a crash: {error}"));
         }
-        self.studies.tend() | self.settling.tend()
+        self.studies.tend() | self.settling.tend() | (self.keeper.holds(now) != was_held)
     }
 
     /// A world that has been periodic all along, such as a lone ship, has not settled.

@@ -46,6 +46,8 @@ pub(crate) enum Command {
     /// Once the world has settled, or after at most so many generations.
     Census(Option<u64>),
     CancelStudies,
+    /// A link to the world, with this part of it in view.
+    Share(Sharing, Rect),
 
     Clear,
     /// Keeps the cells, and the surface too unless the rule names another.
@@ -101,7 +103,7 @@ pub(crate) enum Departure {
     /// It runs on the engine already chosen, whatever the builder says.
     New(Box<WorldBuilder>),
     Open(PathBuf),
-    /// A pattern from the clipboard.
+    /// A pattern from the clipboard, or a link.
     Text(Arc<str>),
     Reset,
     Reseed,
@@ -111,13 +113,28 @@ pub(crate) enum Departure {
     Quit,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sharing {
+    Link,
+    Embedding,
+}
+
+impl Sharing {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Link => "a link",
+            Self::Embedding => "the HTML that embeds this world",
+        }
+    }
+}
+
 impl Command {
     /// What to show if it takes long.
     pub fn activity(&self) -> &'static str {
         match self {
             Self::Save(..) => "Saving",
             Self::Leave(_) | Self::Discard(_) | Self::Leaf(..) | Self::Edit(Editing::PickUp(_)) => "Loading",
-            Self::Edit(Editing::Copy(_) | Editing::Cut(_)) => "Copying",
+            Self::Edit(Editing::Copy(_) | Editing::Cut(_)) | Self::Share(..) => "Copying",
             Self::StepBack | Self::GoTo(_) | Self::Undo | Self::Redo => "Replaying",
             Self::SetEngine(_) => "Changing engine",
             Self::Edit(_) => "Editing",
@@ -144,6 +161,10 @@ pub(crate) enum Event {
     Moved(Rect),
     Selected(Option<Rect>),
     Copied(String),
+    /// The fragment of a link.
+    Linked(String, Sharing),
+    /// The view that a link asks for.
+    Framed(Rect),
     PickedUp(Arc<Held>),
     Lifted(Arc<Held>),
     /// There is no ship to follow.

@@ -1,11 +1,12 @@
 //! Work that goes on beside the session, on a thread of its own, while the world runs and is edited.
 
 use crate::error::{Error, Result};
+use crate::platform::{self, JoinHandle};
 use crate::run::Observer;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 /// How often an errand is looked at.
 const POLL: Duration = Duration::from_millis(100);
@@ -34,6 +35,7 @@ impl Observer for &Signals {
     }
 
     fn is_cancelled(&mut self) -> bool {
+        platform::breathe();
         self.is_cancelled.load(Relaxed)
     }
 }
@@ -42,7 +44,7 @@ impl<T: Send + 'static> Errand<T> {
     pub fn start(work: impl FnOnce(&mut dyn Observer) -> Result<T> + Send + 'static) -> Result<Self> {
         let signals = Arc::<Signals>::default();
         let shared = signals.clone();
-        let thread = std::thread::Builder::new().name("errand".into()).spawn(move || work(&mut &*shared));
+        let thread = platform::spawn("errand", move || work(&mut &*shared));
         let thread = thread.map_err(|cause| Error::machine("cannot start a thread").because(cause))?;
         let now = Instant::now();
         Ok(Self { thread: Some(thread), signals, started: now, polled: now })
@@ -89,7 +91,7 @@ impl<T> Drop for Errand<T> {
         self.signals.is_cancelled.store(true, Relaxed);
         let deadline = Instant::now() + PATIENCE;
         while self.thread.as_ref().is_some_and(|thread| !thread.is_finished()) && Instant::now() < deadline {
-            std::thread::sleep(Duration::from_millis(1));
+            platform::sleep(Duration::from_millis(1));
         }
     }
 }

@@ -5,10 +5,10 @@ use super::state::{Epoch, State};
 use crate::cells::pattern::{Document, Pattern};
 use crate::error::{Error, Result};
 use crate::format::{self, atomic};
+use crate::platform;
 use crate::run::Interruptible;
 use crate::viewer::folder::{self, Direction, Filter};
 use std::collections::HashMap;
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -28,8 +28,8 @@ impl Files {
     pub fn read(&mut self, path: &Path, progress: Progress) -> Result<Pattern> {
         self.leaf = Some(path.to_owned());
         let name = path.display().to_string();
-        let file = File::open(path).map_err(|cause| Error::input("cannot open").because(cause).at(&name))?;
-        let length = file.metadata().map_or(0, |metadata| metadata.len());
+        let (file, length) =
+            platform::open(path).map_err(|cause| Error::input("cannot open").because(cause).at(&name))?;
         let mut file = Metered { file, done: 0, length, progress, is_cancelled: false };
         let pattern = format::read(&mut file, &name);
         if file.is_cancelled { Err(Error::cancelled()) } else { pattern }
@@ -82,15 +82,15 @@ impl Files {
 }
 
 /// A file that reports how much of it has been read, and fails once that is no longer wanted.
-struct Metered<'a> {
-    file: File,
+struct Metered<'a, R> {
+    file: R,
     done: u64,
     length: u64,
     progress: Progress<'a>,
     is_cancelled: bool,
 }
 
-impl Read for Metered<'_> {
+impl<R: Read> Read for Metered<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.is_cancelled |= !(self.progress)(self.done as f32 / self.length.max(1) as f32);
         if self.is_cancelled {

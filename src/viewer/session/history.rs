@@ -12,7 +12,8 @@ use crate::world::World;
 use std::collections::VecDeque;
 use std::fmt::Display;
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 pub(super) const BUDGET: u64 = 512 << 20;
 const MAX_CHANGES: usize = 10_000;

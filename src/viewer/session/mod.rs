@@ -43,7 +43,7 @@ mod tests;
 mod travel;
 
 pub(super) use backup::{Backup, Leftover};
-pub(super) use command::{Command, Departure, Editing, Event, Progress, Severity};
+pub(super) use command::{Command, Departure, Editing, Event, Progress, Severity, Sharing};
 pub(super) use fill::Mirrors;
 pub(super) use following::Target;
 pub(super) use hand::{Handling, Held, Source};
@@ -59,6 +59,8 @@ use crate::cells::pattern::Pattern;
 use crate::engine::EngineKind;
 use crate::error::{Error, Result, printable};
 use crate::format;
+use crate::link::{Link, Showing, is_link};
+use crate::platform;
 use crate::render::device::Damage;
 use crate::rule::RuleSpec;
 use crate::space::{Rect, Surface};
@@ -75,8 +77,9 @@ use present::Present;
 use state::{Epoch, State};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use travel::Traveller;
+use web_time::Instant;
 
 const DEFAULT_DENSITY: f64 = 0.5;
 
@@ -90,7 +93,7 @@ pub(crate) struct Opening {
     pub output: Option<PathBuf>,
     /// Patterns are opened without their marks.
     pub two_states: bool,
-    pub runs: bool,
+    pub showing: Showing,
     pub speed: Speed,
     /// The folder for copies of unsaved worlds. With none, no copies are kept.
     pub backups: Option<PathBuf>,
@@ -117,7 +120,7 @@ impl Session {
         let mut files = Files::default();
         files.output = opening.output;
         let mut outbox = Outbox::default();
-        if let Some(source) = opening.source.filter(|source| source.is_file()) {
+        if let Some(source) = opening.source.filter(|source| platform::is_file(source)) {
             state.name_after(&source);
             files.note_opened(&source, &state);
             outbox.push(Event::Opened(source));
@@ -125,7 +128,7 @@ impl Session {
         outbox.warn_of_each(state.world.warnings());
         let mut session = Self {
             history: History::new(history::BUDGET.min(state.world.options().memory.bytes() / 2)),
-            playback: Playback::new(opening.speed, opening.runs),
+            playback: Playback::new(opening.speed, false),
             files,
             tools: Tools {
                 pen: None,
@@ -140,7 +143,7 @@ impl Session {
             announced: None,
             present: Present::new(state),
         };
-        session.announce_any_arrival()?;
+        session.show(opening.showing)?;
         Ok(session)
     }
 
@@ -354,6 +357,11 @@ impl Session {
             Command::Identify(area) => self.identify(area)?,
             Command::Census(limit) => self.chores.studies.count(self.present.state(), limit)?,
             Command::CancelStudies => self.chores.studies.cancel(),
+            Command::Share(sharing, view) => {
+                let showing =
+                    Showing { view: Some(view), runs: self.playback.is_running(), ..Showing::default() };
+                self.outbox.push(Event::Linked(self.present.state().link(showing)?, sharing));
+            }
 
             Command::Clear => self.clear()?,
             Command::SetRule(spec) => self.set_rule(spec)?,
@@ -373,6 +381,11 @@ impl Session {
 
     pub fn is_unsaved(&self) -> bool {
         self.files.is_unsaved(self.present.state())
+    }
+
+    /// Whether it has edits that are neither in a file nor in a backup.
+    pub fn is_at_risk(&self) -> bool {
+        self.is_unsaved() && !self.chores.keeper.holds(self.present.state())
     }
 
     fn would_lose_edits(&self, departure: &Departure) -> bool {
@@ -503,6 +516,11 @@ impl Session {
                 self.outbox.push(Event::Opened(path));
                 state
             }
+            Departure::Text(text) if is_link(&text) => {
+                let Link { world, showing } = text.parse()?;
+                self.leave(Departure::New(Box::new(world)), progress)?;
+                return self.show(showing);
+            }
             Departure::Text(text) => {
                 self.build(self.recipe_for(format::read(text.as_bytes(), "the clipboard")?)?)?
             }
@@ -544,6 +562,22 @@ impl Session {
                 self.outbox.notify(Severity::Info, "this world stays open, to be saved whole if you wish")
             }
             None => {}
+        }
+        Ok(())
+    }
+
+    /// For a world that has just come, and is stopped.
+    fn show(&mut self, showing: Showing) -> Result<()> {
+        if showing.flat_out {
+            self.playback.set_speed(Speed::FLAT_OUT);
+        }
+        self.announce_any_arrival()?;
+        showing.view.into_iter().for_each(|view| self.outbox.push(Event::Framed(view)));
+        if showing.runs {
+            self.playback.run();
+        }
+        if showing.ahead > 0 {
+            self.playback.go_further(self.present.world(), showing.ahead)?;
         }
         Ok(())
     }

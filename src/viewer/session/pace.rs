@@ -4,7 +4,8 @@ use crate::space::Surface;
 use crate::units::with_commas;
 use std::collections::VecDeque;
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 const STEPS_A_SECOND: [u32; 7] = [1, 2, 4, 8, 15, 30, 60];
 const FASTEST_SINGLE_STEPS: u8 = STEPS_A_SECOND.len() as u8 - 1;

@@ -5,7 +5,8 @@ use super::present::Present;
 use crate::error::Result;
 use crate::world::World;
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 pub(super) struct Playback {
     running: bool,
@@ -68,7 +69,7 @@ impl Playback {
         self.set_speed(self.speed());
     }
 
-    /// For when another world has taken over. It runs if the last one ran, but it is on no journey.
+    /// Ends any journey, and forgets the pace. A world that was running runs on.
     pub fn start_afresh(&mut self) {
         *self = Self::new(self.speed(), self.running);
     }
@@ -102,7 +103,7 @@ impl Playback {
             self.pace.reached(to);
         }
         if self.journey.as_ref().is_some_and(|journey| journey.end == to) {
-            self.stop();
+            self.start_afresh();
         }
         outcome
     }

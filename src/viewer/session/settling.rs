@@ -12,7 +12,8 @@ use crate::run::Observer;
 use crate::space::Surface;
 use crate::world::World;
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 /// So many pictures in a row must have a population that has been seen before.
 const REPEATS_FOR_A_HINT: u32 = 12;

@@ -7,6 +7,8 @@ use crate::cells::layers::Shared;
 use crate::cells::pattern::{Anchor, Notes, Pattern};
 use crate::engine::{EngineKind, EngineOptions};
 use crate::error::{Error, Result, printable};
+use crate::link::{self, Showing};
+use crate::platform;
 use crate::rule::{Rule, RuleSpec};
 use crate::space::{Axis, Size, Surface};
 use crate::world::{World, WorldBuilder};
@@ -14,6 +16,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
+use web_time::SystemTime;
 
 /// How far a soup goes along an endless side, if no size was ever given.
 const SOUP_SIDE: u64 = 256;
@@ -63,7 +66,7 @@ impl State {
 
     /// Notes the file that the world came from, and names the world after it if it has no name inside.
     pub fn name_after(&mut self, path: &Path) {
-        let file_name = path.file_name().filter(|_| path.is_file());
+        let file_name = path.file_name().filter(|_| platform::is_file(path));
         self.origin.file_name = file_name.map(|name| printable(&name.to_string_lossy()));
         if let (Some(name), None) = (&self.origin.file_name, &self.world.notes().name) {
             self.origin.name.clone_from(name);
@@ -79,6 +82,18 @@ impl State {
     /// The density of the soup that the world began as, unless it began otherwise or empty.
     pub fn density(&self) -> Option<f64> {
         self.origin.recipe.soup.map(|soup| soup.density).filter(|&density| density > 0.0)
+    }
+
+    /// The fragment of a link to the world as it is now.
+    pub fn link(&self, showing: Showing) -> Result<String> {
+        /// Past this, whoever follows a link is given the cells, if they fit, and spared the wait.
+        const LONG_RUN: u64 = 100_000;
+        let recipe = &self.origin.recipe;
+        let Some(soup) = recipe.soup.filter(|_| self.epoch == self.origin.epoch) else {
+            return link::of_cells(&self.world, showing);
+        };
+        let cells = (self.world.generation() > LONG_RUN).then(|| link::of_cells(&self.world, showing));
+        cells.and_then(Result::ok).map_or_else(|| link::of_soup(&self.world, soup, recipe.size, showing), Ok)
     }
 
     /// An empty world on this surface and under this rule.
@@ -199,7 +214,8 @@ pub(crate) fn can_run(engine: EngineKind, surface: Surface, rule: Rule) -> bool 
 
 /// A seed that is short enough to write down.
 pub(crate) fn fresh_seed() -> u64 {
-    RandomState::new().hash_one(()) % 1_000_000_000
+    // WebAssembly has no randomness of its own for the hasher.
+    RandomState::new().hash_one(SystemTime::now()) % 1_000_000_000
 }
 
 /// `37.5%`.

@@ -10,7 +10,7 @@ use crate::space::Rect;
 use crate::world::World;
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Instant;
+use web_time::Instant;
 
 /// Of each kind of object, so many can be visited.
 const MOST_PLACES: usize = 10_000;

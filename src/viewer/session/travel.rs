@@ -6,7 +6,7 @@ use super::present::Present;
 use super::state::Epoch;
 use crate::error::{Error, Result};
 use crate::units::with_commas;
-use std::time::Instant;
+use web_time::Instant;
 
 /// What one move through the history works with.
 pub(super) struct Traveller<'a> {

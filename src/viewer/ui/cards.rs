@@ -8,7 +8,8 @@ use crate::viewer::controller::Controller;
 use crate::viewer::session::{Blend, Command, Severity};
 use crate::viewer::worker::{NOTICEABLE, Task};
 use egui::{Align, Align2, Area, Button, Context, Id, Layout, RichText, Sense, Ui, Vec2, vec2};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 pub(super) const INSET: f32 = 12.0;
 /// In a smaller canvas the minimap and the plot would hide too many of the cells.
@@ -40,6 +41,11 @@ impl Notices {
         self.showing.retain(|(_, earlier, _)| *earlier != text);
         self.showing.push((severity, text, Instant::now() + Duration::from_secs(seconds)));
         self.showing.drain(..self.showing.len().saturating_sub(MOST_NOTICES));
+    }
+
+    #[cfg(target_family = "wasm")]
+    pub fn latest(&self) -> &str {
+        self.showing.last().map_or("", |(_, text, _)| text)
     }
 
     pub fn show(

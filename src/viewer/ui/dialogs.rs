@@ -1,9 +1,13 @@
 //! The dialogs. Enter confirms any of them and Escape closes it.
 
-use super::files::{Browser, Purpose};
+#[cfg(target_family = "wasm")]
+use super::download::FileDialog;
+#[cfg(not(target_family = "wasm"))]
+use super::files::FileDialog;
 use super::form::{Ending, Form};
 use super::library::Library;
 use super::new_world::{NewGrid, NewWorld};
+use super::purpose::Purpose;
 use super::rules::Rules;
 use super::style::Colours;
 use super::wording::{age, sentence};
@@ -24,7 +28,7 @@ pub(in crate::viewer) enum Dialog {
     Fill(String, Mirrors),
     Engine,
     Patterns(Library),
-    Files(Box<Browser>),
+    Files(Box<FileDialog>),
     Unsaved(Departure),
     Recover(Vec<Leftover>),
     Help,
@@ -61,7 +65,7 @@ impl Dialog {
     }
 
     pub fn files(purpose: Purpose, controller: &Controller) -> Self {
-        Self::Files(Box::new(Browser::new(purpose, controller)))
+        Self::Files(Box::new(FileDialog::new(purpose, controller)))
     }
 
     fn title_and_width(&self) -> (&'static str, f32) {
@@ -75,7 +79,7 @@ impl Dialog {
             Self::Fill(..) => ("Symmetric fill", 420.0),
             Self::Engine => ("Engine", 440.0),
             Self::Patterns(_) => ("Patterns", 842.0),
-            Self::Files(browser) => (browser.title(), 700.0),
+            Self::Files(files) => (files.title(), FileDialog::WIDTH),
             Self::Unsaved(_) => ("Save your edits?", 380.0),
             Self::Recover(_) => ("Recover your edits?", 420.0),
             Self::Help => ("Keys", 1120.0),
@@ -127,7 +131,7 @@ impl Dialog {
             Self::Fill(density, mirrors) => forms::fill(ui, form, density, mirrors),
             Self::Engine => forms::engine(ui, form, adapter),
             Self::Patterns(library) => library.show(ui, form),
-            Self::Files(browser) => browser.show(ui, form),
+            Self::Files(files) => files.show(ui, form),
             Self::Unsaved(departure) => unsaved(ui, form, departure),
             Self::Recover(worlds) => recover(ui, form, worlds),
             Self::Help => help::show(ui, form),
@@ -178,7 +182,7 @@ fn unsaved(ui: &mut Ui, form: &mut Form, departure: &Departure) {
 }
 
 fn recover(ui: &mut Ui, form: &mut Form, worlds: &[Leftover]) {
-    ui.label("A window ended before these were saved. Each opens in a tab.");
+    ui.label("These were left unsaved when a window or a page closed. Each opens in a tab.");
     for Leftover { name, age: time, .. } in worlds {
         let name = RichText::new(format!("{name:.100}")).color(form.colours.strong);
         egui::Sides::new().shrink_left().truncate().show(ui, |ui| ui.label(name), |ui| ui.weak(age(*time)));

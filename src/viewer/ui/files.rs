@@ -1,37 +1,26 @@
 //! Choosing a file inside the window, which works on a machine that has no dialogs of its own. The
 //! system's dialog is one click away.
 
-use super::form::{Form, hint};
+use super::form::Form;
 use super::listing::{Gesture, Listing};
 use super::previews::Previews;
+use super::purpose::Purpose;
 use crate::error::{Error, Result, printable};
-use crate::format::{self, atomic};
-use crate::render::theme::Colour;
-use crate::render::{Caption, png};
+use crate::format::atomic;
 use crate::units::with_commas;
 use crate::viewer::controller::Controller;
 use crate::viewer::desk::DeskCommand;
 use crate::viewer::folder::Filter;
-use crate::viewer::session::{Command, Departure, Severity};
-use crate::viewer::worker::{Order, Take};
 use egui::{Button, RichText, Ui, vec2};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, TryRecvError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 /// A system dialog that gives no file sooner than this was never shown.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(500);
 
-pub(in crate::viewer) enum Purpose {
-    Open,
-    /// And then perhaps leave.
-    Save(Option<Departure>),
-    Screenshot([u32; 2], Vec<Colour>),
-    /// With the caption that has been typed.
-    Record(String),
-}
-
-pub(in crate::viewer) struct Browser {
+pub(in crate::viewer) struct FileDialog {
     purpose: Purpose,
     listing: Listing,
     previews: Option<Previews>,
@@ -43,21 +32,15 @@ pub(in crate::viewer) struct Browser {
     system_dialog: Option<(Instant, Receiver<Option<PathBuf>>)>,
 }
 
-impl Browser {
+impl FileDialog {
+    pub(super) const WIDTH: f32 = 700.0;
+
     pub fn new(purpose: Purpose, controller: &Controller) -> Self {
         let status = controller.status();
         let saved_as = status.path.as_deref().filter(|_| matches!(purpose, Purpose::Save(_)));
-        let name = match (&purpose, saved_as.and_then(Path::file_name)) {
-            (Purpose::Open, _) => String::new(),
-            (Purpose::Save(_), Some(name)) => name.to_string_lossy().into_owned(),
-            (Purpose::Save(_), None) => {
-                status.file_name.clone().unwrap_or_else(|| format!("generation-{}.rle", status.generation))
-            }
-            (Purpose::Screenshot(..), _) => format!("generation-{}.png", status.generation),
-            (Purpose::Record(_), _) => "recording.gif".to_owned(),
-        };
+        let name = purpose.suggested_name(status);
         let listing = Listing::default();
-        let mut browser = Self {
+        let mut dialog = Self {
             purpose,
             listing,
             previews: None,
@@ -67,20 +50,15 @@ impl Browser {
             system_dialog: None,
         };
         let remembered = controller.settings.folder.as_deref().filter(|folder| folder.is_dir());
-        browser.enter(saved_as.map(atomic::folder_of).or(remembered).unwrap_or(Path::new(".")));
-        if browser.is_for_opening() {
-            browser.listing.highlight(controller.settings.recent.first().and_then(|last| last.file_name()));
+        dialog.enter(saved_as.map(atomic::folder_of).or(remembered).unwrap_or(Path::new(".")));
+        if dialog.is_for_opening() {
+            dialog.listing.highlight(controller.settings.recent.first().and_then(|last| last.file_name()));
         }
-        browser
+        dialog
     }
 
     pub(super) fn title(&self) -> &'static str {
-        match self.purpose {
-            Purpose::Open => "Open",
-            Purpose::Save(_) => "Save",
-            Purpose::Screenshot(..) => "Save a screenshot",
-            Purpose::Record(_) => "Record a GIF",
-        }
+        self.purpose.title()
     }
 
     fn is_for_opening(&self) -> bool {
@@ -114,9 +92,7 @@ impl Browser {
             self.replacing = None;
             if self.is_for_opening() { self.listing.narrow(&self.name) } else { self.listing.highlight(None) }
         }
-        if let Purpose::Record(caption) = &mut self.purpose {
-            form.field(ui, caption, "A caption, if you like, with {generation} or {population}", false);
-        }
+        self.purpose.more_fields(ui, form);
         self.remark(ui, form);
 
         let (is_confirmed, in_new_tab) = self.buttons(ui, form);
@@ -151,33 +127,19 @@ impl Browser {
     }
 
     fn remark(&self, ui: &mut Ui, form: &Form) {
-        match (&self.error, &self.replacing, &self.purpose) {
-            (Some(error), ..) => form.complain(ui, error),
-            (.., Purpose::Open) => {
-                hint(ui, "Afterwards, Page Down and Page Up open the next and the previous match.")
+        match (&self.error, &self.replacing) {
+            (Some(error), _) => form.complain(ui, error),
+            (_, Some(_)) if !self.is_for_opening() => {
+                ui.colored_label(form.colours.warning, "That file exists. Replace it?");
             }
-            (_, Some(_), _) => _ = ui.colored_label(form.colours.warning, "That file exists. Replace it?"),
-            (.., Purpose::Save(_)) => {
-                let has_states = form.controller.status().rule.states() > 2;
-                let endings =
-                    if has_states { ".rle, .mc or .npy" } else { ".rle, .mc, .cells, .lif, .pbm or .npy" };
-                hint(ui, format!("The ending picks the format: {endings}, each also with .gz"));
-            }
-            (.., Purpose::Record(_)) => {
-                hint(ui, "Each step and each edit is a frame, until Shift+F12 again.")
-            }
-            (.., Purpose::Screenshot(..)) => {}
+            _ => self.purpose.advice(ui, form.controller.status()),
         }
     }
 
     /// Returns whether the choice was confirmed, and whether a new tab was asked for instead.
     fn buttons(&mut self, ui: &mut Ui, form: &mut Form) -> (bool, bool) {
-        let confirm = match self.purpose {
-            Purpose::Open => "Open",
-            _ if self.replacing.is_some() => "Replace",
-            Purpose::Record(_) => "Record",
-            Purpose::Save(_) | Purpose::Screenshot(..) => "Save",
-        };
+        let is_replacing = self.replacing.is_some() && !self.is_for_opening();
+        let confirm = if is_replacing { "Replace" } else { self.purpose.verb() };
         let has_choice = !self.name.is_empty() || self.listing.highlighted().is_some();
         let mut in_new_tab = false;
         let is_confirmed = form.buttons(ui, confirm, has_choice, |ui, form| {
@@ -203,54 +165,20 @@ impl Browser {
         }
     }
 
-    fn accept(&mut self, mut path: PathBuf, in_new_tab: bool, form: &mut Form) -> Result<()> {
-        let mut end_in = |ending: &str| {
-            if !path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending)) {
-                path.add_extension(ending);
-            }
-            atomic::check(&path)
-        };
-        match self.purpose {
-            Purpose::Open => _ = path.metadata().map_err(|cause| Error::input(cause).at(path.display()))?,
-            Purpose::Save(_) => {
-                if path.extension().is_none() {
-                    path.set_extension("rle");
-                }
-                format::check_target(&path)?;
-            }
-            Purpose::Screenshot(..) => end_in("png")?,
-            Purpose::Record(ref caption) => Caption::new(caption).and_then(|_| end_in("gif"))?,
-        }
-        let overwrites = !self.is_for_opening() && path.exists();
-        if overwrites && self.replacing.replace(path.clone()).as_ref() != Some(&path) {
+    fn accept(&mut self, path: PathBuf, in_new_tab: bool, form: &mut Form) -> Result<()> {
+        let path = self.purpose.checked(path)?;
+        if self.is_for_opening() {
+            // One file's whole name would leave nothing to leaf through.
+            let is_a_filter = self.listing.highlighted().is_some_and(|entry| entry.name != *self.name);
+            form.controller.filter = if is_a_filter { Filter::new(&self.name) } else { Filter::default() };
+        } else if path.exists() && self.replacing.replace(path.clone()).as_ref() != Some(&path) {
             return Ok(());
         }
-        match &self.purpose {
-            Purpose::Open => {
-                // One file's whole name would leave nothing to leaf through.
-                let is_a_filter = self.listing.highlighted().is_some_and(|entry| entry.name != *self.name);
-                form.controller.filter =
-                    if is_a_filter { Filter::new(&self.name) } else { Filter::default() };
-                if in_new_tab {
-                    form.finish(DeskCommand::NewTab(Some(path)));
-                } else {
-                    form.finish(Command::Leave(Departure::Open(path)));
-                }
-            }
-            Purpose::Save(then) => form.finish(Command::Save(Some(path), then.clone())),
-            Purpose::Screenshot(size, pixels) => {
-                png::save(&path, *size, pixels.as_flattened(), None, &|| Ok(()))?;
-                form.controller
-                    .notify(Severity::Info, format!("saved {}", printable(&path.to_string_lossy())));
-                form.close();
-            }
-            Purpose::Record(caption) => {
-                let caption = Some(caption.clone()).filter(|text| !text.trim().is_empty());
-                let camera = form.controller.navigator.camera;
-                form.finish(Order::Record(Some(Take { path, camera, caption })));
-            }
+        if in_new_tab {
+            form.finish(DeskCommand::NewTab(Some(path)));
+            return Ok(());
         }
-        Ok(())
+        self.purpose.carry_out(path, form)
     }
 
     fn ask_system(&mut self, context: egui::Context) {

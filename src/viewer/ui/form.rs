@@ -1,6 +1,6 @@
 //! The parts that dialogs share.
 
-use super::style::Colours;
+use super::style::{Colours, is_phone};
 use super::wording::{sentence, shortened};
 use crate::error::{Error, Result};
 use crate::viewer::controller::Controller;
@@ -93,7 +93,8 @@ impl Form<'_> {
 
     /// A button for `more`, which Shift+Enter presses. Returns whether it was pressed.
     pub fn second_button(&self, ui: &mut Ui, name: &str, enabled: bool) -> bool {
-        let button = Button::new(name).shortcut_text("Shift+Enter").min_size(vec2(80.0, 28.0));
+        let button = Button::new(name).min_size(vec2(80.0, 28.0));
+        let button = if is_phone(ui) { button } else { button.shortcut_text("Shift+Enter") };
         ui.add_enabled(enabled, button).clicked() || enabled && ui.input(has_shift_enter)
     }
 

@@ -2,7 +2,7 @@
 
 use super::form::Form;
 use super::list;
-use crate::viewer::actions::SECTIONS;
+use crate::viewer::actions::{Chord, SECTIONS};
 use egui::{Key, Ui, vec2};
 
 const COLUMN_WIDTH: f32 = 250.0;
@@ -22,9 +22,10 @@ const GESTURES: [(&str, &str); 6] = [
 pub(super) fn show(ui: &mut Ui, form: &mut Form) {
     ui.scroll_with_delta(vec2(0.0, -list::take_steps(ui, 3, 16) as f32 * ROW_HEIGHT));
     let keys = SECTIONS.map(|(section, groups)| {
-        let bindings = groups.iter().copied().flatten();
-        let rows = bindings
-            .filter_map(|(_, name, keys)| Some((name.trim_end_matches('…'), keys.first()?.to_string())));
+        let bindings = groups.iter().copied().flatten().filter(|(action, ..)| action.is_offered());
+        let rows = bindings.filter_map(|(_, name, keys)| {
+            Some((name.trim_end_matches('…'), Chord::main_of(keys)?.to_string()))
+        });
         (section, rows.collect::<Vec<_>>())
     });
     let mouse = ("Mouse", GESTURES.map(|(name, gesture)| (name, gesture.to_owned())).to_vec());

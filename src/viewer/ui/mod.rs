@@ -3,6 +3,9 @@
 mod canvas;
 mod cards;
 mod dialogs;
+#[cfg(target_family = "wasm")]
+mod download;
+#[cfg(not(target_family = "wasm"))]
 mod files;
 mod form;
 mod forms;
@@ -11,13 +14,16 @@ mod icons;
 mod joins;
 mod library;
 mod list;
+#[cfg(not(target_family = "wasm"))]
 mod listing;
 mod menus;
 mod minimap;
 mod new_world;
 mod panel;
 mod plot;
+#[cfg(not(target_family = "wasm"))]
 mod previews;
+mod purpose;
 mod rules;
 mod states;
 mod status_bar;
@@ -29,7 +35,7 @@ mod wording;
 
 pub(super) use canvas::Canvas;
 pub(super) use dialogs::Dialog;
-pub(super) use files::Purpose;
+pub(super) use purpose::Purpose;
 
 use super::controller::Controller;
 use super::menu::OpenMenu;
@@ -51,6 +57,8 @@ pub(super) struct Interface {
     /// The minimap's camera and the pixel of its corner, while it is showing.
     pub minimap: Option<(Camera, [u32; 2])>,
     pub menu: Option<OpenMenu>,
+    /// Only the cells are shown.
+    pub is_embedded: bool,
     /// The name of the adapter that the window draws with.
     adapter: String,
     styled_for: Option<Theme>,
@@ -64,10 +72,11 @@ pub(super) struct Interface {
 }
 
 impl Interface {
-    pub fn new(gpu: &Gpu) -> Self {
+    pub fn new(gpu: &Gpu, is_embedded: bool) -> Self {
         Self {
             canvas: Canvas::new(),
             minimap: None,
+            is_embedded,
             adapter: gpu.name(),
             styled_for: None,
             notices: Notices::default(),
@@ -82,6 +91,12 @@ impl Interface {
 
     pub fn notify(&mut self, severity: Severity, text: &str) {
         self.notices.add(severity, text);
+    }
+
+    /// For a screen reader, which cannot see into a canvas.
+    #[cfg(target_family = "wasm")]
+    pub fn latest_notice(&self) -> &str {
+        self.refusal.as_deref().filter(|_| self.has_dialog()).unwrap_or(self.notices.latest())
     }
 
     pub fn open(&mut self, dialog: Dialog) {
@@ -119,10 +134,12 @@ impl Interface {
             style::apply(&context, &colours);
             ui.set_style(context.global_style());
         }
-        toolbar::show(ui, &mut self.menu, controller, &colours);
-        tabs::show(ui, controller, &colours);
-        status_bar::show(ui, controller, &self.adapter, &colours);
-        self.panel.show(ui, controller, &colours);
+        if !self.is_embedded {
+            toolbar::show(ui, &mut self.menu, controller, &colours);
+            tabs::show(ui, controller, &colours);
+            status_bar::show(ui, controller, &self.adapter, &colours);
+            self.panel.show(ui, controller, &colours);
+        }
         self.canvas.lay_out(ui, controller);
         self.minimap = minimap::show(&context, &self.canvas, controller, &colours);
         self.canvas.follow_pointer(&context, controller);

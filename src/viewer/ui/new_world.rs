@@ -2,6 +2,7 @@
 
 use super::form::{Form, hint};
 use super::list;
+use super::style::is_phone;
 use crate::error::{Error, Result};
 use crate::rule::RuleSpec;
 use crate::space::{Axis, Joins, Size, Surface, Topology};
@@ -148,7 +149,7 @@ impl Edges {
         row(ui, "Edges", |ui| {
             ui.vertical(|ui| {
                 ui.spacing_mut().item_spacing = egui::vec2(2.0, 2.0);
-                for line in [&TOPOLOGIES[..5], &TOPOLOGIES[5..]] {
+                for line in TOPOLOGIES.chunks(if is_phone(ui) { TOPOLOGIES.len() } else { 5 }) {
                     ui.horizontal_wrapped(|ui| {
                         for &(topology, name, meaning) in line {
                             ui.selectable_value(&mut self.topology, topology, name).on_hover_text(meaning);

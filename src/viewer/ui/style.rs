@@ -4,6 +4,13 @@ use crate::render::Theme;
 use crate::render::theme::Colour;
 use egui::{Color32, CornerRadius, FontId, Frame, Margin, Shadow, Stroke, TextStyle, Visuals, vec2};
 
+/// In points. Anything narrower is laid out for a phone that is held upright.
+const PHONE_WIDTH: f32 = 480.0;
+
+pub(super) fn is_phone(ui: &egui::Ui) -> bool {
+    ui.ctx().content_rect().width() < PHONE_WIDTH
+}
+
 pub(super) struct Colours {
     pub dark: bool,
     pub background: Color32,

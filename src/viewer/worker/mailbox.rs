@@ -8,7 +8,8 @@ use crate::viewer::session::{Cell, Command, Editing, Status};
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 /// Anything quicker than this shows no progress.
 pub(crate) const NOTICEABLE: Duration = Duration::from_millis(350);

@@ -1,7 +1,7 @@
 //! What steps the session and samples its cells for the window.
 //!
-//! The window and the [`Simulation`] talk only through a [`Mailbox`]. Any loop can drive a simulation by
-//! calling its `step`. On the desktop that loop is the [`Worker`]'s thread.
+//! The window and the [`Simulation`] talk only through a [`Mailbox`]. The [`Worker`]'s thread drives the
+//! simulation by calling its `step`.
 
 mod mailbox;
 mod overview;
@@ -16,19 +16,28 @@ pub(super) use overview::{Map, can_show_activity};
 use super::session::{Command, Opening};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
+use crate::platform::{self, Bell, JoinHandle};
 use mailbox::Mailbox;
 use simulation::Simulation;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, TryRecvError};
+use std::time::Duration;
+use web_time::Instant;
 
 /// A simulation on a thread of its own.
 pub(super) struct Worker {
     mailbox: Arc<Mailbox>,
-    /// Wakes the thread. Dropping it ends the thread, once the mailbox has been served.
-    doorbell: Option<Sender<()>>,
+    door: Arc<Door>,
     thread: Option<JoinHandle<()>>,
+}
+
+#[derive(Default)]
+struct Door {
+    /// Wakes the thread.
+    bell: Bell,
+    /// The thread is to end, once it has served the mailbox.
+    is_closing: AtomicBool,
 }
 
 impl Worker {
@@ -38,32 +47,40 @@ impl Worker {
         gpu: Arc<Gpu>,
         wake: impl Fn() + Send + 'static,
     ) -> Result<(Self, Situation)> {
-        let (doorbell, rings) = mpsc::channel();
+        let mut worker = Self { mailbox: Arc::default(), door: Arc::default(), thread: None };
+        let mailbox = worker.mailbox.clone();
+        let door = worker.door.clone();
         let (report, started) = mpsc::channel();
-        let mailbox = Arc::<Mailbox>::default();
-        let shared = mailbox.clone();
-        let body = move || match Simulation::start(opening, gpu, shared) {
-            Err(error) => _ = report.send(Err(error)),
-            Ok((simulation, situation)) => {
-                _ = report.send(Ok(situation));
-                drive(simulation, &rings, &wake);
+        let has_reported = Arc::<Bell>::default();
+        let to_ring = has_reported.clone();
+        let body = move || {
+            let started = Simulation::start(opening, gpu, mailbox);
+            _ = report.send(started.as_ref().map(|(_, situation)| situation.clone()).map_err(Error::clone));
+            to_ring.ring();
+            if let Ok((simulation, _)) = started {
+                drive(simulation, &door, &wake);
             }
         };
-        let thread = std::thread::Builder::new().name("simulation".into()).spawn(body);
-        let thread =
-            thread.map_err(|cause| Error::machine(format_args!("cannot start a thread: {cause}")))?;
-        let situation = started.recv().map_err(|_| died())??;
-        Ok((Self { mailbox, doorbell: Some(doorbell), thread: Some(thread) }, situation))
+        let thread = platform::spawn("simulation", body);
+        worker.thread = Some(thread.map_err(|cause| Error::machine("cannot start a thread").because(cause))?);
+        loop {
+            match started.try_recv() {
+                Ok(situation) => return Ok((worker, situation?)),
+                Err(TryRecvError::Disconnected) => return Err(died()),
+                // A thread that panics rings no bell.
+                Err(TryRecvError::Empty) => has_reported.wait(Duration::from_secs(1)),
+            }
+        }
     }
 
     pub fn send(&self, order: Order) {
         self.mailbox.send(order);
-        self.ring();
+        self.door.bell.ring();
     }
 
     pub fn look(&self, view: View) {
         self.mailbox.look(view);
-        self.ring();
+        self.door.bell.ring();
     }
 
     pub fn news(&self) -> Result<News> {
@@ -81,32 +98,29 @@ impl Worker {
     pub fn task(&self) -> Option<Task> {
         self.mailbox.task()
     }
-
-    fn ring(&self) {
-        _ = self.doorbell.as_ref().map(|doorbell| doorbell.send(()));
-    }
 }
 
 /// Waits, so that unsaved edits reach their backups and the device is not torn down while in use.
 impl Drop for Worker {
     fn drop(&mut self) {
         self.send(Command::Stop.into());
-        self.doorbell = None;
+        self.door.is_closing.store(true, Ordering::Release);
+        self.door.bell.ring();
         _ = self.thread.take().map(JoinHandle::join);
     }
 }
 
-fn drive(mut simulation: Simulation, rings: &Receiver<()>, wake: &dyn Fn()) {
+fn drive(mut simulation: Simulation, door: &Door, wake: &dyn Fn()) {
     loop {
         let wait =
             simulation.due().map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()));
-        if rings.recv_timeout(wait) == Err(RecvTimeoutError::Disconnected) {
-            return;
-        }
-        // One step answers every ring so far.
-        rings.try_iter().count();
+        door.bell.wait(wait);
+        let is_last_step = door.is_closing.load(Ordering::Acquire);
         if simulation.step() {
             wake();
+        }
+        if is_last_step {
+            return;
         }
     }
 }

@@ -6,7 +6,8 @@ use crate::render::{Camera, Theme};
 use crate::rule::Rule;
 use crate::space::Surface;
 use crate::world::World;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 /// It gets no more than one part in this many of the time.
 const SHARE: u32 = 25;

@@ -5,6 +5,7 @@ use super::overview::Overview;
 use super::recorder::Recorder;
 use crate::error::Result;
 use crate::gpu::Gpu;
+use crate::platform;
 use crate::render::Camera;
 use crate::render::device::{Damage, Lens, Sampler};
 use crate::space::Rect;
@@ -12,7 +13,8 @@ use crate::viewer::desk::{Desk, TabId};
 use crate::viewer::navigator::follow;
 use crate::viewer::session::{Cell, Command, Departure, Opening, Progress, Severity};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 /// The longest that a running world goes without a new picture.
 const LONGEST_SLICE: Duration = Duration::from_millis(500);
@@ -53,8 +55,7 @@ impl Simulation {
             view: None,
             followed: None,
             probed: None,
-            // A software adapter draws each picture with the cores that would be stepping.
-            shortest_slice: Duration::from_millis(if gpu.is_software() { 90 } else { 12 }),
+            shortest_slice: shortest_slice(&gpu),
             sampler: Sampler::new(gpu),
             lens: Lens::default(),
             overview: Overview::new(),
@@ -124,6 +125,7 @@ impl Simulation {
         let grace = order.grace();
         let outcome = self.carry_out(order, &|done| {
             mailbox.set_task(Some(Task { progress: Some(done), ..task }));
+            platform::breathe();
             task.started.elapsed() < grace || !mailbox.has_stop()
         });
         mailbox.set_task(None);
@@ -258,6 +260,15 @@ impl Simulation {
         }
         Ok(())
     }
+}
+
+/// A software adapter draws each picture with the cores that would be stepping, and a browser's is far slower at it.
+fn shortest_slice(gpu: &Gpu) -> Duration {
+    Duration::from_millis(match (gpu.is_software(), platform::IS_BROWSER) {
+        (false, _) => 12,
+        (true, false) => 90,
+        (true, true) => 450,
+    })
 }
 
 /// A recording is kept however the window ends.

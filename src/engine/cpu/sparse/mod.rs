@@ -13,6 +13,7 @@ use crate::engine::simd::{InstructionSet, Lanes, with_simd};
 use crate::engine::{Edit, Engine, EngineKind, Memory, Picture, Runner, Watch, sample_by_counting};
 use crate::error::Result;
 use crate::memory::{self, MemoryLimit};
+use crate::platform;
 use crate::rule::Rule;
 use crate::space::{Rect, Surface};
 use patches::{Id, Patch, Patches, Place};
@@ -307,6 +308,7 @@ impl Engine for SparseEngine {
         let end = self.generation + count;
         while self.generation < end {
             with_simd!(self.instructions, simd, V => self.step_for_a_while::<V, { 64 / size_of::<V>() }>(simd, end))?;
+            platform::breathe();
             if !watch(self.generation) {
                 break;
             }

@@ -2,10 +2,12 @@
 
 use super::*;
 use crate::cells::CellSource;
+use crate::render::Camera;
 use crate::viewer::desk::{DeskCommand, Recovery};
 use crate::viewer::folder::Direction;
 use crate::viewer::menu::OpenMenu;
 use crate::viewer::session::Departure;
+use crate::viewer::session::Sharing;
 use egui::Key;
 
 const GLIDER: &str = "bo$2bo$3o!";
@@ -283,4 +285,33 @@ fn a_ship_that_lies_across_a_seam_is_followed_as_one() {
     rig.perform(Action::CloseTab);
     assert!(rig.events.is_empty() && rig.notices[0].contains("the only tab"));
     assert_eq!(rig.controller.status().settled, None);
+}
+
+#[test]
+fn a_link_brings_another_window_to_the_same_cells_and_view() {
+    let mut rig = Rig::new(World::builder().size("200x100".parse().unwrap()).soup(0.3, 5));
+    rig.controller.navigator.jump(Camera::centred(Rect::new(40, -20, 2, 2), 8.0, SIZE));
+    for (action, field) in
+        [(Action::NextGeneration, "&soup=0.3&seed=5&grid=T200,100&go=1"), (Action::Fill, "&cells=")]
+    {
+        rig.controller.selection = Some(Rect::new(0, 0, 9, 9));
+        rig.controller.perform(action);
+        rig.settle();
+        rig.controller.perform(Action::Share(Sharing::Link));
+        rig.settle();
+        let Some(DeskEvent::Session(Event::Linked(fragment, _))) = rig.events.pop() else {
+            panic!("no link")
+        };
+        assert!(fragment.contains(field), "{fragment}");
+
+        let mut other = Rig::empty_torus("16");
+        other
+            .controller
+            .send(Command::Leave(Departure::Text(format!("https://example.org/#{fragment}").into())));
+        other.settle();
+        assert_eq!(other.live_cells(), rig.live_cells());
+        assert_eq!(other.controller.status().generation, 1);
+        assert_eq!(other.camera().scale(), 8.0);
+        assert!(other.camera().view().contains(41, -19) && !other.camera().view().contains(-30, -19));
+    }
 }

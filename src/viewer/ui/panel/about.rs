@@ -52,8 +52,7 @@ fn line(ui: &mut Ui, text: &str, colours: &Colours) {
         };
         let link = ui.add(Label::new(styled(part).color(colours.accent).underline()).sense(Sense::CLICK));
         if link.clicked() {
-            let failure =
-                open::that_detached(&address).err().map(|cause| format!("no browser opened: {cause}"));
+            let failure = follow(ui, &address).err().map(|cause| format!("no browser opened: {cause}"));
             ui.data_mut(|data| data.insert_temp(link.id, failure));
         }
         if let Some(failure) = ui.data(|data| data.get_temp::<Option<String>>(link.id)).flatten() {
@@ -61,6 +60,17 @@ fn line(ui: &mut Ui, text: &str, colours: &Colours) {
         }
         link.on_hover_cursor(CursorIcon::PointingHand);
     }
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn follow(_: &Ui, address: &str) -> std::io::Result<()> {
+    open::that_detached(address)
+}
+
+#[cfg(target_family = "wasm")]
+fn follow(ui: &Ui, address: &str) -> std::io::Result<()> {
+    ui.ctx().open_url(egui::OpenUrl::new_tab(address));
+    Ok(())
 }
 
 /// A line cut into plain text and links, each of which has the address that it shows. Only the web is linked to.

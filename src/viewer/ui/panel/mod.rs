@@ -4,7 +4,7 @@ mod about;
 mod census;
 mod identity;
 
-use super::style::Colours;
+use super::style::{Colours, is_phone};
 use super::wording::{count, sentence};
 use crate::viewer::actions::{Action, Page};
 use crate::viewer::controller::Controller;
@@ -31,7 +31,12 @@ impl Panel {
         let width = if is_wide { WIDTH_FOR_COMMENTS } else { WIDTH }
             .min((ui.available_width() * 0.45).round().max(232.0));
         let frame = Frame::new().fill(colours.panel).inner_margin(Margin::symmetric(12, 10));
-        egui::Panel::right("panel").frame(frame).resizable(false).exact_size(width).show(ui, |ui| {
+        let panel = if is_phone(ui) {
+            egui::Panel::bottom("panel below").exact_size((ui.available_height() * 0.5).round())
+        } else {
+            egui::Panel::right("panel").exact_size(width)
+        };
+        panel.frame(frame).resizable(false).show(ui, |ui| {
             header(ui, page, controller);
             match page {
                 Page::About => about::show(ui, controller.status(), colours),

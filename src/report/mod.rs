@@ -1,33 +1,25 @@
-//! `report`: verifies and times every adapter, and prints something that can be posted.
+//! Verifies and times every adapter, for the command line's `report` and for the page that does the same.
 
 mod markdown;
+#[cfg(target_family = "wasm")]
+pub(crate) mod page;
+mod verdict;
 
-use super::adapters::Listed;
-use super::output::{note, print_json, print_line};
-use super::progress::Progress;
-use super::verify::{self, Verdict};
-use super::world::MachineArgs;
+pub(crate) use verdict::judge;
+
 use crate::analysis::bench::{Measurement, measure};
 use crate::analysis::verify::{Event, Terms, Trial};
 use crate::engine::gpu::TuningChoice;
-use crate::engine::{self, EngineKind, EngineOptions};
+use crate::engine::{EngineKind, EngineOptions};
 use crate::error::{ErrorKind, Result};
+use crate::gpu::adapters::Listed;
 use crate::gpu::{self, Gpu, adapters};
 use crate::space::Size;
 use crate::world::WorldBuilder;
 use rayon::prelude::*;
 use std::cell::Cell;
-use std::process::ExitCode;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use sysinfo::{CpuRefreshKind, RefreshKind, System};
-
-const EXAMPLES: &str = "\
-It takes about a minute, or a few with many adapters, and sends nothing anywhere.
-The exit code is 1 if any adapter gives a wrong cell, and 3 if one cannot finish.
-
-Examples:
-  torus-life report > report.md                 Markdown, for a bug report or a forum
-  torus-life report --adapter vulkan --json";
+use verdict::Verdict;
 
 /// The sides of the grids, each with the digest that every engine and release ends with there. An engine goes
 /// on to the next while one timing there would take less than `LONGEST_SECONDS`.
@@ -41,28 +33,37 @@ const LONGEST_SECONDS: f64 = 1.5;
 const GENERATIONS: u64 = 1024;
 const REPEATS: usize = 3;
 
-#[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
-pub(super) struct Args {
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
+/// Who is waiting for a report.
+pub(crate) trait Audience {
+    fn stage(&self, name: &str);
 
-    /// Flip one cell on every adapter, to see the check fail
-    #[arg(long, value_name = "GENERATION:X,Y", allow_hyphen_values = true)]
-    inject_fault: Option<Event>,
-
-    #[command(flatten)]
-    machine: MachineArgs,
+    /// Something to be told how many of these generations are done, which is dropped after the last.
+    fn progress(&self, generations: u64) -> impl Fn(u64) + Sync;
 }
 
 #[derive(serde::Serialize)]
-struct Report {
+pub(crate) struct Machine {
+    pub os: String,
+    pub cpu: String,
+}
+
+#[derive(serde::Serialize)]
+pub(crate) struct Report {
     version: &'static str,
-    os: String,
-    cpu: String,
-    ok: bool,
+    #[serde(flatten)]
+    machine: Machine,
+    pub ok: bool,
     adapters: Vec<Examined>,
+}
+
+impl Report {
+    pub fn has_wrong_cells(&self) -> bool {
+        self.adapters.iter().any(Examined::is_wrong)
+    }
+
+    pub fn markdown(&self) -> String {
+        markdown::of(self)
+    }
 }
 
 #[derive(serde::Serialize)]
@@ -99,14 +100,20 @@ impl Examined {
     }
 }
 
-pub(super) fn run(args: Args) -> Result<ExitCode> {
-    let options = args.machine.options();
+/// `fault` is a cell to flip on every adapter, to see the check fail.
+pub(crate) fn make(
+    machine: Machine,
+    options: EngineOptions,
+    fault: Option<Event>,
+    audience: &impl Audience,
+) -> Result<Report> {
     let adapters = adapters::named(&gpu::instance(None), options.adapter.as_deref())?;
     let mut all: Vec<_> = adapters.iter().map(Examined::not_yet).collect();
     let opened: Vec<_> = adapters.into_iter().map(|adapter| on_adapter(adapter, &options)).collect();
 
-    note(format_args!("Verifying {}", all.iter().map(|it| &*it.adapter.name).collect::<Vec<_>>().join("; ")));
-    for (examined, verdict) in all.iter_mut().zip(verify_all(&opened, args.inject_fault)?) {
+    let names: Vec<_> = all.iter().map(|examined| &*examined.adapter.name).collect();
+    audience.stage(&format!("Verifying {}", names.join("; ")));
+    for (examined, verdict) in all.iter_mut().zip(verify_all(&opened, fault, audience)?) {
         match verdict {
             Ok(verdict) => {
                 examined.explanation = verdict.explanation.clone();
@@ -116,12 +123,12 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         }
     }
 
-    note("Timing the cpu engine");
+    audience.stage("Timing the cpu engine");
     let mut on_cpu = Vec::new();
-    time(&EngineOptions { kind: EngineKind::Cpu, ..options }, |timing| on_cpu.push(timing))?;
+    time(&EngineOptions { kind: EngineKind::Cpu, ..options }, audience, |timing| on_cpu.push(timing))?;
     for (examined, options) in all.iter_mut().zip(opened).filter(|(examined, _)| examined.verify.ok) {
-        note(format_args!("Timing {}", examined.adapter.name));
-        let timed = time(&calibrating(options?), |timing| {
+        audience.stage(&format!("Timing {}", examined.adapter.name));
+        let timed = time(&calibrating(options?), audience, |timing| {
             let beside = on_cpu.iter().find(|other| other.width == timing.width).cloned();
             examined.bench.push(timing);
             examined.bench.extend(beside);
@@ -129,17 +136,8 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         examined.error = timed.err().map(|error| error.to_string());
     }
 
-    let code = if all.iter().any(Examined::is_wrong) {
-        1
-    } else if all.iter().any(|examined| examined.error.is_some()) {
-        3
-    } else {
-        0
-    };
-    let report =
-        Report { version: env!("CARGO_PKG_VERSION"), os: os(), cpu: cpu(), ok: code == 0, adapters: all };
-    if args.json { print_json(&report) } else { print_line(markdown::of(&report)) }?;
-    Ok(ExitCode::from(code))
+    let ok = all.iter().all(|examined| !examined.is_wrong() && examined.error.is_none());
+    Ok(Report { version: env!("CARGO_PKG_VERSION"), machine, ok, adapters: all })
 }
 
 fn on_adapter(adapter: wgpu::Adapter, options: &EngineOptions) -> Result<EngineOptions> {
@@ -152,7 +150,11 @@ fn on_adapter(adapter: wgpu::Adapter, options: &EngineOptions) -> Result<EngineO
 
 /// Runs the suite on all the adapters at once, since most of its time goes on compiling kernels on one core.
 /// An adapter's own failure is in its entry.
-fn verify_all(opened: &[Result<EngineOptions>], fault: Option<Event>) -> Result<Vec<Result<Verdict>>> {
+fn verify_all(
+    opened: &[Result<EngineOptions>],
+    fault: Option<Event>,
+    audience: &impl Audience,
+) -> Result<Vec<Result<Verdict>>> {
     let terms = Terms { against: EngineKind::Reference, generations: None, fault };
     let mut suites = Vec::new();
     for options in opened {
@@ -162,13 +164,13 @@ fn verify_all(opened: &[Result<EngineOptions>], fault: Option<Event>) -> Result<
         });
     }
     let total = suites.iter().flatten().map(Trial::generations).sum();
-    let progress = Progress::new(total, "generations");
+    let progress = audience.progress(total);
     let done = AtomicU64::new(0);
     let run = |suite: Result<Trial>| {
         let own = Cell::new(0);
-        verify::judge(&suite?, [EngineKind::Gpu, terms.against], "", &|generations| {
+        judge(&suite?, [EngineKind::Gpu, terms.against], "", &|generations| {
             let more = generations - own.replace(generations);
-            progress.set(done.fetch_add(more, Relaxed) + more);
+            progress(done.fetch_add(more, Relaxed) + more);
         })
     };
     Ok(suites.into_par_iter().map(run).collect())
@@ -183,7 +185,7 @@ fn calibrating(mut options: EngineOptions) -> EngineOptions {
 }
 
 /// Times ever larger grids, until the next would be too slow or there is no room for it.
-fn time(options: &EngineOptions, mut keep: impl FnMut(Measurement)) -> Result<()> {
+fn time(options: &EngineOptions, audience: &impl Audience, mut keep: impl FnMut(Measurement)) -> Result<()> {
     let mut rate = f64::INFINITY;
     for (side, _) in GRIDS {
         if (side * side * GENERATIONS) as f64 / rate > LONGEST_SECONDS {
@@ -192,7 +194,7 @@ fn time(options: &EngineOptions, mut keep: impl FnMut(Measurement)) -> Result<()
         let builder = WorldBuilder { engine: options.clone(), ..WorldBuilder::default() };
         let timing = match measure(builder, Size::new(side, side)?, GENERATIONS, REPEATS) {
             Err(error) if error.kind() == ErrorKind::Memory && side > GRIDS[0].0 => {
-                note(format_args!("Stopping there: {error}"));
+                audience.stage(&format!("Stopping there: {error}"));
                 break;
             }
             timing => timing?,
@@ -201,16 +203,4 @@ fn time(options: &EngineOptions, mut keep: impl FnMut(Measurement)) -> Result<()
         keep(timing);
     }
     Ok(())
-}
-
-fn os() -> String {
-    let name = System::long_os_version().unwrap_or_else(|_| std::env::consts::OS.to_owned());
-    format!("{name}, {}", std::env::consts::ARCH)
-}
-
-fn cpu() -> String {
-    let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing())).ok();
-    let brand =
-        system.as_ref().and_then(|system| system.cpus().first()).map_or("Unknown", |cpu| cpu.brand().trim());
-    format!("{brand}, {} threads", engine::cores())
 }

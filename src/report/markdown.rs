@@ -12,8 +12,8 @@ pub(super) fn of(report: &Report) -> String {
             if report.ok { "all is well" } else { "SOMETHING IS WRONG" }
         ),
         String::new(),
-        format!("- OS: {}", escaped(&report.os)),
-        format!("- CPU: {}", escaped(&report.cpu)),
+        format!("- OS: {}", escaped(&report.machine.os)),
+        format!("- CPU: {}", escaped(&report.machine.cpu)),
         format!("- Rates are cell updates a second, on a 50% soup on a torus for {GENERATIONS} generations."),
     ];
     for examined in &report.adapters {
@@ -28,7 +28,10 @@ fn section(examined: &Examined) -> Vec<String> {
         String::new(),
         format!("### {}", escaped(&adapter.name)),
         String::new(),
-        format!("- Driver: {}", escaped(&adapter.driver)),
+        match &*adapter.driver {
+            "" => "- Driver: not told".to_owned(),
+            driver => format!("- Driver: {}", escaped(driver)),
+        },
         match adapter.kind {
             "software" => "- Kind: software, so its rates say nothing about any GPU".to_owned(),
             kind => format!("- Kind: {kind}"),

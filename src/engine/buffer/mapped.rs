@@ -1,9 +1,5 @@
-//! Large arrays in memory mapped for the purpose.
-//!
-//! HashLife and the sparse engine read their tables at random, so they gain much from huge pages, and they
-//! have to resize them when there is no room for a second copy. A `Vec` offers neither.
+//! A buffer in memory that is mapped for the purpose.
 
-use crate::engine::simd::prefetch;
 use crate::error::{Error, Result};
 use crate::units::format_bytes;
 use bytemuck::Pod;
@@ -14,7 +10,7 @@ use std::ops::{Deref, DerefMut};
 const HUGE_PAGE: usize = 2 << 20;
 
 /// An array that starts as zeros and takes up memory only as it is written to.
-pub(super) struct Buffer<T> {
+pub(in crate::engine) struct Buffer<T> {
     map: MmapMut,
     length: usize,
     item: PhantomData<T>,
@@ -41,16 +37,6 @@ impl<T: Pod> Buffer<T> {
         resized[..kept].copy_from_slice(&self[..kept]);
         *self = resized;
         Ok(())
-    }
-
-    /// Starts to bring an item, of two cache lines at most, into the cache.
-    #[inline(always)]
-    pub fn prefetch(&self, index: usize) {
-        let address = self.as_ptr().wrapping_add(index).cast::<u8>();
-        prefetch::<true>(address);
-        if size_of::<T>() > 64 {
-            prefetch::<true>(address.wrapping_add(64));
-        }
     }
 
     fn bytes_for(length: usize) -> usize {

@@ -1,13 +1,19 @@
 //! The event loop. It sleeps unless there is input, news from the worker or something in motion,
 //! and it draws only when the picture has changed.
 
+#[cfg(target_os = "macos")]
+mod macos;
+mod shell;
+
 use super::actions::Action;
 use super::app::App;
 use super::launch::Launch;
 use super::screen::{Frame, Screen};
 use crate::error::{Error, Result};
+use crate::gpu;
 use crate::render::raster;
 use crate::render::{Camera, Theme};
+use shell::WindowShell;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use winit::application::ApplicationHandler;
@@ -17,7 +23,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy}
 use winit::keyboard::{Key, NamedKey};
 #[cfg(target_os = "macos")]
 use winit::platform::macos::WindowExtMacOS;
-use winit::window::{Fullscreen, Icon, Window, WindowId};
+use winit::window::{Icon, Window, WindowId};
 
 const SIZE: LogicalSize<f64> = LogicalSize::new(1280.0, 800.0);
 const LEAST_SIZE: LogicalSize<f64> = LogicalSize::new(480.0, 320.0);
@@ -30,7 +36,7 @@ const RETRY_WHILE_COVERED: Duration = Duration::from_millis(100);
 pub(crate) fn open(launch: Launch) -> Result<()> {
     let event_loop = EventLoop::new().map_err(no_display)?;
     #[cfg(target_os = "macos")]
-    super::macos::ask_before_quitting()?;
+    macos::ask_before_quitting()?;
     let mut handler =
         Handler { launch: Some(launch), proxy: event_loop.create_proxy(), open: None, failure: None };
     let ended = event_loop.run_app(&mut handler);
@@ -101,7 +107,7 @@ impl ApplicationHandler for Handler {
                 open.app.needs_drawing = true;
             }
             WindowEvent::Resized(_) => open.remember_size(),
-            _ if open.app.input.on_window_event(&open.window, &event).repaint => {}
+            _ if open.app.shell.hear(&event) => {}
             _ => return,
         }
         open.update_within(Duration::ZERO);
@@ -121,7 +127,7 @@ impl ApplicationHandler for Handler {
 
 /// The fields are dropped in this order: the worker, then the device's surface, then its window.
 struct Open {
-    app: App,
+    app: App<WindowShell>,
     screen: Screen,
     window: Arc<Window>,
     title: String,
@@ -146,13 +152,13 @@ impl Open {
             .with_min_inner_size(LEAST_SIZE)
             .with_visible(false);
         let window = Arc::new(event_loop.create_window(attributes).map_err(no_display)?);
-        let screen = Screen::new(
-            window.clone(),
-            event_loop.owned_display_handle(),
-            start.opening.world.engine.adapter.as_deref(),
-        )?;
+        let instance = gpu::instance(Some(Box::new(event_loop.owned_display_handle())));
+        let screen = Screen::new(instance, window.clone(), start.opening.world.engine.adapter.as_deref())?;
         start.opening.world.engine.gpu = Some(screen.gpu.clone());
-        let app = App::new(start, &window, screen.gpu.clone(), move || _ = proxy.send_event(()))?;
+        let context = egui::Context::default();
+        let shell = WindowShell::new(window.clone(), context.clone(), screen.longest_side());
+        let wake = move || _ = proxy.send_event(());
+        let app = App::new(start, shell, context, window.inner_size().into(), screen.gpu.clone(), wake)?;
         window.set_visible(true);
         Ok(Self {
             app,
@@ -165,8 +171,7 @@ impl Open {
     }
 
     fn size(&self) -> [u32; 2] {
-        let most = self.screen.gpu.device.limits().max_texture_dimension_2d;
-        <[u32; 2]>::from(self.window.inner_size()).map(|side| side.min(most))
+        <[u32; 2]>::from(self.window.inner_size()).map(|side| side.min(self.screen.longest_side()))
     }
 
     fn remember_size(&mut self) {
@@ -194,14 +199,10 @@ impl Open {
         if self.update_due.take_if(|due| *due <= Instant::now()).is_none() {
             return Ok(false);
         }
-        let wait = self.app.update(&self.window, self.is_hidden())?;
+        let wait = self.app.update(self.is_hidden())?;
         #[cfg(target_os = "macos")]
         self.window.set_document_edited(self.app.controller.tabs().iter().any(|tab| tab.is_unsaved));
         self.update_within(if self.app.needs_drawing { wait.max(WHILE_A_REDRAW_WAITS) } else { wait });
-        if std::mem::take(&mut self.app.toggles_full_screen) {
-            self.window
-                .set_fullscreen(self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
-        }
         Ok(true)
     }
 

@@ -1,0 +1,9 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  js.configs.recommended,
+  { files: ["site/*.js"], languageOptions: { globals: globals.browser } },
+  // These run in Node, and hand functions to the browser.
+  { ignores: ["site/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+];

@@ -1,0 +1,46 @@
+//! Share links: a world, and how to show it, in the fragment of an address. `docs/browser.md` has the format.
+
+mod read;
+#[cfg(test)]
+mod tests;
+#[cfg(feature = "viewer")]
+mod write;
+
+pub(crate) use read::is_link;
+#[cfg(feature = "viewer")]
+pub(crate) use write::{of_cells, of_soup};
+
+use crate::render::Theme;
+use crate::space::Rect;
+use crate::world::WorldBuilder;
+
+const VERSION: &str = "1";
+/// Of a fragment. Browsers take ten times this, but one argument of a command line on Linux takes little more.
+const MOST_CHARACTERS: usize = 100_000;
+const MOST_UNPACKED_BYTES: u64 = 16 << 20;
+/// The fields that decide the cells, in the order in which `sum` takes them.
+const SUMMED: [&str; 8] = ["cells", "pattern", "soup", "seed", "size", "rule", "grid", "go"];
+
+#[derive(Clone, Debug)]
+pub(crate) struct Link {
+    pub world: WorldBuilder,
+    pub showing: Showing,
+}
+
+/// What a viewer does with the world of a link.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Showing {
+    /// The generations to advance first.
+    pub ahead: u64,
+    pub view: Option<Rect>,
+    pub runs: bool,
+    pub flat_out: bool,
+    pub theme: Option<Theme>,
+}
+
+/// The checksum of a link whose fields have these values.
+fn sum<'a>(value_of: impl Fn(&str) -> Option<&'a str>) -> String {
+    let lines: String =
+        SUMMED.iter().filter_map(|name| Some(format!("{name}={}\n", value_of(name)?))).collect();
+    format!("{:08x}", crc32fast::hash(lines.as_bytes()))
+}

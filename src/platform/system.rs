@@ -1,0 +1,58 @@
+//! The platform, under an operating system.
+
+#![cfg_attr(not(feature = "viewer"), allow(dead_code, unused_imports, reason = "the window uses the most"))]
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+use std::sync::{Condvar, Mutex, PoisonError};
+use std::time::Duration;
+
+pub(crate) use dirs::{cache_dir, config_dir, data_local_dir};
+pub(crate) use pollster::block_on;
+pub(crate) use std::fs::{File as Scratch, create_dir_all, rename};
+pub(crate) use std::thread::{JoinHandle, sleep};
+pub(crate) use tempfile::tempfile_in as scratch_in;
+
+pub(crate) fn spawn<T: Send + 'static>(
+    name: &str,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> io::Result<JoinHandle<T>> {
+    std::thread::Builder::new().name(name.to_owned()).spawn(work)
+}
+
+/// Long work calls this often, for a browser's sake. Here the system shares the cores out by itself.
+#[inline(always)]
+pub(crate) fn breathe() {}
+
+/// Wakes the one thread that waits on it.
+#[derive(Default)]
+pub(crate) struct Bell {
+    has_rung: Mutex<bool>,
+    change: Condvar,
+}
+
+impl Bell {
+    pub fn ring(&self) {
+        *self.has_rung.lock().unwrap_or_else(PoisonError::into_inner) = true;
+        self.change.notify_one();
+    }
+
+    /// Returns at once if it has rung since the last wait.
+    pub fn wait(&self, longest: Duration) {
+        let has_rung = self.has_rung.lock().unwrap_or_else(PoisonError::into_inner);
+        let waited = self.change.wait_timeout_while(has_rung, longest, |has_rung| !*has_rung);
+        *waited.unwrap_or_else(PoisonError::into_inner).0 = false;
+    }
+}
+
+/// A file and its length, or 0 if that is not known.
+pub(crate) fn open(path: &Path) -> io::Result<(File, u64)> {
+    let file = File::open(path)?;
+    let length = file.metadata().map_or(0, |metadata| metadata.len());
+    Ok((file, length))
+}
+
+pub(crate) fn is_file(path: &Path) -> bool {
+    path.is_file()
+}

@@ -1,0 +1,43 @@
+//! The report, in a browser. `crates/web/site/report.js` is the other side.
+
+use super::{Audience, Machine, make};
+use crate::engine::{EngineOptions, InstructionSet};
+use crate::error::Result;
+use crate::platform::browser;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    type Sheet;
+    #[wasm_bindgen(method, getter)]
+    fn browser(this: &Sheet) -> String;
+    #[wasm_bindgen(method, getter)]
+    fn fault(this: &Sheet) -> Option<String>;
+    #[wasm_bindgen(method, js_name = showStage)]
+    fn show_stage(this: &Sheet, text: &str);
+    #[wasm_bindgen(method, js_name = showProgress)]
+    fn show_progress(this: &Sheet, share: f64);
+    #[wasm_bindgen(method, js_name = showReport)]
+    fn show_report(this: &Sheet, markdown: &str, is_well: bool);
+}
+
+/// The whole of the report's page. Not part of the library's API.
+pub fn run(sheet: JsValue) -> Result<()> {
+    browser::show_panics();
+    let sheet: Sheet = sheet.unchecked_into();
+    let fault = sheet.fault().map(|text| text.parse()).transpose()?;
+    let cpu = format!("WebAssembly with {}, 1 thread", InstructionSet::best().name());
+    let report = make(Machine { os: sheet.browser(), cpu }, EngineOptions::default(), fault, &sheet)?;
+    sheet.show_report(&report.markdown(), report.ok);
+    Ok(())
+}
+
+impl Audience for Sheet {
+    fn stage(&self, name: &str) {
+        self.show_stage(name);
+    }
+
+    fn progress(&self, generations: u64) -> impl Fn(u64) + Sync {
+        move |done| self.show_progress(done as f64 / generations as f64)
+    }
+}

@@ -1,0 +1,84 @@
+//! A backup on the desktop is an ordinary pattern file, `NAME.world`. Beside it `NAME.lock` has a line for the
+//! world's name and one for its file's, and is locked for as long as a window has the world. So one that can be
+//! locked has been left behind.
+
+use super::Leftover;
+use crate::error::{Error, Result, printable};
+use crate::format::atomic;
+use std::fs::{self, File};
+use std::io::{Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+const CELLS: &str = "world";
+const LOCK: &str = "lock";
+
+/// Dropping it leaves the files for the next window to find.
+pub(crate) struct Backup {
+    pub path: PathBuf,
+    lock: File,
+}
+
+impl Backup {
+    pub(super) fn create(folder: &Path) -> Result<Self> {
+        let create = || {
+            fs::create_dir_all(folder)?;
+            let file = tempfile::Builder::new().prefix("").suffix(&format!(".{LOCK}")).tempfile_in(folder)?;
+            let (lock, path) = file.keep()?;
+            lock.lock()?;
+            Ok(Self { path: path.with_extension(CELLS), lock })
+        };
+        create().map_err(|cause| Error::writing(cause).at(folder.display()))
+    }
+
+    /// Takes over those that no window has, the newest first.
+    pub fn left_in(folder: &Path) -> Vec<(Self, Leftover)> {
+        let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        let backups = paths.filter(|path| path.extension().is_some_and(|ending| ending == CELLS));
+        let mut found: Vec<_> = backups.filter_map(Self::take_over).collect();
+        found.sort_by_key(|(_, leftover)| leftover.age);
+        found
+    }
+
+    fn take_over(path: PathBuf) -> Option<(Self, Leftover)> {
+        let mut options = File::options();
+        let lock = options.read(true).write(true).create(true).open(path.with_extension(LOCK)).ok()?;
+        lock.try_lock().ok()?;
+        let age =
+            SystemTime::now().duration_since(path.metadata().ok()?.modified().ok()?).unwrap_or_default();
+        let mut names = Vec::new();
+        (&lock).take(4096).read_to_end(&mut names).ok()?;
+        let names = String::from_utf8_lossy(&names);
+        let mut names = names.lines().filter(|line| !line.is_empty()).map(printable);
+        let name = names.next().unwrap_or_else(|| "recovered".to_owned());
+        Some((
+            Self { path, lock },
+            Leftover { name, file_name: names.next(), age, is_from_before_reload: false },
+        ))
+    }
+
+    /// Notes that its world is open again. The lock says so already.
+    pub(super) fn claim(&self) {}
+
+    /// Returns a way to replace the cells, which any thread can use.
+    pub(super) fn writer(&mut self, name: &str, file_name: Option<&str>) -> Result<Writer> {
+        let names = format!("{name:.500}\n{}", file_name.unwrap_or_default());
+        let emptied = self.lock.set_len(0).and_then(|()| self.lock.rewind());
+        emptied.and_then(|()| self.lock.write_all(names.as_bytes())).map_err(Error::writing)?;
+        Ok(Writer(self.path.clone()))
+    }
+
+    /// A backup that cannot be removed does no harm but to be offered again.
+    pub fn remove(self) {
+        _ = fs::remove_file(&self.path);
+        _ = fs::remove_file(self.path.with_extension(LOCK));
+    }
+}
+
+pub(super) struct Writer(PathBuf);
+
+impl Writer {
+    pub fn replace(self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+        atomic::replace(&self.0, fill)
+    }
+}
