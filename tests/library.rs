@@ -482,3 +482,34 @@ fn a_verification_finds_the_cell_that_was_flipped() {
     let mismatch = verdict.mismatch.unwrap();
     assert_eq!((mismatch.generation, mismatch.x, mismatch.y, verdict.cases), (10, 3, -4, 1));
 }
+
+#[test]
+fn a_stream_and_a_file_can_be_given_the_rule_that_they_lack() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("board.csv");
+    std::fs::write(&path, "0,1,0\n2,3,0\n").unwrap();
+    let rule: Rule = "345/2/4".parse().unwrap();
+    let streamed = Pattern::from_reader_with_rule(std::fs::File::open(&path).unwrap(), "upload", rule);
+    for pattern in [streamed.unwrap(), Pattern::open_with_rule(&path, rule).unwrap()] {
+        assert_eq!((pattern.rule(), pattern.population().unwrap()), (rule, 3));
+    }
+    let error = Pattern::from_reader(&b"0,1,0\n2,3,0\n"[..], "upload").unwrap_err();
+    assert!(error.to_string().starts_with("upload"), "{error}");
+}
+
+#[test]
+fn each_setting_of_a_film_changes_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.gif");
+    let film = |run: torus_life::Run| {
+        let ship = World::builder().pattern(Pattern::named("lwss").unwrap());
+        run.scale(8.0).output(&path).execute(ship, &mut ()).unwrap();
+        std::fs::read(&path).unwrap()
+    };
+    let run = || torus_life::Run::new(40);
+    let plain = film(run());
+    assert!(film(run().checkpoint_every(std::time::Duration::from_secs(60))) == plain);
+    for changed in [run().follow(true), run().grid_lines(true), run().caption("{generation}")] {
+        assert!(film(changed) != plain);
+    }
+}

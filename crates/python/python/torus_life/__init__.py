@@ -20,7 +20,7 @@ Long calls release the GIL, and stop on Ctrl+C.
 """
 
 from ._counts import Census, CensusRow
-from ._native import VERSION
+from ._native import VERSION as _VERSION
 from ._pictures import Picture
 from ._results import Displacement, Identity, Mismatch, Verdict
 from ._search import census
@@ -44,7 +44,7 @@ __all__ = [
     "sweep",
     "verify",
 ]
-__version__ = VERSION
+__version__ = _VERSION
 
 # Pickles name a class by its module, and must outlive the private ones.
 for _name in __all__:
