@@ -1,7 +1,7 @@
 //! How much memory there is, and allocation that fails with an error instead of an abort.
 
 use crate::error::{Error, Result};
-use crate::platform::IS_BROWSER;
+use crate::platform::{self, IS_BROWSER};
 use crate::units::format_bytes;
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -9,6 +9,7 @@ use sysinfo::{MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate,
 
 /// A page can address 4 GiB, and is told nothing of what is free, on the machine or on its card.
 const MOST_IN_A_PAGE: u64 = 2 << 30;
+const WORDS_IN_A_TURN: usize = 1 << 18;
 
 /// The memory that an engine may use: what the user allowed, and never more than is free.
 #[derive(Clone, Copy, Debug, Default)]
@@ -78,10 +79,39 @@ fn free_in_cgroup(system: &mut System) -> Option<u64> {
 
 /// `count` zeros, which take up memory only as they are written to.
 pub(crate) fn zeroed<T: bytemuck::Zeroable>(count: u128) -> Result<Vec<T>> {
-    usize::try_from(count).ok().and_then(|count| bytemuck::try_zeroed_vec(count).ok()).ok_or_else(|| {
-        let bytes = format_bytes(count.saturating_mul(size_of::<T>() as u128));
-        Error::memory(format_args!("out of memory: could not allocate {bytes}"))
-    })
+    let zeros = usize::try_from(count).ok().and_then(|count| bytemuck::try_zeroed_vec(count).ok());
+    zeros.ok_or_else(|| refusal::<T>(count))
+}
+
+/// As `zeroed`, for a caller that holds no lock. A page has to write every zero, and answers meanwhile.
+pub(crate) fn zeroed_in_turns(count: u128) -> Result<Vec<u64>> {
+    if !IS_BROWSER {
+        return zeroed(count);
+    }
+    let mut words = Vec::new();
+    let length = usize::try_from(count).ok().filter(|&length| words.try_reserve_exact(length).is_ok());
+    let length = length.ok_or_else(|| refusal::<u64>(count))?;
+    while words.len() < length {
+        words.resize(length.min(words.len() + WORDS_IN_A_TURN), 0);
+        platform::breathe();
+    }
+    Ok(words)
+}
+
+/// As `copy_from_slice`, for a caller that holds no lock.
+pub(crate) fn copy_in_turns(to: &mut [u64], from: &[u64]) {
+    if !IS_BROWSER {
+        return to.copy_from_slice(from);
+    }
+    for (to, from) in to.chunks_mut(WORDS_IN_A_TURN).zip(from.chunks(WORDS_IN_A_TURN)) {
+        to.copy_from_slice(from);
+        platform::breathe();
+    }
+}
+
+fn refusal<T>(count: u128) -> Error {
+    let bytes = format_bytes(count.saturating_mul(size_of::<T>() as u128));
+    Error::memory(format_args!("out of memory: could not allocate {bytes}"))
 }
 
 /// Adds to a list that input can make any length, and fails rather than run out of memory.

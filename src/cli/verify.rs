@@ -63,22 +63,23 @@ pub(super) fn run(args: Args) -> Result<bool> {
         Trial::of_suite(&engine, terms)?
     };
     let progress = Progress::new(trial.generations(), "generations");
-    let verdict = judge(&trial, [kind, args.against], &args.world.replay(), &|done| progress.set(done))?;
+    let judgement = judge(&trial, [kind, args.against], &args.world.replay(), &|done| progress.set(done))?;
     drop(progress);
 
     if args.json {
-        verdict.explanation.iter().flat_map(|text| text.lines()).for_each(super::output::note);
-        print_json(&verdict)?;
-    } else if let Some(explanation) = &verdict.explanation {
+        judgement.explanation.iter().flat_map(|text| text.lines()).for_each(super::output::note);
+        print_json(&judgement)?;
+    } else if let Some(explanation) = &judgement.explanation {
         print_line(explanation)?;
     } else {
         let generations = with_commas(trial.generations());
-        let cases = if verdict.cases == 1 { String::new() } else { format!(" in {} cases", verdict.cases) };
-        let adapter = verdict.adapter.map(|name| format!(", on {name}")).unwrap_or_default();
+        let cases =
+            if judgement.cases == 1 { String::new() } else { format!(" in {} cases", judgement.cases) };
+        let adapter = judgement.adapter.map(|name| format!(", on {name}")).unwrap_or_default();
         print_line(format_args!(
             "ok: {kind} matches {} on every cell for {generations} generations{cases}{adapter}",
             args.against
         ))?;
     }
-    Ok(verdict.ok)
+    Ok(judgement.ok)
 }

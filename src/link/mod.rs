@@ -1,18 +1,20 @@
 //! Share links: a world, and how to show it, in the fragment of an address. `docs/browser.md` has the format.
 
+mod find;
 mod read;
 #[cfg(test)]
 mod tests;
 #[cfg(feature = "viewer")]
 mod write;
 
-pub(crate) use read::is_link;
+pub(crate) use find::is_link;
 #[cfg(feature = "viewer")]
 pub(crate) use write::{of_cells, of_soup};
 
 use crate::render::Theme;
 use crate::space::Rect;
 use crate::world::WorldBuilder;
+use std::sync::Arc;
 
 const VERSION: &str = "1";
 /// Of a fragment. Browsers take ten times this, but one argument of a command line on Linux takes little more.
@@ -28,7 +30,7 @@ pub(crate) struct Link {
 }
 
 /// What a viewer does with the world of a link.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Showing {
     /// The generations to advance first.
     pub ahead: u64,
@@ -36,6 +38,8 @@ pub(crate) struct Showing {
     pub runs: bool,
     pub flat_out: bool,
     pub theme: Option<Theme>,
+    /// The link itself, for a page's address.
+    pub fragment: Option<Arc<str>>,
 }
 
 /// The checksum of a link whose fields have these values.

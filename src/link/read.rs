@@ -1,5 +1,6 @@
 //! From the text of a link to its world.
 
+use super::find::fragment_in;
 use super::{Link, MOST_CHARACTERS, MOST_UNPACKED_BYTES, SUMMED, Showing, VERSION, sum};
 use crate::cells::hash::Soup;
 use crate::cells::pattern::Pattern;
@@ -21,25 +22,15 @@ use std::str::FromStr;
 
 const NOT_SUMMED: [&str; 7] = ["v", "sum", "view", "run", "flat-out", "theme", "engine"];
 
-/// Whether a text is meant as a link, be it a good one or not: an address with a version in its fragment, or
-/// such a fragment alone.
-pub(crate) fn is_link(text: &str) -> bool {
-    let text = text.trim();
-    let is_one_word = !text.contains(char::is_whitespace);
-    text.split_once("#v=").is_some_and(|(address, _)| match address {
-        "" => is_one_word,
-        _ => address.contains("://") && !address.contains(char::is_whitespace),
-    })
-}
-
 impl FromStr for Link {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let fragment = text.trim().split_once('#').map_or("", |(_, fragment)| fragment);
+        let fragment = fragment_in(text);
         let read = || {
-            let fields = Fields::of(fragment)?;
-            Ok(Self { world: fields.world()?, showing: fields.showing()? })
+            let fields = Fields::of(&fragment)?;
+            let showing = Showing { fragment: Some(fragment.as_str().into()), ..fields.showing()? };
+            Ok(Self { world: fields.world()?, showing })
         };
         read().map_err(|error: Error| error.at("the link"))
     }
@@ -123,6 +114,7 @@ impl<'a> Fields<'a> {
             runs: self.get("run", switch)?.unwrap_or(false),
             flat_out: self.get("flat-out", switch)?.unwrap_or(false),
             theme: self.get("theme", str::parse)?,
+            fragment: None,
         })
     }
 }

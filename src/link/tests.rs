@@ -30,7 +30,10 @@ fn links_of_the_first_version_open_whole() {
 fn a_link_can_be_typed() {
     let link: Link = " https://example.org/a/#v=1&pattern=Gosper%20glider%20gun&rule=HighLife:T100+5,80&run&view=-5,-5,10,20&theme=ink&\n".parse().unwrap();
     let view = Some(Rect::new(-5, -5, 10, 20));
-    assert_eq!(link.showing, Showing { view, runs: true, theme: Some(Theme::Ink), ..Showing::default() });
+    assert_eq!(
+        Showing { fragment: None, ..link.showing },
+        Showing { view, runs: true, theme: Some(Theme::Ink), ..Showing::default() }
+    );
     let world = link.world.build().unwrap();
     assert_eq!(world.document().rule.to_string(), "B36/S23:T100+5,80");
     assert_eq!(world.population().unwrap(), 36);
@@ -40,9 +43,37 @@ fn a_link_can_be_typed() {
 }
 
 #[test]
+fn a_link_is_found_however_it_was_pasted() {
+    let fragment = include_str!("../../tests/fixtures/links-1.txt").lines().nth(9).unwrap();
+    let fragment = fragment.split(' ').next().unwrap();
+    let link = format!("https://example.org/life/{fragment}");
+    let (head, tail) = link.split_at(72);
+    for text in [
+        format!("example.org/life/?utm_source=chat{fragment}"),
+        format!("Look: {link}. It dies."),
+        format!("({link}),"),
+        format!("<{link}>\r\n"),
+        format!("[a soup]({link})"),
+        format!("'{link}'"),
+        format!("{head}\r\n  {tail}"),
+        format!(r#"<iframe src="{}" width="560"></iframe>"#, link.replace('&', "&amp;")),
+        link.replace('%', "%25").replace('=', "%3D").replace('&', "%26"),
+    ] {
+        assert!(is_link(&text), "{text}");
+        let showing = text.parse::<Link>().unwrap().showing;
+        assert_eq!(showing.fragment.as_deref(), Some(&fragment[1..]), "{text}");
+    }
+}
+
+#[test]
 fn a_pattern_that_mentions_a_link_is_not_one() {
     assert!(is_link("#v=1&soup=0.5") && is_link("http://localhost:8080/#v=2&cut\nshort"));
-    for text in ["#C see https://example.org/#v=1\no!", "#v=1\nx = 1, y = 1\no!", "a#v=1.rle", "glider"] {
+    for text in [
+        "#C see https://example.org/#v=1\no!",
+        "#v=1\nx = 1, y = 1\no!",
+        "!https://example.org/#v=1\nO",
+        "glider",
+    ] {
         assert!(!is_link(text), "{text}");
     }
 }
@@ -58,7 +89,8 @@ fn a_bad_link_is_refused_with_the_cause() {
         ("#v=2&soup=0.5", "of version '2'"),
         ("#v=1", "just one of"),
         ("#v=1&soup=0.5&pattern=glider", "just one of"),
-        ("#v=1&soup=0.5&amp;size=64", "'amp;size' is not one of its fields"),
+        ("#v=1&soup=0.5&width=64", "'width' is not one of its fields"),
+        ("#v=1&soup=0.5&size=64 &rule=HighLife x=1", "rule: "),
         ("#v=1&soup=0.5&soup=0.5", "'soup' twice"),
         ("#v=1&soup=2&size=64", "the link: soup: "),
         ("#v=1&soup=0.5", "needs a size"),
@@ -86,8 +118,14 @@ mod writing {
     use crate::rule::RuleSpec;
 
     const SOUP: Soup = Soup { density: 0.3, seed: 12345 };
-    const SHOWING: Showing =
-        Showing { ahead: 0, view: Some(Rect::new(-9, 4, 30, 20)), runs: true, flat_out: false, theme: None };
+    const SHOWING: Showing = Showing {
+        ahead: 0,
+        view: Some(Rect::new(-9, 4, 30, 20)),
+        runs: true,
+        flat_out: false,
+        theme: None,
+        fragment: None,
+    };
 
     /// The link to a soup that has run a little, the link to its cells, and the world itself.
     fn links(rule: &str) -> ([String; 2], World) {
@@ -96,7 +134,7 @@ mod writing {
         let builder = WorldBuilder { surface, size, soup: Some(SOUP), ..World::builder().rule(rule) };
         let mut world = builder.engine(EngineKind::Cpu).build().unwrap();
         world.advance(5).unwrap();
-        let fragments = [of_soup(&world, SOUP, size, SHOWING), of_cells(&world, SHOWING)];
+        let fragments = [of_soup(&world, SOUP, size, &SHOWING), of_cells(&world, &SHOWING)];
         (fragments.map(|fragment| format!("#{}", fragment.unwrap())), world)
     }
 
@@ -112,7 +150,10 @@ mod writing {
                 let opened = follow(&link).unwrap();
                 assert_eq!(opened.document().rule, world.document().rule, "{link}");
                 assert_eq!((opened.generation(), digest(&opened)), (5, digest(&world)), "{link}");
-                assert_eq!(Showing { ahead: 0, ..link.parse::<Link>().unwrap().showing }, SHOWING);
+                assert_eq!(
+                    Showing { ahead: 0, fragment: None, ..link.parse::<Link>().unwrap().showing },
+                    SHOWING
+                );
             }
         }
     }
@@ -129,11 +170,11 @@ mod writing {
         let gun = Pattern::named("gosper-glider-gun").unwrap();
         let mut stream = World::builder().pattern(gun).engine(EngineKind::HashLife).build().unwrap();
         stream.advance(1 << 40).unwrap();
-        let opened = follow(&format!("#{}", of_cells(&stream, SHOWING).unwrap())).unwrap();
+        let opened = follow(&format!("#{}", of_cells(&stream, &SHOWING).unwrap())).unwrap();
         assert_eq!(opened.cells().census().unwrap(), stream.cells().census().unwrap());
 
         let soup = World::builder().size("1024".parse().unwrap()).soup(0.5, 1).engine(EngineKind::Cpu);
-        let error = of_cells(&soup.build().unwrap(), SHOWING).unwrap_err();
+        let error = of_cells(&soup.build().unwrap(), &SHOWING).unwrap_err();
         assert!(error.to_string().contains("save them as a file"), "{error}");
     }
 }

@@ -19,7 +19,7 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'
 type Field = (&'static str, String);
 
 /// For a world that began as `soup`, over `size` if that was given, and has only run since.
-pub(crate) fn of_soup(world: &World, soup: Soup, size: Option<Size>, showing: Showing) -> Result<String> {
+pub(crate) fn of_soup(world: &World, soup: Soup, size: Option<Size>, showing: &Showing) -> Result<String> {
     let mut fields = vec![("soup", soup.density.to_string()), ("seed", soup.seed.to_string())];
     fields.extend(size.filter(|&size| world.size() != Some(size)).map(|size| ("size", size.to_string())));
     fields.extend((world.rule() != Rule::LIFE).then(|| ("rule", world.rule().to_string())));
@@ -29,7 +29,7 @@ pub(crate) fn of_soup(world: &World, soup: Soup, size: Option<Size>, showing: Sh
 }
 
 /// Fails quickly if there are too many cells.
-pub(crate) fn of_cells(world: &World, showing: Showing) -> Result<String> {
+pub(crate) fn of_cells(world: &World, showing: &Showing) -> Result<String> {
     // A pattern that repeats itself can be far shorter as a tree.
     let as_tree = || if world.cells().is_tree() { pack(world, Format::Macrocell) } else { Ok(None) };
     let packed = match pack(world, Format::Rle)? {
@@ -39,7 +39,7 @@ pub(crate) fn of_cells(world: &World, showing: Showing) -> Result<String> {
     fragment(vec![("cells", BASE64_URL_SAFE_NO_PAD.encode(packed))], showing)
 }
 
-fn fragment(summed: Vec<Field>, showing: Showing) -> Result<String> {
+fn fragment(summed: Vec<Field>, showing: &Showing) -> Result<String> {
     let value_of = |wanted: &str| summed.iter().find(|(name, _)| *name == wanted).map(|(_, value)| &**value);
     // The sum is at the front and what it covers at the end, so a link that is cut short never passes.
     let mut fields = vec![("v", VERSION.to_owned()), ("sum", sum(value_of))];

@@ -1,11 +1,11 @@
 //! Verifies and times every adapter, for the command line's `report` and for the page that does the same.
 
+mod judgement;
 mod markdown;
 #[cfg(target_family = "wasm")]
 pub(crate) mod page;
-mod verdict;
 
-pub(crate) use verdict::judge;
+pub(crate) use judgement::judge;
 
 use crate::analysis::bench::{Measurement, measure};
 use crate::analysis::verify::{Event, Terms, Trial};
@@ -16,10 +16,10 @@ use crate::gpu::adapters::Listed;
 use crate::gpu::{self, Gpu, adapters};
 use crate::space::Size;
 use crate::world::WorldBuilder;
+use judgement::Judgement;
 use rayon::prelude::*;
 use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use verdict::Verdict;
 
 /// The sides of the grids, each with the digest that every engine and release ends with there. An engine goes
 /// on to the next while one timing there would take less than `LONGEST_SECONDS`.
@@ -70,7 +70,7 @@ impl Report {
 struct Examined {
     #[serde(flatten)]
     adapter: Listed,
-    verify: Verdict,
+    verify: Judgement,
     /// The adapter's timings, each followed by the cpu engine's on that grid if there is one.
     bench: Vec<Measurement>,
     /// Where `verify` found a wrong cell, and the command that shows it again.
@@ -83,7 +83,7 @@ impl Examined {
     fn not_yet(adapter: &wgpu::Adapter) -> Self {
         Self {
             adapter: Listed::of(adapter),
-            verify: Verdict::default(),
+            verify: Judgement::default(),
             bench: Vec::new(),
             explanation: None,
             error: None,
@@ -113,11 +113,11 @@ pub(crate) fn make(
 
     let names: Vec<_> = all.iter().map(|examined| &*examined.adapter.name).collect();
     audience.stage(&format!("Verifying {}", names.join("; ")));
-    for (examined, verdict) in all.iter_mut().zip(verify_all(&opened, fault, audience)?) {
-        match verdict {
-            Ok(verdict) => {
-                examined.explanation = verdict.explanation.clone();
-                examined.verify = verdict;
+    for (examined, judgement) in all.iter_mut().zip(verify_all(&opened, fault, audience)?) {
+        match judgement {
+            Ok(judgement) => {
+                examined.explanation = judgement.explanation.clone();
+                examined.verify = judgement;
             }
             Err(error) => examined.error = Some(error.to_string()),
         }
@@ -154,7 +154,7 @@ fn verify_all(
     opened: &[Result<EngineOptions>],
     fault: Option<Event>,
     audience: &impl Audience,
-) -> Result<Vec<Result<Verdict>>> {
+) -> Result<Vec<Result<Judgement>>> {
     let terms = Terms { against: EngineKind::Reference, generations: None, fault };
     let mut suites = Vec::new();
     for options in opened {

@@ -134,6 +134,12 @@ impl<S: Shell> App<S> {
             || self.controller.tabs().iter().any(|tab| tab.is_at_risk)
     }
 
+    /// Returns whether every edit is in a file or a backup.
+    #[cfg(target_family = "wasm")]
+    pub fn close(mut self) -> bool {
+        self.worker.close()
+    }
+
     #[cfg(target_family = "wasm")]
     pub fn latest_notice(&self) -> &str {
         self.interface.latest_notice()

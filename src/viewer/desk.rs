@@ -153,6 +153,12 @@ impl Desk {
         has_changed
     }
 
+    /// Returns whether every edit is now in a file or a backup.
+    pub fn flush_backups(&mut self) -> bool {
+        self.sessions.iter_mut().for_each(|(_, session)| session.flush_backup());
+        !self.sessions.iter().any(|(_, session)| session.is_at_risk())
+    }
+
     /// Gives a command to the session on show.
     pub fn command(&mut self, command: Command, progress: Progress) -> Result<()> {
         if matches!(command, Command::Leave(Departure::Quit)) {

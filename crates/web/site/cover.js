@@ -41,7 +41,10 @@ export function showFailure({ heading, message, advice, wayOut }) {
   element("cover").hidden = false;
 }
 
-export function showCrash(cause) {
-  const advice = "Reload the page to go on. Unsaved edits are stored a moment after they are made, and will come back.";
-  showFailure(new Failure("torus-life has stopped", cause, advice));
+/** `hasKeptEdits` is left out where that cannot be known. */
+export function showCrash(cause, hasKeptEdits) {
+  let edits = "Unsaved edits come back as they were last stored.";
+  if (hasKeptEdits === true) edits = "Any unsaved edits have been stored, and will come back.";
+  if (hasKeptEdits === false) edits = "The latest edits could not be stored. Any that were stored will come back.";
+  showFailure(new Failure("torus-life has stopped", cause, `Reload the page to go on. ${edits}`));
 }

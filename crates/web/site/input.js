@@ -66,6 +66,7 @@ export function listenToPointers(send, canvas, isEmbedded) {
 
   on(canvas, "pointerdown", (event) => {
     window.focus();
+    if (document.activeElement instanceof HTMLButtonElement) document.activeElement.blur();
     canvas.setPointerCapture(event.pointerId);
     return isTouch(event) ? touch(event, "start") : mouse(event);
   });

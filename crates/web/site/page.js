@@ -12,11 +12,15 @@ export class Page {
   hasStarted = false;
   /** Whether leaving now would lose something. */
   guardsLeaving = false;
+  /** Whether every edit was stored, once the viewer has failed. */
+  hasKeptEdits;
 
   #typing = document.getElementById("typing");
   #play = document.getElementById("play");
   #notice = document.getElementById("notice");
   #send;
+  #shownFragment = location.hash;
+  #device;
 
   get fragment() {
     return location.hash;
@@ -55,7 +59,11 @@ export class Page {
     watchScale();
 
     this.#play?.addEventListener("click", () => send({ type: "play" }));
-    window.addEventListener("hashchange", () => location.hash && send({ type: "open", text: location.hash }));
+    window.addEventListener("hashchange", () => {
+      if (location.hash) send({ type: "fragment", text: location.hash });
+      // The address changes once the link has opened, which it may never do.
+      this.showFragment(this.#shownFragment);
+    });
     window.addEventListener("beforeunload", (event) => this.guardsLeaving && event.preventDefault());
     this.hasStarted = true;
   }
@@ -70,8 +78,16 @@ export class Page {
   /** Called once the picture that goes with the title has been drawn. */
   showTitle(title, isRunning) {
     uncover();
+    if (!this.#device) this.#watchDevice();
     document.title = title;
     this.#play?.setAttribute("aria-label", isRunning ? "Pause" : "Run");
+  }
+
+  showFragment(fragment) {
+    this.#shownFragment = fragment;
+    const address = new URL(location.href);
+    address.hash = fragment;
+    history.replaceState(null, "", address);
   }
 
   showNotice(text) {
@@ -115,6 +131,12 @@ export class Page {
     const toggle = async () =>
       document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
     toggle().catch((error) => this.#complain("the browser refused the full screen", error));
+  }
+
+  /** A paused viewer would sleep through its loss. */
+  #watchDevice() {
+    this.#device = this.canvas.getContext("webgpu").getConfiguration()?.device;
+    this.#device?.lost.then(() => this.#send({ type: "change" }));
   }
 
   #complain(what, error) {

@@ -12,7 +12,7 @@ try {
   if (error instanceof Failure) {
     showFailure(error);
   } else if (page.hasStarted) {
-    showCrash(error.message);
+    showCrash(error.message, page.hasKeptEdits);
   } else {
     const wayOut = location.hash && !page.isEmbedded && { text: "Start without the link", address: "./" };
     showFailure(new Failure("torus-life cannot start", error.message, "", wayOut));

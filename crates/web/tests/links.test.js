@@ -28,10 +28,15 @@ test("a link that is followed or pasted asks before it replaces edits", async (t
   await tab.page.evaluate(() => (location.hash = "v=1&pattern=acorn"));
   await eventually(async () => (await tab.brightness(5, 5)) < before);
   await tab.titled("population 1");
+  assert.equal(tab.page.url(), site.address);
   await tab.press("d");
   await tab.titled("acorn - generation 0");
+  assert.equal(tab.page.url(), `${site.address}#v=1&pattern=acorn`);
   await tab.paste("https://example.org/#v=1&pattern=glider&go=4");
   await tab.titled("glider - generation 4");
+  await tab.page.evaluate(() => (location.hash = "top"));
+  await tab.noticed("does not start with v=1");
+  assert.equal(tab.page.url(), `${site.address}#v=1&pattern=glider&go=4`);
 });
 
 test("the embedded page plays by its button, and edits and stores nothing", async (t) => {

@@ -61,7 +61,8 @@ test("a browser that lacks something is told so, and what to do", async (t) => {
   }
 });
 
-test("too large a grid and a lost device are messages that lose no edits", async (t) => {
+/** A tab with one live cell, whose device is `window.device`. */
+async function editedTab(t, engine) {
   const visitor = await site.visitorFor(t);
   await visitor.context.addInitScript(() => {
     // A tab starts on a blank page, which has none.
@@ -71,16 +72,37 @@ test("too large a grid and a lost device are messages that lose no edits", async
       return (window.device = await request.call(this, wishes));
     };
   });
-  const tab = await visitor.open("#v=1&soup=0&size=16&engine=gpu");
+  const tab = await visitor.open(`#v=1&soup=0&size=16&engine=${engine}`);
   await tab.page.mouse.click(415, 340);
   await tab.titled("population 1");
-  await tab.answer("u", "Life:T200000,200000");
-  await tab.noticed("is the most in a browser");
-  await tab.press("Escape");
-  await tab.isSafeToLeave();
+  return tab;
+}
 
+for (const engine of ["gpu", "cpu"]) {
+  test(`too large a grid and a lost device are messages that lose no edits on ${engine}`, async (t) => {
+    const tab = await editedTab(t, engine);
+    await tab.answer("u", "Life:T200000,200000");
+    await tab.noticed("of memory");
+    await tab.press("Escape");
+    await tab.isSafeToLeave();
+
+    await tab.page.evaluate(() => window.device.destroy());
+    assert.match(await tab.failure(), /device was lost[^]*Reload[^]*have been stored/);
+    await tab.page.reload();
+    await tab.titled("*untitled - generation 0 - population 1");
+  });
+}
+
+test("edits that the browser would not store are not promised back", async (t) => {
+  const tab = await editedTab(t, "cpu");
+  await tab.isSafeToLeave();
+  await tab.page.evaluate(() => {
+    IDBObjectStore.prototype.put = () => {
+      throw new DOMException("", "QuotaExceededError");
+    };
+  });
+  await tab.page.mouse.click(385, 340);
+  await tab.noticed("QuotaExceededError");
   await tab.page.evaluate(() => window.device.destroy());
-  assert.match(await tab.failure(), /device was lost[^]*Reload/);
-  await tab.page.reload();
-  await tab.titled("*untitled - generation 0 - population 1");
+  assert.match(await tab.failure(), /could not be stored/);
 });

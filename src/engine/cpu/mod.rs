@@ -24,7 +24,7 @@ use crate::cells::grid::{Grid, copy_bits, low_bits};
 use crate::cells::hash::Digest;
 use crate::cells::{CellSource, Census, Drawable, densities_by_bands};
 use crate::error::Result;
-use crate::memory::MemoryLimit;
+use crate::memory::{self, MemoryLimit};
 use crate::rule::{Rule, circuit};
 use crate::space::{Rect, Surface};
 use sheet::{MARGIN, Sheet};
@@ -333,7 +333,7 @@ impl Engine for CpuEngine {
 
     fn fork(&self) -> Result<Box<dyn Engine>> {
         let mut cells = self.empty_sheet()?;
-        cells.words.copy_from_slice(&self.cells.words);
+        memory::copy_in_turns(&mut cells.words, &self.cells.words);
         let mut fork =
             Self { cells, spare: None, tiling: self.tiling.clone(), method: self.method.clone(), ..*self };
         fork.schedule.forget();

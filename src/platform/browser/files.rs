@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use wasm_bindgen::prelude::*;
 
 /// No file that is picked or saved has a folder in its name.
-const STORED: &str = "/stored";
+const STORED: &str = "/local storage";
 /// Each crossing to the browser is slow, so it carries this much.
 const PART_BYTES: usize = 1 << 20;
 

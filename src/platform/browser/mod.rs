@@ -24,8 +24,9 @@ pub(crate) fn settle(promise: &Promise) -> io::Result<JsValue> {
 
 /// What a script has thrown.
 pub(crate) fn failure(thrown: JsValue) -> io::Error {
-    let message = js_sys::Reflect::get(&thrown, &"message".into()).ok().and_then(|text| text.as_string());
-    io::Error::other(message.filter(|text| !text.is_empty()).unwrap_or_else(|| format!("{thrown:?}")))
+    let text_of = |field: &str| js_sys::Reflect::get(&thrown, &field.into()).ok()?.as_string();
+    let words = ["message", "name"].into_iter().filter_map(text_of).find(|text| !text.is_empty());
+    io::Error::other(words.unwrap_or_else(|| format!("{thrown:?}")))
 }
 
 pub(crate) fn adapter_name() -> Option<String> {

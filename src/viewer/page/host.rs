@@ -27,6 +27,9 @@ extern "C" {
     pub(super) fn width(this: &Page) -> u32;
     #[wasm_bindgen(method, getter)]
     pub(super) fn height(this: &Page) -> u32;
+    /// For a viewer that has failed.
+    #[wasm_bindgen(method, setter, js_name = hasKeptEdits)]
+    pub(super) fn set_has_kept_edits(this: &Page, has_kept: bool);
     #[wasm_bindgen(method, setter, js_name = guardsLeaving)]
     pub(super) fn set_guards_leaving(this: &Page, guards: bool);
 
@@ -38,6 +41,9 @@ extern "C" {
 
     #[wasm_bindgen(method, js_name = showTitle)]
     pub(super) fn show_title(this: &Page, title: &str, is_running: bool);
+    /// Without its `#`.
+    #[wasm_bindgen(method, js_name = showFragment)]
+    pub(super) fn show_fragment(this: &Page, fragment: &str);
     #[wasm_bindgen(method, js_name = showNotice)]
     pub(super) fn show_notice(this: &Page, text: &str);
     #[wasm_bindgen(method, js_name = showCursor)]

@@ -1,5 +1,6 @@
 //! Turns the events of `crates/web/site/input.js` into egui's.
 
+use crate::link::{Link, is_link};
 use crate::viewer::actions::{Action, Chord};
 use crate::viewer::keyboard::Press;
 use crate::viewer::session::Departure;
@@ -46,6 +47,10 @@ pub(super) enum PageEvent {
     },
     /// A pattern or a link.
     Open {
+        text: String,
+    },
+    /// The address has been given another.
+    Fragment {
         text: String,
     },
     File {
@@ -123,7 +128,12 @@ impl Inbox {
                 self.errors.push("that is neither text nor a file".to_owned());
             }
             PageEvent::Paste { text } => self.events.push(Event::Paste(text)),
-            PageEvent::Open { text } => self.to_open = Some(Departure::Text(text.into())),
+            PageEvent::Fragment { text } if !is_link(&text) => {
+                self.errors.extend(text.parse::<Link>().err().map(|error| error.to_string()));
+            }
+            PageEvent::Open { text } | PageEvent::Fragment { text } => {
+                self.to_open = Some(Departure::Text(text.into()))
+            }
             PageEvent::File { path } => self.to_open = Some(Departure::Open(path)),
             PageEvent::Change => {}
             PageEvent::Error { text } => self.errors.push(text),

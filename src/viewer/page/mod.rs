@@ -44,7 +44,8 @@ pub fn run(page: JsValue) -> Result<()> {
         App::new(start, shell, egui::Context::default(), size, screen.gpu.clone(), move || to_ring.ring())?;
     app.shell.listen(bell.clone());
 
-    let mut open = Open { app, screen, page, title: String::new(), titled: Instant::now() };
+    let link = app.controller.status().link.clone();
+    let mut open = Open { app, screen, page, link, title: String::new(), titled: Instant::now() };
     let error = loop {
         _ = browser::settle(&open.page.next_frame());
         match open.take_turn() {
@@ -53,8 +54,7 @@ pub fn run(page: JsValue) -> Result<()> {
             Err(error) => break error,
         }
     };
-    // This stores the last edits, if they can still be read.
-    drop(open.app);
+    open.page.set_has_kept_edits(open.app.close());
     open.page.set_guards_leaving(false);
     Err(error)
 }
@@ -79,6 +79,7 @@ struct Open {
     app: App<PageShell>,
     screen: Screen,
     page: Page,
+    link: Option<Arc<str>>,
     title: String,
     titled: Instant,
 }
@@ -102,8 +103,18 @@ impl Open {
             self.app.needs_drawing = self.screen.draw(size, &scene, textures)? != Frame::Shown;
             wait = if self.app.needs_drawing { Duration::ZERO } else { wait };
         }
+        self.show_link();
         self.show_title();
         Ok(wait)
+    }
+
+    /// An address that is copied or reloaded must not give a world that has been left.
+    fn show_link(&mut self) {
+        let link = &self.app.controller.status().link;
+        if *link != self.link {
+            self.page.show_fragment(link.as_deref().unwrap_or_default());
+            self.link.clone_from(link);
+        }
     }
 
     fn show_title(&mut self) {

@@ -1,7 +1,7 @@
 //! A world that is being watched and edited. Nothing here knows of windows, pixels or threads:
 //! [`Command`]s go in, and [`Event`]s and a [`Status`] come out.
 //!
-//! The session only hands each command to the parts that own the state. None of them knows the session.
+//! The session only hands each command to the parts that own the state. None of these knows the session.
 //!
 //! | Part | Owns |
 //! |---|---|
@@ -33,6 +33,7 @@ mod plot;
 mod present;
 mod recast;
 pub(super) mod region;
+mod replacing;
 mod selection;
 mod settling;
 mod state;
@@ -53,16 +54,11 @@ pub(crate) use state::{can_run, fresh_seed, percentage};
 pub(super) use status::Status;
 pub(super) use study::{Answer, Ash, Identification, ObjectKind, Report};
 
-use super::gallery;
 use crate::analysis::live_box_near;
-use crate::cells::pattern::Pattern;
-use crate::engine::EngineKind;
 use crate::error::{Error, Result, printable};
-use crate::format;
-use crate::link::{Link, Showing, is_link};
+use crate::link::Showing;
 use crate::platform;
 use crate::render::device::Damage;
-use crate::rule::RuleSpec;
 use crate::space::{Rect, Surface};
 use crate::world::{World, WorldBuilder};
 use chores::Chores;
@@ -70,7 +66,7 @@ use command::Outbox;
 use editor::{Editor, Tools};
 use files::Files;
 use following::Following;
-use history::{Change, History};
+use history::History;
 use playback::Playback;
 use plot::Plot;
 use present::Present;
@@ -112,6 +108,8 @@ pub(super) struct Session {
     opens_marks: bool,
     /// The surface that the window was last told of, unless a new world has come since.
     announced: Option<Surface>,
+    /// The last link that was followed, and the epoch of the world that it gave.
+    link: Option<(Epoch, Arc<str>)>,
 }
 
 impl Session {
@@ -141,6 +139,7 @@ impl Session {
             outbox,
             opens_marks: !opening.two_states,
             announced: None,
+            link: None,
             present: Present::new(state),
         };
         session.show(opening.showing)?;
@@ -274,6 +273,7 @@ impl Session {
             unsaved: self.is_unsaved(),
             path: self.files.path_for(state),
             file_name: state.origin.file_name.clone(),
+            link: self.link.clone().filter(|(epoch, _)| *epoch == state.epoch).map(|(_, link)| link),
             populations: self.plot.points(),
             settled: self.chores.settled(state, &self.history),
             identity: self.chores.studies.identity(state),
@@ -360,7 +360,7 @@ impl Session {
             Command::Share(sharing, view) => {
                 let showing =
                     Showing { view: Some(view), runs: self.playback.is_running(), ..Showing::default() };
-                self.outbox.push(Event::Linked(self.present.state().link(showing)?, sharing));
+                self.outbox.push(Event::Linked(self.present.state().link(&showing)?, sharing));
             }
 
             Command::Clear => self.clear()?,
@@ -386,6 +386,11 @@ impl Session {
     /// Whether it has edits that are neither in a file nor in a backup.
     pub fn is_at_risk(&self) -> bool {
         self.is_unsaved() && !self.chores.keeper.holds(self.present.state())
+    }
+
+    /// For a program that has to end. There is no window left to report a failure in, but it stays at risk.
+    pub fn flush_backup(&mut self) {
+        _ = self.chores.keeper.flush(self.present.state());
     }
 
     fn would_lose_edits(&self, departure: &Departure) -> bool {
@@ -441,111 +446,6 @@ impl Session {
         self.chores.studies.identify(self.present.state(), subject, area)
     }
 
-    fn clear(&mut self) -> Result<()> {
-        let state = self.build(self.present.state().blank())?;
-        if self.is_unsaved() {
-            self.outbox.notify(Severity::Info, "cleared unsaved edits: Undo restores them");
-        }
-        self.stop();
-        self.replace(state);
-        Ok(())
-    }
-
-    /// Puts another state in place of the present one, undoably.
-    fn replace(&mut self, mut state: State) {
-        self.present.swap(&mut state, &mut self.outbox);
-        self.playback.start_afresh();
-        self.history.record(Change::Replacement(Box::new(state)), self.present.state(), &mut self.outbox);
-    }
-
-    fn build(&mut self, recipe: WorldBuilder) -> Result<State> {
-        let state = State::start(state::on_engine_of(self.world(), recipe)?, self.present.new_epoch())?;
-        self.outbox.warn_of_each(state.world.warnings());
-        self.tools.density = state.density().unwrap_or(self.tools.density);
-        Ok(state)
-    }
-
-    fn recipe_for(&self, pattern: Pattern) -> Result<WorldBuilder> {
-        let recipe = state::on_engine_of(self.world(), World::builder().pattern(pattern))?;
-        Ok(if self.opens_marks { recipe.with_all_states_where_possible() } else { recipe })
-    }
-
-    fn reset(&mut self) -> Result<()> {
-        self.stop();
-        if !self.is_at_start() {
-            self.replace(self.present.state().at_start()?);
-            if let Some(live) = self.present.census()?.bounding_box {
-                self.outbox.push(Event::Moved(live));
-            }
-        }
-        Ok(())
-    }
-
-    fn set_rule(&mut self, spec: RuleSpec) -> Result<()> {
-        let world = self.world();
-        if spec.rule != world.rule() || spec.surface.is_some_and(|surface| surface != world.surface()) {
-            let suitable = gallery::find(spec.rule).filter(|_| spec.rule != world.rule());
-            let (world, loss) = self.present.state().world_under(spec)?;
-            let state = self.present.successor(world);
-            self.outbox.warn_of_each(state.world.warnings());
-            self.outbox.warn_of_each(loss.map(|loss| loss + ": Undo restores them").as_slice());
-            self.tools.density = suitable.map_or(self.tools.density, |(_, exhibit)| exhibit.density);
-            self.replace(state);
-        }
-        Ok(())
-    }
-
-    fn set_engine(&mut self, kind: EngineKind) -> Result<()> {
-        let running = self.world().engine();
-        self.present
-            .set_engine(kind)
-            .map_err(|error| error.at(format_args!("the world stays on {running}")))?;
-        self.history.make_snapshot_due();
-        self.playback.restart_pace();
-        Ok(())
-    }
-
-    fn leave(&mut self, departure: Departure, progress: Progress) -> Result<()> {
-        let state = match departure {
-            Departure::New(recipe) => self.build(*recipe)?,
-            Departure::Open(path) => {
-                let pattern = self.files.read(&path, progress)?;
-                let mut state = self.build(self.recipe_for(pattern)?)?;
-                state.name_after(&path);
-                self.files.note_opened(&path, &state);
-                self.outbox.push(Event::Opened(path));
-                state
-            }
-            Departure::Text(text) if is_link(&text) => {
-                let Link { world, showing } = text.parse()?;
-                self.leave(Departure::New(Box::new(world)), progress)?;
-                return self.show(showing);
-            }
-            Departure::Text(text) => {
-                self.build(self.recipe_for(format::read(text.as_bytes(), "the clipboard")?)?)?
-            }
-            Departure::Reset => return self.reset(),
-            Departure::Reseed => {
-                let spec = RuleSpec { rule: self.world().rule(), surface: None };
-                return self.leave(Departure::Soup(spec, self.tools.density), progress);
-            }
-            Departure::Soup(spec, density) => {
-                // The view and the running stay as they are, so that soups can be leafed through.
-                let state = self.build(self.present.state().another_soup(spec, density)?)?;
-                self.replace(state);
-                return Ok(());
-            }
-            Departure::CloseTab | Departure::Quit => {
-                self.outbox.push(Event::Closed { quits: matches!(departure, Departure::Quit) });
-                return Ok(());
-            }
-        };
-        self.stop();
-        self.replace(state);
-        self.announced = None;
-        Ok(())
-    }
-
     fn save(&mut self, path: Option<PathBuf>, then: Option<Departure>, progress: Progress) -> Result<()> {
         let Some(path) = path.or_else(|| self.files.path_for(self.present.state())) else {
             self.outbox.push(Event::NeedsPath(then));
@@ -566,22 +466,6 @@ impl Session {
         Ok(())
     }
 
-    /// For a world that has just come, and is stopped.
-    fn show(&mut self, showing: Showing) -> Result<()> {
-        if showing.flat_out {
-            self.playback.set_speed(Speed::FLAT_OUT);
-        }
-        self.announce_any_arrival()?;
-        showing.view.into_iter().for_each(|view| self.outbox.push(Event::Framed(view)));
-        if showing.runs {
-            self.playback.run();
-        }
-        if showing.ahead > 0 {
-            self.playback.go_further(self.present.world(), showing.ahead)?;
-        }
-        Ok(())
-    }
-
     /// Tells the window of a new world or another surface, for it to frame.
     fn announce_any_arrival(&mut self) -> Result<()> {
         let surface = self.world().surface();
@@ -597,7 +481,6 @@ impl Session {
 /// A session that ends without having been closed, as when the display goes away, leaves its edits to be recovered.
 impl Drop for Session {
     fn drop(&mut self) {
-        // There is no window left to report a failure in.
-        _ = self.chores.keeper.flush(self.present.state());
+        self.flush_backup();
     }
 }

@@ -85,7 +85,7 @@ impl State {
     }
 
     /// The fragment of a link to the world as it is now.
-    pub fn link(&self, showing: Showing) -> Result<String> {
+    pub fn link(&self, showing: &Showing) -> Result<String> {
         /// Past this, whoever follows a link is given the cells, if they fit, and spared the wait.
         const LONG_RUN: u64 = 100_000;
         let recipe = &self.origin.recipe;

@@ -38,6 +38,9 @@ pub(crate) struct Status {
     pub unsaved: bool,
     /// The name of the file that the world was read from.
     pub file_name: Option<String>,
+    /// The fragment of the link that the world came from, until it is edited or replaced.
+    #[cfg_attr(not(any(test, target_family = "wasm")), allow(dead_code, reason = "a window has no address"))]
+    pub link: Option<Arc<str>>,
     /// Where saving goes.
     pub path: Option<PathBuf>,
     /// Generation and population, for the last pictures shown.

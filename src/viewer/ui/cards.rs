@@ -1,7 +1,7 @@
 //! What floats over the cells: progress, notices, and the controls of a paste in hand.
 
 use super::canvas::Canvas;
-use super::style::Colours;
+use super::style::{Colours, is_phone};
 use super::wording::{count, sentence, shortened};
 use crate::viewer::actions::Action;
 use crate::viewer::controller::Controller;
@@ -124,8 +124,17 @@ fn paste(ui: &mut Ui, controller: &mut Controller, colours: &Colours) {
         ui.add_space(10.0);
         ui.colored_label(colours.strong, format!("At {x}, {y}   Phase +{}", held.phase));
     });
-    let keys = "Click or Enter places it. Arrows nudge, Space steps, X Y < > turn, Esc cancels.";
-    ui.add(egui::Label::new(RichText::new(keys).small().weak()).wrap());
+    if is_phone(ui) {
+        ui.horizontal(|ui| {
+            ui.weak("A tap places it.  ");
+            if ui.add(Button::new("Cancel").sense(Sense::CLICK)).clicked() {
+                controller.perform(Action::Cancel);
+            }
+        });
+    } else {
+        let keys = "Click or Enter places it. Arrows nudge, Space steps, X Y < > turn, Esc cancels.";
+        ui.add(egui::Label::new(RichText::new(keys).small().weak()).wrap());
+    }
     if let Some(rule) = held.foreign_rule {
         ui.horizontal_wrapped(|ui| {
             ui.colored_label(colours.warning, format!("It was made for {}.  ", shortened(&rule.to_string())));
@@ -138,12 +147,13 @@ fn paste(ui: &mut Ui, controller: &mut Controller, colours: &Colours) {
 
 fn progress(ui: &mut Ui, task: Task, controller: &mut Controller, colours: &Colours) {
     ui.allocate_ui_with_layout(vec2(0.0, 24.0), Layout::left_to_right(Align::Center), |ui| {
-        let goal =
-            controller.status().journey.as_ref().map(|journey| format!(" to {}", count(journey.end.into())));
+        let journey = controller.status().journey.as_ref().filter(|_| !is_phone(ui));
+        let goal = journey.map(|journey| format!(" to {}", count(journey.end.into())));
+        let width = if is_phone(ui) { 80.0 } else { 140.0 };
         ui.add(egui::Label::new(format!("{}{}…", task.name, goal.unwrap_or_default())).extend());
         if let Some(done) = task.progress {
             ui.add(
-                egui::ProgressBar::new(done).desired_width(140.0).desired_height(6.0).fill(colours.accent),
+                egui::ProgressBar::new(done).desired_width(width).desired_height(6.0).fill(colours.accent),
             );
             if ui.add(egui::Button::new("Cancel").wrap_mode(egui::TextWrapMode::Extend)).clicked() {
                 controller.send(Command::Stop);

@@ -9,7 +9,7 @@ use super::library::Library;
 use super::new_world::{NewGrid, NewWorld};
 use super::purpose::Purpose;
 use super::rules::Rules;
-use super::style::Colours;
+use super::style::{Colours, is_phone};
 use super::wording::{age, sentence};
 use super::{forms, help, list};
 use crate::viewer::actions::Action;
@@ -101,7 +101,7 @@ impl Dialog {
         let response =
             Modal::new(Id::unique(title)).frame(frame).backdrop_color(backdrop).show(context, |ui| {
                 ui.set_width(room.x.min(width));
-                ui.label(RichText::new(title).heading().color(colours.strong));
+                heading(ui, title, colours);
                 let refusal = refusal.map(|why| ui.colored_label(colours.error, sentence(why)));
                 ui.add_space(4.0);
                 let height = room.y - refusal.map_or(0.0, |label| label.rect.height() + 6.0);
@@ -136,6 +136,16 @@ impl Dialog {
             Self::Recover(worlds) => recover(ui, form, worlds),
             Self::Help => help::show(ui, form),
         }
+    }
+}
+
+/// A phone has no Escape key, and a dialog can leave it no backdrop to tap.
+fn heading(ui: &mut Ui, title: &str, colours: &Colours) {
+    let show_title = |ui: &mut Ui| ui.label(RichText::new(title).heading().color(colours.strong));
+    if !is_phone(ui) {
+        show_title(ui);
+    } else if egui::Sides::new().show(ui, show_title, |ui| ui.button("×").clicked()).1 {
+        ui.close();
     }
 }
 

@@ -1,6 +1,7 @@
 //! The built-in patterns, as thumbnails.
 
 use super::form::Form;
+use super::style::is_phone;
 use super::{list, tiles};
 use crate::catalog::{ENTRIES, Entry};
 use crate::error::Result;
@@ -20,6 +21,12 @@ pub(in crate::viewer) struct Library {
 }
 
 impl Library {
+    fn search_field(&mut self, ui: &mut Ui, form: &Form) {
+        if form.field(ui, &mut self.search, "Search", true).changed() {
+            self.highlighted = Some(0);
+        }
+    }
+
     pub(super) fn show(&mut self, ui: &mut Ui, form: &mut Form) {
         if self.thumbnails.is_empty() {
             self.thumbnails = ENTRIES
@@ -31,10 +38,13 @@ impl Library {
         ui.horizontal(|ui| {
             ui.selectable_value(&mut self.opens_alone, false, "Place in this world");
             ui.selectable_value(&mut self.opens_alone, true, "Open alone");
-            if form.field(ui, &mut self.search, "Search", true).changed() {
-                self.highlighted = Some(0);
+            if !is_phone(ui) {
+                self.search_field(ui, form);
             }
         });
+        if is_phone(ui) {
+            self.search_field(ui, form);
+        }
         ui.add_space(4.0);
         let search = self.search.trim().to_lowercase().replace(' ', "-");
         let matches = |text: &str| text.to_lowercase().replace(' ', "-").contains(&search);

@@ -77,7 +77,8 @@ impl Order {
         match self {
             Self::Session(command) => command.holds_input(),
             Self::Desk(_) => true,
-            Self::Record(_) => false,
+            // The same key begins a recording and ends it.
+            Self::Record(take) => take.is_some(),
             Self::Submit(order) => order.holds_input(),
         }
     }

@@ -29,7 +29,7 @@ use web_time::Instant;
 pub(super) struct Worker {
     mailbox: Arc<Mailbox>,
     door: Arc<Door>,
-    thread: Option<JoinHandle<()>>,
+    thread: Option<JoinHandle<bool>>,
 }
 
 #[derive(Default)]
@@ -57,9 +57,7 @@ impl Worker {
             let started = Simulation::start(opening, gpu, mailbox);
             _ = report.send(started.as_ref().map(|(_, situation)| situation.clone()).map_err(Error::clone));
             to_ring.ring();
-            if let Ok((simulation, _)) = started {
-                drive(simulation, &door, &wake);
-            }
+            started.is_ok_and(|(simulation, _)| drive(simulation, &door, &wake))
         };
         let thread = platform::spawn("simulation", body);
         worker.thread = Some(thread.map_err(|cause| Error::machine("cannot start a thread").because(cause))?);
@@ -98,19 +96,24 @@ impl Worker {
     pub fn task(&self) -> Option<Task> {
         self.mailbox.task()
     }
+
+    /// Waits for the thread to end, and returns whether every edit is in a file or a backup.
+    pub fn close(&mut self) -> bool {
+        self.send(Command::Stop.into());
+        self.door.is_closing.store(true, Ordering::Release);
+        self.door.bell.ring();
+        self.thread.take().is_some_and(|thread| thread.join().unwrap_or(false))
+    }
 }
 
 /// Waits, so that unsaved edits reach their backups and the device is not torn down while in use.
 impl Drop for Worker {
     fn drop(&mut self) {
-        self.send(Command::Stop.into());
-        self.door.is_closing.store(true, Ordering::Release);
-        self.door.bell.ring();
-        _ = self.thread.take().map(JoinHandle::join);
+        self.close();
     }
 }
 
-fn drive(mut simulation: Simulation, door: &Door, wake: &dyn Fn()) {
+fn drive(mut simulation: Simulation, door: &Door, wake: &dyn Fn()) -> bool {
     loop {
         let wait =
             simulation.due().map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()));
@@ -120,7 +123,7 @@ fn drive(mut simulation: Simulation, door: &Door, wake: &dyn Fn()) {
             wake();
         }
         if is_last_step {
-            return;
+            return simulation.flush_backups();
         }
     }
 }

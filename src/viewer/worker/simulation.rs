@@ -107,6 +107,10 @@ impl Simulation {
         has_news
     }
 
+    pub fn flush_backups(&mut self) -> bool {
+        self.desk.flush_backups()
+    }
+
     fn generations_due(&self) -> Option<Instant> {
         self.desk.session().due().map(|due| due.max(self.resumes_at))
     }

@@ -117,7 +117,11 @@ impl Keeper {
             self.writing.take().and_then(Errand::wait);
             self.start_writing(state)?;
         }
-        self.writing.take().and_then(Errand::wait).unwrap_or(Ok(()))
+        if let Some(outcome) = self.writing.take().and_then(Errand::wait) {
+            outcome?;
+            self.written = self.kept;
+        }
+        Ok(())
     }
 
     fn start_writing(&mut self, state: &State) -> Result<()> {

@@ -7,7 +7,7 @@ use crate::world::WorldBuilder;
 use std::fmt::Write;
 
 #[derive(Default, serde::Serialize)]
-pub(crate) struct Verdict {
+pub(crate) struct Judgement {
     pub ok: bool,
     pub adapter: Option<String>,
     pub cases: usize,
@@ -24,7 +24,7 @@ pub(crate) fn judge(
     [tested, trusted]: [EngineKind; 2],
     given: &str,
     progress: &dyn Fn(u64),
-) -> Result<Verdict> {
+) -> Result<Judgement> {
     let findings = trial.run(&mut |generations| {
         progress(generations);
         true
@@ -38,7 +38,7 @@ pub(crate) fn judge(
             "MISMATCH: the batch kernel of {tested} differs from {trusted} in generation {generation} of {world}, at cell ({x}, {y})"
         ),
     };
-    Ok(Verdict {
+    Ok(Judgement {
         ok: findings.failure.is_none(),
         adapter: findings.adapter.clone(),
         cases: findings.cases,

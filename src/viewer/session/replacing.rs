@@ -1,0 +1,139 @@
+//! The session's commands that put another world, rule or engine in place of the present one.
+
+use super::Session;
+use super::command::{Departure, Event, Progress, Severity};
+use super::history::Change;
+use super::pace::Speed;
+use super::state::{self, State};
+use crate::cells::pattern::Pattern;
+use crate::engine::EngineKind;
+use crate::error::Result;
+use crate::format;
+use crate::link::{Link, Showing, is_link};
+use crate::rule::RuleSpec;
+use crate::viewer::gallery;
+use crate::world::{World, WorldBuilder};
+
+impl Session {
+    pub(super) fn clear(&mut self) -> Result<()> {
+        let state = self.build(self.present.state().blank())?;
+        if self.is_unsaved() {
+            self.outbox.notify(Severity::Info, "cleared unsaved edits: Undo restores them");
+        }
+        self.stop();
+        self.replace(state);
+        Ok(())
+    }
+
+    /// Puts another state in place of the present one, undoably.
+    pub(super) fn replace(&mut self, mut state: State) {
+        self.present.swap(&mut state, &mut self.outbox);
+        self.playback.start_afresh();
+        self.history.record(Change::Replacement(Box::new(state)), self.present.state(), &mut self.outbox);
+    }
+
+    fn build(&mut self, recipe: WorldBuilder) -> Result<State> {
+        let state = State::start(state::on_engine_of(self.world(), recipe)?, self.present.new_epoch())?;
+        self.outbox.warn_of_each(state.world.warnings());
+        self.tools.density = state.density().unwrap_or(self.tools.density);
+        Ok(state)
+    }
+
+    pub(super) fn recipe_for(&self, pattern: Pattern) -> Result<WorldBuilder> {
+        let recipe = state::on_engine_of(self.world(), World::builder().pattern(pattern))?;
+        Ok(if self.opens_marks { recipe.with_all_states_where_possible() } else { recipe })
+    }
+
+    fn reset(&mut self) -> Result<()> {
+        self.stop();
+        if !self.is_at_start() {
+            self.replace(self.present.state().at_start()?);
+            if let Some(live) = self.present.census()?.bounding_box {
+                self.outbox.push(Event::Moved(live));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn set_rule(&mut self, spec: RuleSpec) -> Result<()> {
+        let world = self.world();
+        if spec.rule != world.rule() || spec.surface.is_some_and(|surface| surface != world.surface()) {
+            let suitable = gallery::find(spec.rule).filter(|_| spec.rule != world.rule());
+            let (world, loss) = self.present.state().world_under(spec)?;
+            let state = self.present.successor(world);
+            self.outbox.warn_of_each(state.world.warnings());
+            self.outbox.warn_of_each(loss.map(|loss| loss + ": Undo restores them").as_slice());
+            self.tools.density = suitable.map_or(self.tools.density, |(_, exhibit)| exhibit.density);
+            self.replace(state);
+        }
+        Ok(())
+    }
+
+    pub(super) fn set_engine(&mut self, kind: EngineKind) -> Result<()> {
+        let running = self.world().engine();
+        self.present
+            .set_engine(kind)
+            .map_err(|error| error.at(format_args!("the world stays on {running}")))?;
+        self.history.make_snapshot_due();
+        self.playback.restart_pace();
+        Ok(())
+    }
+
+    pub(super) fn leave(&mut self, departure: Departure, progress: Progress) -> Result<()> {
+        let state = match departure {
+            Departure::New(recipe) => self.build(*recipe)?,
+            Departure::Open(path) => {
+                let pattern = self.files.read(&path, progress)?;
+                let mut state = self.build(self.recipe_for(pattern)?)?;
+                state.name_after(&path);
+                self.files.note_opened(&path, &state);
+                self.outbox.push(Event::Opened(path));
+                state
+            }
+            Departure::Text(text) if is_link(&text) => {
+                let Link { world, showing } = text.parse()?;
+                self.leave(Departure::New(Box::new(world)), progress)?;
+                return self.show(showing);
+            }
+            Departure::Text(text) => {
+                self.build(self.recipe_for(format::read(text.as_bytes(), "the clipboard")?)?)?
+            }
+            Departure::Reset => return self.reset(),
+            Departure::Reseed => {
+                let spec = RuleSpec { rule: self.world().rule(), surface: None };
+                return self.leave(Departure::Soup(spec, self.tools.density), progress);
+            }
+            Departure::Soup(spec, density) => {
+                // The view and the running stay as they are, so that soups can be leafed through.
+                let state = self.build(self.present.state().another_soup(spec, density)?)?;
+                self.replace(state);
+                return Ok(());
+            }
+            Departure::CloseTab | Departure::Quit => {
+                self.outbox.push(Event::Closed { quits: matches!(departure, Departure::Quit) });
+                return Ok(());
+            }
+        };
+        self.stop();
+        self.replace(state);
+        self.announced = None;
+        Ok(())
+    }
+
+    /// For a world that has just come, and is stopped.
+    pub(super) fn show(&mut self, showing: Showing) -> Result<()> {
+        self.link = showing.fragment.map(|fragment| (self.present.state().epoch, fragment));
+        if showing.flat_out {
+            self.playback.set_speed(Speed::FLAT_OUT);
+        }
+        self.announce_any_arrival()?;
+        showing.view.into_iter().for_each(|view| self.outbox.push(Event::Framed(view)));
+        if showing.runs {
+            self.playback.run();
+        }
+        if showing.ahead > 0 {
+            self.playback.go_further(self.present.world(), showing.ahead)?;
+        }
+        Ok(())
+    }
+}
