@@ -10,7 +10,7 @@ const SOUPS = [
   ["gpu", 16384],
   ["cpu", 16384],
 ];
-const ROUNDS = 5;
+const ROUNDS = 3;
 const SECONDS = 4;
 
 const site = await Site.start();
@@ -55,9 +55,11 @@ async function timeFreshSoup(engine, side) {
     await sleep(1000);
     return page.evaluate(generationsASecond, SECONDS);
   };
-  const drawn = await rate(false);
+  // Calibration takes its share after the first seconds, so each goes both before the other and after it.
+  const [drawnFirst, undrawnFirst] = [await rate(false), await rate(true)];
+  const undrawn = (undrawnFirst + (await rate(true))) / 2;
+  const drawn = (drawnFirst + (await rate(false))) / 2;
   const wait = await page.evaluate(longestWait, 1);
-  const undrawn = await rate(true);
   await page.close();
   return { updates: undrawn * side * side, share: Math.round((100 * drawn) / undrawn), wait };
 }

@@ -1,7 +1,9 @@
 //! How fast the world runs: when the next step is due, and how long it is.
 
+use crate::engine::EngineKind;
 use crate::space::Surface;
 use crate::units::with_commas;
+use crate::world::World;
 use std::collections::VecDeque;
 use std::fmt;
 use std::time::Duration;
@@ -88,7 +90,7 @@ impl Pace {
     }
 
     /// Notes a step that began at `started` and was meant to take `slice`.
-    pub fn stepped(&mut self, surface: Surface, started: Instant, generations: u64, slice: Duration) {
+    pub fn stepped(&mut self, world: &World, started: Instant, generations: u64, slice: Duration) {
         let now = Instant::now();
         // Late steps are not made up for: a burst would look worse than a slower rate.
         self.due = (self.due + self.speed.period()).max(started);
@@ -96,10 +98,11 @@ impl Pace {
             return;
         }
         let fits = (generations as f64 * slice.div_duration_f64(now - started)) as u64;
-        if surface != Surface::UNBOUNDED {
+        if world.surface() != Surface::UNBOUNDED {
             // The dense engines work 8 or 24 generations at a time.
             let stride = fits.min(self.stride.saturating_mul(4));
-            self.stride = if stride < 24 { (stride - stride % 8).max(8) } else { stride - stride % 24 };
+            let pass = if stride < 24 || world.engine() == EngineKind::Gpu { 8 } else { 24 };
+            self.stride = (stride - stride % pass).max(pass);
             self.due = now;
         } else if fits < self.stride / 2 {
             self.stride = (self.stride / 2).max(8);

@@ -99,7 +99,7 @@ impl Playback {
         });
         let to = present.world().generation();
         if to > from {
-            self.pace.stepped(present.world().surface(), started, to - from, slice);
+            self.pace.stepped(present.world(), started, to - from, slice);
             self.pace.reached(to);
         }
         if self.journey.as_ref().is_some_and(|journey| journey.end == to) {
