@@ -214,7 +214,7 @@ impl Job {
     }
 
     fn needs_lead_up(&self) -> bool {
-        self.plan.draws_the_result() && self.plan.style.has_trails(self.world.rule())
+        self.plan.draws_the_result() && self.plan.style.still_has_trails(self.world.rule())
     }
 
     fn lead_up_due(&self) -> Option<u64> {

@@ -74,8 +74,13 @@ impl Style {
     }
 
     /// Whether pictures under this rule depend on the generations before them.
-    pub(super) fn has_trails(&self, rule: Rule) -> bool {
-        self.trails && rule.states() == 2 && self.theme().is_ok_and(Theme::shows_heat)
+    pub(super) fn still_has_trails(&self, rule: Rule) -> bool {
+        self.for_a_still().trails && rule.states() == 2 && self.theme().is_ok_and(Theme::shows_heat)
+    }
+
+    /// A single picture with a pixel to a cell can be read back, and so has only two colours.
+    pub(super) fn for_a_still(&self) -> Self {
+        Self { follow: false, trails: self.trails && self.scale != Some(1.0), ..self.clone() }
     }
 
     /// The cells to show, unless that depends on where they live.

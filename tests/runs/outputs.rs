@@ -47,6 +47,8 @@ fn a_picture_with_a_pixel_to_a_cell_reads_back_in_every_theme() {
                 .result(&format!("run --size 9x6 --soup {density} -g 0 --scale 1 --theme {theme} -o a.png"));
             assert_eq!(desk.result("run a.png --size 9x6 -g 0"), drawn, "{theme} at {density}");
         }
+        let later = desk.result(&format!("run --size 19x16 -g 5 --scale 1 --theme {theme} -o a.png"));
+        assert_eq!(desk.result("run a.png --size 19x16 -g 0")["digest"], later["digest"], "{theme}");
     }
 }
 
