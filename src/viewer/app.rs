@@ -335,6 +335,11 @@ impl<S: Shell> App<S> {
             if self.interface.menu.is_some() {
                 self.use_menu(event, &mut for_egui);
             } else if self.interface.has_dialog() || in_popup {
+                // A list must be narrowed by what was typed before it is stepped through.
+                if matches!(key, Some(Key::ArrowUp | Key::ArrowDown)) && !for_egui.is_empty() {
+                    self.backlog.push_front(event);
+                    break;
+                }
                 if let egui::Event::PointerButton { pos, pressed: true, .. } = event {
                     self.mouse.note_press_in_dialog(pos);
                 }
