@@ -134,14 +134,14 @@ fn a_camera_that_follows_keeps_a_ship_in_a_small_frame_across_the_joins() {
 #[test]
 fn ember_leaves_the_same_trails_in_a_picture_as_in_a_film() {
     let desk = Desk::new();
-    let world = "run glider --size 40 --theme ember --scale 1";
+    let world = "run glider --size 40 --theme ember --scale 2";
     desk.run(&format!("{world} -g 30 --frames f"));
     desk.run(&format!("{world} -g 30 -o a.png"));
     assert_eq!(desk.read("a.png"), desk.read("f/000030.png"));
     let (_, pixels) = png(&desk, "a.png");
-    assert!(pixels.chunks(3).filter(|pixel| *pixel != &pixels[..3]).count() > 30);
+    assert!(pixels.chunks(3).filter(|pixel| *pixel != &pixels[..3]).count() > 4 * 30);
 
-    let world = "run diehard --size 40 --theme ember --scale 1";
+    let world = "run diehard --size 40 --theme ember --scale 2";
     desk.run(&format!("{world} -g 1000 --until-stable -o found.png"));
     desk.run(&format!("{world} -g 130 -o known.png"));
     assert_eq!(desk.read("found.png"), desk.read("known.png"));
