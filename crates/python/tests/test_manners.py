@@ -21,6 +21,14 @@ FOR_EVER = 10**15
 CHAOS = "B2/S"
 
 
+@pytest.fixture(autouse=True)
+def ctrl_c_is_heard():
+    """A shell's background job starts with SIGINT ignored, and Python leaves it so."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
+
+
 @contextmanager
 def ctrl_c_from_another_thread():
     """Gives a progress function. The other thread can send the signal only if the GIL is free."""
