@@ -1,6 +1,7 @@
 //! A pattern on the unbounded plane that is being followed, on an engine or as a list of cells.
 //!
-//! With more than two states an engine takes time by the box, and counts marks as cells. A list does neither.
+//! With more than two states, an engine that goes a generation at a time takes time by the box, and any engine
+//! counts marks as cells. A list does neither.
 
 use super::objects::{Shape, ShapeStepper};
 use super::snapshots::advance_to;
@@ -80,7 +81,8 @@ impl<'a> Evolution<'a> {
         let box_cells = cells.bounding_box.map_or(0, |live| live.grown(32, 32).cells());
         let may_be_listed = matches!(self.options.kind, EngineKind::Auto | EngineKind::Cpu)
             && !rule.is_binary_3x3()
-            && self.stepper.table(0).is_some();
+            && rule.larger_than_life().is_none()
+            && (self.pace == Pace::EveryGeneration || self.options.kind == EngineKind::Cpu);
         if rule.has_marks() || may_be_listed && cells.population * COST_OF_A_LISTED_CELL < box_cells {
             return None;
         }
@@ -134,8 +136,7 @@ impl<'a> Evolution<'a> {
     }
 
     pub fn advance_to(&mut self, end: u64, watch: Watch) -> Result<()> {
-        // Only two states have an engine that leaps.
-        let leaps = self.stepper.rule.is_binary_3x3();
+        let leaps = self.stepper.rule.is_binary_3x3() || self.pace == Pace::Leaps;
         while let now = self.generation()
             && now < end
         {

@@ -181,8 +181,8 @@ impl<'a> Fate<'a> {
         } else if self.is_time_to_leap()? {
             // A return that is seen from here on need not be the first.
             self.origin = None;
-            if !self.now.stepper.rule.is_binary_3x3() {
-                // No engine leaps under this rule.
+            if self.now.stepper.rule.has_marks() {
+                // A list cannot leap.
                 self.limits.generations = end;
             }
             end = (2 * age).min(self.limits.generations);

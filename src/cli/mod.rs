@@ -10,6 +10,7 @@ mod output;
 mod patterns;
 mod progress;
 mod report;
+mod rules;
 mod run;
 mod signals;
 mod sweep;
@@ -76,6 +77,7 @@ enum Command {
 
 /// The whole program. Not part of the library's API.
 pub fn main() -> ExitCode {
+    rules::search_the_folders_given(command());
     let parsed = command().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches));
     let outcome = match parsed {
         Ok(cli) => dispatch(cli),

@@ -1,5 +1,6 @@
 //! The arguments that describe a world, and the machine that it may use.
 
+use super::rules::{RuleFolders, TypedRule};
 use super::wording::quote;
 use crate::catalog;
 use crate::cells::hash::Soup;
@@ -10,7 +11,6 @@ use crate::error::{Error, Result, shell_word};
 use crate::jobs::{Checkpoint, PatternSource};
 use crate::link::{Link, is_link};
 use crate::memory::MemoryLimit;
-use crate::rule::RuleSpec;
 use crate::space::{Size, Surface, Topology};
 use crate::units::{parse_bytes, parse_count, parse_density};
 use crate::world::WorldBuilder;
@@ -62,9 +62,9 @@ impl WorldArgs {
             Some(name) if Checkpoint::is_at(name.as_ref()) => {
                 self.grid.around(memory.reading(|| Checkpoint::open(name.as_ref())?.cells())?)?
             }
-            Some(name) => {
-                self.grid.around(memory.reading(|| catalog::resolve(name, self.grid.rule.clone()))?)?
-            }
+            Some(name) => self.grid.around(
+                memory.reading(|| catalog::resolve(name, self.grid.rule.clone().map(|rule| rule.spec)))?,
+            )?,
             None => self.grid.soup(Soup {
                 density: self.soup.unwrap_or(DEFAULT_DENSITY),
                 seed: self.seed.unwrap_or(default_seed),
@@ -149,11 +149,16 @@ impl WorldArgs {
             self.pattern.as_ref().map(|name| quote(name.as_ref())),
             flag("size", self.grid.size),
             flag("topology", self.grid.topology),
-            flag("rule", self.grid.rule_as_typed()),
+            flag("rule", self.grid.rule.as_ref()),
             flag("soup", self.soup),
             flag("seed", self.seed),
         ];
-        words.into_iter().flatten().collect()
+        let folders = self.grid.folders.rules.iter().map(|folder| flag("rules", Some(folder.display())));
+        words
+            .into_iter()
+            .chain(folders.filter(|_| self.pattern.is_some() || self.grid.rule.is_some()))
+            .flatten()
+            .collect()
     }
 }
 
@@ -168,9 +173,13 @@ struct GridArgs {
     #[arg(long, value_parser = topology_parser(), ignore_case = true)]
     topology: Option<Topology>,
 
-    /// Such as HighLife, B2-a/S12 or, with a grid, B3/S23:K100*,50 [default: the pattern's own, or Life]
+    /// Such as HighLife, B2-a/S12, WireWorld, FILE.rule or, with a grid, B3/S23:K100*,50 [default: the pattern's own,
+    /// or Life]
     #[arg(long)]
-    rule: Option<RuleSpec>,
+    rule: Option<TypedRule>,
+
+    #[command(flatten)]
+    folders: RuleFolders,
 }
 
 /// As `GridArgs`, for soups on several grids or under several rules.
@@ -185,9 +194,13 @@ pub(super) struct GridsArgs {
     #[arg(long, value_parser = topology_parser(), ignore_case = true)]
     topology: Option<Topology>,
 
-    /// Such as HighLife, B2-a/S12 or, with a grid, B3/S23:K100*,50. It may be given several times [default: Life]
+    /// Such as HighLife, B2-a/S12, WireWorld, FILE.rule or, with a grid, B3/S23:K100*,50. It may be given several
+    /// times [default: Life]
     #[arg(long)]
-    rule: Vec<RuleSpec>,
+    rule: Vec<TypedRule>,
+
+    #[command(flatten)]
+    folders: RuleFolders,
 }
 
 impl GridsArgs {
@@ -199,7 +212,7 @@ impl GridsArgs {
         let mut worlds = Vec::new();
         for size in or_default(&self.size) {
             for rule in or_default(&self.rule) {
-                let grid = GridArgs { size, topology: self.topology, rule };
+                let grid = GridArgs { size, topology: self.topology, rule, folders: self.folders.clone() };
                 worlds.push(grid.soup(Soup { density: 0.0, seed: 0 })?);
             }
         }
@@ -226,19 +239,13 @@ impl GridArgs {
             size: self.size,
             topology: self.topology,
             surface: self.suffix(),
-            rule: self.rule.clone().map(|spec| spec.rule),
+            rule: self.rule.clone().map(|rule| rule.spec.rule),
             ..WorldBuilder::default()
         }
     }
 
     fn suffix(&self) -> Option<Surface> {
-        self.rule.as_ref()?.surface
-    }
-
-    /// The rule as it was meant, with even a suffix that only says that there is no grid.
-    fn rule_as_typed(&self) -> Option<String> {
-        let no_grid = if self.suffix() == Some(Surface::UNBOUNDED) { ":T0,0" } else { "" };
-        self.rule.as_ref().map(|rule| format!("{rule}{no_grid}"))
+        self.rule.as_ref()?.spec.surface
     }
 }
 

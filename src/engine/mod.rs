@@ -9,9 +9,10 @@ mod options;
 #[cfg(test)]
 mod tests;
 
+use crate::cells::hash::Soup;
 use crate::error::Result;
 use crate::rule::Rule;
-use crate::space::Surface;
+use crate::space::{Rect, Surface};
 use auto::Auto;
 pub(crate) use auto::{JobHints, options_for_counting};
 pub(crate) use options::EngineOptions;
@@ -20,9 +21,8 @@ use torus_life_cpu::cpu::CpuEngine;
 pub(crate) use torus_life_cpu::cpu::cores;
 pub use torus_life_cpu::engine::EngineKind;
 pub(crate) use torus_life_cpu::engine::{Edit, Engine, Memory, Runner, Watch};
-use torus_life_cpu::hashlife::HashLife;
-use torus_life_cpu::line;
 use torus_life_cpu::transposed::Transposed;
+use torus_life_cpu::{hashlife, line};
 
 /// An engine with no live cells.
 pub(crate) fn start(
@@ -39,7 +39,7 @@ pub(crate) fn start(
         });
     }
     if options.kind == EngineKind::HashLife {
-        return Ok(Box::new(HashLife::new(rule, generation, options.instruction_set(), options.memory)?));
+        return Ok(hashlife::start(rule, generation, options.instruction_set(), options.memory)?);
     }
     let start = |surface, rule| Auto::new(options, surface, rule, generation, hints).map(Auto::into_engine);
     if !auto::is_better_on_its_side(options, surface, rule) {
@@ -60,8 +60,16 @@ pub(crate) fn start_dense(
     Ok(Box::new(CpuEngine::new(surface, rule, generation, options.cpu_settings())?))
 }
 
+/// Replaces a rectangle with soup. No state of a table is more alive than another, so there a soup has them all.
+pub(crate) fn fill(engine: &mut dyn Engine, rule: &Rule, soup: Soup, area: Rect) -> Result<()> {
+    if rule.file().is_none() || rule.states() == 2 {
+        return engine.edit(Edit::Fill(soup, area));
+    }
+    area.bands().try_for_each(|band| engine.edit(Edit::Write(&soup.grid_with_states(band, rule.states())?)))
+}
+
 /// Refuses what an engine cannot run.
 pub(crate) fn check(kind: EngineKind, surface: Surface, rule: &Rule) -> Result<()> {
     rule.check_surface(surface)?;
-    if kind == EngineKind::HashLife { HashLife::check(surface, rule) } else { Ok(()) }
+    if kind == EngineKind::HashLife { hashlife::check(surface) } else { Ok(()) }
 }

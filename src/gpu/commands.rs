@@ -90,13 +90,13 @@ impl<'a> Commands<'a> {
     ) -> Result<()> {
         let device = &self.gpu.device;
         let layout = binding::layout(device, kernel.bindings());
-        self.run_bound(kernel, &binding::bind(device, &layout, resources), dispatch_size).map(drop)
+        self.run_bound(&kernel, &binding::bind(device, &layout, resources), dispatch_size).map(drop)
     }
 
     /// Returns the work that it has recorded.
     pub fn run_bound(
         &mut self,
-        kernel: GpuKernel,
+        kernel: &GpuKernel,
         resources: &wgpu::BindGroup,
         dispatch_size: DispatchSize,
     ) -> Result<f64> {
@@ -123,7 +123,7 @@ impl<'a> Commands<'a> {
 
     fn dispatch(
         &mut self,
-        kernel: GpuKernel,
+        kernel: &GpuKernel,
         resources: &wgpu::BindGroup,
         dispatch_size: DispatchSize,
         part: &Part,
@@ -162,7 +162,7 @@ impl<'a> Commands<'a> {
     pub fn encoder(&mut self) -> Result<&mut wgpu::CommandEncoder> {
         // A submission of nothing but copies is sealed too, so that each one moves the tally.
         if self.recording.pass.is_some() || self.recording.tally == 0 {
-            let (seal, one) = (GpuKernel::Seal, DispatchSize::items(1));
+            let (seal, one) = (&GpuKernel::Seal, DispatchSize::items(1));
             self.dispatch(seal, &self.gpu.bound_tally, one, &one.part(seal, 0, f64::INFINITY))?;
             self.recording.pass = None;
         }

@@ -279,12 +279,12 @@ impl Gpu {
     }
 
     /// Compiles a kernel the first time that it is asked for.
-    pub(crate) fn pipeline(&self, kernel: GpuKernel) -> Result<wgpu::ComputePipeline> {
-        if let Some(pipeline) = self.pipelines.lock().get(&kernel) {
+    pub(crate) fn pipeline(&self, kernel: &GpuKernel) -> Result<wgpu::ComputePipeline> {
+        if let Some(pipeline) = self.pipelines.lock().get(kernel) {
             return Ok(pipeline.clone());
         }
         let pipeline = self.in_scopes(|| Ok(kernel.compile(&self.device)))?;
-        self.pipelines.lock().insert(kernel, pipeline.clone());
+        self.pipelines.lock().insert(kernel.clone(), pipeline.clone());
         Ok(pipeline)
     }
 }

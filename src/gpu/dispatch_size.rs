@@ -49,13 +49,13 @@ impl<'a> DispatchSize<'a> {
         Self { share, indirect: Some((buffer, offset)), ..self }
     }
 
-    pub fn work(&self, kernel: GpuKernel) -> f64 {
+    pub fn work(&self, kernel: &GpuKernel) -> f64 {
         let items = f64::from(self.across.unwrap_or(1)) * f64::from(self.down);
         items * self.share * self.depth as f64 * kernel.cost()
     }
 
     /// The dispatch that goes on from `first`: one of the fewest equal parts of the rest that fit the budget.
-    pub(super) fn part(&self, kernel: GpuKernel, first: u32, budget: f64) -> Part {
+    pub(super) fn part(&self, kernel: &GpuKernel, first: u32, budget: f64) -> Part {
         let [group_width, group_height] = kernel.items_a_group();
         let count = self.down.div_ceil(if self.across.is_some() { group_height } else { group_width });
         let busy = (f64::from(count) * self.share).ceil().max(1.0);
@@ -95,7 +95,7 @@ mod tests {
             share in prop_oneof![Just(1.0), Just(0.0), 0.0..1.0],
             wanted_parts in 0.1..40.0,
         ) {
-            let kernel = GpuKernel::Extent;
+            let kernel = &GpuKernel::Extent;
             let dispatch_size = DispatchSize { share, ..DispatchSize::items(items).each_of(128_u32) };
             let budget = dispatch_size.work(kernel).max(1.0) / wanted_parts;
             let of_a_workgroup = DispatchSize::items(64).each_of(128_u32).work(kernel);

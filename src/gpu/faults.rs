@@ -18,18 +18,18 @@ pub(crate) struct Faults {
 
 #[derive(Debug)]
 struct Doomed {
-    is_of_the_kind: fn(GpuKernel) -> bool,
+    is_of_the_kind: fn(&GpuKernel) -> bool,
     spared_first: u32,
 }
 
 impl Faults {
     /// Loses one dispatch of some kind, after letting others of that kind through.
-    pub fn drop_one(&self, is_of_the_kind: fn(GpuKernel) -> bool, spared_first: u32) {
+    pub fn drop_one(&self, is_of_the_kind: fn(&GpuKernel) -> bool, spared_first: u32) {
         *self.doomed.lock() = Some(Doomed { is_of_the_kind, spared_first });
     }
 
-    pub(super) fn drops(&self, kernel: GpuKernel, part: &Part) -> bool {
-        self.cut.lock().extend((!part.is_last).then_some(kernel));
+    pub(super) fn drops(&self, kernel: &GpuKernel, part: &Part) -> bool {
+        self.cut.lock().extend((!part.is_last).then(|| kernel.clone()));
         let is_due = |doomed: &mut Doomed| {
             let is_of_the_kind = (doomed.is_of_the_kind)(kernel);
             let is_due = is_of_the_kind && doomed.spared_first == 0;

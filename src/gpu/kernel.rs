@@ -5,7 +5,7 @@ use super::binding::{self, Binding};
 use super::sources::{circuit_cost, rule_constants, shaders};
 use super::{states, table, texel};
 use crate::rule::circuit::Circuit;
-use crate::rule::{Block, States};
+use crate::rule::{Rule, States};
 use crate::space::Beyond;
 
 /// Rows that one invocation of the extent and digest kernels walks down.
@@ -16,7 +16,7 @@ pub(crate) const JOBS_PLANNED_TOGETHER: u32 = 32;
 pub(crate) const GROUPS_ACROSS: u32 = 4096;
 
 /// Each is the shader of that name, which says what it does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum GpuKernel {
     Step(StepConstants),
     Halo {
@@ -80,7 +80,7 @@ pub(crate) enum ViewKernel {
 }
 
 /// The overrides of `sums.wgsl` and `step.wgsl`, which say what they mean.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct StepConstants {
     /// `blocks.wgsl`, or else `strips.wgsl`.
     pub in_blocks: bool,
@@ -91,37 +91,40 @@ pub(crate) struct StepConstants {
     pub aligned: bool,
     pub laps: u32,
     pub circuits: [Circuit; 2],
-    pub states: States,
-    /// Those that a cell gets signals from.
-    pub neighbours: Block,
+    /// `None` if the circuits are all there is to it, so that rules which share those share a kernel.
+    pub rule_with_states: Option<Rule>,
 }
 
 impl StepConstants {
-    fn source(self) -> String {
+    fn source(&self) -> String {
         let rule = match self.circuits {
             [Circuit::Table(even), Circuit::Table(odd)] => table::wgsl([even, odd]) + shaders!("table"),
             _ => shaders!("sums", "rule").to_owned(),
         };
-        let cells = match self.states {
-            States::Two => shaders!("two_states").to_owned(),
-            more => {
-                states::transitions(more, self.neighbours)
-                    + &states::loading_and_storing(more)
-                    + shaders!("states")
+        let cells = match &self.rule_with_states {
+            None => shaders!("two_states").to_owned(),
+            Some(rule) => {
+                let kind = rule.kind_of_states();
+                let transitions = match rule.many_state_table() {
+                    Some(file) => states::of_table(file, kind),
+                    None => states::transitions(kind, rule.neighbours()),
+                };
+                transitions + &states::loading_and_storing(kind) + shaders!("states")
             }
         };
         let kernel = if self.in_blocks { shaders!("blocks") } else { shaders!("strips") };
         [shaders!("layout", "jobs"), &rule, shaders!("step"), &cells, kernel].concat()
     }
 
-    fn cost(self) -> f64 {
-        let planes = self.states.digits() as f64;
-        let of_a_stage = circuit_cost(self.circuits) + (planes - 1.0) + self.states.signals() as f64;
+    fn cost(&self) -> f64 {
+        let rule = self.rule_with_states.as_ref();
+        let planes = rule.map_or(1, |rule| rule.kind_of_states().digits()) as f64;
+        let of_a_stage = circuit_cost(self.circuits) + rule.map_or(1.0, Rule::effort) - 1.0;
         let of_barriers = if self.in_blocks { 2.0 } else { 1.0 };
         of_barriers * (3.0 * planes + f64::from(self.stages) * of_a_stage)
     }
 
-    fn constants(self) -> Vec<(&'static str, f64)> {
+    fn constants(&self) -> Vec<(&'static str, f64)> {
         let mut constants = vec![
             ("STAGES", self.stages.into()),
             ("WORKGROUP_SIZE", self.workgroup_size.into()),
@@ -134,16 +137,19 @@ impl StepConstants {
     }
 }
 
-pub(crate) const STEP_BINDINGS: &[Binding] =
-    &[Binding::Uniform, Binding::Texture, Binding::Input, Binding::OutputCells, Binding::Output];
+/// A look-up has its entries last.
+pub(crate) fn step_bindings(has_a_look_up: bool) -> &'static [Binding] {
+    use Binding::*;
+    &[Uniform, Texture, Input, OutputCells, Output, Input][..5 + usize::from(has_a_look_up)]
+}
 
 /// Group 1 of every kernel: where its dispatch starts, as in `dispatch.wgsl`.
 pub(super) const PART_BINDINGS: &[Binding] = &[Binding::Uniform];
 
 impl GpuKernel {
-    pub fn source(self) -> String {
-        let files = match self {
-            Self::Step(step) => &step.source(),
+    pub fn source(&self) -> String {
+        let files = match *self {
+            Self::Step(ref step) => &step.source(),
             Self::Batch(batch) => &batch.source(),
             Self::Halo { .. } => shaders!("layout", "halo"),
             Self::Gather => shaders!("layout", "ring", "gather"),
@@ -181,9 +187,9 @@ impl GpuKernel {
         texel::wgsl() + shaders!("dispatch") + files
     }
 
-    pub fn constants(self) -> Vec<(&'static str, f64)> {
-        match self {
-            Self::Step(step) => step.constants(),
+    pub fn constants(&self) -> Vec<(&'static str, f64)> {
+        match *self {
+            Self::Step(ref step) => step.constants(),
             Self::Batch(batch) => batch.constants(),
             Self::Halo { downwards } => vec![("DOWNWARDS", downwards.into())],
             Self::Plan { jobs_a_group } => vec![("JOBS_A_GROUP", jobs_a_group.into())],
@@ -210,10 +216,12 @@ impl GpuKernel {
     }
 
     /// Those that work on a slab begin with its uniform and its cells.
-    pub fn bindings(self) -> &'static [Binding] {
+    pub fn bindings(&self) -> &'static [Binding] {
         use Binding::*;
-        match self {
-            Self::Step(_) => STEP_BINDINGS,
+        match *self {
+            Self::Step(ref step) => {
+                step_bindings(step.rule_with_states.as_ref().and_then(Rule::look_up).is_some())
+            }
             Self::Batch(_) => &[Input, Output, Output, Output, Output],
             Self::Halo { .. } => &[Uniform, Texture, Uniform, OutputCells],
             Self::Gather => &[Uniform, Texture, Input, Output],
@@ -247,10 +255,10 @@ impl GpuKernel {
     }
 
     /// How many jobs, texels, words or blocks one workgroup takes, across and down.
-    pub fn items_a_group(self) -> [u32; 2] {
-        match self {
-            Self::Step(step) if step.in_blocks => [1, 1],
-            Self::Step(step) => [step.workgroup_size, 1],
+    pub fn items_a_group(&self) -> [u32; 2] {
+        match *self {
+            Self::Step(ref step) if step.in_blocks => [1, 1],
+            Self::Step(ref step) => [step.workgroup_size, 1],
             Self::Sample | Self::Seal | Self::Batch(_) => [1, 1],
             Self::View(ViewKernel::Count) => [16, 4],
             Self::View(_) => [16, 16],
@@ -260,9 +268,9 @@ impl GpuKernel {
 
     /// Roughly the work for each texel, word, block or row that the kernel goes through. The unit is one
     /// generation of Life on one texel. The figures are from a software adapter, where they matter most.
-    pub fn cost(self) -> f64 {
-        match self {
-            Self::Step(step) => step.cost(),
+    pub fn cost(&self) -> f64 {
+        match *self {
+            Self::Step(ref step) => step.cost(),
             Self::Batch(batch) => batch.cost(),
             Self::LargerThanLife(LargerThanLifeKernel::Walk(walk)) => {
                 4.0 + 2.0 * f64::from(walk.taps + walk.ranges)
@@ -278,12 +286,12 @@ impl GpuKernel {
 
     /// Whether the kernel is compiled with wgpu's checks, which would put a counter in the step kernel's loop,
     /// and on Metal a clamp on every load.
-    pub fn is_checked(self) -> bool {
+    pub fn is_checked(&self) -> bool {
         !matches!(self, Self::Step(_))
     }
 
     /// Whether each dispatch adds one to the device's tally.
-    pub fn is_tallied(self) -> bool {
+    pub fn is_tallied(&self) -> bool {
         matches!(
             self,
             Self::Step(_)
@@ -293,7 +301,7 @@ impl GpuKernel {
         )
     }
 
-    pub fn compile(self, device: &wgpu::Device) -> wgpu::ComputePipeline {
+    pub fn compile(&self, device: &wgpu::Device) -> wgpu::ComputePipeline {
         let label = format!("{self:?}");
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             bind_group_layouts: &[
@@ -316,7 +324,7 @@ impl GpuKernel {
         })
     }
 
-    fn module(self, device: &wgpu::Device, label: &str) -> wgpu::ShaderModule {
+    fn module(&self, device: &wgpu::Device, label: &str) -> wgpu::ShaderModule {
         let source = wgpu::ShaderSource::Wgsl(self.source().into());
         let descriptor = wgpu::ShaderModuleDescriptor { label: Some(label), source };
         if self.is_checked() {
@@ -325,7 +333,7 @@ impl GpuKernel {
         // SAFETY: `planned_job` reads inside the plan, which has room for every job, and gives only jobs
         // that lie inside the slab, whatever the plan holds. Rows are loaded modulo the slab's height and
         // stored only inside the job. Lanes are clamped to the workgroup. Every loop counts up to a job's
-        // height or a constant, and `Shape` has no zero to divide by.
+        // height or a constant, and `Shape` has no zero to divide by. A `LookUp` has an entry for any digits.
         unsafe { device.create_shader_module_trusted(descriptor, wgpu::ShaderRuntimeChecks::unchecked()) }
     }
 }

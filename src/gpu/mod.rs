@@ -8,6 +8,7 @@ mod device;
 pub(crate) mod dispatch_size;
 #[cfg(test)]
 mod faults;
+mod gates;
 pub(crate) mod in_flight;
 pub(crate) mod kernel;
 pub(crate) mod mock;

@@ -1,7 +1,8 @@
 //! Writes out the circuit of a rule as WGSL, for `shaders/table.wgsl` to call.
 
+use super::gates;
 use crate::rule::Table;
-use crate::rule::circuit::{self, INPUTS, Operation, Step};
+use crate::rule::circuit::{self, INPUTS, StraightLine};
 
 /// `next_by_table`, for the tables of the even and the odd stages.
 pub(super) fn wgsl([even, odd]: [Table; 2]) -> String {
@@ -11,20 +12,7 @@ pub(super) fn wgsl([even, odd]: [Table; 2]) -> String {
     format!("fn next_by_table(stage: u32{parameters}) -> vec4u {{\n{odd_stages}{}}}\n", body(even))
 }
 
-/// Compilers for cards with ternary gates put those together again for themselves.
 fn body(table: Table) -> String {
-    let steps = circuit::netlist(table).binary_steps();
-    let statement = |(signal, step): (usize, &Step)| {
-        let [a, b, _] = step.inputs;
-        let value = match step.operation {
-            Operation::And => format!("s{a} & s{b}"),
-            Operation::Or => format!("s{a} | s{b}"),
-            Operation::Xor => format!("s{a} ^ s{b}"),
-            Operation::AndNot => format!("~s{a} & s{b}"),
-            Operation::Ternary(_) => unreachable!("these steps are binary"),
-        };
-        format!("let s{signal} = {value};\n")
-    };
-    let statements: String = (INPUTS..).zip(&steps).map(statement).collect();
-    format!("{statements}return s{};\n", INPUTS + steps.len() - 1)
+    let circuit = StraightLine::of_two_states(circuit::netlist(table).binary_steps());
+    format!("{}return s{};\n", gates::statements(&circuit), circuit.outputs[0])
 }

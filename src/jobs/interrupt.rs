@@ -3,7 +3,7 @@
 use super::observer::Observer;
 use crate::cells::grid::{Grid, Run};
 use crate::cells::quadtree::Quadtree;
-use crate::cells::{CellSource, Drawable, Extent};
+use crate::cells::{CellSource, Drawable, Extent, Sums, sums_by_state};
 use crate::error::{Error, Result};
 use crate::platform;
 use crate::space::Rect;
@@ -72,6 +72,25 @@ impl CellSource for Interruptible<'_> {
         })
     }
 
+    fn for_each_run_by_state(&self, visit: &mut dyn FnMut(Run, u8) -> Result<()>) -> Result<()> {
+        let mut visited = 0u64;
+        self.cells.for_each_run_by_state(&mut |run, state| {
+            if visited.is_multiple_of(RUNS_BETWEEN_CHECKS) {
+                self.check_at(Some(run.y))?;
+            }
+            visited += 1;
+            visit(run, state)
+        })
+    }
+
+    fn digit_tree(&self, place: usize) -> Result<Cow<'_, Quadtree>> {
+        if self.is_tree() {
+            self.cells.digit_tree(place)
+        } else {
+            Quadtree::of_digit(self, place).map(Cow::Owned)
+        }
+    }
+
     fn is_tree(&self) -> bool {
         self.cells.is_tree()
     }
@@ -93,5 +112,19 @@ impl Drawable for Interruptible<'_> {
     fn densities(&self, level: u32, blocks: Rect) -> Result<Vec<f32>> {
         self.check()?;
         self.drawable.densities(level, blocks)
+    }
+
+    fn sums(
+        &self,
+        extent: Option<Rect>,
+        level: u32,
+        blocks: Rect,
+        values: &[Sums; 256],
+    ) -> Result<Vec<Sums>> {
+        if self.is_tree() {
+            self.check()?;
+            return self.drawable.sums(extent, level, blocks, values);
+        }
+        sums_by_state(self, extent, level, blocks, values)
     }
 }

@@ -26,7 +26,7 @@ pub(crate) fn of_soup(world: &World, soup: Soup, recipe: &WorldBuilder, showing:
     fields.extend(
         recipe.size.filter(|&size| world.size() != Some(size)).map(|size| ("size", size.to_string())),
     );
-    fields.extend((world.rule() != Rule::LIFE).then(|| ("rule", world.rule().to_string())));
+    fields.extend((world.rule() != Rule::LIFE).then(|| ("rule", world.rule().in_full())));
     fields.push(("grid", world.grid().unwrap_or("T0,0".to_owned())));
     fields.extend((world.generation() > 0).then(|| ("go", world.generation().to_string())));
     fragment(fields, showing)

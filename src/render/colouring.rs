@@ -4,7 +4,7 @@
 //! over the background, along the same curve as for two states.
 
 use super::theme::{Colour, FULL, Theme, rgb};
-use crate::cells::{Drawable, sums_by_state};
+use crate::cells::Drawable;
 use crate::error::Result;
 use crate::rule::{Rule, States};
 use crate::space::Rect;
@@ -78,7 +78,7 @@ impl Colouring {
             let colour = [red, green, blue].map(|channel| f32::from(channel) * weight);
             Mix { colour, weight, density: 1.0 } * share
         });
-        sums_by_state(cells, extent, level, blocks, &of_one_cell)
+        cells.sums(extent, level, blocks, &of_one_cell.map(bytemuck::cast)).map(bytemuck::cast_vec)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::World;
 use crate::cells::hash::Soup;
+use crate::cells::layers::Layers;
 use crate::cells::pattern::{Anchor, Document, Pattern};
 use crate::cells::{self, Complement};
 use crate::engine::{self, Edit, EngineKind, EngineOptions, JobHints};
@@ -49,8 +50,11 @@ impl WorldBuilder {
     pub fn copy_of(self, world: &World) -> Result<Self> {
         let Document { cells, rule, generation, notes } = world.document();
         let extent = cells.extent()?;
-        let copy = if world.spec.rule.states() == 2 && (cells.is_tree() || extent.is_thin()) {
-            Pattern::new(cells.to_tree()?.into_owned(), Anchor::Absolute)
+        let copy = if cells.is_tree() || extent.is_thin() {
+            Pattern::sharing(
+                Layers::trees_of(cells, Surface::UNBOUNDED.area)?.into_shared(),
+                Anchor::Absolute,
+            )
         } else {
             Pattern::new(cells.read(extent.bounding_box.unwrap_or(Rect::new(0, 0, 1, 1)))?, Anchor::Absolute)
         };
@@ -58,7 +62,8 @@ impl WorldBuilder {
     }
 
     /// Starts from random cells, `density` of them alive. The same seed gives the same cells on every
-    /// engine, machine and release. Along an endless side the soup covers the size given.
+    /// engine, machine and release. Along an endless side the soup covers the size given. Under a rule table its
+    /// cells are in every state but 0, and under any other rule in state 1.
     pub fn soup(self, density: f64, seed: u64) -> Self {
         Self { soup: Some(Soup { density, seed }), ..self }
     }
@@ -149,7 +154,7 @@ impl WorldBuilder {
             (Some(cells), Some(grid)) => engine.edit(Edit::Load(&Complement { cells: &cells, grid }))?,
             (None, None) => {
                 if let Some((soup, area)) = soup.filter(|(soup, _)| soup.density > 0.0) {
-                    engine.edit(Edit::Fill(soup, area))?;
+                    engine::fill(&mut *engine, &rule, soup, area)?;
                 }
             }
             (None, Some(grid)) => {
@@ -206,10 +211,13 @@ impl World {
         if !self.spec.rule.has_marks() {
             return Ok(None);
         }
-        for band in self.bounding_box()?.into_iter().flat_map(Rect::bands) {
-            if self.read(band)?.runs_with_states().any(|(_, state)| state == BOUNDARY) {
-                return Ok(None);
-            }
+        let mut has_a_boundary = false;
+        self.cells().for_each_run_by_state(&mut |_, state| {
+            has_a_boundary |= state == BOUNDARY;
+            Ok(())
+        })?;
+        if has_a_boundary {
+            return Ok(None);
         }
         let builder = WorldBuilder { engine: self.options.clone(), ..WorldBuilder::default() };
         builder.copy_of(self)?.rule(self.spec.rule.without_marks()).build().map(Some)

@@ -216,7 +216,7 @@ impl World {
 
     /// Replaces a rectangle of cells, which lies inside the grid, with soup.
     pub(crate) fn fill(&mut self, soup: Soup, area: Rect) -> Result<()> {
-        self.engine.edit(Edit::Fill(soup, area))
+        engine::fill(&mut *self.engine, &self.spec.rule, soup, area)
     }
 
     /// As `Engine::sample`.

@@ -135,6 +135,12 @@ pub fn zeroed_in_turns(count: u128) -> Result<Vec<u64>> {
     Ok(words)
 }
 
+/// Makes room for exactly so many more bytes.
+pub fn reserve(bytes: &mut Vec<u8>, more: usize) -> Result<()> {
+    charge(more as u128)?;
+    bytes.try_reserve_exact(more).map_err(|_| refusal::<u8>((bytes.len() + more) as u128))
+}
+
 /// As `copy_from_slice`, for a caller that holds no lock.
 pub fn copy_in_turns(to: &mut [u64], from: &[u64]) {
     if !IS_BROWSER {

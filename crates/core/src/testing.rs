@@ -37,6 +37,49 @@ pub fn any_rule_with_states() -> impl Strategy<Value = Rule> {
         .prop_filter_map("B0 or W", |(rule, ending)| format!("{rule}{ending}").parse::<Rule>().ok())
 }
 
+/// A rule table on any neighbourhood and with any symmetry. Small ones get a circuit, and large ones a look-up.
+pub fn any_table() -> impl Strategy<Value = Rule> {
+    let shapes = prop_oneof![
+        (Just(("Moore", 9)), "none|rotate[48](reflect)?|reflect_horizontal|permute"),
+        (Just(("vonNeumann", 5)), "none|rotate4(reflect)?|reflect_horizontal|permute"),
+        (Just(("hexagonal", 7)), "none|rotate[236]|rotate6reflect|permute"),
+        (Just(("oneDimensional", 3)), "none|reflect|permute"),
+    ];
+    let states = prop_oneof![4 => 2..=4u64, 3 => 5..=9u64, 1 => 10..=40u64, 1 => 250..=256u64];
+    (shapes, states, 1..9usize, any::<u64>()).prop_map(|(((neighbourhood, cells), symmetries), states, lines, seed)| {
+        let mut dice = seed;
+        let mut roll = |sides: u64| {
+            dice = dice.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(1);
+            (dice >> 33) % sides
+        };
+        let mut text = format!(
+            "@RULE Random\n@TABLE\nn_states:{states}\nneighborhood:{neighbourhood}\nsymmetries:{symmetries}\n"
+        );
+        let mut define = |name: &str, values: Vec<u64>| text += &format!("var {name}={values:?}\n").replace(['[', ']'], " ");
+        (0..cells).for_each(|cell| define(&format!("any{cell}"), (0..states).collect()));
+        let [some, others] = [0; 2].map(|_| (0..states).filter(|&it| it == 1 || it > 1 && roll(2) == 0).collect::<Vec<_>>());
+        (0..cells).for_each(|cell| define(&format!("some{cell}"), [&some, &others][cell % 2].clone()));
+        ["a", "b"].into_iter().for_each(|name| define(name, (0..3).map(|_| roll(states)).collect()));
+        // One table in eight may fill empty space.
+        if roll(8) > 0 {
+            text += &format!("{}0\n", "0,".repeat(cells));
+        }
+        for _ in 0..lines {
+            let term = |cell: usize| match roll(2 * cells as u64 + 2) {
+                0 => roll(states).to_string(),
+                1 => "a".to_owned(),
+                2 if cells < 9 || states < 10 => "b".to_owned(),
+                2..=4 => format!("some{cell}"),
+                _ => format!("any{cell}"),
+            };
+            let terms: Vec<_> = (0..cells).map(term).collect();
+            let next = terms.iter().find(|term| term.len() == 1 && roll(2) == 0).cloned();
+            text += &format!("{},{}\n", terms.join(","), next.unwrap_or_else(|| roll(states).to_string()));
+        }
+        text.parse().unwrap()
+    })
+}
+
 /// A Larger than Life rule on any neighbourhood, under which a soup of 40% neither dies nor fills at once.
 pub fn any_larger_than_life_rule(most_range: usize) -> impl Strategy<Value = Rule> {
     let states = prop_oneof![3 => Just(2usize), 2 => 3..6usize, 1 => 6..=256usize];

@@ -88,7 +88,7 @@ pub(super) fn apgcode(stepper: &ShapeStepper, orbit: &Orbit) -> Result<String> {
 
 /// One part for each binary digit of the states, as Catagolue numbers them.
 fn spell(rule: &Rule, shape: &Shape, map: LinearMap) -> String {
-    let numbered = |cell: &Cell| (map.apply(cell.x, cell.y), apgcode::number_of(cell.state, rule.states()));
+    let numbered = |cell: &Cell| (map.apply(cell.x, cell.y), apgcode::number_of(cell.state, rule));
     let cells: Vec<_> = shape.cells().iter().map(numbered).collect();
     let (left, top, all_digits) =
         cells.iter().fold((i64::MAX, i64::MAX, 1), |(left, top, all), &((x, y), number)| {

@@ -30,19 +30,9 @@ impl FromIterator<Cell> for Shape {
 impl Shape {
     pub fn of(source: &dyn CellSource) -> Result<Self> {
         let mut cells = Vec::new();
-        let mut add = |x: i64, y: i64, length: u64, state: u8| {
+        source.for_each_run_by_state(&mut |Run { x, y, length }, state| {
             (x..x + length as i64).try_for_each(|x| memory::push(&mut cells, Cell { y, x, state }))
-        };
-        if source.states() == 2 {
-            source.for_each_run(&mut |run| add(run.x, run.y, run.length, 1))?;
-        } else {
-            for band in source.extent()?.bounding_box.into_iter().flat_map(Rect::bands) {
-                source
-                    .read(band)?
-                    .runs_with_states()
-                    .try_for_each(|(run, state)| add(run.x, run.y, run.length, state))?;
-            }
-        }
+        })?;
         Ok(Self(cells))
     }
 

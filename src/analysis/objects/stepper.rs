@@ -40,9 +40,12 @@ impl ShapeStepper {
         if self.alternates { generation % 2 } else { 0 }
     }
 
-    /// Whether a cell is alive next, if the rule has a range of 1 and no boundary is near.
+    /// Whether a cell is alive next, if the rule has a range of 1, rests on two states, and no boundary is near.
     pub fn table(&self, generation: u64) -> Option<&Table> {
-        self.transition.as_ref().map(|it| it.table(generation))
+        self.transition
+            .as_ref()
+            .filter(|_| self.rule.many_state_table().is_none())
+            .map(|it| it.table(generation))
     }
 
     /// The cells of a world at `generation`.

@@ -73,7 +73,8 @@ impl Measurements for Probes<'_> {
         if self.0.is_growing() {
             return Ok(self.0.site.grid.area.cells() as f64);
         }
-        let grid = |live: Rect| Margins::around(live, EngineKind::Auto, 1).padded(live, self.0.spec.surface);
+        let margins = |live| Margins::around(live, EngineKind::Auto, self.0.spec.rule.range().into());
+        let grid = |live: Rect| margins(live).padded(live, self.0.spec.surface);
         Ok(self.extent()?.bounding_box.map_or(f64::INFINITY, |live| grid(live).cells() as f64))
     }
 

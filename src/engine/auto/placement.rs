@@ -12,7 +12,7 @@ use crate::rule::Rule;
 use crate::space::{Joins, Rect, Size, Surface};
 use std::cell::OnceCell;
 use torus_life_cpu::cpu::{self, CpuEngine, SparseEngine};
-use torus_life_cpu::hashlife::HashLife;
+use torus_life_cpu::hashlife::{self, HashLife};
 use torus_life_cpu::reference::Reference;
 use torus_life_cpu::transposed::Transposed;
 
@@ -27,7 +27,7 @@ pub(super) struct Spec {
 pub(super) enum Running {
     Sparse(Box<SparseEngine>),
     Gpu(Box<GpuEngine>),
-    HashLife(Box<HashLife>),
+    HashLife(Box<dyn HashLife>),
     /// An engine that has nothing of its own to measure.
     Other(Form, Box<dyn Engine>),
 }
@@ -74,7 +74,7 @@ impl Running {
         Ok(match self {
             Self::Sparse(engine) => Self::Sparse(Box::new(engine.copy()?)),
             Self::Gpu(engine) => Self::Gpu(Box::new(engine.copy()?)),
-            Self::HashLife(engine) => Self::HashLife(Box::new(engine.copy())),
+            Self::HashLife(engine) => Self::HashLife(engine.copy()),
             Self::Other(form, engine) => Self::Other(*form, engine.fork()?),
         })
     }
@@ -228,12 +228,9 @@ impl Move<'_> {
             Form::Reference => {
                 Running::Other(form, Box::new(Reference::new(grid, rule, now, options.memory)?))
             }
-            Form::HashLife => Running::HashLife(Box::new(HashLife::new(
-                rule,
-                now,
-                options.instruction_set(),
-                options.memory,
-            )?)),
+            Form::HashLife => {
+                Running::HashLife(hashlife::start(rule, now, options.instruction_set(), options.memory)?)
+            }
             Form::Gpu => {
                 let gpu = match self.policy.choices.dense {
                     Some(_) => cards::open(options)?,

@@ -25,7 +25,6 @@ use crate::error::Result;
 use crate::rule::Rule;
 use crate::space::{Rect, Surface};
 use std::time::Duration;
-use torus_life_cpu::hashlife::HashLife;
 
 /// Cells that fill one in this many of a grid are too many for the sparse form. The ash of a soup fills one in 35.
 const CROWDED: u128 = 16;
@@ -86,8 +85,7 @@ impl Choices {
         Self {
             dense,
             sparse: matches!(dense, None | Some(Form::Cpu)) && rule.is_binary_3x3() && !options.never_skip,
-            // It runs two-state rules of range 1, on the unbounded plane.
-            hashlife: options.kind == EngineKind::Auto && HashLife::check(surface, rule).is_ok(),
+            hashlife: options.kind == EngineKind::Auto && surface == Surface::UNBOUNDED,
         }
     }
 }

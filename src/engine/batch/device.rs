@@ -134,7 +134,7 @@ impl OnDevice {
 
     fn round(&self, goal: Goal, worlds: &Worlds, mut running: Vec<Progress>) -> Result<Vec<Progress>> {
         let area = self.surface.area;
-        let kernel = GpuKernel::Batch(BatchConstants {
+        let kernel = &GpuKernel::Batch(BatchConstants {
             goal,
             width: area.width as u32,
             height: area.height as u32,
@@ -164,7 +164,7 @@ impl OnDevice {
         let started = Instant::now();
         let mut commands = Commands::with_budget(&self.gpu, budget);
         let resources = resources.map(wgpu::Buffer::as_entire_binding);
-        commands.run(kernel, &resources, dispatch_size(running.len(), longest.into()))?;
+        commands.run(kernel.clone(), &resources, dispatch_size(running.len(), longest.into()))?;
         let after: Vec<Progress> =
             commands.download(&list, list.size(), bytemuck::pod_collect_to_vec)?.collect()?;
 

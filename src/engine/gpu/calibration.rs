@@ -5,13 +5,16 @@ use super::layout::SlabLayout;
 use super::tuning::{Method, Tuning};
 use crate::engine::cache::CacheEntry;
 use crate::gpu::Gpu;
+use crate::rule::Rule;
 use crate::rule::circuit::Circuit;
 use std::time::Duration;
 
 /// Grids within a factor of two in texels share an entry, and so do rules with the same kind of circuit.
-pub(super) fn remembered(gpu: &Gpu, shape: &SlabLayout, circuits: [Circuit; 2]) -> CacheEntry {
+pub(super) fn remembered(gpu: &Gpu, shape: &SlabLayout, rule: &Rule) -> CacheEntry {
     let texels = (shape.columns * shape.rows).ilog2();
-    let rule = match circuits {
+    let rule = match Circuit::phases(rule) {
+        _ if rule.look_up().is_some() => "look-ups",
+        _ if rule.many_state_table().is_some() => "rule files",
         [Circuit::Life, Circuit::Life] => "Life",
         [Circuit::Table(_), _] => "tables",
         _ => "other rules",

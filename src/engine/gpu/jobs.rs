@@ -6,7 +6,7 @@ use crate::cells::pending::Pending;
 use crate::error::Result;
 use crate::gpu::commands::Commands;
 use crate::gpu::dispatch_size::DispatchSize;
-use crate::gpu::kernel::{GpuKernel, JOBS_PLANNED_TOGETHER, STEP_BINDINGS};
+use crate::gpu::kernel::{GpuKernel, JOBS_PLANNED_TOGETHER, step_bindings};
 use crate::gpu::texel::GHOSTS;
 use crate::gpu::{Gpu, binding};
 use std::mem::offset_of;
@@ -63,22 +63,23 @@ impl<T> ByScope<T> {
 
 impl Jobs {
     /// Sized for the slab's present `job_rows`.
-    pub fn new(gpu: &Gpu, slab: &Slab, spare: TextureView) -> Self {
+    pub fn new(gpu: &Gpu, slab: &Slab, spare: TextureView, look_up: Option<&wgpu::Buffer>) -> Self {
         let list_bytes = 4 * u64::from(slab.shape.jobs());
         let usage = BufferUsages::STORAGE | BufferUsages::INDIRECT | BufferUsages::COPY_SRC;
         let plans = ByScope {
             listed: gpu.buffer(HEAD_BYTES + list_bytes, usage),
             all: gpu.buffer(size_of::<Plan>() as u64, usage),
         };
-        let layout = binding::layout(&gpu.device, STEP_BINDINGS);
+        let layout = binding::layout(&gpu.device, step_bindings(look_up.is_some()));
         let bind = |from, to, plan: &wgpu::Buffer| {
-            let resources = [
+            let mut resources = vec![
                 slab.uniforms[0].as_entire_binding(),
                 BindingResource::TextureView(from),
                 plan.as_entire_binding(),
                 BindingResource::TextureView(to),
                 gpu.tally.as_entire_binding(),
             ];
+            resources.extend(look_up.map(wgpu::Buffer::as_entire_binding));
             binding::bind(&gpu.device, &layout, &resources)
         };
         let bind_both =
@@ -98,7 +99,13 @@ impl Jobs {
     }
 
     /// Records a step from the slab's cells into the spare ones, and returns the work in it.
-    pub fn step(&self, commands: &mut Commands, slab: &Slab, kernel: GpuKernel, scope: Scope) -> Result<f64> {
+    pub fn step(
+        &self,
+        commands: &mut Commands,
+        slab: &Slab,
+        kernel: &GpuKernel,
+        scope: Scope,
+    ) -> Result<f64> {
         let dispatch_size = self
             .dispatch_size(slab, scope, offset_of!(Plan, step_groups))
             .each_of(slab.shape.rows_of_a_job() + GHOSTS);
@@ -106,7 +113,7 @@ impl Jobs {
     }
 
     /// Records as little of a step as there can be.
-    pub fn step_one_job(&self, commands: &mut Commands, kernel: GpuKernel) -> Result<()> {
+    pub fn step_one_job(&self, commands: &mut Commands, kernel: &GpuKernel) -> Result<()> {
         commands.run_bound(kernel, &self.forward.all, DispatchSize::items(1)).map(drop)
     }
 

@@ -101,10 +101,10 @@ impl GpuEngine {
         let circuits = Circuit::phases(rule);
         let known = match settings.tuning {
             TuningChoice::Fixed(tuning) => Some(tuning),
-            TuningChoice::Auto => calibration::remembered(&gpu, &shapes[0], circuits).recall(),
+            TuningChoice::Auto => calibration::remembered(&gpu, &shapes[0], rule).recall(),
             TuningChoice::Calibrate => None,
         };
-        let tuning = known.unwrap_or_else(|| Tuning::guess(&gpu.info, &shapes[0])).fitted_to(states);
+        let tuning = known.unwrap_or_else(|| Tuning::guess(&gpu.info, &shapes[0])).fitted_to(rule);
         let has_step_kernel = rule.larger_than_life().is_none();
         let horizon = shapes.iter().map(SlabLayout::horizon).min().filter(|_| settings.skips_settled);
         let bytes = 2 * shapes.iter().map(SlabLayout::bytes).sum::<u64>();
@@ -306,14 +306,14 @@ impl GpuEngine {
         if search.candidate().is_some() {
             self.search = Some(search);
         } else {
-            calibration::remembered(&self.textures.gpu, &self.textures.slabs[0].shape, self.circuits)
+            calibration::remembered(&self.textures.gpu, &self.textures.slabs[0].shape, &self.rule)
                 .store(search.best);
         }
         Ok(())
     }
 
     fn retune(&mut self, stepper: &mut GpuStepper, tuning: Tuning) {
-        self.tuning = tuning.fitted_to(self.textures.states);
+        self.tuning = tuning.fitted_to(&self.rule);
         self.schedule.forget();
         for slab in &mut self.textures.slabs {
             slab.set_job_rows(&self.textures.gpu, self.tuning.job_rows());

@@ -14,8 +14,8 @@ use crate::gpu::kernel::{GpuKernel, StepConstants};
 use crate::gpu::pacer::Pacer;
 use crate::gpu::texel::GHOSTS;
 use crate::memory::MemoryLimit;
-use crate::rule::Rule;
 use crate::rule::circuit::Circuit;
+use crate::rule::{Rule, States};
 use crate::space::Beyond;
 use std::sync::Arc;
 use std::time::Duration;
@@ -69,12 +69,15 @@ impl GpuStepper {
     ) -> Self {
         let gpu = &textures.gpu;
         let shape = textures.slabs[0].shape;
+        let look_up = rule
+            .look_up()
+            .map(|look_up| gpu.upload(bytemuck::cast_slice(&look_up.entries), wgpu::BufferUsages::STORAGE));
         Self {
             jobs: textures
                 .slabs
                 .iter()
                 .zip(spares)
-                .map(|(slab, spare)| Jobs::new(gpu, slab, spare))
+                .map(|(slab, spare)| Jobs::new(gpu, slab, spare, look_up.as_ref()))
                 .collect(),
             ring: Ring::around(textures),
             rule: rule.clone(),
@@ -118,7 +121,7 @@ impl GpuStepper {
         circuits: [Circuit; 2],
     ) -> Result<()> {
         let kernel =
-            step_kernel(textures, &self.rule, Tuning { stages: pass.generations, ..tuning }, circuits);
+            &step_kernel(textures, &self.rule, Tuning { stages: pass.generations, ..tuning }, circuits);
         let scope = if pass.skips { Scope::Listed } else { Scope::All };
         textures.exchange_halos(commands)?;
         if let Some(ring) = &self.ring {
@@ -181,7 +184,7 @@ impl GpuStepper {
         /// This tuning may be so many times as slow as the last.
         const CAUTION: f64 = 4.0;
         let (gpu, slab) = (&textures.gpu, &textures.slabs[0]);
-        let kernel = step_kernel(textures, &self.rule, tuning, circuits);
+        let kernel = &step_kernel(textures, &self.rule, tuning, circuits);
 
         // Some drivers compile on first use.
         let mut commands = Commands::new(gpu);
@@ -234,7 +237,6 @@ fn step_kernel(textures: &Textures, rule: &Rule, tuning: Tuning, circuits: [Circ
         aligned: width.is_multiple_of(4),
         laps: if beyond == Beyond::Wrapped && width < GHOSTS { GHOSTS } else { 1 },
         circuits,
-        states: rule.kind_of_states(),
-        neighbours: rule.neighbours(),
+        rule_with_states: (rule.kind_of_states() != States::Two).then(|| rule.clone()),
     })
 }

@@ -60,22 +60,25 @@ fn every_kernel_is_portable() {
         aligned: false,
         laps: 8,
         circuits,
-        states: States::Two,
-        neighbours: Rule::LIFE.neighbours(),
+        rule_with_states: None,
     };
-    let blocks = StepConstants { in_blocks: true, ternary: true, ..strips };
+    let blocks = StepConstants { in_blocks: true, ternary: true, ..strips.clone() };
     let batch = BatchConstants { goal: Goal::Meeting, width: 70, height: 9, wraps: true, circuits };
     let kernels = [
-        GpuKernel::Step(strips),
+        GpuKernel::Step(strips.clone()),
         GpuKernel::Step(blocks),
         GpuKernel::Halo { downwards: false },
         GpuKernel::Step(StepConstants {
             circuits: Circuit::phases(&"B02a/S1e".parse().unwrap()),
             beyond: Beyond::Glued,
-            ..strips
+            ..strips.clone()
         }),
-        GpuKernel::Step(StepConstants { states: States::Decaying(4), stages: 2, ..strips }),
-        GpuKernel::Step(StepConstants { states: States::Super, stages: 1, ..strips }),
+        GpuKernel::Step(StepConstants { rule_with_states: "/2/4".parse().ok(), stages: 2, ..strips.clone() }),
+        GpuKernel::Step(StepConstants {
+            rule_with_states: "LifeSuper".parse().ok(),
+            stages: 1,
+            ..strips.clone()
+        }),
         GpuKernel::LargerThanLife(LargerThanLifeKernel::Enter { planes: 2, members: 3 }),
         GpuKernel::LargerThanLife(LargerThanLifeKernel::Count),
         GpuKernel::LargerThanLife(LargerThanLifeKernel::Walk(WalkConstants {
@@ -122,19 +125,22 @@ fn every_kernel_is_portable() {
         aligned: true,
         laps: 1,
         circuits,
-        ..strips
+        ..strips.clone()
     };
-    let mut steps = vec![StepConstants { ternary: true, ..usual }, StepConstants { stages: 1, ..usual }];
+    let mut steps =
+        vec![StepConstants { ternary: true, ..usual.clone() }, StepConstants { stages: 1, ..usual.clone() }];
     // What a card starts with, on a small grid and on a large one.
     let card = wgpu::AdapterInfo::new(wgpu::DeviceType::DiscreteGpu, wgpu::Backend::Dx12);
-    for rule in ["B3/S23", "B3/S2-i34q", "345/2/4", "345/2/200", "LifeHistory"] {
+    for rule in
+        ["B3/S23", "B3/S2-i34q", "345/2/4", "345/2/200", "LifeHistory", "WireWorld", "Langtons-Ant", "JvN29"]
+    {
         let rule = rule.parse::<Rule>().unwrap();
         let states = rule.kind_of_states();
         for side in [4096, 1 << 17] {
             let surface = Surface::torus(Size::new(side, side).unwrap());
             let slab = SlabLayout::cut(surface, states.digits() as u32, Cuts::default(), 16384).unwrap()[0];
             let Tuning { stages, method, workgroup_size, ternary } =
-                Tuning::guess(&card, &slab).fitted_to(states);
+                Tuning::guess(&card, &slab).fitted_to(&rule);
             let (in_blocks, circuits) = (method == Method::Blocks, Circuit::phases(&rule));
             steps.push(StepConstants {
                 in_blocks,
@@ -142,12 +148,12 @@ fn every_kernel_is_portable() {
                 workgroup_size,
                 ternary,
                 circuits,
-                states,
-                ..usual
+                rule_with_states: (states != States::Two).then(|| rule.clone()),
+                ..usual.clone()
             });
         }
     }
-    steps.push(StepConstants { in_blocks: true, stages: 1, ..usual });
+    steps.push(StepConstants { in_blocks: true, stages: 1, ..usual.clone() });
     let batches = [Goal::End, Goal::Repeat].map(|goal| BatchConstants {
         goal,
         width: 16,
@@ -261,7 +267,7 @@ fn any_work_that_the_device_leaves_unfinished_is_an_error() {
     ];
     for work in works {
         let (mut engine, gpu) = seamed_soup("8,16,32", 0.4);
-        gpu.faults.drop_one(|kernel| kernel == GpuKernel::Seal, 0);
+        gpu.faults.drop_one(|kernel| *kernel == GpuKernel::Seal, 0);
         assert_eq!(work(&mut engine).unwrap_err().kind(), ErrorKind::Machine);
     }
 }
@@ -305,7 +311,7 @@ fn a_value_is_as_it_was_when_it_was_asked_for() {
 fn a_dropped_pass_is_found_when_its_value_is_collected() {
     let (engine, gpu) = seamed_soup("8,16,32", 0.4);
     // The second of the three slabs.
-    gpu.faults.drop_one(|kernel| kernel == GpuKernel::Seal, 1);
+    gpu.faults.drop_one(|kernel| *kernel == GpuKernel::Seal, 1);
     let cells = engine.ask_read(engine.textures.surface.area).unwrap();
     let extent = engine.ask_extent().unwrap();
     let error = collect_by_polling(cells).unwrap_err().to_string();

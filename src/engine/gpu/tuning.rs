@@ -4,7 +4,7 @@ use super::layout::SlabLayout;
 use crate::error::{Error, Result};
 use crate::gpu::texel::GHOSTS;
 use crate::gpu::visible::NVIDIA;
-use crate::rule::States;
+use crate::rule::{Rule, States};
 use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr};
 
@@ -74,12 +74,17 @@ impl Tuning {
         }
     }
 
-    /// The nearest tuning that a rule with these states can have.
-    pub(super) fn fitted_to(self, states: States) -> Self {
+    /// The nearest tuning that a rule can have.
+    pub(super) fn fitted_to(self, rule: &Rule) -> Self {
+        /// Those of a table, in all the stages of a strip.
+        const MOST_GATES: usize = 512;
+        let states = rule.kind_of_states();
+        let gates =
+            rule.many_state_table().map_or(0, |file| file.circuit().map_or(MOST_GATES, |it| it.steps.len()));
         match self.method {
             // A block has eight copies of this circuit, which take FXC five minutes to compile.
-            Method::Blocks if states == States::Super => {
-                Self { method: Method::Strips(32), ..self }.fitted_to(states)
+            Method::Blocks if states == States::Super || gates > MOST_GATES / 4 => {
+                Self { method: Method::Strips(32), ..self }.fitted_to(rule)
             }
             // Every adapter has 16 KiB of workgroup memory, and a block takes 64 bytes an invocation for each plane.
             Method::Blocks => {
@@ -90,8 +95,12 @@ impl Tuning {
             }
             // Each stage is a copy of the circuit for every plane. More would fit no card's registers, and would
             // take FXC a minute to compile.
-            Method::Strips(_) => {
-                Self { stages: self.stages.min(16 / states.digits().next_power_of_two() as u32), ..self }
+            Method::Strips(rows) => {
+                let most =
+                    (16 / states.digits().next_power_of_two()).min(MOST_GATES / gates.next_power_of_two());
+                // A look-up has a loop of its own, whose turns count towards llvmpipe's limit too.
+                let rows = if rule.look_up().is_some() { rows.min(64) } else { rows };
+                Self { stages: self.stages.min(most.max(2) as u32), method: Method::Strips(rows), ..self }
             }
         }
     }

@@ -15,6 +15,9 @@ use std::path::Path;
 #[derive(Deserialize, Serialize)]
 pub(super) struct Document {
     rule: Option<String>,
+    /// The text of its rule file, if it has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rule_definition: Option<String>,
     symmetry: Option<String>,
     soups: Option<u64>,
     ranges: Vec<SoupRange>,
@@ -66,6 +69,7 @@ impl Document {
         });
         Self {
             rule: census.rule().map(Rule::to_string),
+            rule_definition: census.rule().and_then(Rule::definition).map(str::to_owned),
             symmetry: if let Source::Soups(symmetry) = census.source {
                 Some(symmetry.to_string())
             } else {
@@ -83,7 +87,12 @@ impl Document {
     pub fn into_census(self) -> Result<Census> {
         let engines = [EngineKind::Gpu, EngineKind::Cpu, EngineKind::Reference, EngineKind::HashLife];
         let mut census = Census {
-            rule: self.rule.as_deref().map(str::parse::<Rule>).transpose()?,
+            rule: self
+                .rule_definition
+                .as_deref()
+                .or(self.rule.as_deref())
+                .map(str::parse::<Rule>)
+                .transpose()?,
             has_unnamed_rule: self.rule.is_none(),
             source: self
                 .symmetry

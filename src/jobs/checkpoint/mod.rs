@@ -8,7 +8,8 @@
 //! ```
 //!
 //! The last line gives where each set of cells ends, and the CRC-32 of all that precedes the CRC.
-//! Version 2 is for rules with more than two states, and differs only in how it holds the cells.
+//! Version 1 is for two states. Version 3 is for more, and its bitmap has a row for each digit of a state. Version 2
+//! is the same, but never has a macrocell.
 
 mod checksum;
 mod journal;
@@ -40,7 +41,7 @@ const CRC_FIELD: u64 = 9;
 #[derive(Clone, Copy)]
 enum Version {
     TwoStates = 1,
-    Digits = 2,
+    Digits = 3,
 }
 
 /// Replaces the file atomically, so a failure leaves the last checkpoint as it was.
@@ -50,12 +51,11 @@ pub(crate) fn save(path: &Path, world: &World, start: Option<&World>, state: &im
         let mut file = Summed::after(Mark::default(), file);
         let mut ends = [0; 2];
         for (world, end) in [Some(world), start].into_iter().zip(&mut ends) {
-            match (world, version) {
-                (None, _) => {}
-                (Some(world), Version::TwoStates) => {
-                    format::write(world.document(), format_for(world)?, &mut file)?;
+            if let Some(world) = world {
+                match (format_for(world)?, version) {
+                    (Format::Pbm, Version::Digits) => format::write_digits(world.document(), &mut file)?,
+                    (format, _) => drop(format::write(world.document(), format, &mut file)?),
                 }
-                (Some(world), Version::Digits) => format::write_digits(world.document(), &mut file)?,
             }
             *end = file.mark().bytes;
         }
@@ -82,7 +82,8 @@ fn format_for(world: &World) -> Result<Format> {
     } else {
         world.memory().held
     };
-    let dense = world.bounding_box()?.is_some_and(|live| live.cells() / 8 <= room.into());
+    let digits = world.rule().kind_of_states().digits() as u128;
+    let dense = world.bounding_box()?.is_some_and(|live| live.cells() / 8 * digits <= room.into());
     Ok(if dense { Format::Pbm } else { Format::Macrocell })
 }
 
@@ -172,10 +173,10 @@ fn layout(file: &File) -> Result<(Version, [u64; 3], String)> {
     let fields: Vec<_> = line.split(' ').collect();
     let version = match fields[0].parse::<u32>() {
         Ok(1) => Version::TwoStates,
-        Ok(2) => Version::Digits,
+        Ok(2 | 3) => Version::Digits,
         Ok(other) => {
             return Err(Error::input(format_args!(
-                "the checkpoint is of version {other}, and this release reads only versions 1 and 2"
+                "the checkpoint is of version {other}, and this release reads only versions 1 to 3"
             )));
         }
         Err(_) => return Err(damaged("its last line is malformed")),

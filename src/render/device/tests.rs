@@ -275,7 +275,7 @@ fn sampling_that_the_device_leaves_unfinished_is_an_error() {
     let gpu = Gpu::open(&instance(None), None, None).unwrap();
     let mut studio = Studio::new(&gpu, EngineKind::Gpu, soup("300x200", Topology::Torus));
     let camera = Camera::centred(Rect::new(0, 0, 1, 1), 1.0, SIZE);
-    gpu.faults.drop_one(|kernel| kernel == GpuKernel::Seal, 0);
+    gpu.faults.drop_one(|kernel| *kernel == GpuKernel::Seal, 0);
     studio.sampler.sample(&studio.world, &mut studio.lens, &camera, LOOK.theme, false).unwrap();
     let error = studio.sampler.wait().unwrap_err();
     assert!(error.to_string().contains("passes that it was given"), "{error}");

@@ -18,6 +18,29 @@ pub trait Drawable {
     /// The share of live cells in each of `blocks`, row by row. Block `(i, j)` starts at
     /// `block_origin() + (i << level, j << level)`.
     fn densities(&self, level: u32, blocks: Rect) -> Result<Vec<f32>>;
+
+    /// As `sums_by_state`.
+    fn sums(
+        &self,
+        extent: Option<Rect>,
+        level: u32,
+        blocks: Rect,
+        values: &[Sums; 256],
+    ) -> Result<Vec<Sums>> {
+        sums_by_state(self, extent, level, blocks, values)
+    }
+}
+
+/// What a picture adds up over cells in many states.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
+pub struct Sums(pub [f32; 5]);
+
+impl AddAssign for Sums {
+    #[inline]
+    fn add_assign(&mut self, other: Self) {
+        self.0.iter_mut().zip(other.0).for_each(|(sum, more)| *sum += more);
+    }
 }
 
 impl Drawable for Grid {
@@ -81,7 +104,7 @@ fn clamped(edge: i128) -> i64 {
 /// For each of `blocks`, the sum of the `values` of its cells' states. State 0 adds nothing, and no other lies
 /// outside `extent`.
 pub fn sums_by_state<T: bytemuck::Pod + AddAssign>(
-    cells: &dyn Drawable,
+    cells: &(impl Drawable + ?Sized),
     extent: Option<Rect>,
     level: u32,
     blocks: Rect,

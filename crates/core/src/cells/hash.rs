@@ -3,9 +3,10 @@
 //!
 //! Both work on *words*: the 32 cells of a row from `x = 32 * word` on, lowest bit leftmost.
 
-use crate::cells::CellSource;
 use crate::cells::grid::Grid;
+use crate::cells::{CellSource, digits_in};
 use crate::error::{Error, Result};
+use crate::rule::states::MOST_DIGITS;
 use crate::space::Rect;
 
 const GOLDEN_RATIO: u32 = 0x9e37_79b9;
@@ -73,6 +74,40 @@ impl Soup {
         }
         grid.clear_padding();
         Ok(grid)
+    }
+
+    /// The same cells, each in one of so many states but 0, all equally likely.
+    pub fn grid_with_states(self, area: Rect, states: u16) -> Result<Grid> {
+        let aligned = Rect::between(area.x & !63, area.y, area.right(), area.bottom());
+        let mut digits = vec![self.grid(aligned)?; digits_in(states)];
+        let key = self.key();
+        let stride = digits[0].stride();
+        for index in 0..digits[0].words().len() {
+            let (word, y) =
+                (2 * ((aligned.x >> 6) + (index % stride) as i64), area.y + (index / stride) as i64);
+            let [(mut low, low_salt), (mut high, high_salt)] =
+                [word, word + 1].map(|word| place_keys([key[1], key[0]], word, y).into());
+            let mut undecided = digits[0].words()[index];
+            // Cells whose digits are no state, or state 0, draw again.
+            while undecided != 0 {
+                let (mut is_zero, mut is_too_high) = (u64::MAX, 0);
+                for (place, digit) in digits.iter_mut().enumerate() {
+                    (low, high) = (low.wrapping_add(GOLDEN_RATIO), high.wrapping_add(GOLDEN_RATIO));
+                    let random =
+                        u64::from(mix(mix(low) ^ low_salt)) | u64::from(mix(mix(high) ^ high_salt)) << 32;
+                    let word = &mut digit.words_mut()[index];
+                    *word = *word & !undecided | random & undecided;
+                    is_zero &= !random;
+                    is_too_high = if (states - 1) >> place & 1 == 1 {
+                        is_too_high & random
+                    } else {
+                        is_too_high | random
+                    };
+                }
+                undecided &= is_zero | is_too_high;
+            }
+        }
+        Grid::from_digits(digits, states)?.read(area)
     }
 
     /// The same word of 32 rows, from `top` down. It is `soup_word` with its loop outside, which vectorises.
@@ -182,8 +217,11 @@ impl Digest {
     }
 
     pub fn of_cells(cells: &(impl CellSource + ?Sized)) -> Result<Self> {
-        let mut digits = vec![Self::default(); cells.states().next_power_of_two().ilog2() as usize];
-        if let Some(live) = cells.extent()?.bounding_box {
+        let mut digits = vec![Self::default(); digits_in(cells.states())];
+        let extent = cells.extent()?;
+        if extent.is_thin() {
+            Self::add_runs(cells, &mut digits)?;
+        } else if let Some(live) = extent.bounding_box {
             for band in Rect::between(live.x & !31, live.y, live.right(), live.bottom()).bands() {
                 let grid = cells.read(band)?;
                 for (place, digest) in digits.iter_mut().enumerate() {
@@ -194,6 +232,30 @@ impl Digest {
             }
         }
         Ok(Self::of_digits(digits))
+    }
+
+    /// Gathers each word from the runs that lie in it.
+    fn add_runs(cells: &(impl CellSource + ?Sized), digits: &mut [Self]) -> Result<()> {
+        let mut add = |(word, y): (i64, i64), words: [u32; MOST_DIGITS]| {
+            for (digest, cells) in digits.iter_mut().zip(words) {
+                *digest = digest.merge(Self::of_column(word, y, &[cells]));
+            }
+        };
+        let mut place = (0, 0);
+        let mut words = [0; MOST_DIGITS];
+        cells.for_each_run_by_state(&mut |run, state| {
+            for x in run.x..run.x + run.length as i64 {
+                if place != (x >> 5, run.y) {
+                    add(std::mem::replace(&mut place, (x >> 5, run.y)), std::mem::take(&mut words));
+                }
+                (0..)
+                    .zip(&mut words)
+                    .for_each(|(digit, word)| *word |= u32::from(state >> digit & 1) << (x & 31));
+            }
+            Ok(())
+        })?;
+        add(place, words);
+        Ok(())
     }
 
     pub fn to_u64(self) -> u64 {
@@ -213,6 +275,35 @@ mod tests {
             let deviation = (1e6 * density * (1.0 - density)).sqrt();
             assert!((population as f64 - density * 1e6).abs() <= 4.0 * deviation, "{density}: {population}");
         }
+    }
+
+    #[test]
+    fn a_soup_with_states_has_the_same_cells_and_each_state_as_often() {
+        let (soup, area) = (Soup { density: 0.5, seed: 3 }, Rect::new(-137, -5, 400, 300));
+        for states in [3, 4, 5, 29, 256] {
+            let cells = soup.grid_with_states(area, states).unwrap();
+            assert!(cells.occupied().unwrap() == soup.grid(area).unwrap());
+            let part = Rect::new(-70, 9, 33, 2);
+            assert!(soup.grid_with_states(part, states).unwrap() == cells.read(part).unwrap());
+            let mut counts = vec![0.0; states.into()];
+            cells.live_cells().for_each(|(x, y)| counts[usize::from(cells.state(x, y))] += 1.0);
+            let mean = 60_000.0 / f64::from(states - 1);
+            assert!(counts[1..].iter().all(|count| (count - mean).abs() < 5.0 * mean.sqrt()), "{counts:?}");
+        }
+    }
+
+    #[test]
+    fn a_thin_pattern_has_the_digest_that_its_bands_would_give() {
+        let mut cells = Grid::with_states(Rect::new(-64, -3, 4000, 300), 6).unwrap();
+        for (x, y, state) in [(-33, -3, 5), (-32, -3, 5), (-31, -3, 2), (0, 0, 1), (3900, 290, 4)] {
+            cells.set_state(x, y, state).unwrap();
+        }
+        let of_digit = |place| {
+            let digit = cells.digit(place).unwrap();
+            digit.rows().map(|(y, row)| Digest::of_row(-64, y, row)).fold(Digest::default(), Digest::merge)
+        };
+        assert!(cells.extent().unwrap().is_thin());
+        assert_eq!(Digest::of_cells(&cells).unwrap(), Digest::of_digits((0..3).map(of_digit)));
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use super::grid::{Grid, Run};
 use super::quadtree::Quadtree;
-use super::{CellSource, Extent, Shared};
+use super::{CellSource, Extent, Shared, digits_in, sparse_runs_by_state};
 use crate::error::Result;
 use crate::space::Rect;
 use std::borrow::Cow;
@@ -14,7 +14,7 @@ pub struct Layers<L> {
     pub occupied: L,
     /// A layer for each binary digit of a state, lowest first. There are none until a state is above 1.
     pub digits: Vec<L>,
-    /// The highest state, if that is above 1.
+    /// No state is higher, if this is above 1.
     pub highest: u8,
 }
 
@@ -55,6 +55,20 @@ impl<L> Layers<L> {
 }
 
 impl Layers<Shared> {
+    /// A copy of the cells in `area` as trees, which can hold more than could ever be visited.
+    pub fn trees_of(cells: &dyn CellSource, area: Rect) -> Result<Self> {
+        let digits = (0..digits_in(cells.states())).map(|place| cells.digit_tree(place)?.within(area));
+        let mut digits: Vec<_> = digits.collect::<Result<_>>()?;
+        let layers = if digits.len() == 1 {
+            Layers::of_two_states(digits.remove(0))
+        } else {
+            let either = |some: Quadtree, more| some.combined(more, area, |some, more| some | more);
+            let occupied = digits[1..].iter().try_fold(digits[0].clone(), either)?;
+            Layers { occupied, digits, highest: (cells.states() - 1) as u8 }
+        };
+        Ok(layers.map(|tree| Arc::new(tree) as Shared))
+    }
+
     pub fn into_shared(self) -> Shared {
         if self.digits.is_empty() { self.occupied } else { Arc::new(self) }
     }
@@ -79,6 +93,18 @@ impl CellSource for Layers<Shared> {
 
     fn for_each_run(&self, visit: &mut dyn FnMut(Run) -> Result<()>) -> Result<()> {
         self.occupied.for_each_run(visit)
+    }
+
+    fn for_each_run_by_state(&self, visit: &mut dyn FnMut(Run, u8) -> Result<()>) -> Result<()> {
+        sparse_runs_by_state(self, visit)
+    }
+
+    fn digit_tree(&self, place: usize) -> Result<Cow<'_, Quadtree>> {
+        match self.digits.get(place) {
+            Some(digit) => digit.to_tree(),
+            None if place == 0 => self.occupied.to_tree(),
+            None => Quadtree::of_digit(self, place).map(Cow::Owned),
+        }
     }
 
     fn odd_states(&self) -> Result<Shared> {

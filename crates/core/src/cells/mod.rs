@@ -15,7 +15,7 @@ pub mod quadtree;
 mod tree;
 
 pub use complement::Complement;
-pub use densities::{Drawable, densities_by_bands, densities_by_bands_or_runs, sums_by_state};
+pub use densities::{Drawable, Sums, densities_by_bands, densities_by_bands_or_runs, sums_by_state};
 
 use crate::cells::grid::{Grid, Run};
 use crate::cells::hash::Digest;
@@ -74,7 +74,7 @@ pub type Shared = Arc<dyn CellSource + Send + Sync>;
 /// Cells that can be read. The provided methods walk the bounding box in bands, which suits dense
 /// sources; sparse ones override them, to cost only as much as their live cells.
 ///
-/// Only `read`, `digest` and `odd_states` tell states apart. To the others, every cell that is not in state 0 is alive.
+/// To a method that says nothing of states, every cell that is not in state 0 is alive.
 pub trait CellSource {
     fn extent(&self) -> Result<Extent>;
 
@@ -118,8 +118,27 @@ pub trait CellSource {
         Ok(())
     }
 
+    /// As `for_each_run`, for runs whose cells share a state.
+    fn for_each_run_by_state(&self, visit: &mut dyn FnMut(Run, u8) -> Result<()>) -> Result<()> {
+        if self.states() == 2 {
+            return self.for_each_run(&mut |run| visit(run, 1));
+        }
+        visit_by_state(self, self.extent()?.bounding_box, visit)
+    }
+
+    /// The cells whose states have a certain binary digit set. Digit 0 is the lowest.
+    fn digit_tree(&self, place: usize) -> Result<Cow<'_, Quadtree>> {
+        if self.states() == 2 && place == 0 {
+            return self.to_tree();
+        }
+        Quadtree::of_digit(self, place).map(Cow::Owned)
+    }
+
     /// The cells whose states are odd, all in state 1.
     fn odd_states(&self) -> Result<Shared> {
+        if self.is_tree() || self.extent()?.is_thin() {
+            return Ok(Arc::new(self.digit_tree(0)?.into_owned()));
+        }
         let live = self.extent()?.bounding_box.unwrap_or(Rect::new(0, 0, 1, 1));
         Ok(Arc::new(self.read(live)?.digit(0)?.into_owned()))
     }
@@ -151,6 +170,39 @@ impl CellSource for Grid {
     }
 }
 
+/// The binary digits that it takes to tell so many states apart.
+pub fn digits_in(states: u16) -> usize {
+    states.next_power_of_two().ilog2() as usize
+}
+
+fn visit_by_state(
+    cells: &(impl CellSource + ?Sized),
+    area: Option<Rect>,
+    visit: &mut dyn FnMut(Run, u8) -> Result<()>,
+) -> Result<()> {
+    for band in area.into_iter().flat_map(Rect::bands) {
+        cells.read(band)?.runs_with_states().try_for_each(|(run, state)| visit(run, state))?;
+    }
+    Ok(())
+}
+
+/// `CellSource::for_each_run_by_state` for a source that lists its runs, and reads a small area, at little cost.
+pub fn sparse_runs_by_state(
+    cells: &impl CellSource,
+    visit: &mut dyn FnMut(Run, u8) -> Result<()>,
+) -> Result<()> {
+    let extent = cells.extent()?;
+    if cells.states() == 2 {
+        cells.for_each_run(&mut |run| visit(run, 1))
+    } else if extent.is_thin() {
+        cells.for_each_run(&mut |run| {
+            visit_by_state(cells, Some(Rect::new(run.x, run.y, run.length, 1)), visit)
+        })
+    } else {
+        visit_by_state(cells, extent.bounding_box, visit)
+    }
+}
+
 /// The bounding box of cells that fill it like a soup, judged by a sample from the middle. A tree gains
 /// nothing on those. One that is a tree already may repeat the sample without end, so it never counts.
 pub fn random_area(cells: &dyn CellSource) -> Result<Option<Rect>> {
@@ -171,12 +223,10 @@ pub fn check_states(cells: &dyn CellSource, rule: &Rule) -> Result<()> {
     if cells.states() <= rule.states() {
         return Ok(());
     }
-    let check = |area: Rect| area.bands().try_for_each(|band| cells.read(band)?.check_states(rule));
-    let extent = cells.extent()?;
-    if extent.is_thin() {
-        return cells.for_each_run(&mut |run| check(Rect::new(run.x, run.y, run.length, 1)));
-    }
-    extent.bounding_box.map_or(Ok(()), check)
+    cells.for_each_run_by_state(&mut |run, state| match u16::from(state) < rule.states() {
+        true => Ok(()),
+        false => cells.read(Rect::new(run.x, run.y, 1, 1))?.check_states(rule),
+    })
 }
 
 /// The first cell, row by row, that is not in the same state in two sources.
@@ -185,26 +235,25 @@ pub fn first_difference(a: &dyn CellSource, b: &dyn CellSource) -> Result<Option
     let asked = a.ask_extent()?;
     let both = b.extent()?.merge(asked.collect()?);
     match both.bounding_box {
-        Some(area) if area.cells() / 4096 <= both.population || a.states().max(b.states()) > 2 => {
-            first_difference_in(area, a, b)
-        }
+        Some(area) if area.cells() / 4096 <= both.population => first_difference_in(area, a, b),
         _ => {
             let ours = changes(a)?;
             let theirs = changes(b)?;
             let same = ours.iter().zip(&theirs).take_while(|(ours, theirs)| ours == theirs).count();
-            Ok(ours.get(same).into_iter().chain(theirs.get(same)).min().map(|&(y, x)| (x, y)))
+            Ok(ours.get(same).into_iter().chain(theirs.get(same)).min().map(|&(y, x, _)| (x, y)))
         }
     }
 }
 
-/// Each `(y, x)` whose cell differs from the one to its left, in order.
-fn changes(cells: &dyn CellSource) -> Result<Vec<(i64, i64)>> {
-    let mut changes = Vec::new();
-    cells.for_each_run(&mut |Run { x, y, length }| {
-        if changes.pop_if(|end| *end == (y, x)).is_none() {
-            memory::push(&mut changes, (y, x))?;
+/// Each `(y, x)` whose cell differs from the one to its left, in order, with its state.
+fn changes(cells: &dyn CellSource) -> Result<Vec<(i64, i64, u8)>> {
+    let mut changes: Vec<(i64, i64, u8)> = Vec::new();
+    cells.for_each_run_by_state(&mut |Run { x, y, length }, state| {
+        let touches = changes.pop_if(|end| *end == (y, x, 0)).is_some();
+        if !touches || changes.last().is_some_and(|&(.., before)| before != state) {
+            memory::push(&mut changes, (y, x, state))?;
         }
-        memory::push(&mut changes, (y, x + length as i64))
+        memory::push(&mut changes, (y, x + length as i64, 0))
     })?;
     Ok(changes)
 }

@@ -75,7 +75,7 @@ impl Pattern {
     /// The pattern under another rule. If it has marks and that rule has none, the odd states become state 1.
     #[doc(hidden)]
     pub fn under(mut self, rule: Rule) -> Result<Self> {
-        if self.rule().has_marks() && !rule.has_marks() && self.cells.states() > 2 {
+        if self.rule().has_marks() && !rule.keeps_marks() && self.cells.states() > 2 {
             self.cells = self.cells.odd_states()?;
         }
         self.rule.rule = rule;
@@ -208,6 +208,19 @@ impl CellSource for Moved<'_> {
 
     fn for_each_run(&self, visit: &mut dyn FnMut(Run) -> Result<()>) -> Result<()> {
         self.cells.for_each_run(&mut |run| visit(Run { x: run.x + self.dx, y: run.y + self.dy, ..run }))
+    }
+
+    fn for_each_run_by_state(&self, visit: &mut dyn FnMut(Run, u8) -> Result<()>) -> Result<()> {
+        let moved = |run: Run| Run { x: run.x + self.dx, y: run.y + self.dy, ..run };
+        self.cells.for_each_run_by_state(&mut |run, state| visit(moved(run), state))
+    }
+
+    fn digit_tree(&self, place: usize) -> Result<Cow<'_, Quadtree>> {
+        if self.is_tree() {
+            self.cells.digit_tree(place)
+        } else {
+            Quadtree::of_digit(self, place).map(Cow::Owned)
+        }
     }
 
     fn is_tree(&self) -> bool {

@@ -8,7 +8,7 @@ use crate::cells::grid::Run;
 use crate::cells::layers::Layers;
 use crate::cells::pattern::{Anchor, Pattern};
 use crate::error::{Error, Result};
-use crate::rule::RuleSpec;
+use crate::rule::{Rule, RuleSpec};
 use std::collections::BTreeMap;
 
 const STRIP_HEIGHT: i64 = 5;
@@ -46,7 +46,7 @@ fn decode(code: &str, mut metadata: Metadata) -> Result<Pattern> {
     if layers.is_empty() {
         return Err(Error::input("the apgcode has no cells after its '_'"));
     }
-    let most_layers = if let States::Decaying(_) = metadata.states() { 10 } else { 1 };
+    let most_layers = if let States::Decaying(_) | States::Table(_) = metadata.states() { 10 } else { 1 };
     let mut numbers: BTreeMap<(i64, i64), u32> = BTreeMap::new();
     for (digit, layer) in layers.split('_').enumerate() {
         if digit == most_layers {
@@ -65,7 +65,8 @@ fn decode(code: &str, mut metadata: Metadata) -> Result<Pattern> {
     let mut rows = Layers::<Rows>::default();
     let states = metadata.states().count();
     for ((y, x), number) in numbers {
-        let state = (1..states).map(|state| state as u8).find(|&state| number_of(state, states) == number);
+        let state =
+            (1..states).map(|state| state as u8).find(|&state| number_in(state, metadata.states()) == number);
         let state = state.ok_or_else(|| Error::input("the layers of the apgcode do not fit its rule"))?;
         rows.add_run(Run { x, y, length: 1 }, metadata.check_state(state.into())?)?;
     }
@@ -73,11 +74,19 @@ fn decode(code: &str, mut metadata: Metadata) -> Result<Pattern> {
     Ok(metadata.into_pattern_with_states(rows.map(Rows::finished), Anchor::Centred))
 }
 
-/// The number whose binary digits are the layers that a state of a Generations rule is in. One digit says that a
-/// cell is dying, and those above it count down the time that it has left.
+/// The number whose binary digits are the layers that a state is in. Under Generations one digit says that a cell is
+/// dying, and those above it count down the time that it has left. Under a table it is the state itself.
 #[inline]
-pub fn number_of(state: u8, states: u16) -> u32 {
-    if state > 1 { 2 | u32::from(states - 1 - u16::from(state)) << 2 } else { state.into() }
+pub fn number_of(state: u8, rule: &Rule) -> u32 {
+    if state > 1 { number_in(state, States::of(rule)) } else { state.into() }
+}
+
+fn number_in(state: u8, states: States) -> u32 {
+    match states {
+        States::Table(_) => state.into(),
+        _ if state > 1 => 2 | u32::from(states.count() - 1 - u16::from(state)) << 2,
+        _ => state.into(),
+    }
 }
 
 fn read_layer(strips: &str, mut add: impl FnMut(i64, i64)) -> Result<()> {

@@ -1,16 +1,17 @@
 //! The part of some cells that lies in a rectangle.
 
 use crate::cells::grid::{Grid, Run};
-use crate::cells::{CellSource, Extent};
+use crate::cells::layers::Layers;
+use crate::cells::{CellSource, Extent, sparse_runs_by_state};
 use crate::error::Result;
 use crate::space::Rect;
 
 pub(super) fn cropped<'a>(whole: &'a dyn CellSource, region: Rect) -> Result<Box<dyn CellSource + 'a>> {
-    if whole.is_tree() && whole.states() == 2 {
-        // A tree can hold more cells than could ever be visited.
-        return Ok(Box::new(whole.to_tree()?.within(region)?));
-    }
-    Ok(Box::new(Cropped::new(whole, region)?))
+    Ok(if whole.is_tree() {
+        Box::new(Layers::trees_of(whole, region)?)
+    } else {
+        Box::new(Cropped::new(whole, region)?)
+    })
 }
 
 struct Cropped<'a> {
@@ -77,5 +78,9 @@ impl CellSource for Cropped<'_> {
             Some(part) => visit(Run { x: part.x, y: part.y, length: part.width }),
             None => Ok(()),
         })
+    }
+
+    fn for_each_run_by_state(&self, visit: &mut dyn FnMut(Run, u8) -> Result<()>) -> Result<()> {
+        sparse_runs_by_state(self, visit)
     }
 }

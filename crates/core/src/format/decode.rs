@@ -7,6 +7,8 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 use std::io::{self, Read, Take};
 
+pub(super) const GZIP: &[u8] = &[0x1f, 0x8b];
+
 /// A compressed file may unpack to this much whatever its size.
 const UNPACKED_ALLOWANCE: u64 = 256 << 20;
 /// More for a PBM, since a large and nearly empty grid packs a thousandfold and is quick to read.
@@ -17,7 +19,7 @@ const UNPACKED_RATIO: u64 = 100;
 /// The content of a file. Text is UTF-8 unless a byte-order mark says otherwise, and a binary format is left as it is.
 pub(super) fn open<'a>(source: impl Read + 'a) -> Result<Input<'a>> {
     let mut input = Input::new(source);
-    if input.peek(2)?.starts_with(&[0x1f, 0x8b]) {
+    if input.peek(2)?.starts_with(GZIP) {
         let decoder = MultiGzDecoder::new(input.take(u64::MAX));
         input = Input::new(Gunzip { decoder, start: Vec::new(), unpacked: 0 });
     }

@@ -11,7 +11,7 @@ pub(super) const WINDOW: usize = 1 << 20;
 
 /// How files start that people may take for patterns, and what to do about each.
 const FOREIGN: [(&[u8], &str); 9] = [
-    (b"PK\x03\x04", "a zip archive, as .npz and .xlsx are: unpack it, or save the sheet as CSV"),
+    (b"PK\x03\x04", "a zip, which is packed once more: unpack it first"),
     (b"\xfd7zXZ", "compressed with xz: unpack it first"),
     (b"\x28\xb5\x2f\xfd", "compressed with zstd: unpack it first"),
     (b"BZh9", "compressed with bzip2: unpack it first"),

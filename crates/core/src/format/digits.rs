@@ -7,6 +7,7 @@ use super::output::Output;
 use super::pbm;
 use super::rows::Rows;
 use super::save::frame;
+use crate::cells::digits_in;
 use crate::cells::grid::low_bits;
 use crate::cells::layers::Layers;
 use crate::cells::pattern::{Anchor, Document, Pattern};
@@ -32,22 +33,23 @@ pub fn write_digits(document: Document, target: &mut dyn Write) -> Result<()> {
     output.finish()
 }
 
-/// Messages call the source `name`.
+/// Takes any pattern file that is no bitmap as well. Messages call the source `name`.
 pub fn read_digits(source: impl Read, name: &str) -> Result<Pattern> {
-    read(&mut Input::new(source)).map_err(|error| error.at(name))
+    let mut input = Input::new(source);
+    match input.peek(4).map(pbm::starts_binary_image) {
+        Ok(false) => super::read(input, name),
+        is_a_bitmap => is_a_bitmap.and_then(|_| read(&mut input)).map_err(|error| error.at(name)),
+    }
 }
 
 fn read(input: &mut Input) -> Result<Pattern> {
     let malformed = || Error::input("the cells are not a bitmap with a row for each digit of a state");
     let mut metadata = Metadata::default();
-    if !pbm::starts_binary_image(input.peek(4)?) {
-        return Err(malformed());
-    }
     input.consume(2);
     let width = pbm::side(input, &mut metadata, pbm::MAX_SIDE)?;
     let height = pbm::side(input, &mut metadata, pbm::MAX_SIDE * MOST_DIGITS as u64)?;
     input.next_char()?;
-    let count = metadata.states().count().next_power_of_two().ilog2() as usize;
+    let count = digits_in(metadata.states().count());
     let (left, top) = metadata.position.unwrap_or_default();
     if width == 0 || !height.is_multiple_of(count as u64) {
         return Err(malformed());

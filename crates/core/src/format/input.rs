@@ -1,6 +1,7 @@
 //! A buffered stream that can look ahead, and that knows which line it is on.
 
 use crate::error::{Error, Result};
+use crate::memory;
 use std::borrow::Cow;
 use std::io::{self, Read};
 
@@ -47,6 +48,16 @@ impl<'a> Input<'a> {
             self.refill(count.max(READ_SIZE))?;
         }
         Ok(&self.buffer[self.start..])
+    }
+
+    /// All that is left, to look at or to change.
+    pub fn peek_all(&mut self) -> Result<&mut [u8]> {
+        while !self.ended {
+            let more = self.buffer.len().max(READ_SIZE);
+            memory::reserve(&mut self.buffer, more)?;
+            self.refill(more)?;
+        }
+        Ok(&mut self.buffer[self.start..])
     }
 
     fn refill(&mut self, count: usize) -> Result<()> {

@@ -1,5 +1,6 @@
 //! What a file says besides its cells: rule, position, generation, name, author and comments.
 
+use super::definitions;
 use super::input::{is_blank, quoted, trimmed};
 use super::script::Script;
 use super::states::States;
@@ -8,6 +9,7 @@ use crate::cells::pattern::{Anchor, Notes, Pattern};
 use crate::cells::{CellSource, Shared};
 use crate::error::{Error, Result};
 use crate::rule::RuleSpec;
+use crate::rule::file::{self, Definition, Nearby};
 use crate::space::{MAX_COORDINATE, Surface};
 use std::fmt::Write;
 use std::num::IntErrorKind;
@@ -25,6 +27,9 @@ pub(super) struct Metadata {
     pub rule: RuleSpec,
     /// The rule that the caller gave, which replaces the file's.
     given: Option<RuleSpec>,
+    nearby: Nearby,
+    /// Whether the last comment was a line of a definition, which is then the first in `nearby`.
+    is_in_a_definition: bool,
     /// Those of the file's own rule.
     pub own_states: States,
     highest_state: u8,
@@ -49,14 +54,23 @@ pub(super) enum Note {
 
 impl Metadata {
     pub fn under(given: Option<RuleSpec>) -> Self {
-        Self { given, ..Self::default() }
+        Self::near(Nearby::default(), given)
+    }
+
+    pub fn near(nearby: Nearby, given: Option<RuleSpec>) -> Self {
+        Self { given, nearby, ..Self::default() }
     }
 
     pub fn set_rule(&mut self, text: &str) -> Result<()> {
-        match text.parse::<RuleSpec>() {
+        self.set_rule_to(RuleSpec::near(text, &self.nearby), text)
+    }
+
+    /// `text` is how the file spells it.
+    pub fn set_rule_to(&mut self, rule: Result<RuleSpec>, text: &str) -> Result<()> {
+        match rule {
             Ok(spec) => {
-                self.rule = spec.clone();
                 self.own_states = States::of(&spec.rule);
+                self.rule = spec;
             }
             Err(refusal) => {
                 self.pass_over_rule(refusal)?;
@@ -149,6 +163,9 @@ impl Metadata {
 
     /// Keeps a line that starts with `#`, given here without it.
     pub fn add_comment(&mut self, line: &str) -> Result<()> {
+        if self.add_to_a_definition(line)? {
+            return Ok(());
+        }
         self.has_a_comment_like_a_row |= line.chars().all(|c| matches!(c, '#' | '.') || is_blank(c));
         match split_tag(line) {
             Some(('N', text)) => self.add_note(Note::Name, text),
@@ -156,6 +173,30 @@ impl Metadata {
             Some(('C' | 'D', text)) => self.add_note(Note::Comment, text),
             _ => self.add_note(Note::Comment, line.strip_prefix(' ').unwrap_or(line)),
         }
+    }
+
+    /// Says whether the comment is a line of one.
+    fn add_to_a_definition(&mut self, comment: &str) -> Result<bool> {
+        let line =
+            comment.strip_prefix(definitions::TAG).or((comment == definitions::TAG.trim()).then_some(""));
+        if line.is_some_and(|line| file::name_in(line).is_some()) && !self.is_in_a_definition {
+            self.nearby.carried.insert(0, Definition::new("", "its rule"));
+            self.is_in_a_definition = true;
+        }
+        self.is_in_a_definition &= line.is_some();
+        if let Some(line) = line.filter(|_| self.is_in_a_definition) {
+            self.count_note(line)?;
+            self.nearby.carried[0].text.extend([line, "\n"]);
+        }
+        Ok(self.is_in_a_definition)
+    }
+
+    fn count_note(&mut self, text: &str) -> Result<()> {
+        self.note_bytes += text.len() + 1;
+        if self.note_bytes > MAX_COMMENT_BYTES || self.notes.comments.len() >= MAX_COMMENTS {
+            return Err(Error::input("the comments are past the limit of 64 MiB or 2^20 lines"));
+        }
+        Ok(())
     }
 
     /// As `add_comment`, but `#R` names the rule, unless it is RLE's old way to give a position.
@@ -174,10 +215,7 @@ impl Metadata {
 
     /// A second name or author is kept as a comment.
     pub fn add_note(&mut self, kind: Note, text: &str) -> Result<()> {
-        self.note_bytes += text.len();
-        if self.note_bytes > MAX_COMMENT_BYTES || self.notes.comments.len() >= MAX_COMMENTS {
-            return Err(Error::input("the comments are past the limit of 64 MiB or 2^20 lines"));
-        }
+        self.count_note(text)?;
         self.follow_script(text);
         self.has_unread_text |= text.contains(char::REPLACEMENT_CHARACTER);
         let text = one_line(text);
@@ -225,7 +263,7 @@ impl Metadata {
         if let Some(given) = self.given.take() {
             self.rule.rule = given.rule;
         }
-        let keeps_marks = self.rule.rule.has_marks();
+        let keeps_marks = self.rule.rule.keeps_marks();
         let cells = match self.own_states {
             States::Marked(_) if !keeps_marks => layers.odd().clone(),
             _ => layers.into_shared(),

@@ -3,9 +3,11 @@
 //! Readers stream from an `Input` and say only what is wrong; the file and the line are added here.
 
 pub mod apgcode;
+mod archive;
 pub mod atomic;
 mod crop;
 mod decode;
+mod definitions;
 mod detect;
 mod digits;
 mod input;
@@ -29,9 +31,11 @@ mod states;
 mod titles;
 mod xlife;
 
-use crate::cells::pattern::Pattern;
+use crate::cells::pattern::{Anchor, Pattern};
 use crate::error::{Error, Result, printable};
+use crate::rule::file::{Definition, Nearby};
 use crate::rule::{Rule, RuleSpec};
+use archive::Archive;
 use detect::Content;
 pub use digits::{read_digits, write_digits};
 use input::{Input, trimmed};
@@ -90,8 +94,29 @@ pub fn read(source: impl Read, name: &str) -> Result<Pattern> {
 
 /// As `read`. If `rule` is given it replaces the file's, which need not be one that is known.
 pub(crate) fn read_as(source: impl Read, name: &str, rule: Option<RuleSpec>) -> Result<Pattern> {
-    let mut input = decode::open(source).map_err(|error| error.at(name))?;
-    let mut metadata = Metadata::under(rule);
+    read_near(source, name, rule, Nearby::default())
+}
+
+fn read_near(
+    mut source: impl Read,
+    name: &str,
+    rule: Option<RuleSpec>,
+    mut nearby: Nearby,
+) -> Result<Pattern> {
+    // As a trait object, or a zip's reader would be of a type that holds itself.
+    let mut input = decode::open(&mut source as &mut dyn Read).map_err(|error| error.at(name))?;
+    let start = input.peek(64).map_err(|error| error.at(name))?;
+    if start.starts_with(archive::MAGIC) {
+        return read_zip(input, name, None, rule, nearby);
+    }
+    if !detect::is_binary(start) {
+        let own = definitions::take_from(&mut input, name).map_err(|error| error.at(name))?;
+        if !own.is_empty() && input.peek_all()?.trim_ascii().is_empty() {
+            return with_no_cells(&own[0], rule);
+        }
+        nearby.carried.splice(..0, own);
+    }
+    let mut metadata = Metadata::near(nearby, rule);
     let start = input.peek(detect::WINDOW).map_err(|error| error.at(name))?;
     let post =
         str::from_utf8(start).ok().filter(|_| start.len() < detect::WINDOW && !detect::is_binary(start));
@@ -106,6 +131,42 @@ pub(crate) fn read_as(source: impl Read, name: &str, rule: Option<RuleSpec>) -> 
     Ok(pattern)
 }
 
+/// `wanted` is the name of a file in it.
+fn read_zip(
+    source: impl Read,
+    name: &str,
+    wanted: Option<&str>,
+    rule: Option<RuleSpec>,
+    mut nearby: Nearby,
+) -> Result<Pattern> {
+    let blame = |error: Error| error.at(name);
+    let mut zip = Archive::read(source).map_err(blame)?;
+    nearby.carried = zip.definitions(name).map_err(blame)?;
+    let Some((entry, others)) = zip.pattern(name, wanted).map_err(blame)? else {
+        return match &nearby.carried[..] {
+            [only] => with_no_cells(only, rule),
+            _ => Err(blame(Error::input(
+                "the zip has no pattern, and its scripts, if it has any, are not run",
+            ))),
+        };
+    };
+    let inner_name = format!("{name}/{:.200}", entry.name);
+    let mut pattern = read_near(&zip.bytes(&entry).map_err(blame)?[..], &inner_name, rule, nearby)?;
+    if others > 0 {
+        pattern.warnings.push(printable(&format!("{inner_name} was read, and the zip has {others} more")));
+    }
+    Ok(pattern)
+}
+
+/// What a rule file gives by itself.
+fn with_no_cells(definition: &Definition, given: Option<RuleSpec>) -> Result<Pattern> {
+    let rule = given.map_or_else(|| Rule::defined_by(definition), |given| Ok(given.rule))?;
+    Ok(Pattern {
+        rule: RuleSpec { rule, surface: None },
+        ..Pattern::new(rows::Rows::default(), Anchor::Centred)
+    })
+}
+
 /// The whole of a file that is not a pattern, decoded as a pattern's is.
 pub fn read_text(source: impl Read) -> Result<String> {
     const MOST_BYTES: u64 = 1 << 28;
@@ -118,9 +179,24 @@ pub fn read_text(source: impl Read) -> Result<String> {
 }
 
 pub(crate) fn open_as(path: &Path, rule: Option<RuleSpec>) -> Result<Pattern> {
+    let (path, inner) = into_a_zip(path).map_or((path, None), |(zip, inner)| (zip, Some(inner)));
     let name = path.display().to_string();
     let file = File::open(path).map_err(|cause| Error::input("cannot open").because(cause).at(&name))?;
-    read_as(file, &name, rule)
+    let folder = path.parent().map(|folder| if folder == "" { ".".into() } else { folder.to_owned() });
+    let nearby = Nearby { carried: Vec::new(), folder };
+    match inner {
+        Some(inner) => read_zip(file, &name, Some(&inner), rule, nearby),
+        None if Nearby::is_a_definition(&name) => with_no_cells(&Definition::open(path)?, rule),
+        None => read_near(file, &name, rule, nearby),
+    }
+}
+
+/// `a.zip/b.rle` as the zip and the name in it.
+fn into_a_zip(path: &Path) -> Option<(&Path, String)> {
+    let is_a_zip =
+        |it: &&Path| it.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip")) && it.is_file();
+    let zip = path.ancestors().skip(1).find(is_a_zip)?;
+    Some((zip, path.strip_prefix(zip).ok()?.to_string_lossy().replace('\\', "/")))
 }
 
 fn read_content(input: &mut Input, mut metadata: Metadata) -> Result<Pattern> {
@@ -159,7 +235,8 @@ fn read_content(input: &mut Input, mut metadata: Metadata) -> Result<Pattern> {
 
 impl Pattern {
     /// Reads a file of RLE, plaintext, dbLife, Life 1.05, Life 1.06, macrocell or MCell; a matrix of states, as
-    /// text or `.npy`; or a black and white PBM or PNG. It may be gzipped. Its content decides, not its name.
+    /// text or `.npy`; or a black and white PBM or PNG. It may be gzipped, or in a zip with its rule.
+    /// Its content decides, not its name. A `.rule` file gives that rule and no cells.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         open_as(path.as_ref(), None)
     }

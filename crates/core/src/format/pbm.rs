@@ -1,5 +1,6 @@
 //! Netpbm's bitmap, in which a black pixel is a live cell. A comment holds what else there is to say.
 
+use super::definitions;
 use super::input::{Input, after, is_blank, stray, trimmed};
 use super::metadata::{Metadata, tagged_notes};
 use super::output::Output;
@@ -143,7 +144,11 @@ pub(super) fn write_header(document: Document, area: Rect, output: &mut Output) 
     let Rect { x, y, width, height } = area;
     let Document { rule, generation, .. } = document;
     let notes = tagged_notes(document.notes);
-    write!(output, "P4\n# {MARK}Rule={rule} Pos={x},{y} Gen={generation}\n{notes}{width} {height}\n")
+    let definition = definitions::as_comments(&rule.rule);
+    write!(
+        output,
+        "P4\n{definition}# {MARK}Rule={rule} Pos={x},{y} Gen={generation}\n{notes}{width} {height}\n"
+    )
 }
 
 /// Puts the leftmost cell of each byte in its highest bit.

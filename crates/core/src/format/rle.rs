@@ -399,16 +399,11 @@ fn follow_script(input: &mut Input, metadata: &mut Metadata) -> Result<()> {
 pub(super) fn write(document: Document, live: Option<Rect>, output: &mut Output) -> Result<()> {
     let frame @ Rect { x, y, .. } = live.unwrap_or(Rect::new(0, 0, 0, 0));
     writeln!(output, "#CXRLE Pos={x},{y} Gen={}", document.generation)?;
-    write_in(frame, document, live, output)
+    write_in(frame, document, output)
 }
 
 /// With no position, and with the header of a `frame` that holds the live cells.
-pub(super) fn write_in(
-    frame: Rect,
-    document: Document,
-    live: Option<Rect>,
-    output: &mut Output,
-) -> Result<()> {
+pub(super) fn write_in(frame: Rect, document: Document, output: &mut Output) -> Result<()> {
     let Rect { x, y, width, height } = frame;
     let rule = document.rule;
     let notes = tagged_notes(document.notes);
@@ -420,14 +415,12 @@ pub(super) fn write_in(
         document.cells.for_each_run(&mut |run| encoder.run(run, b"o"))?;
     } else {
         encoder.dead = states::letters(0);
-        for band in live.into_iter().flat_map(Rect::bands) {
-            let cells = document.cells.read(band)?;
-            cells.runs_with_states().try_for_each(|(run, state)| encoder.run(run, states::letters(state)))?;
-        }
+        document.cells.for_each_run_by_state(&mut |run, state| encoder.run(run, states::letters(state)))?;
     }
     encoder.token(encoder.held.length, encoder.held_letters)?;
     encoder.token(1, b"!")?;
-    output.push(b"\n")
+    output.push(b"\n")?;
+    rule.rule.definition().map_or(Ok(()), |definition| write!(output, "\n{definition}"))
 }
 
 struct Encoder<'a, 'b> {

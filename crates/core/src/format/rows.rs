@@ -171,8 +171,9 @@ impl CellSource for Rows {
 
     fn read(&self, area: Rect) -> Result<Grid> {
         let mut grid = Grid::new(area)?;
-        let first = self.stretches.partition_point(|stretch| stretch.y < area.y);
-        for stretch in self.stretches[first..].iter().take_while(|stretch| stretch.y < area.bottom()) {
+        let first = self.stretches.partition_point(|it| (it.y, it.area().right()) <= (area.y, area.x));
+        let end = (area.bottom() - 1, area.right());
+        for stretch in self.stretches[first..].iter().take_while(|stretch| (stretch.y, stretch.x) < end) {
             let Some(part) = stretch.area().intersection(area) else { continue };
             let from = part.x.abs_diff(stretch.x);
             let to = part.x.abs_diff(area.x);

@@ -148,7 +148,7 @@ pub fn write_part(
 /// Writes RLE for the clipboard. As in Golly, it keeps the blank margins of `frame`, and has no position.
 pub fn write_clipping(document: Document, frame: Rect, target: &mut dyn Write) -> Result<()> {
     let mut output = Output::new(target);
-    rle::write_in(frame, document, document.cells.extent()?.bounding_box, &mut output)?;
+    rle::write_in(frame, document, &mut output)?;
     output.finish()
 }
 

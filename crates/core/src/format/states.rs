@@ -10,6 +10,8 @@ pub(super) enum States {
     Decaying(u16),
     /// Those of a `History` or `Super` rule, of which the odd ones are alive.
     Marked(u16),
+    /// Those of a rule file, to which only it gives a meaning.
+    Table(u16),
     /// No rule says what a state above 1 means.
     Unknown,
 }
@@ -19,6 +21,7 @@ impl States {
         match rule.states() {
             2 => Self::Two,
             count if rule.has_marks() => Self::Marked(count),
+            count if rule.file().is_some() => Self::Table(count),
             count => Self::Decaying(count),
         }
     }
@@ -27,6 +30,7 @@ impl States {
     pub fn under(self, given: Self) -> Self {
         match (self, given) {
             (Self::Marked(own), Self::Marked(given)) => Self::Marked(own.max(given)),
+            (Self::Marked(own), Self::Table(given)) => Self::Table(own.max(given)),
             // Marks can be taken off, which leaves cells that suit any rule.
             (Self::Marked(_), _) | (Self::Two, Self::Two) => self,
             (_, Self::Two) => Self::Unknown,
@@ -37,7 +41,7 @@ impl States {
     pub fn count(self) -> u16 {
         match self {
             Self::Two | Self::Unknown => 2,
-            Self::Decaying(count) | Self::Marked(count) => count,
+            Self::Decaying(count) | Self::Marked(count) | Self::Table(count) => count,
         }
     }
 

@@ -43,6 +43,16 @@ impl Rule {
                 )
             }
             Family::LargerThanLife(ref larger_than_life) => of_larger_than_life(larger_than_life),
+            Family::File(ref file) => {
+                let around = match file.diagram.levels().len() {
+                    3 => "the two cells beside it",
+                    _ => nearby(self.family.neighbourhood()),
+                };
+                format!(
+                    "A table gives the next of a cell's {} states from its own and {around}.",
+                    self.states()
+                )
+            }
         };
         let inversion = self
             .without_marks()
@@ -53,8 +63,10 @@ impl Rule {
 
     /// What a state is for, in a word or three.
     #[doc(hidden)]
-    pub fn meaning_of(&self, state: u8) -> &'static str {
+    pub fn meaning_of(&self, state: u8) -> &str {
+        let named = self.file().and_then(|file| file.looks.names.get(usize::from(state)));
         match state {
+            _ if let Some(name) = named.filter(|name| !name.is_empty() || self.states() > 2) => name,
             0 => "dead",
             1 => "alive",
             _ if !self.states.are_marks() => "dying",
@@ -145,7 +157,7 @@ fn of_states(states: States) -> Option<String> {
         )
     };
     match states {
-        States::Two => None,
+        States::Two | States::Table(_) => None,
         States::Decaying(3) => Some(fading("a generation")),
         States::Decaying(count) => Some(fading(&format!("{} generations", count - 2))),
         States::History | States::Super => Some(marks(states.count())),

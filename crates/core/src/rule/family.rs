@@ -1,5 +1,6 @@
 //! The kinds of rule, each as its notation describes it.
 
+use super::file::RuleFile;
 use super::isotropic;
 use super::larger_than_life::LargerThanLife;
 use super::neighbourhood::Neighbourhood;
@@ -17,6 +18,8 @@ pub(super) enum Family {
     Elementary(u8),
     /// Larger than Life.
     LargerThanLife(Arc<LargerThanLife>),
+    /// A rule table. With more than two states, what is said of it here covers only the first two.
+    File(Arc<RuleFile>),
 }
 
 impl Family {
@@ -30,6 +33,9 @@ impl Family {
             Self::Map { table, .. } => table.get(block),
             Self::Elementary(number) => is_alive || number >> (block >> 6) & 1 == 1,
             Self::LargerThanLife(larger_than_life) => larger_than_life.next(block),
+            Self::File(file) => {
+                file.diagram.next(std::array::from_fn(|place| (block >> (8 - place) & 1) as u8)) == 1
+            }
         }
     }
 
@@ -38,6 +44,11 @@ impl Family {
         match self {
             Self::Counted { neighbourhood, .. } | Self::Map { neighbourhood, .. } => *neighbourhood,
             Self::Elementary(_) | Self::LargerThanLife(_) => Neighbourhood::Moore,
+            Self::File(file) => match file.diagram.levels().len() {
+                9 => Neighbourhood::Moore,
+                7 => Neighbourhood::Hexagonal,
+                _ => Neighbourhood::VonNeumann,
+            },
         }
     }
 }

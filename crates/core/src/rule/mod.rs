@@ -1,8 +1,10 @@
 //! Rules: what the next state of a cell is, how that is spelled, and the circuits that compute it.
 
 pub mod circuit;
+pub mod diagram;
 mod explanation;
 mod family;
+pub mod file;
 mod isotropic;
 pub mod larger_than_life;
 mod names;
@@ -18,11 +20,14 @@ mod transition;
 use crate::error::{Error, Result};
 use crate::space::{Axis, Beyond, LinearMap, Orientation, Rect, Surface};
 use family::{Conditions, Family};
+use file::{Definition, Nearby, RuleFile};
 use larger_than_life::LargerThanLife;
 use neighbourhood::Neighbourhood;
 pub use states::States;
 use std::fmt;
+use std::path::Path;
 use std::str::FromStr;
+use std::sync::Arc;
 pub use table::{Block, Table, cell as block_cell};
 use table::{CENTRE, FULL};
 pub use transition::Transition;
@@ -32,6 +37,9 @@ pub use transition::Transition;
 /// It is read from any spelling that Golly has: Life-like (`B3/S23`), isotropic (`B2-a/S12`), hexagonal
 /// (`B2/S34H`, `B2o/S2m34H`), von Neumann (`B13/S012V`), one-dimensional (`W110`), any table at all (`MAP...`), Generations
 /// (`345/2/4`), Larger than Life (`R5,C0,M1,S34..58,B34..45,NM`), or with marks (`LifeHistory`, `B36/S23Super`).
+/// It is also read from the whole text of one of Golly's `.rule` files, or from the name of one: `WireWorld`,
+/// `Langtons-Ant`, `Langtons-Loops` and `JvN29` are built in, and any other is looked for in the folders of
+/// `TORUS_LIFE_RULES`, the user's own and an installed Golly's.
 ///
 /// Under B0 empty space comes alive. On a bounded grid the cells that are read, written and counted are still the
 /// true ones. With an endless side they are those that differ from the [background](Self::background).
@@ -62,6 +70,58 @@ impl Rule {
         Self { family, states: States::Two }
     }
 
+    /// Reads one of Golly's `.rule` files.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::defined_by(&Definition::open(path.as_ref())?)
+    }
+
+    #[doc(hidden)]
+    pub fn defined_by(definition: &Definition) -> Result<Self> {
+        Ok(Self::of_file(RuleFile::read(definition)?.into()))
+    }
+
+    fn of_file(file: Arc<RuleFile>) -> Self {
+        let states = match file.diagram.states() as u16 {
+            2 if !file.fills_empty_space() => States::Two,
+            count => States::Table(count),
+        };
+        Self { family: Family::File(file), states }
+    }
+
+    /// The text of the rule's file, if its name is not enough on another machine. It parses as the same rule.
+    pub fn definition(&self) -> Option<&str> {
+        self.file().filter(|file| !file.is_built_in).map(|file| &*file.text)
+    }
+
+    /// What parses as this rule anywhere: its definition, or else its spelling.
+    #[doc(hidden)]
+    pub fn in_full(&self) -> String {
+        self.definition().map_or_else(|| self.to_string(), str::to_owned)
+    }
+
+    #[doc(hidden)]
+    pub fn file(&self) -> Option<&Arc<RuleFile>> {
+        if let Family::File(file) = &self.family { Some(file) } else { None }
+    }
+
+    /// The file of a rule whose states are `States::Table`. Any other runs as if it had been spelled out.
+    #[doc(hidden)]
+    pub fn many_state_table(&self) -> Option<&Arc<RuleFile>> {
+        self.file().filter(|_| self.states != States::Two)
+    }
+
+    /// That of a table whose circuit would be too large.
+    #[doc(hidden)]
+    pub fn look_up(&self) -> Option<&Arc<diagram::LookUp>> {
+        self.many_state_table().filter(|file| file.circuit().is_none()).map(|file| file.look_up())
+    }
+
+    /// Whether it is a table under which cells in state 0 change by themselves. Unlike B0, that is run as it is.
+    #[doc(hidden)]
+    pub fn fills_empty_space(&self) -> bool {
+        self.file().is_some_and(|file| file.fills_empty_space())
+    }
+
     /// How many states a cell can be in.
     pub fn states(&self) -> u16 {
         self.states.count()
@@ -76,6 +136,12 @@ impl Rule {
     #[doc(hidden)]
     pub fn has_marks(&self) -> bool {
         self.states.are_marks()
+    }
+
+    /// Whether cells with marks come under this rule as they are. A table may well be one's own `History`.
+    #[doc(hidden)]
+    pub fn keeps_marks(&self) -> bool {
+        self.has_marks() || self.file().is_some() && self.states() > 2
     }
 
     /// The two-state rule that a `History` or `Super` rule dresses up. Any other is unchanged.
@@ -121,7 +187,8 @@ impl Rule {
             Some(larger_than_life) => (larger_than_life.fills_empty_space(), !larger_than_life.alternates()),
             None => (self.family.next(0), self.family.next(FULL)),
         };
-        fills && !self.has_marks() && self.elementary().is_none() && (stays_full || generation % 2 == 1)
+        let is_held_as_it_is = self.has_marks() || self.elementary().is_some() || self.file().is_some();
+        fills && !is_held_as_it_is && (stays_full || generation % 2 == 1)
     }
 
     /// The cells of a bounded grid, if they are stored as their complement in this generation.
@@ -147,7 +214,19 @@ impl Rule {
         Self { family: Family::Map { neighbourhood: Neighbourhood::Moore, table }, states: States::Two }
     }
 
-    /// Whether the table is all there is to the rule. Only then can it run on HashLife, or in the sparse form.
+    /// A two-state rule with so many states, as under Generations. It is spelled by counts if they are enough.
+    pub(crate) fn simplest(&self, states: usize) -> Result<Self> {
+        let counts = |centre: Block| {
+            let lowest = |count: u32| (1u16 << count) - 1;
+            let lives = |count| self.family.next((lowest(count) & 0xf0) << 1 | centre | lowest(count) & 0x0f);
+            (0..=8).map(|count| u16::from(lives(count)) << count).sum()
+        };
+        let counted = Self::from_masks(counts(0), counts(CENTRE));
+        let simplest = if counted.table() == self.table() { &counted } else { self };
+        if states == 2 { Ok(simplest.clone()) } else { format!("{simplest}/{states}").parse() }
+    }
+
+    /// Whether the table is all there is to the rule. Only then can it run in the sparse form.
     #[doc(hidden)]
     pub fn is_binary_3x3(&self) -> bool {
         self.states == States::Two && self.larger_than_life().is_none()
@@ -161,6 +240,7 @@ impl Rule {
             (_, States::Decaying(_)) => "Generations",
             (_, States::History) => "History",
             (_, States::Super) => "Super",
+            (_, States::Table(_)) => "table",
             (_, States::Two) => "two-state",
         }
     }
@@ -168,6 +248,9 @@ impl Rule {
     /// Roughly how many times as long a cell takes as under Life.
     #[doc(hidden)]
     pub fn effort(&self) -> f64 {
+        if let Some(file) = self.many_state_table() {
+            return file.circuit().map_or(100.0, |circuit| 1.0 + circuit.steps.len() as f64 / 16.0);
+        }
         let states = (self.states.digits() + self.states.signals()) as f64;
         if self.larger_than_life().is_some() { 30.0 } else { states }
     }
@@ -179,6 +262,11 @@ impl Rule {
         if self.elementary().is_some_and(|number| number % 2 == 1) && !is_a_bounded_line {
             return Err(Error::input(format_args!(
                 "{self} has an odd number, so it fills empty space: it needs a bounded grid one cell high"
+            )));
+        }
+        if self.fills_empty_space() && surface.size().is_none() {
+            return Err(Error::input(format_args!(
+                "under {self} empty space does not stay in state 0, so it needs a grid with no endless side"
             )));
         }
         let Family::LargerThanLife(larger_than_life) = &self.family else { return Ok(()) };
@@ -226,7 +314,7 @@ impl Rule {
     /// Under either of them empty space stays empty.
     #[doc(hidden)]
     pub fn phases(&self) -> [Table; 2] {
-        let table = self.table();
+        let table = if self.many_state_table().is_some() { Table::NEVER } else { self.table() };
         let of_complement = || Table::from_fn(|block| table.get(block ^ FULL));
         match (table.get(0), table.get(FULL)) {
             (false, _) => [table; 2],
@@ -248,6 +336,9 @@ impl Rule {
     /// Whether a pattern that is turned or mirrored in this way goes on as it would have.
     #[doc(hidden)]
     pub fn is_symmetric_under(&self, orientation: Orientation) -> bool {
+        if let Some(file) = self.many_state_table() {
+            return file.diagram.is_unchanged_by(orientation.into());
+        }
         let is_symmetric = |table: Table| table.oriented(orientation) == table;
         matches!(self.family, Family::Counted { neighbourhood: Neighbourhood::Moore, .. })
             || is_symmetric(self.table())
@@ -259,6 +350,9 @@ impl Rule {
     pub fn is_unchanged_by(&self, map: LinearMap) -> bool {
         if let Some(larger_than_life) = self.larger_than_life() {
             return larger_than_life.is_unchanged_by(map);
+        }
+        if let Some(file) = self.many_state_table() {
+            return file.diagram.is_unchanged_by(map);
         }
         let is_unchanged = |table: Table| table.is_unchanged_by(map);
         is_unchanged(self.table()) && (self.states.signals() == 0 || is_unchanged(self.any_neighbour()))
@@ -313,6 +407,50 @@ pub struct RuleSpec {
 }
 
 impl RuleSpec {
+    /// As `from_str`, for what a user has typed, which may be the path of a rule file.
+    pub fn typed(text: &str) -> Result<Self> {
+        let with_suffix = text.rsplit_once(':').map(|(path, suffix)| (path, Some(suffix)));
+        let mut readings = [(text, None)].into_iter().chain(with_suffix);
+        match readings.find(|(path, _)| Nearby::is_a_definition(path) && !path.contains('\n')) {
+            Some((path, suffix)) => Self::on(Rule::open(path)?, suffix).map_err(|why| refusal(text, why)),
+            None => text.parse(),
+        }
+    }
+
+    /// Reads a spelling or a name from a pattern's file.
+    pub fn near(text: &str, nearby: &Nearby) -> Result<Self> {
+        let compact: String = text.split_whitespace().collect();
+        let (name, suffix) = compact.split_once(':').map_or((&*compact, None), |(name, it)| (name, Some(it)));
+        let rule = if let Some(definition) = nearby.carried(name) {
+            Rule::defined_by(definition)?
+        } else if let Some(index) = names::look_up_table(name) {
+            Rule::of_file(RuleFile::built_in(index))
+        } else {
+            match parse::rule(name) {
+                Ok((family, states)) => Rule { family, states },
+                Err(_) if let Some(definition) = nearby.on_disk(name) => Rule::defined_by(&definition?)?,
+                Err(why) if file::is_name(name) => {
+                    return Err(refusal(text, Error::input(format_args!("{why}; {}", nearby.absence(name)))));
+                }
+                Err(why) => return Err(refusal(text, why)),
+            }
+        };
+        Self::on(rule, suffix).map_err(|why| refusal(text, why))
+    }
+
+    fn on(rule: Rule, suffix: Option<&str>) -> Result<Self> {
+        if rule.has_marks() && rule.alternates() {
+            return Err(Error::input(format_args!(
+                "a {} rule that has B0 must also keep a full block alive; {} runs its live cells",
+                rule.family_name(),
+                rule.without_marks()
+            )));
+        }
+        let surface = suffix.map(Surface::from_suffix).transpose()?;
+        surface.map_or(Ok(()), |surface| rule.check_surface(surface))?;
+        Ok(Self { rule, surface })
+    }
+
     /// The states of a `History` or `Super` rule, even of one that cannot be run.
     pub fn marked_states(text: &str) -> Option<u8> {
         let compact: String = text.split_whitespace().collect();
@@ -324,23 +462,10 @@ impl FromStr for RuleSpec {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let compact: String = text.split_whitespace().collect();
-        let mut parts = compact.splitn(2, ':');
-        let mut read = || {
-            let (family, states) = parse::rule(parts.next().unwrap_or(""))?;
-            let rule = Rule { family, states };
-            if rule.has_marks() && rule.alternates() {
-                return Err(Error::input(format_args!(
-                    "a {} rule that has B0 must also keep a full block alive; {} runs its live cells",
-                    rule.family_name(),
-                    rule.without_marks()
-                )));
-            }
-            let surface = parts.next().map(Surface::from_suffix).transpose()?;
-            surface.map_or(Ok(()), |surface| rule.check_surface(surface))?;
-            Ok(Self { rule, surface })
-        };
-        read().map_err(|why: Error| why.at(format_args!("the rule '{:.200}' is not supported", text.trim())))
+        if text.lines().any(|line| file::name_in(line).is_some()) {
+            return Ok(Self { rule: Rule::defined_by(&Definition::new(text, "the rule"))?, surface: None });
+        }
+        Self::near(text, &Nearby::default())
     }
 }
 
@@ -351,4 +476,8 @@ impl fmt::Display for RuleSpec {
             None => write!(f, "{}", self.rule),
         }
     }
+}
+
+fn refusal(rule: &str, why: Error) -> Error {
+    why.at(format_args!("the rule '{:.200}' is not supported", rule.trim()))
 }

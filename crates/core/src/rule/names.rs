@@ -72,6 +72,11 @@ pub(super) fn look_up(name: &str) -> Option<&'static str> {
     NAMES.iter().find(|(known, _)| *known == simple).map(|&(_, rule)| rule)
 }
 
+/// The index of a built-in table, in the same manner.
+pub(super) fn look_up_table(name: &str) -> Option<usize> {
+    super::file::BUILT_IN_TABLES.iter().position(|known| simplified(known) == simplified(name))
+}
+
 /// `Conway's Life` as `conwayslife`.
 fn simplified(name: &str) -> String {
     let kept = name.chars().filter(|&letter| !letter.is_whitespace() && !"-_'’&".contains(letter));

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use base64::Engine as _;
 use base64::engine::{GeneralPurpose, general_purpose::NO_PAD};
 
-const HINT: &str = "give a rule such as B3/S23, B2-a/S12 or HighLife; rule tables are not read";
+const HINT: &str = "give a rule such as B3/S23, B2-a/S12, HighLife or WireWorld";
 
 pub(super) fn rule(text: &str) -> Result<(Family, States)> {
     let (text, marks) = without_marks(text);

@@ -8,7 +8,7 @@ use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine as _};
 pub(super) fn canonical(family: &Family, states: States) -> String {
     let is_life = *family == Rule::LIFE.family;
     match (family, states) {
-        (Family::LargerThanLife(_), _) | (_, States::Two) => of_family(family, states),
+        (Family::LargerThanLife(_), _) | (_, States::Two | States::Table(_)) => of_family(family, states),
         (Family::Counted { neighbourhood, birth, survival }, States::Decaying(count)) => {
             format!(
                 "{}/{}/{count}{}",
@@ -51,6 +51,7 @@ fn of_family(family: &Family, states: States) -> String {
             format!("MAP{}", BASE64_STANDARD_NO_PAD.encode(values.chunks(8).map(byte).collect::<Vec<_>>()))
         }
         Family::Elementary(number) => format!("W{number}"),
+        Family::File(ref file) => file.name.clone(),
     }
 }
 

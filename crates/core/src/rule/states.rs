@@ -31,6 +31,9 @@ pub enum States {
     History,
     /// The seven of `History`, and nineteen more for trails and labels.
     Super,
+    /// Those of a rule file, which rests on no two-state rule and has no gates here. With two states, this is
+    /// only for one that fills empty space.
+    Table(u16),
 }
 
 impl States {
@@ -41,7 +44,7 @@ impl States {
     pub fn count(self) -> u16 {
         match self {
             Self::Two => 2,
-            Self::Decaying(count) => count,
+            Self::Decaying(count) | Self::Table(count) => count,
             Self::History => 7,
             Self::Super => 26,
         }
@@ -61,7 +64,7 @@ impl States {
     /// of them shows a certain *signal*.
     pub fn signals(self) -> usize {
         match self {
-            Self::Two | Self::Decaying(_) => 0,
+            Self::Two | Self::Decaying(_) | Self::Table(_) => 0,
             Self::History => 1,
             Self::Super => MOST_SIGNALS,
         }
@@ -90,6 +93,7 @@ impl States {
             Self::Decaying(count) => decay(count, digits, lives),
             Self::History => record_history(digits, lives, near[KILLER]),
             Self::Super => record_trails(digits, lives, near),
+            Self::Table(_) => unreachable!("a table has a circuit of its own"),
         }
     }
 }

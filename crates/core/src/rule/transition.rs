@@ -3,8 +3,10 @@
 //! It is slow and universal. The circuits, and the gates of `states.rs`, are its fast forms.
 
 use super::Rule;
+use super::file::RuleFile;
 use super::states::{MOST_DIGITS, MOST_SIGNALS, States};
 use super::table::{Block, Table, cell};
+use std::sync::Arc;
 
 #[derive(Clone)]
 pub struct Transition {
@@ -14,6 +16,8 @@ pub struct Transition {
     neighbours: Block,
     /// What the gates say of each state, if a cell sees no more of its neighbours than which are alive.
     by_state: Vec<Outcomes>,
+    /// It takes the place of all the above.
+    file: Option<Arc<RuleFile>>,
 }
 
 #[derive(Clone, Copy)]
@@ -30,7 +34,11 @@ impl Transition {
             return None;
         }
         let (phases, neighbours) = (rule.phases(), rule.neighbours());
-        let gates = Self { phases, states: rule.states, neighbours, by_state: Vec::new() };
+        let file = rule.many_state_table().cloned();
+        let gates = Self { phases, states: rule.states, neighbours, by_state: Vec::new(), file };
+        if gates.file.is_some() {
+            return Some(gates);
+        }
         let outcomes = |state| {
             let block = [state as u8; 9];
             Outcomes {
@@ -50,6 +58,9 @@ impl Transition {
     /// `block` is row by row, and holds the states as engines store them.
     #[inline]
     pub fn next(&self, block: [u8; 9], generation: u64) -> u8 {
+        if let Some(file) = &self.file {
+            return file.diagram.next(block);
+        }
         if self.by_state.is_empty() {
             return self.next_by_gates(block, |alive| self.table(generation).get(alive));
         }

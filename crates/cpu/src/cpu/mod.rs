@@ -2,12 +2,14 @@
 //!
 //! The grid is kept as plain packed rows, in two copies. A pass steps one into the other, a tile at a
 //! time and up to 24 generations at once, so that memory is hardly touched. `tile.rs` has the kernel,
-//! and `states.rs` extends it to more than two states. `larger_than_life` steps the same copies under Larger than Life.
+//! and `states.rs` extends it to more than two states, and `look_up.rs` to tables with no small circuit.
+//! `larger_than_life` steps the same copies under Larger than Life.
 //!
 //! That is the dense form. `sparse` is the form for a quiet grid, and `engine/logic` has the rule for both.
 
 mod glue;
 mod larger_than_life;
+mod look_up;
 mod padded;
 mod remainder;
 mod sparse;
@@ -88,8 +90,8 @@ impl CpuEngine {
         let thread_count = workers.count();
         let most_rows = if settings.small_tiles { 40 } else { tile::MOST_OWN_ROWS };
         let tiling = Tiling::new(surface, workers, instructions, most_rows);
-        let schedule =
-            Schedule::new(surface, rule, settings.skips_settled.then(|| tiling.horizon())).already_settled();
+        let schedule = Schedule::new(surface, rule, settings.skips_settled.then(|| tiling.horizon()));
+        let schedule = if rule.fills_empty_space() { schedule } else { schedule.already_settled() };
         let method = match rule.larger_than_life() {
             Some(larger_than_life) => {
                 let stepper =
@@ -121,6 +123,20 @@ impl CpuEngine {
 
     fn area(&self) -> Rect {
         self.tiling.surface.area
+    }
+
+    /// For an engine that is used again and again, on cells that have nothing to do with the last.
+    pub(crate) fn restart(&mut self, generation: u64, digits: &[Grid]) -> Result<()> {
+        self.generation = generation;
+        digits
+            .iter()
+            .enumerate()
+            .try_for_each(|(plane, digit)| self.replace(digit.area(), plane, |_| Ok(digit)))
+    }
+
+    /// A binary digit of the states in `area`.
+    pub(crate) fn digit(&self, area: Rect, place: usize) -> Result<Grid> {
+        self.cells.read(area, place)
     }
 
     /// Room for another copy of the cells.
@@ -306,7 +322,9 @@ impl fmt::Display for CpuEngine {
         let threads = self.tiling.workers.count();
         let plural = if threads == 1 { "" } else { "s" };
         let remark = match &self.method {
-            Method::Tiles { phases, .. } => phases[0].remark(),
+            Method::Tiles { phases, transitions } => {
+                transitions.as_ref().and_then(Transitions::remark).unwrap_or_else(|| phases[0].remark())
+            }
             Method::RunningSums(_) => ", running sums".to_owned(),
         };
         write!(f, "{}, {threads} thread{plural}{remark}", self.tiling.instructions.name())

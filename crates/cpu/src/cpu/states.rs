@@ -1,11 +1,13 @@
 //! Advances a tile whose cells have more than two states. It has the lines of `tile.rs` for each binary digit.
 
 use super::tile::{self, BYTES, Border, OWN_BYTES, Strip};
-use crate::logic::{Compiled, Layout, Line, Logic, with_logic};
+use crate::logic::{Compiled, Layout, Line, Logic, Program, with_logic};
 use crate::rule::circuit::Circuit;
+use crate::rule::diagram::LookUp;
 use crate::rule::states::{MOST_DIGITS, MOST_SIGNALS};
 use crate::rule::{Rule, States};
 use crate::simd::{InstructionSet, Lanes};
+use std::sync::Arc;
 
 /// Lines that are stepped together. Which cells are alive is worked out for only so many, to spare the cache.
 const BATCH: usize = 10;
@@ -14,17 +16,40 @@ const BATCH: usize = 10;
 type Window<V, const PARTS: usize> = [Line<V, PARTS>; BATCH + 2];
 
 #[derive(Clone)]
-pub(super) struct Transitions {
-    states: States,
-    any_neighbour: Compiled,
+pub(super) enum Transitions {
+    Gates(Gates),
+    LookUp(Arc<LookUp>),
+}
+
+#[derive(Clone)]
+pub(super) enum Gates {
+    /// Those of `States`, around the circuit of a two-state rule.
+    Around { states: States, any_neighbour: Compiled },
+    /// A table's whole circuit.
+    Whole(Arc<Program>),
 }
 
 impl Transitions {
     /// `None` for two states.
     pub fn of(rule: &Rule, instructions: InstructionSet) -> Option<Self> {
+        if let Some(file) = rule.many_state_table() {
+            let compile =
+                |circuit| Gates::Whole(Program::with_states(circuit, Layout::Lines, instructions).into());
+            let gates = file.circuit().map(|circuit| Self::Gates(compile(circuit)));
+            return Some(gates.unwrap_or_else(|| Self::LookUp(file.look_up().clone())));
+        }
         let states = rule.kind_of_states();
         let any_neighbour = || Compiled::new(Circuit::any_neighbour(rule), Layout::Lines, instructions);
-        (states != States::Two).then(|| Self { states, any_neighbour: any_neighbour() })
+        (states != States::Two).then(|| Self::Gates(Gates::Around { states, any_neighbour: any_neighbour() }))
+    }
+
+    /// As `Compiled::remark`, if the two-state rule's does not apply.
+    pub fn remark(&self) -> Option<String> {
+        match self {
+            Self::Gates(Gates::Around { .. }) => None,
+            Self::Gates(Gates::Whole(program)) => Some(format!(", {program}")),
+            Self::LookUp(_) => Some(", look-up".to_owned()),
+        }
     }
 }
 
@@ -52,16 +77,13 @@ macro_rules! with_states {
 
 impl Strip<'_, '_> {
     #[inline(always)]
-    pub fn advance_states<V: Lanes, const PARTS: usize>(
-        &mut self,
-        simd: V::Token,
-        transitions: &Transitions,
-    ) {
+    pub fn advance_states<V: Lanes, const PARTS: usize>(&mut self, simd: V::Token, gates: &Gates) {
         const { assert!(PARTS * size_of::<V>() == BYTES) };
         let dead = [[V::of_byte(simd, 0); 8]; PARTS];
         let count = self.source.len() / self.planes / 8;
         let mut lines = vec![dead; self.planes * (count + 2)];
-        let mut windows = vec![[dead; BATCH + 2]; 1 + transitions.states.signals()];
+        let windows = if let Gates::Around { states, .. } = gates { 1 + states.signals() } else { 0 };
+        let mut windows = vec![[dead; BATCH + 2]; windows];
         for (index, _) in self.active.iter().enumerate().filter(|(_, active)| **active) {
             let offset = (self.first_tile + index) * OWN_BYTES;
             for (plane, lines) in lines.chunks_mut(count + 2).enumerate() {
@@ -69,7 +91,16 @@ impl Strip<'_, '_> {
             }
             for generation in 0..self.generations {
                 self.prefetch_share(generation, offset, index * OWN_BYTES);
-                step(transitions, self.phases[generation % 2], &mut lines, count, &mut windows);
+                for plane in lines.chunks_mut(count + 2) {
+                    tile::repeat_first_lines(plane);
+                }
+                match gates {
+                    Gates::Around { states, any_neighbour } => {
+                        let circuits = [self.phases[generation % 2], any_neighbour];
+                        step(*states, circuits, &mut lines, count, &mut windows);
+                    }
+                    Gates::Whole(program) => program.step_planes(&mut lines),
+                }
                 if let Some(border) = self.border {
                     let Border { columns, rows } = border.seen_from(offset, generation);
                     for lines in lines.chunks_mut(count + 2) {
@@ -87,24 +118,21 @@ impl Strip<'_, '_> {
 /// One generation, in place, in which the cells move up by a row. Each plane has `count` lines and two spare.
 #[inline(always)]
 fn step<V: Lanes, const PARTS: usize>(
-    transitions: &Transitions,
-    rule: &Compiled,
+    states: States,
+    [rule, any_neighbour]: [&Compiled; 2],
     lines: &mut [Line<V, PARTS>],
     count: usize,
     windows: &mut [Window<V, PARTS>],
 ) {
-    for plane in lines.chunks_mut(count + 2) {
-        tile::repeat_first_lines(plane);
-    }
     for first in (0..count).step_by(BATCH) {
         let batch = BATCH.min(count - first);
         let lines = &mut lines[first..];
-        with_states!(transitions.states, (states, planes) => show(states, planes, lines, count + 2, batch + 2, windows));
+        with_states!(states, (states, planes) => show(states, planes, lines, count + 2, batch + 2, windows));
         for (index, window) in windows.iter_mut().enumerate() {
-            let compiled = if index == 0 { rule } else { &transitions.any_neighbour };
+            let compiled = if index == 0 { rule } else { any_neighbour };
             with_logic!(compiled, logic => logic.step_lines(&mut window[..batch + 2]));
         }
-        with_states!(transitions.states, (states, planes) => change(states, planes, lines, count + 2, batch, windows));
+        with_states!(states, (states, planes) => change(states, planes, lines, count + 2, batch, windows));
     }
 }
 

@@ -178,8 +178,11 @@ impl Tiling {
             None => with_simd!(self.instructions, simd, V => {
                 strip.advance::<V, { BYTES / size_of::<V>() }>(simd);
             }),
-            Some(transitions) => with_simd!(self.instructions, simd, V => {
-                strip.advance_states::<V, { BYTES / size_of::<V>() }>(simd, transitions);
+            Some(Transitions::LookUp(look_up)) => with_simd!(self.instructions, simd, V => {
+                strip.advance_by_look_up::<V>(simd, look_up);
+            }),
+            Some(Transitions::Gates(gates)) => with_simd!(self.instructions, simd, V => {
+                strip.advance_states::<V, { BYTES / size_of::<V>() }>(simd, gates);
             }),
         }
     }

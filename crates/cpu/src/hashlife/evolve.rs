@@ -36,6 +36,11 @@ pub(super) struct Evolution<'a, L: Leaf> {
     /// step is then either single or even, so that all its parts start from even generations.
     odd: bool,
     batch_size: usize,
+    /// As in `WideStepper`, or those of the leaves.
+    base_level: u32,
+    lag: u32,
+    /// Squares whose middles are wanted.
+    middles: Vec<Quarters>,
     /// Squares waiting to be looked up, with their hashes.
     branches: Vec<(Quarters, u64)>,
     leaves: Vec<(L, u64)>,
@@ -53,12 +58,15 @@ struct Step {
 impl<'a, L: Leaf> Evolution<'a, L> {
     pub fn new(store: &'a mut Store<L>, fuel: u32, odd: bool) -> Self {
         let batch_size = (store.most_bytes() / ROOM_PER_BATCHED).clamp(1, MAX_BATCH as u64) as usize;
-        Self { store, fuel, odd, batch_size, branches: Vec::new(), leaves: Vec::new() }
+        let (base_level, lag) = store.wide.as_ref().map_or((L::BASE_LEVEL, 0), |wide| (wide.level, wide.lag));
+        let (middles, branches, leaves) = Default::default();
+        Self { store, fuel, odd, batch_size, base_level, lag, middles, branches, leaves }
     }
 
     pub fn advance(&mut self, root: Root, generations: u64) -> Work<Root> {
         // The cells start in the middle quarter of the width, and may spread over the middle half.
-        let level = (root.level + 2).max(generations.next_power_of_two().ilog2() + 3);
+        let level = (root.level + 2).max(generations.next_power_of_two().ilog2() + 3 + self.lag);
+        let level = level.max(self.base_level);
         let padded = self.store.expanded(root, level)?;
         let step = self.step(level, generations);
         self.store.in_flight.clear();
@@ -73,7 +81,7 @@ impl<'a, L: Leaf> Evolution<'a, L> {
         let zeros = generations.trailing_zeros();
         let code =
             ((generations >> zeros) as u32) << (32 - SIGNIFICANT_BITS) | zeros << 1 | u32::from(self.odd);
-        Step { level, generations, code: if generations == 1 << (level - 2) { 0 } else { code } }
+        Step { level, generations, code: if generations == 1 << (level - 2 - self.lag) { 0 } else { code } }
     }
 
     #[inline(always)]
@@ -126,10 +134,12 @@ impl<'a, L: Leaf> Evolution<'a, L> {
     fn compute(&mut self, batch: &[Id], step: Step) -> Work<()> {
         self.fuel = self.fuel.checked_sub(batch.len() as u32).ok_or(Interruption::SliceOver)?;
         let mark = self.store.in_flight.len();
-        let results = if step.level == L::BASE_LEVEL {
-            self.compute_leaves(batch, step)?
-        } else {
+        let results = if step.level > self.base_level {
             self.compute_branches(batch, step)?
+        } else if self.store.wide.is_some() {
+            self.compute_wide(batch, step)?
+        } else {
+            self.compute_leaves(batch, step)?
         };
         for (&id, place) in batch.iter().zip(results) {
             self.remember(id, step, self.store.in_flight[place]);
@@ -145,10 +155,19 @@ impl<'a, L: Leaf> Evolution<'a, L> {
                 .iter()
                 .for_each(|leaf| self.store.leaves.prefetch_item(leaf.leaf_number()));
         }
+        self.middles.extend(batch.iter().map(|&id| self.store.quarters(id)));
+        self.look_up_middles(step.generations as u32)
+    }
+
+    fn compute_wide(&mut self, batch: &[Id], step: Step) -> Work<Range<usize>> {
+        let first = self.store.in_flight.len();
         for &id in batch {
-            self.ask_for_middle(self.store.quarters(id), step.generations as u32);
+            let result = self.store.advance_wide(id, step.generations, self.odd)?;
+            self.store.in_flight.push(result);
         }
-        self.look_up_leaves()
+        // Each takes as long as many leaves would, and is no longer at risk from the end of the slice.
+        self.fuel = self.fuel.saturating_sub((batch.len() as u32) << (2 * step.level - 8).min(20));
+        Ok(first..self.store.in_flight.len())
     }
 
     fn compute_branches(&mut self, batch: &[Id], step: Step) -> Work<Range<usize>> {
@@ -170,7 +189,7 @@ impl<'a, L: Leaf> Evolution<'a, L> {
 
         // The second round is a full step or none, so that each level has only one short step.
         let level = step.level - 1;
-        let full = 1 << (step.level - 3);
+        let full = 1 << (step.level - 3 - self.lag);
         let has_second_round = step.generations > full;
         let first =
             self.step(level, if has_second_round { step.generations - full } else { step.generations });
@@ -190,12 +209,12 @@ impl<'a, L: Leaf> Evolution<'a, L> {
             for quarters in overlapping {
                 match (has_second_round, level - 1) {
                     (true, _) => self.ask_for(quarters),
-                    (false, below) if below == L::LEVEL => self.ask_for_middle(quarters, 0),
+                    (false, below) if below == L::LEVEL => self.middles.push(quarters),
                     (false, _) => self.ask_for(self.store.innermost(quarters)),
                 }
             }
         }
-        let found = if self.leaves.is_empty() { self.look_up_branches() } else { self.look_up_leaves() }?;
+        let found = if self.middles.is_empty() { self.look_up_branches() } else { self.look_up_middles(0) }?;
         let second = self.step(level, full);
         if has_second_round {
             self.resolve(found.clone(), second)?;
@@ -222,16 +241,6 @@ impl<'a, L: Leaf> Evolution<'a, L> {
         self.branches.push((quarters, hash));
     }
 
-    fn ask_for_middle(&mut self, [nw, ne, sw, se]: Quarters, generations: u32) {
-        let store = &*self.store;
-        let mut middle = L::zeroed();
-        let quarters = [store.leaf(nw), store.leaf(ne), store.leaf(sw), store.leaf(se)];
-        L::advance(&store.kernel, quarters, generations, self.odd, &mut middle);
-        let hash = L::hash(&middle);
-        store.leaves.prefetch_slot(hash);
-        self.leaves.push((middle, hash));
-    }
-
     /// Puts the branches that were asked for in flight, and returns their places.
     fn look_up_branches(&mut self) -> Work<Range<usize>> {
         let first = self.store.in_flight.len();
@@ -244,7 +253,16 @@ impl<'a, L: Leaf> Evolution<'a, L> {
         Ok(first..self.store.in_flight.len())
     }
 
-    fn look_up_leaves(&mut self) -> Work<Range<usize>> {
+    /// The same for the middles, after some generations.
+    fn look_up_middles(&mut self, generations: u32) -> Work<Range<usize>> {
+        let store = &*self.store;
+        let leaves =
+            |[nw, ne, sw, se]: Quarters| [store.leaf(nw), store.leaf(ne), store.leaf(sw), store.leaf(se)];
+        L::advance(&store.kernel, self.middles.drain(..).map(leaves), generations, self.odd, |middle| {
+            let hash = L::hash(&middle);
+            store.leaves.prefetch_slot(hash);
+            self.leaves.push((middle, hash));
+        });
         let first = self.store.in_flight.len();
         self.leaves.iter().for_each(|&(_, hash)| self.store.leaves.prefetch_match(hash));
         for (leaf, hash) in &self.leaves {

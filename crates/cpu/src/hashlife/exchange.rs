@@ -4,26 +4,28 @@ use super::node::{Id, Leaf};
 use super::store::{Interruption, Root, Store, Work};
 use super::survey::Square;
 use crate::cells::grid::Grid;
-use crate::cells::quadtree::{self, Node, NodeId, Quadtree};
+use crate::cells::quadtree::{self, DigitTrees, Node, NodeId, Quadtree, Squares};
 use crate::error::Result;
 use crate::memory;
+use std::borrow::Borrow;
 use std::collections::HashMap;
 
 impl<L: Leaf> Store<L> {
-    /// The pattern with a rectangle replaced.
-    pub fn written(&mut self, mut root: Root, cells: &Grid) -> Work<Root> {
-        if cells.area().cells() == 0 {
+    /// The pattern with a rectangle replaced, given a grid for each binary digit of a state.
+    pub fn written(&mut self, mut root: Root, cells: &[impl Borrow<Grid>]) -> Work<Root> {
+        let area = cells[0].borrow().area();
+        if area.cells() == 0 {
             return Ok(root);
         }
-        while !Square::of(root).area().encloses(cells.area()) {
+        while !Square::of(root).area().encloses(area) {
             root = self.expanded(root, root.level + 1)?;
         }
         let id = self.written_square(Square::of(root), cells)?;
         self.trimmed(Root { id, ..root })
     }
 
-    fn written_square(&mut self, square: Square, cells: &Grid) -> Work<Id> {
-        let Some(shared) = square.area().intersection(cells.area()) else { return Ok(square.id) };
+    pub fn written_square(&mut self, square: Square, cells: &[impl Borrow<Grid>]) -> Work<Id> {
+        let Some(shared) = square.area().intersection(cells[0].borrow().area()) else { return Ok(square.id) };
         if square.level > L::LEVEL {
             let mut quarters = [Id::EMPTY; 4];
             for (id, quarter) in quarters.iter_mut().zip(square.quarters(self)) {
@@ -56,10 +58,40 @@ impl<L: Leaf> Store<L> {
         Ok(root)
     }
 
-    /// Every cell that is not in state 0.
-    pub fn exported(&self, root: Root) -> Result<Quadtree> {
+    /// The square of `level` that some trees have. `known` has those that are in the store already.
+    pub fn merged(
+        &mut self,
+        trees: &DigitTrees,
+        squares: Squares,
+        level: u32,
+        known: &mut HashMap<Squares, Id>,
+    ) -> Work<Id> {
+        if squares == Squares::default() {
+            return Ok(Id::EMPTY);
+        }
+        if let Some(&id) = known.get(&squares) {
+            return Ok(id);
+        }
+        let id = if level == L::LEVEL {
+            let mut leaf = L::zeroed();
+            draw_digits(trees, squares, level, 0, 0, &mut leaf);
+            self.add_leaf(&leaf)?
+        } else {
+            let mut quarters = [Id::EMPTY; 4];
+            for (corner, id) in quarters.iter_mut().enumerate() {
+                *id = self.merged(trees, trees.quarter(squares, corner), level - 1, known)?;
+            }
+            self.join(quarters)?
+        };
+        memory::insert(known, squares, id).map_err(|_| Interruption::StoreFull)?;
+        Ok(id)
+    }
+
+    /// The cells that have a digit set, or with `None` every cell that is not in state 0.
+    pub fn exported(&self, root: Root, plane: Option<usize>) -> Result<Quadtree> {
         let mut export = Export {
             store: self,
+            plane,
             nodes: vec![Node::Leaf(0)],
             squares: HashMap::new(),
             parts: HashMap::new(),
@@ -72,9 +104,7 @@ impl<L: Leaf> Store<L> {
 /// Adds a node's cells to a leaf, with their corner at `(x, y)`.
 fn draw(tree: &Quadtree, id: NodeId, x: usize, y: usize, leaf: &mut impl Leaf) {
     match tree.nodes()[id as usize] {
-        Node::Leaf(cells) => {
-            (y..).zip(cells.to_le_bytes()).for_each(|(y, row)| leaf.add_to_row(y, u32::from(row) << x));
-        }
+        Node::Leaf(cells) => add_cells(cells, 0, x, y, leaf),
         Node::Branch { level, children } => {
             let half = 1 << (level - 1);
             for (corner, child) in children.into_iter().enumerate() {
@@ -84,8 +114,28 @@ fn draw(tree: &Quadtree, id: NodeId, x: usize, y: usize, leaf: &mut impl Leaf) {
     }
 }
 
+/// As `draw`.
+fn draw_digits<L: Leaf>(trees: &DigitTrees, squares: Squares, level: u32, x: usize, y: usize, leaf: &mut L) {
+    if level == quadtree::LEAF_LEVEL.into() {
+        let digits = trees.cells(squares).into_iter().take(L::PLANES).enumerate();
+        return digits.for_each(|(plane, cells)| add_cells(cells, plane, x, y, leaf));
+    }
+    let half = 1 << (level - 1);
+    for corner in 0..4 {
+        let quarter = trees.quarter(squares, corner);
+        draw_digits(trees, quarter, level - 1, x + corner % 2 * half, y + corner / 2 * half, leaf);
+    }
+}
+
+fn add_cells(cells: u64, plane: usize, x: usize, y: usize, leaf: &mut impl Leaf) {
+    for (y, row) in (y..).zip(cells.to_le_bytes()) {
+        leaf.set_digits(plane, y, leaf.digits(plane, y) | u32::from(row) << x);
+    }
+}
+
 struct Export<'a, L: Leaf> {
     store: &'a Store<L>,
+    plane: Option<usize>,
     nodes: Vec<Node>,
     squares: HashMap<Id, NodeId>,
     /// The pieces that leaves have been cut into, so that each is written once.
@@ -107,7 +157,10 @@ impl<L: Leaf> Export<'_, L> {
             for (child, quarter) in children.iter_mut().zip(self.store.quarters(id)) {
                 *child = self.square(quarter, level - 1)?;
             }
-            self.push(Node::Branch { level: level as u8, children })?
+            match children {
+                [0, 0, 0, 0] => quadtree::EMPTY,
+                _ => self.push(Node::Branch { level: level as u8, children })?,
+            }
         };
         memory::insert(&mut self.squares, id, node)?;
         Ok(node)
@@ -116,7 +169,8 @@ impl<L: Leaf> Export<'_, L> {
     /// The node for the square of `level` at `(x, y)` in a leaf.
     fn part(&mut self, leaf: &L, level: u8, x: usize, y: usize) -> Result<NodeId> {
         let node = if level == quadtree::LEAF_LEVEL {
-            Node::Leaf(u64::from_le_bytes(std::array::from_fn(|row| (leaf.row(y + row) >> x) as u8)))
+            let row = |y| self.plane.map_or_else(|| leaf.row(y), |plane| leaf.digits(plane, y));
+            Node::Leaf(u64::from_le_bytes(std::array::from_fn(|index| (row(y + index) >> x) as u8)))
         } else {
             let half = 1 << (level - 1);
             let mut children = [quadtree::EMPTY; 4];

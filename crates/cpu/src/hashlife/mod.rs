@@ -14,16 +14,19 @@ mod exchange;
 mod kernel;
 mod leaf;
 mod node;
+mod states;
 mod store;
 mod stride;
+mod sums;
 mod survey;
 mod table;
 #[cfg(test)]
 mod tests;
+mod wide;
 
 use crate::cells::grid::{Grid, Run};
-use crate::cells::quadtree::Quadtree;
-use crate::cells::{CellSource, Drawable, Extent, random_area};
+use crate::cells::quadtree::{DigitTrees, Quadtree};
+use crate::cells::{CellSource, Drawable, Extent, Sums, digits_in, random_area, sparse_runs_by_state};
 use crate::engine::{Edit, Engine, EngineKind, Memory, Runner, Watch, sample_by_counting};
 use crate::error::{Error, Result};
 use crate::memory::MemoryLimit;
@@ -35,11 +38,14 @@ use evolve::Evolution;
 use leaf::BitLeaf;
 use node::Leaf;
 use parking_lot::{Mutex, MutexGuard};
+use states::StateLeaf;
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::sync::Arc;
 use store::{Interruption, Root, Store, Work};
 use stride::Stride;
 use survey::Square;
+use wide::WideStepper;
 
 /// The squares computed in one slice.
 const SLICE: u32 = 1 << 13;
@@ -48,10 +54,42 @@ const TOP_LEVEL: u32 = 63;
 /// After this many collections in one leap, a shorter one loses less of what it has learnt.
 const MAX_COLLECTIONS: u32 = 3;
 
-/// For two states.
-pub type HashLife = HashLifeOf<BitLeaf>;
+/// The engine, whatever its leaves.
+pub trait HashLife: Engine {
+    /// As `Engine::fork`.
+    fn copy(&self) -> Box<dyn HashLife>;
 
-pub struct HashLifeOf<L: Leaf> {
+    /// The generations that `advance(count)` would first try to take at once.
+    fn leap_towards(&self, count: u64) -> u64;
+}
+
+/// Refuses what it cannot run.
+pub fn check(surface: Surface) -> Result<()> {
+    if surface != Surface::UNBOUNDED {
+        return Err(Error::input(
+            "the hashlife engine runs only on the unbounded plane: choose that topology, or another engine",
+        ));
+    }
+    Ok(())
+}
+
+/// With no live cells.
+pub fn start(
+    rule: &Rule,
+    generation: u64,
+    instructions: InstructionSet,
+    memory: MemoryLimit,
+) -> Result<Box<dyn HashLife>> {
+    Ok(match rule.kind_of_states().digits() {
+        1 => Box::new(HashLifeOf::<BitLeaf>::new(rule, generation, instructions, memory)?),
+        2 => Box::new(HashLifeOf::<StateLeaf<2>>::new(rule, generation, instructions, memory)?),
+        3 => Box::new(HashLifeOf::<StateLeaf<3>>::new(rule, generation, instructions, memory)?),
+        4 | 5 => Box::new(HashLifeOf::<StateLeaf<5>>::new(rule, generation, instructions, memory)?),
+        _ => Box::new(HashLifeOf::<StateLeaf<8>>::new(rule, generation, instructions, memory)?),
+    })
+}
+
+struct HashLifeOf<L: Leaf> {
     /// Shared with every fork, which therefore costs nothing and profits from the others' results.
     store: Arc<Mutex<Store<L>>>,
     /// The place of this engine's pattern in `Store::roots`.
@@ -66,34 +104,22 @@ pub struct HashLifeOf<L: Leaf> {
     is_snapshot: bool,
 }
 
-impl HashLife {
-    /// Refuses what it cannot run.
-    pub fn check(surface: Surface, rule: &Rule) -> Result<()> {
-        if !rule.is_binary_3x3() {
-            let live_cells = format!(", or the rule {} for the live cells alone", rule.without_marks());
-            return Err(Error::input(format_args!(
-                "the hashlife engine does not run {} rules, such as {rule}: choose another engine{}",
-                rule.family_name(),
-                if rule.has_marks() { &live_cells } else { "" }
-            )));
-        }
-        if surface != Surface::UNBOUNDED {
-            return Err(Error::input(
-                "the hashlife engine runs only on the unbounded plane: choose that topology, or another engine",
-            ));
-        }
-        Ok(())
+impl<L: Leaf> HashLife for HashLifeOf<L> {
+    fn copy(&self) -> Box<dyn HashLife> {
+        let (mut store, root) = self.open();
+        Box::new(Self { place: store.hold(root), store: Arc::clone(&self.store), is_snapshot: true, ..*self })
+    }
+
+    fn leap_towards(&self, count: u64) -> u64 {
+        self.next_leap(count).0
     }
 }
 
 impl<L: Leaf> HashLifeOf<L> {
-    pub fn new(
-        rule: &Rule,
-        generation: u64,
-        instructions: InstructionSet,
-        memory: MemoryLimit,
-    ) -> Result<Self> {
-        let mut store = Store::new(L::kernel(rule, instructions), memory)?;
+    fn new(rule: &Rule, generation: u64, instructions: InstructionSet, memory: MemoryLimit) -> Result<Self> {
+        let wide = WideStepper::of(rule, instructions, memory)?;
+        let kernel = L::kernel(&if wide.is_some() { Rule::LIFE } else { rule.clone() }, instructions);
+        let mut store = Store::new(kernel, wide, memory)?;
         Ok(Self {
             place: store.hold(Root::empty::<L>()),
             store: Arc::new(Mutex::new(store)),
@@ -104,17 +130,6 @@ impl<L: Leaf> HashLifeOf<L> {
             collections: 0,
             is_snapshot: false,
         })
-    }
-
-    /// As `Engine::fork`.
-    pub fn copy(&self) -> Self {
-        let (mut store, root) = self.open();
-        Self { place: store.hold(root), store: Arc::clone(&self.store), is_snapshot: true, ..*self }
-    }
-
-    /// The generations that `advance(count)` would first try to take at once.
-    pub fn leap_towards(&self, count: u64) -> u64 {
-        self.next_leap(count).0
     }
 
     /// Locks the store. The root is good until it is unlocked or collected.
@@ -177,19 +192,28 @@ impl<L: Leaf> HashLifeOf<L> {
         outcome
     }
 
-    fn occupied(&self) -> Result<Quadtree> {
+    /// As `Store::exported`.
+    fn exported(&self, plane: Option<usize>) -> Result<Quadtree> {
         let (store, root) = self.open();
-        store.exported(root)
+        store.exported(root, plane)
     }
 
     fn write(&mut self, cells: &Grid) -> Result<()> {
-        self.change_root(|store, root| store.written(root, cells))
+        let digits: Vec<_> =
+            (0..digits_in(self.states)).map(|place| cells.digit(place)).collect::<Result<_>>()?;
+        self.change_root(|store, root| store.written(root, &digits))
     }
 
     fn load(&mut self, cells: &dyn CellSource) -> Result<()> {
-        let crowded = if cells.states() > 2 { cells.extent()?.bounding_box } else { random_area(cells)? };
-        if let Some(live) = crowded {
+        if let Some(live) = random_area(cells)? {
             return live.bands().try_for_each(|band| self.write(&cells.read(band)?));
+        }
+        if cells.states() > 2 {
+            let trees = DigitTrees::of(cells, L::BASE_LEVEL as u8)?;
+            let level = trees.level.into();
+            let merged =
+                |store: &mut Store<L>, _| store.merged(&trees, trees.root, level, &mut HashMap::new());
+            return self.change_root(|store, root| Ok(Root { id: merged(store, root)?, level }));
         }
         let tree = cells.to_tree()?;
         if u32::from(tree.nodes()[tree.root() as usize].level()) < L::BASE_LEVEL {
@@ -234,13 +258,21 @@ impl<L: Leaf> CellSource for HashLifeOf<L> {
     }
 
     fn read(&self, area: Rect) -> Result<Grid> {
-        let ((store, root), mut grid) = (self.open(), Grid::with_states(area, self.states)?);
-        store.paint(Square::of(root), &mut grid);
-        Ok(grid)
+        let (store, root) = self.open();
+        Grid::from_digits(store.painted(Square::of(root), area, digits_in(self.states))?, self.states)
     }
 
     fn for_each_run(&self, visit: &mut dyn FnMut(Run) -> Result<()>) -> Result<()> {
-        self.occupied()?.for_each_run(visit)
+        self.exported(None)?.for_each_run(visit)
+    }
+
+    fn for_each_run_by_state(&self, visit: &mut dyn FnMut(Run, u8) -> Result<()>) -> Result<()> {
+        sparse_runs_by_state(self, visit)
+    }
+
+    fn digit_tree(&self, place: usize) -> Result<Cow<'_, Quadtree>> {
+        if place < L::PLANES { self.exported(Some(place)) } else { Quadtree::of_digit(self, place) }
+            .map(Cow::Owned)
     }
 
     fn states(&self) -> u16 {
@@ -253,7 +285,7 @@ impl<L: Leaf> CellSource for HashLifeOf<L> {
 
     fn to_tree(&self) -> Result<Cow<'_, Quadtree>> {
         Quadtree::check_states(self.states)?;
-        self.occupied().map(Cow::Owned)
+        self.exported(None).map(Cow::Owned)
     }
 
     fn population(&self) -> Result<u128> {
@@ -274,6 +306,11 @@ impl<L: Leaf> Drawable for HashLifeOf<L> {
     fn densities(&self, level: u32, blocks: Rect) -> Result<Vec<f32>> {
         let (mut store, root) = self.open();
         store.densities(root, level, blocks)
+    }
+
+    fn sums(&self, _: Option<Rect>, level: u32, blocks: Rect, values: &[Sums; 256]) -> Result<Vec<Sums>> {
+        let (store, root) = self.open();
+        store.sums(root, level, blocks, values)
     }
 }
 
@@ -314,7 +351,7 @@ impl<L: Leaf> Engine for HashLifeOf<L> {
     }
 
     fn fork(&self) -> Result<Box<dyn Engine>> {
-        Ok(Box::new(self.copy()))
+        Ok(self.copy())
     }
 
     fn memory(&self) -> Memory {

@@ -1,11 +1,12 @@
 //! The two kinds of square that a tree is made of. A square of level k is `2^k` cells wide.
 
 use super::table::{Item, mix};
-use crate::cells::grid::Grid;
+use crate::cells::grid::{Grid, bits_at, low_bits};
 use crate::rule::Rule;
 use crate::simd::InstructionSet;
 use crate::space::Rect;
 use bytemuck::{Pod, Zeroable};
+use std::borrow::Borrow;
 
 /// Names a square. Two squares of one level have the same cells exactly if they have the same id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
@@ -79,7 +80,7 @@ impl Item for Branch {
     }
 }
 
-pub(super) const SALT: u64 = 0x9e37_79b9_7f4a_7c15;
+const SALT: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// The smallest square, and the only one that holds cells. One that is all zeros is empty.
 pub trait Leaf: Item<Key = Self> + Send {
@@ -89,27 +90,73 @@ pub trait Leaf: Item<Key = Self> + Send {
     const BASE_LEVEL: u32 = Self::LEVEL + 1;
     const SIDE: usize = 1 << Self::LEVEL;
 
+    /// The binary digits of a state that it has room for.
+    const PLANES: usize;
+
     /// A rule, made ready to step these leaves.
     type Kernel: Send;
 
     fn kernel(rule: &Rule, instructions: InstructionSet) -> Self::Kernel;
 
-    /// The middle of four leaves after at most `SIDE / 2` generations, of which the first is odd or even.
-    fn advance(kernel: &Self::Kernel, quarters: [&Self; 4], generations: u32, odd: bool, middle: &mut Self);
+    /// Gives `take` the middle of each four leaves after at most `SIDE / 2` generations, of which the first is odd
+    /// or even.
+    fn advance<'a>(
+        kernel: &Self::Kernel,
+        squares: impl Iterator<Item = [&'a Self; 4]>,
+        generations: u32,
+        odd: bool,
+        take: impl FnMut(Self),
+    );
 
-    /// A bit for each cell of a row that is not in state 0, with column x at bit x.
-    fn row(&self, y: usize) -> u32;
+    /// A digit of the states in a row, with column x at bit x.
+    fn digits(&self, plane: usize, y: usize) -> u32;
 
-    /// Puts cells of a row, which are in state 0, in state 1.
-    fn add_to_row(&mut self, y: usize, cells: u32);
+    /// Bits past the end of the row are dropped.
+    fn set_digits(&mut self, plane: usize, y: usize, digits: u32);
+
+    /// The cells of a row that are not in state 0.
+    #[inline(always)]
+    fn row(&self, y: usize) -> u32 {
+        (0..Self::PLANES).fold(0, |any, plane| any | self.digits(plane, y))
+    }
 
     fn population(&self) -> u32 {
         (0..Self::SIDE).map(|y| self.row(y).count_ones()).sum()
     }
 
-    /// Takes the cells in `shared` from a grid. The leaf's top-left cell is at `corner`.
-    fn write(&mut self, corner: (i64, i64), shared: Rect, cells: &Grid);
+    /// Takes the cells in `shared` from a grid for each digit. The leaf's top-left cell is at `(left, top)`.
+    fn write(&mut self, (left, top): (i64, i64), shared: Rect, digits: &[impl Borrow<Grid>]) {
+        let replaced = (low_bits(shared.width) << (shared.x - left)) as u32;
+        for (plane, digit) in digits.iter().map(Borrow::borrow).enumerate() {
+            for y in shared.y..shared.bottom() {
+                let row = (y - top) as usize;
+                let new = bits_at(digit.row(y), left - digit.area().x) as u32;
+                self.set_digits(plane, row, self.digits(plane, row) & !replaced | new);
+            }
+        }
+    }
 
-    /// The reverse, into a grid that is empty there.
-    fn paint(&self, corner: (i64, i64), shared: Rect, grid: &mut Grid);
+    /// The reverse, into grids that are empty there.
+    fn paint(&self, (left, top): (i64, i64), shared: Rect, digits: &mut [Grid]) {
+        for (plane, digit) in digits.iter_mut().enumerate() {
+            let column = shared.x.abs_diff(digit.area().x) as usize;
+            for y in shared.y..shared.bottom() {
+                let cells = u64::from(self.digits(plane, (y - top) as usize)) >> (shared.x - left);
+                let placed = u128::from(cells & low_bits(shared.width)) << (column % 64);
+                for (word, bits) in digit.row_mut(y)[column / 64..].iter_mut().zip([placed, placed >> 64]) {
+                    *word |= bits as u64;
+                }
+            }
+        }
+    }
+}
+
+/// The hash of a leaf's bytes.
+#[inline(always)]
+pub(super) fn hash_of(pairs: &[[u64; 2]]) -> u64 {
+    let mut sum = 0u64;
+    for (place, &[a, b]) in (1..).zip(pairs) {
+        sum = sum.wrapping_add(mix(a, b, SALT.wrapping_pow(place)));
+    }
+    mix(sum, 0, SALT)
 }

@@ -2,6 +2,7 @@
 
 use super::node::{Branch, Id, Leaf, Quarters};
 use super::table::{Item, MAX_ROOM, Table};
+use super::wide::WideStepper;
 use crate::error::{Error, Result};
 use crate::memory::MemoryLimit;
 use crate::units::format_bytes;
@@ -40,6 +41,8 @@ pub(super) struct Store<L: Leaf> {
     pub branches: Table<Branch>,
     pub leaves: Table<L>,
     pub kernel: L::Kernel,
+    /// Under Larger than Life it takes the kernel's place, in all but finding the middle of four leaves.
+    pub wide: Option<WideStepper>,
     /// The pattern of each engine that shares the store.
     pub roots: Vec<Option<Root>>,
     /// The recursion's stack of squares. A halt leaves it as it is, to say what will be needed again.
@@ -52,11 +55,12 @@ pub(super) struct Store<L: Leaf> {
 }
 
 impl<L: Leaf> Store<L> {
-    pub fn new(kernel: L::Kernel, limit: MemoryLimit) -> Result<Self> {
+    pub fn new(kernel: L::Kernel, wide: Option<WideStepper>, limit: MemoryLimit) -> Result<Self> {
         let store = Self {
             branches: Table::new(Branch::zeroed(), FIRST_ROOM)?,
             leaves: Table::new(L::zeroed(), FIRST_ROOM)?,
             kernel,
+            wide,
             roots: Vec::new(),
             in_flight: Vec::new(),
             large_populations: HashMap::new(),
@@ -110,7 +114,8 @@ impl<L: Leaf> Store<L> {
     pub fn middle(&mut self, quarters: Quarters, level: u32) -> Work<Id> {
         if level == L::LEVEL {
             let mut middle = L::zeroed();
-            L::advance(&self.kernel, quarters.map(|id| self.leaf(id)), 0, false, &mut middle);
+            let square = std::iter::once(quarters.map(|id| self.leaf(id)));
+            L::advance(&self.kernel, square, 0, false, |leaf| middle = leaf);
             return self.add_leaf(&middle);
         }
         self.join(self.innermost(quarters))

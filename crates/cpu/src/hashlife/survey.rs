@@ -28,6 +28,14 @@ impl Square {
         Rect::new(self.x, self.y, 1 << self.level, 1 << self.level)
     }
 
+    /// The blocks of a picture that it lies in.
+    #[inline(always)]
+    pub fn blocks(self, level: u32) -> Rect {
+        let shift = level.min(63);
+        let across = 1 << self.level.saturating_sub(level);
+        Rect::new((self.x - ORIGIN.0) >> shift, (self.y - ORIGIN.1) >> shift, across, across)
+    }
+
     #[inline(always)]
     pub fn quarters(self, store: &Store<impl Leaf>) -> [Self; 4] {
         let ids = store.quarters(self.id);
@@ -98,9 +106,15 @@ impl<L: Leaf> Store<L> {
         front.iter().map(|&id| gap + i64::from(in_leaf(self.leaf(id)))).min()
     }
 
-    /// Adds the live cells of a square to a grid.
-    pub fn paint(&self, square: Square, grid: &mut Grid) {
-        let area = grid.area();
+    /// What a square has in `area`, as a grid for each of so many digits.
+    pub fn painted(&self, square: Square, area: Rect, digits: usize) -> Result<Vec<Grid>> {
+        let mut digits: Vec<_> = (0..digits).map(|_| Grid::new(area)).collect::<Result<_>>()?;
+        self.paint(square, &mut digits);
+        Ok(digits)
+    }
+
+    fn paint(&self, square: Square, grid: &mut [Grid]) {
+        let area = grid[0].area();
         let Some(shared) = square.area().intersection(area).filter(|_| square.id != Id::EMPTY) else {
             return;
         };
@@ -132,12 +146,9 @@ impl Picture {
         if square.id == Id::EMPTY {
             return;
         }
-        let shift = self.level.min(63);
-        let across = 1 << square.level.saturating_sub(self.level);
-        let covered =
-            Rect::new((square.x - ORIGIN.0) >> shift, (square.y - ORIGIN.1) >> shift, across, across);
+        let covered = square.blocks(self.level);
         let Some(shown) = covered.intersection(self.blocks) else { return };
-        if across == 1 {
+        if covered.width == 1 {
             let population = store.population(square.id);
             // Converting from `u128` is slow.
             self.set(

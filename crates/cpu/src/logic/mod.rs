@@ -11,6 +11,7 @@
 //! line 7:  row 7  row 15  ...  row 63
 //! ```
 
+mod byte_grid;
 mod native;
 mod program;
 mod shapes;
@@ -19,6 +20,7 @@ mod sums;
 use crate::rule::Rule;
 use crate::rule::circuit::{self, Circuit};
 use crate::simd::InstructionSet;
+pub(crate) use byte_grid::ByteGrid;
 pub(crate) use program::{Layout, Program};
 pub(crate) use shapes::{Line, Logic, Neighbours};
 use std::sync::Arc;

@@ -2,9 +2,11 @@
 
 use super::native::{Native, RunOfTen};
 use super::shapes::{Line, Logic, Neighbours};
-use crate::rule::circuit::{INPUTS, Netlist, Operation, Step};
+use crate::rule::circuit::{INPUTS, Netlist, Operation, StraightLine};
+use crate::rule::states::MOST_DIGITS;
 use crate::simd::{InstructionSet, Lanes};
 use std::fmt;
+use std::slice::{from_mut, from_ref};
 
 /// Which way a run goes.
 #[derive(Clone, Copy)]
@@ -17,43 +19,98 @@ pub(crate) enum Layout {
 
 pub(crate) struct Program {
     /// With the inputs numbered run by run, and binary unless `native` has ternary gates.
-    steps: Vec<Step>,
+    circuit: StraightLine,
     native: Option<Native>,
 }
 
 impl Program {
+    /// For two states.
     pub fn new(netlist: &Netlist, layout: Layout, instructions: InstructionSet) -> Self {
-        let placed = |mut steps: Vec<Step>| {
+        let [ternary, binary] =
+            [netlist.ternary_steps(), netlist.binary_steps()].map(StraightLine::of_two_states);
+        Self::of_either(ternary, binary, layout, instructions)
+    }
+
+    pub fn with_states(circuit: &StraightLine, layout: Layout, instructions: InstructionSet) -> Self {
+        Self::of_either(circuit.ternary(), circuit.clone(), layout, instructions)
+    }
+
+    fn of_either(
+        ternary: StraightLine,
+        binary: StraightLine,
+        layout: Layout,
+        instructions: InstructionSet,
+    ) -> Self {
+        let placed = |mut circuit: StraightLine| {
             if let Layout::Square = layout {
-                let inputs =
-                    steps.iter_mut().flat_map(|step| &mut step.inputs).filter(|input| **input < INPUTS);
-                inputs.for_each(|input| *input = *input % 3 * 3 + *input / 3);
+                let read =
+                    circuit.steps.iter_mut().flat_map(|step| &mut step.inputs).chain(&mut circuit.outputs);
+                for input in read.filter(|signal| **signal < circuit.inputs) {
+                    *input = *input / INPUTS * INPUTS + *input % 3 * 3 + *input % INPUTS / 3;
+                }
             }
-            steps
+            circuit
         };
-        let ternary = placed(netlist.ternary_steps());
+        let ternary = placed(ternary);
         if let Some(native) = Native::assemble(&ternary, instructions) {
-            return Self { steps: ternary, native: Some(native) };
+            return Self { circuit: ternary, native: Some(native) };
         }
-        let binary = placed(netlist.binary_steps());
-        Self { native: Native::assemble(&binary, instructions), steps: binary }
+        let binary = placed(binary);
+        Self { native: Native::assemble(&binary, instructions), circuit: binary }
+    }
+
+    pub fn planes(&self) -> usize {
+        self.circuit.outputs.len()
+    }
+
+    /// For one plane.
+    #[inline(always)]
+    fn run<V: Lanes>(&self, [first, second, third]: [&RunOfTen<V>; 3], next: &mut [V; 8]) {
+        self.run_planes([from_ref(first), from_ref(second), from_ref(third)], from_mut(next));
     }
 
     #[inline(always)]
-    fn run<V: Lanes>(&self, runs: [&RunOfTen<V>; 3], next: &mut [V; 8]) {
+    pub fn run_planes<V: Lanes>(&self, runs: [&[RunOfTen<V>]; 3], next: &mut [[V; 8]]) {
         match &self.native {
             Some(native) => native.run(runs, next),
-            None => *next = self.interpret(runs),
+            None => self.interpret(runs, next),
+        }
+    }
+
+    /// As `Logic::step_lines`, for the lines of each plane in turn.
+    #[inline(always)]
+    pub fn step_planes<V: Lanes, const PARTS: usize>(&self, lines: &mut [Line<V, PARTS>]) {
+        let planes = self.planes();
+        let pitch = lines.len() / planes;
+        let mut storage = [[[[lines[0][0][0]; 10]; MOST_DIGITS]; PARTS]; 3];
+        let [mut upper, mut middle, mut lower] = storage.each_mut();
+        let mut next = [lines[0][0]; MOST_DIGITS];
+        for index in 0..pitch {
+            for (part, runs) in lower.iter_mut().enumerate() {
+                for (plane, run) in runs[..planes].iter_mut().enumerate() {
+                    widen_part(&lines[plane * pitch + index], part, run);
+                }
+            }
+            for part in (0..PARTS).filter(|_| index >= 2) {
+                let runs = [&upper[part][..planes], &middle[part][..planes], &lower[part][..planes]];
+                self.run_planes(runs, &mut next[..planes]);
+                for (plane, next) in next[..planes].iter().enumerate() {
+                    lines[plane * pitch + index - 2][part] = *next;
+                }
+            }
+            (upper, middle, lower) = (middle, lower, upper);
         }
     }
 
     #[inline(always)]
-    fn interpret<V: Lanes>(&self, runs: [&RunOfTen<V>; 3]) -> [V; 8] {
-        let mut signals: Vec<[V; 8]> = Vec::with_capacity(INPUTS + self.steps.len());
-        for run in runs {
-            signals.extend(run.array_windows());
+    fn interpret<V: Lanes>(&self, runs: [&[RunOfTen<V>]; 3], next: &mut [[V; 8]]) {
+        let mut signals: Vec<[V; 8]> = Vec::with_capacity(self.circuit.inputs + self.circuit.steps.len());
+        for plane in 0..next.len() {
+            for run in runs {
+                signals.extend(run[plane].array_windows());
+            }
         }
-        for step in &self.steps {
+        for step in &self.circuit.steps {
             let a = &signals[step.inputs[0]];
             let b = &signals[step.inputs[1]];
             let result = seq_macro::seq!(I in 0..8 {
@@ -67,7 +124,9 @@ impl Program {
             });
             signals.push(result);
         }
-        signals[signals.len() - 1]
+        for (next, &output) in next.iter_mut().zip(&self.circuit.outputs) {
+            *next = signals[output];
+        }
     }
 }
 
@@ -76,7 +135,7 @@ impl fmt::Display for Program {
         write!(
             f,
             "{} gates {}",
-            self.steps.len(),
+            self.circuit.steps.len(),
             if self.native.is_some() { "compiled" } else { "interpreted" }
         )
     }
@@ -130,14 +189,19 @@ impl Logic for &Program {
     }
 }
 
-/// The neighbours of a line's outer planes are the opposite ones, a byte along. At its ends anything will do.
 #[inline(always)]
 fn widen<V: Lanes, const PARTS: usize>(line: &Line<V, PARTS>, runs: &mut [RunOfTen<V>; PARTS]) {
     for (part, run) in runs.iter_mut().enumerate() {
-        run[0] = line[part][7].bytes_before(line[part.saturating_sub(1)][7]);
-        seq_macro::seq!(PLANE in 0..8 {
-            run[1..][PLANE] = line[part][PLANE];
-        });
-        run[9] = line[part][0].bytes_after(line[(part + 1).min(PARTS - 1)][0]);
+        widen_part(line, part, run);
     }
+}
+
+/// The neighbours of a line's outer planes are the opposite ones, a byte along. At its ends anything will do.
+#[inline(always)]
+fn widen_part<V: Lanes, const PARTS: usize>(line: &Line<V, PARTS>, part: usize, run: &mut RunOfTen<V>) {
+    run[0] = line[part][7].bytes_before(line[part.saturating_sub(1)][7]);
+    seq_macro::seq!(PLANE in 0..8 {
+        run[1..][PLANE] = line[part][PLANE];
+    });
+    run[9] = line[part][0].bytes_after(line[(part + 1).min(PARTS - 1)][0]);
 }

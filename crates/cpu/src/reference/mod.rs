@@ -1,7 +1,7 @@
 //! The rule as a textbook states it: one cell at a time, and one neighbour at a time.
 //!
 //! Every other engine is judged against this one, so it borrows none of their ideas. It reads the rule's
-//! spelling for itself, finds its own neighbours across an edge, and under B0 applies the true rule to the
+//! spelling or its file for itself, finds its own neighbours across an edge, and under B0 applies the true rule to the
 //! true states.
 
 mod edges;
@@ -9,6 +9,7 @@ mod larger_than_life;
 mod marks;
 mod notation;
 mod reading;
+mod table;
 
 use crate::cells::grid::Grid;
 use crate::cells::{CellSource, Drawable, Extent, densities_by_bands};
@@ -21,14 +22,20 @@ use crate::space::{Rect, Surface};
 use edges::across_an_edge;
 use reading::Reading;
 use std::sync::Arc;
+use table::RuleTable;
 
 pub struct Reference {
     surface: Surface,
     states: u16,
-    reading: Arc<Reading>,
+    reading: Arc<Source>,
     generation: u64,
     /// States, row by row from the top-left corner.
     cells: Vec<u8>,
+}
+
+enum Source {
+    Spelling(Reading),
+    File(RuleTable),
 }
 
 impl Reference {
@@ -41,7 +48,10 @@ impl Reference {
         Ok(Self {
             surface,
             states: rule.states(),
-            reading: Arc::new(Reading::of(&rule.to_string())),
+            reading: Arc::new(match rule.file() {
+                Some(file) => Source::File(RuleTable::read(&file.text)),
+                None => Source::Spelling(Reading::of(&rule.to_string())),
+            }),
             generation,
             cells: memory::zeroed(surface.area.cells())?,
         })
@@ -50,17 +60,17 @@ impl Reference {
     /// The state of empty space in this generation: 0, or under B0 it may be 1. It swaps places with 0 when a cell
     /// is stored.
     fn background(&self, generation: u64) -> u8 {
-        let stays_alive = |state| self.reading.lives(|_, _| state);
-        u8::from(stays_alive(0) && (stays_alive(1) || generation % 2 == 1))
+        let Source::Spelling(reading) = &*self.reading else { return 0 };
+        let stays_alive = |state| reading.lives(|_, _| state);
+        // Golly reads a marked rule with B0 as the rule for the complement, and its states as they are stored.
+        u8::from(!reading.has_marks() && stays_alive(0) && (stays_alive(1) || generation % 2 == 1))
     }
 
     fn step(&mut self) -> Result<()> {
         let width = self.surface.area.width as isize;
         let height = self.surface.area.height as isize;
-        // Golly reads a marked rule with B0 as the rule for the complement, and its states as they are stored.
-        let is_stored_as_is = self.reading.has_marks();
-        let background = if is_stored_as_is { 0 } else { self.background(self.generation) };
-        let next_background = if is_stored_as_is { 0 } else { self.background(self.generation + 1) };
+        let background = self.background(self.generation);
+        let next_background = self.background(self.generation + 1);
         let state_at = |x: isize, y: isize| {
             let cell = if (0..width).contains(&x) && (0..height).contains(&y) {
                 Some((x, y))
@@ -72,8 +82,11 @@ impl Reference {
         let mut next = memory::zeroed(self.surface.area.cells())?;
         for y in 0..height {
             for x in 0..width {
-                next[(y * width + x) as usize] =
-                    self.reading.next(|dx, dy| state_at(x + dx, y + dy)) ^ next_background;
+                let around = |dx, dy| state_at(x + dx, y + dy);
+                next[(y * width + x) as usize] = match &*self.reading {
+                    Source::Spelling(reading) => reading.next(around) ^ next_background,
+                    Source::File(table) => table.next(around),
+                };
             }
         }
         self.cells = next;

@@ -197,7 +197,7 @@ impl LargerThanLifeStepper {
             let Entry { corner: [left, _], size: [width, height], .. } = entry.value;
             let words = DispatchSize::items(((left + width).div_ceil(32) - left / 32) * height);
             let resources = [&entry.buffer, &self.members, &self.words].map(Buffer::as_entire_binding);
-            textures.slabs[*slab].run(commands, self.enter, &resources, words)?;
+            textures.slabs[*slab].run(commands, self.enter.clone(), &resources, words)?;
         }
         let resources = [
             section.frame.buffer.as_entire_binding(),

@@ -1,10 +1,12 @@
 //! Cells as a tree of shared squares: what a macrocell file holds, and what HashLife loads and saves.
 
 mod build;
+mod digit_trees;
 mod editing;
 mod forest;
 mod reading;
 
+pub use digit_trees::{DigitTrees, Squares};
 pub use forest::Logic;
 
 use crate::cells::grid::Run;

@@ -2,6 +2,7 @@
 
 mod states;
 
+use super::definitions;
 use super::input::{Input, after, is_blank, quoted, stray, trimmed};
 use super::metadata::{Metadata, split_tag, tagged_notes};
 use super::output::Output;
@@ -152,11 +153,14 @@ fn leaf(line: &str) -> Result<u64> {
 }
 
 pub(super) fn write(document: Document, output: &mut Output) -> Result<()> {
-    let tree = (document.rule.rule.states() == 2).then(|| document.cells.to_tree()).transpose()?;
+    let rule = &document.rule.rule;
+    // Golly runs every table on an algorithm that knows only the multi-state form.
+    let tree = (rule.states() == 2 && rule.file().is_none()).then(|| document.cells.to_tree()).transpose()?;
     if tree.as_ref().is_some_and(|tree| tree.root() as usize > MAX_NODES) {
         return Err(Error::input("the tree is past the limit of 2^26 nodes: save the pattern as PBM or RLE"));
     }
-    writeln!(output, "[M2] (torus-life {})\n#R {}", env!("CARGO_PKG_VERSION"), document.rule)?;
+    let (version, definition) = (env!("CARGO_PKG_VERSION"), definitions::as_comments(rule));
+    writeln!(output, "[M2] (torus-life {version})\n{definition}#R {}", document.rule)?;
     if document.generation > 0 {
         writeln!(output, "#G {}", document.generation)?;
     }

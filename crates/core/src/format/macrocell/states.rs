@@ -1,73 +1,87 @@
 //! Writes the nodes of Golly's multi-state form, whose smallest have level 1 and list four states.
 
 use crate::cells::CellSource;
-use crate::cells::grid::Grid;
-use crate::cells::quadtree::{EMPTY, LEAF_LEVEL, NodeId, past_the_limit, root_area};
+use crate::cells::quadtree::{DigitTrees, EMPTY, LEAF_LEVEL, NodeId, Squares};
 use crate::error::{Error, Result};
 use crate::format::output::Output;
 use crate::memory;
-use crate::space::Rect;
+use crate::rule::states::MOST_DIGITS;
 use std::collections::HashMap;
 
-/// Squares of these widths are copied out, to be passed over if they are empty.
-const COPIED_WIDTHS: [u64; 2] = [4096, 64];
-
 pub(super) fn write_nodes(cells: &dyn CellSource, most_nodes: usize, output: &mut Output) -> Result<()> {
-    let Some(live) = cells.extent()?.bounding_box else { return Ok(()) };
-    let root = (LEAF_LEVEL + 1..64).map(root_area).find(|root| root.encloses(live));
-    let mut writer = Writer { cells, live, most_nodes, ids: HashMap::new(), output };
-    writer.square(root.ok_or_else(past_the_limit)?, None).map(drop)
+    let trees = DigitTrees::of(cells, LEAF_LEVEL + 1)?;
+    let mut writer = Writer {
+        trees: &trees,
+        most_nodes,
+        written: HashMap::new(),
+        small: HashMap::new(),
+        count: 0,
+        output,
+    };
+    writer.square(trees.root, trees.level).map(drop)
 }
 
 struct Writer<'a, 'b> {
-    cells: &'a dyn CellSource,
-    live: Rect,
+    trees: &'a DigitTrees,
     most_nodes: usize,
-    /// The nodes that have been written, by their level and their children.
-    ids: HashMap<(u32, [NodeId; 4]), NodeId>,
+    written: HashMap<Squares, NodeId>,
+    /// The nodes that are smaller than a leaf of the trees, by their level and their children.
+    small: HashMap<(u8, [NodeId; 4]), NodeId>,
+    count: usize,
     output: &'a mut Output<'b>,
 }
 
 impl Writer<'_, '_> {
-    /// `around` has the cells of the square, once it is small enough for them to have been read.
-    fn square(&mut self, square: Rect, around: Option<&Grid>) -> Result<NodeId> {
-        let Some(part) = square.intersection(self.live) else { return Ok(EMPTY) };
-        let copy = match around {
-            Some(grid) if COPIED_WIDTHS.contains(&square.width) => Some(grid.read(part)?),
-            None if square.width <= COPIED_WIDTHS[0] => Some(self.cells.read(part)?),
-            _ => None,
-        };
-        if copy.as_ref().is_some_and(|copy| copy.runs().next().is_none()) {
+    fn square(&mut self, squares: Squares, level: u8) -> Result<NodeId> {
+        if let Some(&known) = self.written.get(&squares) {
+            return Ok(known);
+        }
+        if squares == [EMPTY; MOST_DIGITS] {
             return Ok(EMPTY);
         }
-        let around = copy.as_ref().or(around);
-        let half = square.width / 2;
         let mut children = [EMPTY; 4];
-        for (index, child) in (0..).zip(&mut children) {
-            let x = square.x + index % 2 * half as i64;
-            let y = square.y + index / 2 * half as i64;
-            *child = match around {
-                Some(grid) if half == 1 => grid.state(x, y).into(),
-                _ => self.square(Rect::new(x, y, half, half), around)?,
+        for (corner, child) in children.iter_mut().enumerate() {
+            *child = match level {
+                LEAF_LEVEL => self.part(self.trees.cells(squares), level - 1, first_bit(corner, level))?,
+                _ => self.square(self.trees.quarter(squares, corner), level - 1)?,
             };
         }
-        self.node(square.width.ilog2(), children)
+        let id = self.write(level, children)?;
+        memory::insert(&mut self.written, squares, id)?;
+        Ok(id)
     }
 
-    fn node(&mut self, level: u32, children: [NodeId; 4]) -> Result<NodeId> {
+    /// The square of a leaf whose top-left cell is at `bit`. At level 0 that is a state.
+    fn part(&mut self, digits: [u64; MOST_DIGITS], level: u8, bit: usize) -> Result<NodeId> {
+        if level == 0 {
+            return Ok(digits.iter().rfold(0, |state, cells| 2 * state + (cells >> bit & 1) as NodeId));
+        }
+        let mut children = [EMPTY; 4];
+        for (corner, child) in children.iter_mut().enumerate() {
+            *child = self.part(digits, level - 1, bit + first_bit(corner, level))?;
+        }
         if children == [EMPTY; 4] {
             return Ok(EMPTY);
         }
-        if let Some(&id) = self.ids.get(&(level, children)) {
-            return Ok(id);
+        if let Some(&known) = self.small.get(&(level, children)) {
+            return Ok(known);
         }
-        if self.ids.len() == self.most_nodes {
-            return Err(Error::input("the tree is past the limit of 2^26 nodes: save the pattern as RLE"));
-        }
-        let id = self.ids.len() as NodeId + 1;
-        memory::insert(&mut self.ids, (level, children), id)?;
-        let [nw, ne, sw, se] = children;
-        writeln!(self.output, "{level} {nw} {ne} {sw} {se}")?;
+        let id = self.write(level, children)?;
+        memory::insert(&mut self.small, (level, children), id)?;
         Ok(id)
     }
+
+    fn write(&mut self, level: u8, [nw, ne, sw, se]: [NodeId; 4]) -> Result<NodeId> {
+        if self.count == self.most_nodes {
+            return Err(Error::input("the tree is past the limit of 2^26 nodes: save the pattern as RLE"));
+        }
+        self.count += 1;
+        writeln!(self.output, "{level} {nw} {ne} {sw} {se}")?;
+        Ok(self.count as NodeId)
+    }
+}
+
+/// Where a quarter of a square of `level` starts in a leaf, counted from where the square does.
+fn first_bit(corner: usize, level: u8) -> usize {
+    (corner % 2 + corner / 2 * 8) << (level - 1)
 }

@@ -1,6 +1,8 @@
 //! A netlist as the instructions of a machine, which may have gates of only two inputs.
 
 use super::netlist::{Gate, INPUTS, Netlist, Signal};
+use super::straight_line::StraightLine;
+use crate::rule::states::Bits;
 use std::sync::LazyLock;
 
 /// None of the binary ones can make a 1 out of two zeros, and none needs to: no stored rule has B0.
@@ -13,6 +15,18 @@ pub enum Operation {
     AndNot,
     /// As `Gate::function`.
     Ternary(u8),
+}
+
+impl Operation {
+    pub fn binary<B: Bits>(self, a: B, b: B) -> B {
+        match self {
+            Self::And => a & b,
+            Self::Or => a | b,
+            Self::Xor => a ^ b,
+            Self::AndNot => !a & b,
+            Self::Ternary(_) => unreachable!("the operation is binary"),
+        }
+    }
 }
 
 /// Signals are numbered as in a netlist. A binary operation has its second input as the third too.
@@ -69,6 +83,13 @@ fn formula(function: u8) -> Formula {
 /// The binary operations that a gate takes.
 pub(super) fn binary_cost(function: u8) -> u32 {
     formula(function).length
+}
+
+impl StraightLine {
+    /// Of a netlist's steps.
+    pub fn of_two_states(steps: Vec<Step>) -> Self {
+        Self { inputs: INPUTS, outputs: vec![INPUTS + steps.len() - 1], steps }
+    }
 }
 
 impl Netlist {

@@ -4,12 +4,15 @@
 //! `odd + 2 * pairs` with `pairs` from 0 to 4. Given `pairs`, the next state depends on only two
 //! bits, `odd` and the cell itself, so the rule is five two-input gates and a selection among them.
 //!
-//! Any other rule gets a circuit of its own from `synthesis`.
+//! Any other two-state rule gets a circuit of its own from `synthesis`, and one with more states from `of_states`.
 
 mod fitting;
 mod formula;
 mod netlist;
+mod of_states;
+mod straight_line;
 mod synthesis;
+mod wires;
 
 use super::Rule;
 use super::table::{Block, CENTRE, Table};
@@ -18,6 +21,8 @@ pub use netlist::{INPUTS, Netlist};
 use parking_lot::Mutex;
 use std::collections::VecDeque;
 use std::sync::Arc;
+pub use straight_line::StraightLine;
+pub use wires::{Wire, Wires};
 
 /// A function of two bits: bit `2 * centre + odd` is its value.
 pub type BinaryGate = u8;

@@ -3,7 +3,7 @@
 mod states;
 
 use super::kernel::LeafStepper;
-use super::*;
+use super::{HashLife as _, *};
 use crate::cells::hash::Soup;
 use crate::cells::quadtree::Node;
 use crate::engine::Edit;
@@ -15,6 +15,8 @@ use crate::space::{MAX_COORDINATE, Surface};
 use crate::testing::{GLIDER, any_rule, seeded};
 use bytemuck::Zeroable;
 use proptest::prelude::*;
+
+type HashLife = HashLifeOf<BitLeaf>;
 
 fn life(cells: &Grid, limit: Option<u64>) -> HashLife {
     let mut engine = HashLife::new(&Rule::LIFE, 0, InstructionSet::best(), MemoryLimit(limit)).unwrap();
@@ -29,7 +31,7 @@ fn soup(side: u64, seed: u64) -> Grid {
 fn leaf_at(cells: &Grid, x: i64, y: i64) -> BitLeaf {
     let mut leaf = BitLeaf::zeroed();
     let part = cells.read(Rect::new(x, y, 32, 32)).unwrap();
-    part.words().iter().enumerate().for_each(|(y, &row)| leaf.add_to_row(y, row as u32));
+    part.words().iter().enumerate().for_each(|(y, &row)| leaf.set_digits(0, y, row as u32));
     leaf
 }
 
@@ -53,7 +55,8 @@ proptest! {
         let quarters = [(-32, -32), (0, -32), (-32, 0), (0, 0)].map(|(x, y)| leaf_at(&cells, x, y));
         for instructions in InstructionSet::available() {
             let mut middle = BitLeaf::zeroed();
-            BitLeaf::advance(&LeafStepper::new(&rule, instructions), quarters.each_ref(), generations, is_odd, &mut middle);
+            let square = std::iter::once(quarters.each_ref());
+            BitLeaf::advance(&LeafStepper::new(&rule, instructions), square, generations, is_odd, |leaf| middle = leaf);
             prop_assert_eq!(middle, expected, "on {:?}", instructions);
         }
     }

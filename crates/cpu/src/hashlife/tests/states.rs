@@ -1,98 +1,56 @@
-//! The tree on another leaf: a byte for each cell, stepped by a rule's plain transition.
+//! The tree under rules with many states, and with a longer range.
 
-use crate::cells::grid::Grid;
-use crate::cells::{CellSource, first_difference};
+use crate::cells::{CellSource, Sums, first_difference, sums_by_state};
 use crate::engine::{Edit, Engine};
-use crate::hashlife::HashLifeOf;
-use crate::hashlife::node::Leaf;
-use crate::hashlife::table::Item;
+use crate::hashlife::start;
 use crate::memory::MemoryLimit;
 use crate::reference::Reference;
-use crate::rule::{Rule, Transition};
+use crate::rule::Rule;
 use crate::simd::InstructionSet;
 use crate::space::{Joins, Rect, Surface};
-use crate::testing::{any_rule_with_states, jumble, seeded};
-use bytemuck::{Pod, Zeroable};
+use crate::testing::{any_larger_than_life_rule, any_rule_with_states, any_table, jumble, seeded};
 use proptest::prelude::*;
-use std::array::from_fn;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-
-#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-struct ByteLeaf([[u8; 16]; 16]);
-
-impl Item for ByteLeaf {
-    type Key = Self;
-
-    fn new(key: &Self) -> Self {
-        *key
-    }
-
-    fn key(&self) -> &Self {
-        self
-    }
-
-    fn hash(key: &Self) -> u64 {
-        BuildHasherDefault::<DefaultHasher>::default().hash_one(key.0)
-    }
-}
-
-impl Leaf for ByteLeaf {
-    const LEVEL: u32 = 4;
-    type Kernel = Transition;
-
-    fn kernel(rule: &Rule, _: InstructionSet) -> Transition {
-        Transition::of(rule).unwrap()
-    }
-
-    fn advance(kernel: &Transition, quarters: [&Self; 4], generations: u32, odd: bool, middle: &mut Self) {
-        let mut cells: [[u8; 32]; 32] =
-            from_fn(|y| from_fn(|x| quarters[y / 16 * 2 + x / 16].0[y % 16][x % 16]));
-        for generation in (u64::from(odd)..).take(generations as usize) {
-            // What wraps around never reaches the middle.
-            let block =
-                |x: usize, y: usize| from_fn(|at| cells[(y + at / 3 + 31) % 32][(x + at % 3 + 31) % 32]);
-            cells = from_fn(|y| from_fn(|x| kernel.next(block(x, y), generation)));
-        }
-        middle.0 = from_fn(|y| from_fn(|x| cells[y + 8][x + 8]));
-    }
-
-    fn row(&self, y: usize) -> u32 {
-        self.0[y].iter().rfold(0, |row, &state| row << 1 | u32::from(state != 0))
-    }
-
-    fn add_to_row(&mut self, y: usize, cells: u32) {
-        self.0[y].iter_mut().enumerate().for_each(|(x, state)| *state |= (cells >> x & 1) as u8);
-    }
-
-    fn write(&mut self, (left, top): (i64, i64), shared: Rect, cells: &Grid) {
-        shared
-            .positions()
-            .for_each(|(x, y)| self.0[(y - top) as usize][(x - left) as usize] = cells.state(x, y));
-    }
-
-    fn paint(&self, (left, top): (i64, i64), shared: Rect, grid: &mut Grid) {
-        shared
-            .positions()
-            .for_each(|(x, y)| grid.put_state(x, y, self.0[(y - top) as usize][(x - left) as usize]));
-    }
-}
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(seeded(60))]
 
     #[test]
-    fn any_rule_of_range_1_agrees_with_the_reference(rule in any_rule_with_states(), count in 0..24u64) {
-        let cells = jumble(Rect::new(-9, 3, 21, 14), rule.states());
-        let plane = Surface { area: cells.area().grown(25, 25), joins: Joins::Nowhere };
+    fn any_rule_agrees_with_the_reference_on_every_instruction_set(
+        rule in prop_oneof![any_rule_with_states(), any_table(), any_larger_than_life_rule(5)],
+        count in 0..40u64,
+    ) {
+        prop_assume!(!rule.fills_empty_space());
+        let count = count / u64::from(rule.range()).pow(2);
+        let cells = jumble(Rect::new(-19, 3, 41, 14), rule.states());
+        let reach = (count + 1) * u64::from(rule.range());
+        let plane = Surface { area: cells.area().grown(reach, reach), joins: Joins::Nowhere };
         let mut reference = Reference::new(plane, &rule, 0, MemoryLimit(None))?;
-        let mut tree = HashLifeOf::<ByteLeaf>::new(&rule, 0, InstructionSet::best(), MemoryLimit(None))?;
-        for engine in [&mut reference as &mut dyn Engine, &mut tree] {
-            engine.edit(Edit::Load(&cells))?;
-            engine.advance(count, &mut |_| true)?;
+        reference.edit(Edit::Load(&cells))?;
+        reference.advance(count, &mut |_| true)?;
+        for instructions in InstructionSet::available() {
+            let mut tree = start(&rule, 0, instructions, MemoryLimit(None))?;
+            tree.edit(Edit::Load(&cells))?;
+            tree.advance(count, &mut |_| true)?;
+            prop_assert_eq!(tree.cells().extent()?, reference.extent()?);
+            prop_assert_eq!(first_difference(tree.cells(), &reference)?, None, "on {:?}", instructions);
         }
-        prop_assert_eq!(tree.extent()?, reference.extent()?);
-        prop_assert_eq!(first_difference(&tree, &reference)?, None);
-        prop_assert!(tree.to_tree().is_err());
+    }
+}
+
+#[test]
+fn a_picture_adds_up_the_same_states_as_a_grids() {
+    let rule: Rule = "/2/20".parse().unwrap();
+    let cells = jumble(Rect::new(-70, -40, 150, 90), rule.states());
+    let mut tree = start(&rule, 0, InstructionSet::best(), MemoryLimit(None)).unwrap();
+    tree.edit(Edit::Write(&cells)).unwrap();
+    let values = std::array::from_fn(|state| Sums([state as f32, 1.0, 0.0, 0.0, 0.0]));
+    for level in 0..9 {
+        let blocks = Rect::between(-60 >> level, -90 >> level, (170 >> level) + 1, (4 >> level) + 1);
+        let numbers = |sums: Vec<Sums>| sums.into_iter().map(|sums| sums.0).collect::<Vec<_>>();
+        let expected = sums_by_state(tree.drawable(), Some(cells.area()), level, blocks, &values).unwrap();
+        assert!(
+            numbers(tree.drawable().sums(None, level, blocks, &values).unwrap()) == numbers(expected),
+            "{level}"
+        );
     }
 }

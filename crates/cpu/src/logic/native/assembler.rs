@@ -3,7 +3,7 @@
 use crate::rule::circuit::Operation;
 
 /// Room for values that have no register.
-pub(super) const SPILL_SLOTS: usize = 192;
+pub(super) const SPILL_SLOTS: usize = 384;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Target {
@@ -26,7 +26,11 @@ pub(super) type Register = u8;
 /// A place in one of the function's five arguments, counted in registers.
 #[derive(Clone, Copy)]
 pub(super) enum Address {
-    Input { run: usize, place: usize },
+    /// Each plane's run follows that of the one before, and so do its outputs.
+    Input {
+        run: usize,
+        place: usize,
+    },
     Output(usize),
     Spilled(usize),
 }
@@ -61,12 +65,13 @@ const ARGUMENTS: [u8; 5] = [7, 6, 2, 1, 8];
 
 pub(super) struct Assembler {
     target: Target,
+    planes: usize,
     code: Vec<u8>,
 }
 
 impl Assembler {
-    pub fn new(target: Target) -> Self {
-        Self { target, code: ENDBR64.to_vec() }
+    pub fn new(target: Target, planes: usize) -> Self {
+        Self { target, planes, code: ENDBR64.to_vec() }
     }
 
     pub fn finish(mut self) -> Vec<u8> {
@@ -103,8 +108,8 @@ impl Assembler {
             Operand::Register(register) => (register, None),
             Operand::Memory(address) => {
                 let (argument, place, length) = match address {
-                    Address::Input { run, place } => (ARGUMENTS[..3][run], place, 10),
-                    Address::Output(place) => (ARGUMENTS[3], place, 8),
+                    Address::Input { run, place } => (ARGUMENTS[..3][run], place, 10 * self.planes),
+                    Address::Output(place) => (ARGUMENTS[3], place, 8 * self.planes),
                     Address::Spilled(place) => (ARGUMENTS[4], place, SPILL_SLOTS),
                 };
                 assert!(place < length);

@@ -4,13 +4,13 @@
 //! When registers run out, the value that is not needed for longest makes way.
 
 use super::assembler::{Address, Assembler, Operand, Register, SPILL_SLOTS, Target};
-use crate::rule::circuit::{INPUTS, Operation, Step};
+use crate::rule::circuit::{INPUTS, Operation, Step, StraightLine};
 use std::collections::HashMap;
 
-/// The registers of the three runs come first, and then the results of steps.
+/// The registers of the three runs come first, plane by plane, and then the results of steps.
 type Value = usize;
 const RUN: usize = 10;
-const GIVEN: usize = 3 * RUN;
+const GIVEN_A_PLANE: usize = 3 * RUN;
 
 enum Task {
     /// Its inputs are values, and it makes the next new one.
@@ -31,15 +31,18 @@ impl Task {
 }
 
 /// `None` if too many values are alive at once.
-pub(super) fn assemble(steps: &[Step], target: Target) -> Option<Vec<u8>> {
-    let tasks = tasks(steps);
-    let mut uses = vec![Vec::new(); GIVEN + tasks.len()];
+pub(super) fn assemble(circuit: &StraightLine, target: Target) -> Option<Vec<u8>> {
+    let planes = circuit.outputs.len();
+    let tasks = tasks(circuit);
+    let mut uses = vec![Vec::new(); planes * GIVEN_A_PLANE + tasks.len()];
     for (time, task) in tasks.iter().enumerate().rev() {
         task.inputs().iter().for_each(|&value| uses[value].push(time));
     }
-    let given = (0..GIVEN).map(|value| Some(Address::Input { run: value / RUN, place: value % RUN }));
+    let given = (0..planes * GIVEN_A_PLANE).map(|value| {
+        Some(Address::Input { run: value / RUN % 3, place: value / GIVEN_A_PLANE * RUN + value % RUN })
+    });
     let mut machine = Machine {
-        assembler: Assembler::new(target),
+        assembler: Assembler::new(target, planes),
         registers: vec![None; target.registers()],
         addresses: given.collect(),
         free_slots: (0..SPILL_SLOTS).rev().collect(),
@@ -59,21 +62,24 @@ pub(super) fn assemble(steps: &[Step], target: Target) -> Option<Vec<u8>> {
     Some(machine.assembler.finish())
 }
 
-fn tasks(steps: &[Step]) -> Vec<Task> {
+fn tasks(circuit: &StraightLine) -> Vec<Task> {
     let mut tasks = Vec::new();
     let mut known = HashMap::new();
     for place in 0..8 {
-        let mut values: Vec<Value> = (0..INPUTS).map(|input| input / 3 * RUN + place + input % 3).collect();
-        for step in steps {
+        let mut values: Vec<Value> =
+            (0..circuit.inputs).map(|input| input / 3 * RUN + place + input % 3).collect();
+        for step in &circuit.steps {
             let step = Step { inputs: step.inputs.map(|signal| values[signal]), ..*step };
             let step = in_order(step, |value| value);
-            let new = GIVEN + known.len();
+            let new = circuit.inputs / INPUTS * GIVEN_A_PLANE + known.len();
             values.push(*known.entry(step).or_insert_with(|| {
                 tasks.push(Task::Compute(step));
                 new
             }));
         }
-        tasks.push(Task::Output { place, value: values[values.len() - 1] });
+        for (plane, &output) in circuit.outputs.iter().enumerate() {
+            tasks.push(Task::Output { place: 8 * plane + place, value: values[output] });
+        }
     }
     tasks
 }

@@ -1,5 +1,7 @@
 //! MCell's `.mcl`: a keyword on each line, and run-length cells behind `#L`. It is read as Golly reads it.
 
+mod games;
+
 use super::input::{Input, is_blank, quoted, stray, trimmed};
 use super::metadata::{Metadata, Note};
 use super::rle::with_digit;
@@ -10,6 +12,7 @@ use crate::cells::grid::Run;
 use crate::cells::layers::Layers;
 use crate::cells::pattern::{Anchor, Pattern};
 use crate::error::{Error, Result};
+use crate::rule::RuleSpec;
 use crate::space::{Axis, Surface};
 
 /// The games whose rules are spelled as Golly spells them.
@@ -38,6 +41,8 @@ struct Reader {
     /// A game whose rules are spelled in another way.
     foreign_game: Option<String>,
     has_rule: bool,
+    /// The `#RULE` lines so far, until a line of another kind shows that the rule is whole.
+    rule_lines: Option<String>,
     board: Option<String>,
     wraps: bool,
     /// Whether the rule is a table for Life with history that numbers its marks otherwise than `LifeHistory`.
@@ -53,7 +58,14 @@ struct Reader {
 
 pub(super) fn read(input: &mut Input, metadata: Metadata) -> Result<Pattern> {
     let mut reader = Reader { metadata, ..Reader::default() };
-    input.for_each_line(|line| reader.line(line))?;
+    while let Some(first) = input.skip_blanks()? {
+        let is_more_of_the_rule = first == '#' && split_keyword(&input.peek_line_start()?).0 == "#RULE";
+        if !is_more_of_the_rule {
+            reader.end_rule()?;
+        }
+        input.with_line(|line| reader.line(line))?;
+    }
+    reader.end_rule()?;
     reader.finish()
 }
 
@@ -67,15 +79,8 @@ impl Reader {
             "#GAME" => self.foreign_game = Some(value.to_owned()),
             // A long rule goes on over several lines, and `#GOLLY` comes first to stand in for them all.
             "#RULE" | "#GOLLY" if self.has_rule => {}
-            "#RULE" | "#GOLLY" => {
-                self.set_rule(value, keyword == "#GOLLY")?;
-                self.has_rule = true;
-                if self.has_ages && self.metadata.own_states != States::Two {
-                    return Err(Error::input(
-                        "a rule with more than two states has to come before the cells",
-                    ));
-                }
-            }
+            "#RULE" if self.foreign_game.is_some() => self.rule_lines.get_or_insert_default().push_str(value),
+            "#RULE" | "#GOLLY" => self.set_rule(value, keyword == "#GOLLY")?,
             "#BOARD" => self.board = Some(board_sides(value)?),
             "#WRAP" if matches!(value, "0" | "1") => self.wraps = value == "1",
             "#WRAP" => {
@@ -97,24 +102,39 @@ impl Reader {
         Ok(())
     }
 
+    fn end_rule(&mut self) -> Result<()> {
+        self.rule_lines.take().map_or(Ok(()), |rule| self.set_rule(&rule.replace(is_blank, ""), false))
+    }
+
     fn set_rule(&mut self, rule: &str, is_for_golly: bool) -> Result<()> {
+        let game = self.foreign_game.as_ref().filter(|_| !is_for_golly).map(|game| game.to_ascii_lowercase());
         if let Some(further_marks) = rule.strip_prefix(HISTORY_TABLE) {
             self.renumbers_marks = further_marks.len() > 1;
-            return self.metadata.set_rule("LifeHistory");
+            self.metadata.set_rule("LifeHistory")?;
+        } else if rule.trim_end_matches([',', '0']) == LIFE_TABLE {
+            self.metadata.set_rule("Life")?;
+        } else if let Some(game) = game {
+            match games::rule(&game, rule) {
+                Some(rule) => {
+                    self.metadata.set_rule_to(rule.map(|rule| RuleSpec { rule, surface: None }), "")?
+                }
+                None => self.refuse_foreign_game()?,
+            }
+        } else {
+            self.metadata.set_rule(rule)?;
         }
-        if rule.trim_end_matches([',', '0']) == LIFE_TABLE {
-            return self.metadata.set_rule("Life");
+        self.has_rule = true;
+        if self.has_ages && self.metadata.own_states != States::Two {
+            return Err(Error::input("a rule with more than two states has to come before the cells"));
         }
-        if is_for_golly || self.foreign_game.is_none() {
-            return self.metadata.set_rule(rule);
-        }
-        self.refuse_foreign_game()
+        Ok(())
     }
 
     fn refuse_foreign_game(&mut self) -> Result<()> {
         let Some(game) = &self.foreign_game else { return Ok(()) };
-        self.metadata
-            .pass_over_rule(Error::input(format_args!("MCell's game {} is not supported", quoted(game))))
+        let is_known = games::rule(&game.to_ascii_lowercase(), "").is_some();
+        let why = if is_known { "needs a #RULE" } else { "is not supported" };
+        self.metadata.pass_over_rule(Error::input(format_args!("MCell's game {} {why}", quoted(game))))
     }
 
     /// A file that names no rule goes by the one that was given.
