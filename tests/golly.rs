@@ -26,7 +26,10 @@ fn every_two_state_pattern_has_gollys_population_after_100_generations() {
     let mut compared = 0;
     for file in files_under(Path::new(COLLECTION)) {
         let name = file.to_string_lossy();
-        if [".lua", ".py", ".zip"].iter().any(|extension| name.ends_with(extension)) {
+        if name.ends_with(".zip") {
+            continue;
+        }
+        if [".lua", ".py"].iter().any(|extension| name.ends_with(extension)) {
             assert!(Pattern::open(&file).is_err(), "{name}");
             continue;
         }
@@ -99,7 +102,7 @@ fn assert_same_states_as_bgolly(file: &Path, algorithm: &str, generations: u64) 
     command.arg("-o").arg(&result).arg(file).assert().success();
     let expected = open(&result);
 
-    let mut world = World::builder().pattern(open(file)).engine(EngineKind::Cpu).build().unwrap();
+    let mut world = World::builder().pattern(open(file)).build().unwrap();
     world.advance(generations).unwrap();
     assert_eq!(world.rule(), expected.rule(), "{file:?}");
     let ours = world.read(world.bounding_box().unwrap().unwrap()).unwrap();
@@ -124,5 +127,38 @@ fn life_history_patterns_have_gollys_marks() {
     for name in ["torus", "torus-with-shift", "Klein-bottle", "cross-surface", "sphere"] {
         let file = format!("{COLLECTION}/Life/Bounded-Grids/{name}.rle");
         assert_same_states_as_bgolly(file.as_ref(), "RuleLoader", 200);
+    }
+}
+
+#[test]
+fn patterns_under_tables_have_gollys_states() {
+    let mut rules = std::collections::HashSet::new();
+    for folder in ["WireWorld", "Loops", "Banks", "Turmites", "Patersons-Worms", "Margolus", "Self-Rep"] {
+        for file in files_under(&Path::new(COLLECTION).join(folder)) {
+            let Ok(pattern) = Pattern::open(&file) else { continue };
+            let is_small = pattern.population().unwrap() < 100_000 && pattern.generation() == 0;
+            if is_small && file.extension().is_some_and(|it| it != "zip") && rules.insert(pattern.rule()) {
+                let is_built_into_golly = pattern.rule().to_string() == "JvN29";
+                assert_same_states_as_bgolly(
+                    &file,
+                    if is_built_into_golly { "JvN" } else { "RuleLoader" },
+                    100,
+                );
+            }
+        }
+    }
+    assert!(rules.len() > 30, "only {} rules were compared", rules.len());
+}
+
+/// They are written from their published definitions, so a soup tries every transition against Golly's.
+#[test]
+fn the_built_in_tables_are_gollys() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("soup.rle");
+    let tables = [("WireWorld", "RuleLoader"), ("Langtons-Loops", "RuleLoader"), ("JvN29", "JvN")];
+    for (rule, algorithm) in tables {
+        let soup = World::builder().size("500".parse().unwrap()).rule(rule.parse().unwrap()).soup(0.85, 1);
+        soup.topology(torus_life::Topology::Unbounded).build().unwrap().save(&file).unwrap();
+        assert_same_states_as_bgolly(&file, algorithm, 2);
     }
 }

@@ -5,7 +5,8 @@
 // pixels covers, worked out on the CPU in integers, so the picture is exact at any distance from the
 // origin. Its rows are:
 //
-//     0, 2   for a column, for a row: four 16-bit block indices, how many are used, and the marks
+//     0, 2   for a column, for a row: four 16-bit block indices, how many are used, and the marks,
+//            whose highest byte says how far into its cell the pixel is
 //     1, 3   for a column, for a row: the four weights
 //     4      for a palette entry: its colour when hot, warm and cold
 
@@ -32,7 +33,9 @@ struct Pane {
     veil: u32,
     // The blocks of the textures that are in use.
     blocks: vec2u,
-    padding: vec2u,
+    // That of an icon, or 0 if none are drawn.
+    icon_side: u32,
+    padding: u32,
 }
 
 override HEAT: bool;
@@ -45,6 +48,8 @@ override HALO: bool;
 @group(0) @binding(2) var densities: texture_2d<u32>;
 @group(0) @binding(3) var heat: texture_2d<u32>;
 @group(0) @binding(4) var tints: texture_2d<u32>;
+// Sixteen states in a row.
+@group(0) @binding(5) var icons: texture_2d<u32>;
 
 fn shade(density: f32) -> u32 {
     let curve = pane.exposure;
@@ -76,6 +81,13 @@ fn is_near_life(block: vec2u) -> bool {
         bits |= textureLoad(densities, vec2(last.x, y), 0).x;
     }
     return bits != 0u;
+}
+
+// A pixel of the icon of a cell, whose tint has its state in the lowest bits, as `Colouring::numbered` puts it.
+fn icon_at(cell: vec2u, within: vec2u) -> u32 {
+    let tint = textureLoad(tints, cell, 0).x;
+    let state = (tint & 7u) | ((tint >> 5u) & 0x18u) | ((tint >> 11u) & 0xe0u);
+    return textureLoad(icons, vec2(state % 16u, state / 16u) * pane.icon_side + within * pane.icon_side / 256u, 0).x;
 }
 
 fn overlay(colour: vec3f, packed: u32, present: bool) -> vec3f {
@@ -130,6 +142,10 @@ fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
     }
     if TINTS && mark == 0u && tint.a > 0.0 {
         colour = mix(unpack4x8unorm(pane.veil).rgb, tint.rgb / tint.a, f32(entry) / FULL);
+        if pane.icon_side > 0u {
+            let icon = icon_at(vec2(column.x, row.x) & vec2(0xffffu), vec2(column.w, row.w) >> vec2(24u));
+            colour = overlay(unpack4x8unorm(pane.veil).rgb, icon, true);
+        }
     }
     let flags = column.w | row.w;
     colour = overlay(colour, pane.seam, (flags & SEAM) != 0u);

@@ -60,9 +60,9 @@ pub(crate) fn start_dense(
     Ok(Box::new(CpuEngine::new(surface, rule, generation, options.cpu_settings())?))
 }
 
-/// Replaces a rectangle with soup. No state of a table is more alive than another, so there a soup has them all.
+/// Replaces a rectangle with soup.
 pub(crate) fn fill(engine: &mut dyn Engine, rule: &Rule, soup: Soup, area: Rect) -> Result<()> {
-    if rule.file().is_none() || rule.states() == 2 {
+    if rule.states_in_a_soup() == 2 {
         return engine.edit(Edit::Fill(soup, area));
     }
     area.bands().try_for_each(|band| engine.edit(Edit::Write(&soup.grid_with_states(band, rule.states())?)))

@@ -29,20 +29,42 @@ const DECAY: [f32; 2] = [0.8, 0.12];
 pub(crate) struct Colouring {
     pub theme: Theme,
     states: States,
+    /// For each state. One that the rule lacks looks like its last.
+    colours: [Colour; 256],
 }
 
 impl Colouring {
     pub fn of(rule: &Rule, theme: Theme) -> Option<Self> {
-        (rule.states() > 2).then_some(Self { theme, states: rule.kind_of_states() })
+        (rule.states() > 2).then(|| Self {
+            theme,
+            states: rule.kind_of_states(),
+            colours: Self::choose(rule, theme),
+        })
     }
 
-    /// For each state. One that the rule lacks looks like its last.
     pub fn colours(self) -> [Colour; 256] {
-        let gradient = self.theme.palette();
-        let last = usize::from(self.states.count() - 1);
-        let is_dark = self.theme.is_dark();
-        std::array::from_fn(|state| match (self.states, state.min(last)) {
+        self.colours
+    }
+
+    /// With the number of each state in the lowest bits of its colour, where a shader finds it to draw an icon.
+    #[cfg(feature = "viewer")]
+    pub fn numbered(self) -> Self {
+        let numbered = |state: usize| {
+            let ([red, green, blue], state) = (self.colours[state], state as u8);
+            [red & !7 | state & 7, green & !3 | state >> 3 & 3, blue & !7 | state >> 5]
+        };
+        Self { colours: std::array::from_fn(numbered), ..self }
+    }
+
+    fn choose(rule: &Rule, theme: Theme) -> [Colour; 256] {
+        let gradient = theme.palette();
+        let last = usize::from(rule.states() - 1);
+        let is_dark = theme.is_dark();
+        std::array::from_fn(|state| match (rule.kind_of_states(), state.min(last)) {
             (_, 0) => gradient[0],
+            (_, state) if let Some(file) = rule.file() => {
+                on_another_ground(&file.looks.colours, state, is_dark)
+            }
             (States::History, state) => legible(rgb(HISTORY[state - 1]), state as u8, is_dark),
             (States::Super, state) => legible(rgb(SUPER[state - 1]), state as u8, is_dark),
             (_, 1) => gradient[usize::from(FULL)],
@@ -82,6 +104,24 @@ impl Colouring {
     }
 }
 
+/// A table's colours were chosen for that of its state 0, for which the theme has its own.
+fn on_another_ground(colours: &[Colour], state: usize, is_on_dark: bool) -> Colour {
+    const DARK: f32 = 64.0;
+    let (colour, was_on_light) = (colours[state], luma(colours[0]) > 2.0 * DARK);
+    match (was_on_light, is_on_dark) {
+        (true, true) if luma(colour) < DARK => {
+            colour.map(|channel| channel.saturating_add((230.0 - 3.0 * luma(colour)) as u8))
+        }
+        (true, _) => colour,
+        (false, _) => legible(colour, 1, is_on_dark),
+    }
+}
+
+fn luma(colour: Colour) -> f32 {
+    let [red, green, blue] = colour.map(f32::from);
+    0.2126 * red + 0.7152 * green + 0.0722 * blue
+}
+
 /// Golly's colours were chosen for a background of dark grey. This moves those that another would hide.
 fn legible(colour: Colour, state: u8, is_on_dark: bool) -> Colour {
     const DARKEST_GREY: u8 = 0x38;
@@ -95,8 +135,7 @@ fn legible(colour: Colour, state: u8, is_on_dark: bool) -> Colour {
         // A trail should be fainter than the cells that left it, which here means paler.
         return colour.map(|channel| u8::MAX - (u8::MAX - channel) / 4);
     }
-    let [red, green, blue] = colour.map(f32::from);
-    let luma = 0.2126 * red + 0.7152 * green + 0.0722 * blue;
+    let luma = luma(colour);
     let gain = ((PALE + (luma - PALE) * KEPT) / luma).min(1.0);
     colour.map(|channel| (f32::from(channel) * gain).round() as u8)
 }

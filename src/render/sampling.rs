@@ -38,6 +38,10 @@ impl Lattice {
             }
             let mut footprint = self.cover(axis, from, span);
             #[cfg(feature = "viewer")]
+            {
+                footprint.within_cell = (from.rem_euclid(CELL) >> (FRACTION_BITS - 8)) as u8;
+            }
+            #[cfg(feature = "viewer")]
             if self.surface.goes_on(crate::space::Axis::BOTH[axis]) {
                 let [near, far] = edges(self.surface.area)[axis];
                 let from_centre = (2 * Fixed::from(pixel) + 1 - Fixed::from(camera.size[axis])) * pitch / 2;
@@ -89,6 +93,9 @@ pub(super) struct Footprint {
     count: usize,
     /// The palette entry that is drawn instead of cells, or 0. Where two cross, the higher wins.
     pub mark: u8,
+    /// How far into its cell it is, in 256ths.
+    #[cfg(feature = "viewer")]
+    pub within_cell: u8,
     /// Whether this is the first pixel after a torus's edge.
     #[cfg(feature = "viewer")]
     pub on_seam: bool,

@@ -5,8 +5,8 @@ use std::ffi::OsString;
 use std::path::Path;
 
 /// Leafing passes over files that end otherwise, with or without `.gz`.
-const PATTERN_ENDINGS: [&str; 12] =
-    ["rle", "mc", "cells", "lif", "life", "lif105", "lif106", "l", "mcl", "pbm", "npy", "txt"];
+const PATTERN_ENDINGS: [&str; 13] =
+    ["rle", "mc", "cells", "lif", "life", "lif105", "lif106", "l", "mcl", "pbm", "npy", "txt", "zip"];
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Entry {

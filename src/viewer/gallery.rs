@@ -25,7 +25,7 @@ impl GalleryEntry {
     }
 }
 
-pub(super) const FAMILIES: [(&str, &[GalleryEntry]); 5] = [
+pub(super) const FAMILIES: [(&str, &[GalleryEntry]); 6] = [
     (
         "Life-like",
         &[
@@ -77,6 +77,15 @@ pub(super) const FAMILIES: [(&str, &[GalleryEntry]); 5] = [
             named("LifeHistory", 0.08, "Life, showing where cells have been"),
             named("HighLife History", 0.08, "The same for HighLife").spelled("B36/S23History"),
             named("LifeSuper", 0.08, "Life, with more marks and trails to draw"),
+        ],
+    ),
+    (
+        "Tables",
+        &[
+            named("WireWorld", 0.45, "Electrons run along wires, and make logic"),
+            named("Langton's Ant", 0.002, "Chaos, and then a highway"),
+            named("Langton's Loops", 0.3, "Loops that build copies of themselves"),
+            named("JvN29", 0.3, "Von Neumann's parts for a universal constructor"),
         ],
     ),
     (

@@ -14,6 +14,10 @@ enum Behaviour {
     Grows { from: u64, period: u64, cells: usize },
     /// It is two of itself after this many generations.
     Doubles(u64),
+    /// It has the same cells throughout, and their states repeat with this period.
+    Cycles(u64),
+    /// It has an exact copy beside it within this many generations.
+    Reproduces(u64),
 }
 use Behaviour::*;
 
@@ -47,6 +51,10 @@ const KNOWN: &[(&str, Behaviour)] = &[
     ("simkin-glider-gun", Grows { from: 120, period: 120, cells: 5 }),
     ("infinite-growth", Grows { from: 1440, period: 288, cells: 32 }),
     ("replicator", Doubles(12)),
+    ("wireworld-diodes", Cycles(10)),
+    ("langtons-ant", Grows { from: 11_000, period: 104, cells: 12 }),
+    ("large-loop", Reproduces(300)),
+    ("wire-builder", Grows { from: 70, period: 7, cells: 1 }),
 ];
 
 /// The live cells after some more generations.
@@ -81,6 +89,24 @@ fn each_pattern_does_what_it_is_known_for() {
             Grows { from, period, cells } => {
                 let populations = [from, period, 9 * period].map(|step| after(world, step).len());
                 assert_eq!(populations, [0, cells, 10 * cells].map(|more| populations[0] + more), "{name}");
+            }
+            Cycles(period) => {
+                let area = world.bounding_box().unwrap().unwrap();
+                let first = world.read(area).unwrap();
+                for age in 1..=period {
+                    assert_eq!(after(world, 1), start, "{name}");
+                    assert_eq!(world.read(area).unwrap() == first, age == period, "{name}");
+                }
+            }
+            Reproduces(generations) => {
+                let area = world.bounding_box().unwrap().unwrap();
+                let mother = world.read(area).unwrap();
+                let has_a_daughter = |_| {
+                    world.advance(1).unwrap();
+                    (10..20)
+                        .any(|dx| world.read(area.moved(dx, 0)).unwrap().moved_to(area.x, area.y) == mother)
+                };
+                assert!((0..generations).any(has_a_daughter), "{name}");
             }
             Doubles(generations) => {
                 let mut copies = [moved((-2, -2)), moved((2, 2))].concat();

@@ -4,6 +4,7 @@ use flate2::{Compression, read::GzEncoder};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
+use std::collections::BTreeMap;
 use std::io::Read;
 use std::process::Command;
 use torus_life::{EngineKind, Pattern, Topology, World};
@@ -20,6 +21,9 @@ struct Case {
     /// Whether the text is a name on the command line, and no file.
     #[serde(default)]
     is_argument: bool,
+    /// Other files in its folder.
+    #[serde(default)]
+    beside: BTreeMap<String, String>,
     /// Whether HashLife has to run it too.
     #[serde(default)]
     hashlife: bool,
@@ -58,6 +62,7 @@ impl Case {
     fn check(&self, engine: &str) {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join(&self.file), self.bytes()).unwrap();
+        self.beside.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
         let mut command = Command::new(env!("CARGO_BIN_EXE_torus-life"));
         command.current_dir(&folder).args([
             "run",
@@ -113,8 +118,8 @@ fn check(engine: &str, areas: &[&str]) {
     assert!(checked > 0);
 }
 
-const STEPPING: [&str; 9] =
-    ["torus", "rules", "stable", "unbounded", "families", "grids", "states", "marks", "ranges"];
+const STEPPING: [&str; 10] =
+    ["torus", "rules", "stable", "unbounded", "families", "grids", "states", "marks", "ranges", "tables"];
 
 #[test]
 fn files() {

@@ -12,7 +12,7 @@ const WHOLE_FORMATS: [&str; 3] = ["rle", "mc", "pbm"];
 pub fn rule_and_grid(text: &str) {
     let (rule, grid) = text.split_once(':').unwrap_or((text, "T8"));
     match rule.parse::<Rule>() {
-        Ok(rule) => assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule),
+        Ok(rule) => assert_eq!(rule.in_full().parse::<Rule>().unwrap(), rule),
         Err(error) => assert_eq!(error.kind(), ErrorKind::Input),
     }
     let canonical = |grid: &str| small_world(World::builder().grid(grid).ok()?)?.grid();
@@ -27,7 +27,7 @@ pub fn file(bytes: &[u8]) {
         Ok(pattern) => pattern,
         Err(error) => {
             assert_eq!(error.kind(), ErrorKind::Input, "{error}");
-            assert!(error.to_string().starts_with("name:"), "{error}");
+            assert!(error.to_string().starts_with("name"), "{error}");
             return;
         }
     };
@@ -39,6 +39,9 @@ fn check_pattern(pattern: Pattern, choice: usize) {
     let comments = pattern.comments().iter().map(String::as_str);
     let mut notes = comments.chain(pattern.name()).chain(pattern.author());
     assert!(notes.all(|note| !note.contains(char::is_control)));
+
+    let rule = pattern.rule();
+    assert!(rule.in_full().parse::<Rule>().is_ok_and(|again| again == rule));
 
     let population = pattern.population().unwrap();
     let Some(live) = pattern.bounding_box().unwrap() else { return assert_eq!(population, 0) };

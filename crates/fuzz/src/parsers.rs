@@ -22,6 +22,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         "list" => b"[",
         "npy" => b"\x93NUMPY",
         "png" => return checks::file(&with_checksums(data)),
+        "rule-file" => b"@RULE ",
+        "zip" => b"PK\x03\x04",
         "apgcode" => b"x",
         "rule" => return checks::rule_and_grid(&String::from_utf8_lossy(data)),
         // Detection, gzip and encodings.

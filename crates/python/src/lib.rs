@@ -8,6 +8,7 @@ mod census;
 mod errors;
 mod jobs;
 mod names;
+mod rules;
 mod world;
 
 #[pyo3::pymodule]
@@ -18,6 +19,8 @@ mod _native {
     use crate::census::Census;
     #[pymodule_export]
     use crate::jobs::{draw, search, step, sweep, verify};
+    #[pymodule_export]
+    use crate::rules::{definition_of, make_rule};
     #[pymodule_export]
     use crate::world::World;
 

@@ -16,9 +16,10 @@ pub fn topology(name: &str) -> PyResult<Topology> {
     one_of("topology", name, &[Torus, Plane, Unbounded, Tube, Strip, Klein, Cross, Sphere])
 }
 
-/// A rule that has no grid after it.
+/// A rule that has no grid after it, or the path of its file.
 pub fn rule(text: &str) -> PyResult<Rule> {
-    guarded(|| text.parse())
+    let is_a_path = !text.contains('\n') && text.to_ascii_lowercase().ends_with(".rule");
+    guarded(|| if is_a_path { Rule::open(text) } else { text.parse() })
 }
 
 fn one_of<T: Copy + Display>(what: &str, name: &str, choices: &[T]) -> PyResult<T> {

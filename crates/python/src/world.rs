@@ -29,6 +29,8 @@ pub struct World {
     #[pyo3(get)]
     rule: String,
     #[pyo3(get)]
+    rule_definition: Option<String>,
+    #[pyo3(get)]
     states: u16,
     #[pyo3(get)]
     topology: String,
@@ -47,6 +49,7 @@ impl World {
             follower.warnings.extend_from_slice(world.warnings());
             Ok(Self {
                 rule: world.rule().to_string(),
+                rule_definition: world.rule().definition().map(str::to_owned),
                 states: world.rule().states(),
                 topology: world.topology().to_string(),
                 grid: world.grid(),

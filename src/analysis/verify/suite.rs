@@ -36,7 +36,9 @@ impl Case {
 /// The suite for an engine. A kernel or an instruction set that `engine` names is the only one run.
 pub(crate) fn cases(engine: &EngineOptions) -> Vec<Case> {
     let mut cases = match engine.kind {
-        EngineKind::HashLife => on_each_instruction_set(engine, unbounded),
+        EngineKind::HashLife => {
+            [unbounded, in_a_tree].map(|cases| on_each_instruction_set(engine, cases)).concat()
+        }
         EngineKind::Cpu => [
             on_each_instruction_set(engine, bounded),
             on_each_instruction_set(engine, larger_than_life),
@@ -132,7 +134,10 @@ fn tables(engine: &EngineOptions) -> Vec<Case> {
 
 fn more_states(engine: &EngineOptions) -> Vec<Case> {
     let rules = [("345/2/4", Torus), ("23/2/200", Plane), ("LifeHistory", Klein), ("LifeSuper", Torus)];
-    rules.map(|(rule, topology)| Case { generations: 2, ..case(engine, "500x90", topology, rule) }).into()
+    // A table that counts, one with a circuit of another kind, and two that are looked up.
+    let tables = [("WireWorld", Torus), ("Langtons-Ant", Plane), ("Langtons-Loops", Klein), ("JvN29", Plane)];
+    let case = |(rule, topology)| Case { generations: 2, ..case(engine, "500x90", topology, rule) };
+    rules.into_iter().chain(tables).map(case).collect()
 }
 
 /// Between them these take running sums in every direction, and need words of 16 bits and of 32.
@@ -161,6 +166,21 @@ fn glued(engine: &EngineOptions) -> Vec<Case> {
         ("61x61", Sphere, LOPSIDED),
     ];
     grids.map(|(size, topology, rule)| case(engine, size, topology, rule)).into()
+}
+
+/// Each size of HashLife's leaves, by a circuit and by a look-up, and its base case for a longer range.
+fn in_a_tree(engine: &EngineOptions) -> Vec<Case> {
+    let rules = [
+        "345/2/4",
+        "WireWorld",
+        "LifeHistory",
+        "Langtons-Loops",
+        "LifeSuper",
+        "JvN29",
+        "23/2/200",
+        "R3,C3,S10-20,B9-12",
+    ];
+    rules.map(|rule| Case { generations: 24, ..case(engine, "30x20", Unbounded, rule) }).into()
 }
 
 fn half_bounded(engine: &EngineOptions) -> Vec<Case> {

@@ -1,7 +1,7 @@
 //! The same, for rules with more states or a wider range.
 
 use super::*;
-use crate::testing::{any_larger_than_life_rule, any_rule_with_states};
+use crate::testing::{any_larger_than_life_rule, any_rule_with_states, any_table};
 
 /// Of the cells, 40% are in state 1, and 20% in any state at all.
 fn soup_of_states(area: Rect, rule: &Rule, seed: u64) -> Grid {
@@ -35,6 +35,14 @@ proptest! {
     }
 
     #[test]
+    fn the_cpu_engine_runs_any_table(rule in any_table(), surface in any_surface(any_width(), 1..40u64), seed: u64) {
+        let mut team = Team::new(&on_each_instruction_set(), surface, &rule, 0);
+        team.advance(1);
+        team.scatter(&rule, seed, team.area);
+        [1, 5].into_iter().for_each(|count| team.advance(count));
+    }
+
+    #[test]
     fn the_cpu_engine_runs_any_wide_rule(
         rule in any_larger_than_life_rule(7),
         (width, height, wraps) in (14..200u64, 14..60u64, any::<bool>()),
@@ -54,6 +62,14 @@ proptest! {
     #![proptest_config(seeded(40))]
 
     #[test]
+    fn the_gpu_engine_runs_any_table(rule in any_table(), surface in any_surface(1..260u64, 1..30u64), seed: u64) {
+        let back_ends = on_each_back_end(2, 8);
+        let mut team = Team::new(&[back_ends[seed as usize % back_ends.len()].clone()], surface, &rule, 0);
+        team.scatter(&rule, seed, team.area);
+        team.advance(4);
+    }
+
+    #[test]
     fn the_gpu_engine_runs_any_wide_rule(
         rule in any_larger_than_life_rule(7),
         (width, height, wraps) in (14..260u64, 14..90u64, any::<bool>()),
@@ -68,11 +84,11 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(10))]
+    #![proptest_config(seeded(16))]
 
     #[test]
     fn states_survive_skipping_seams_and_forks(
-        rule in any_rule_with_states(),
+        rule in prop_oneof![any_rule_with_states(), any_table()],
         surface in any_surface(470..700u64, 80..110u64),
         corner in any_corner(),
     ) {
@@ -99,7 +115,7 @@ proptest! {
         let mut team = Team::new(&[], surface(100, 100, false), &rule, 0);
         team.all(|engine| engine.edit(Edit::Write(&cells)).unwrap());
         team.advance(generations);
-        for kind in [EngineKind::Auto, EngineKind::Reference] {
+        for kind in [EngineKind::Auto, EngineKind::Cpu, EngineKind::Reference] {
             let mut engine = start(&EngineOptions { kind, ..Default::default() }, Surface::UNBOUNDED, &rule, 0)?;
             engine.edit(Edit::Load(&cells))?;
             run(&mut *engine, generations);

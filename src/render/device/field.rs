@@ -16,6 +16,7 @@ use crate::render::sampling::{BlockSpan, pieces};
 use crate::render::theme::COOLING;
 use crate::render::unfolding;
 use crate::render::{Camera, Colouring, Theme};
+use crate::rule::file::RuleFile;
 use crate::space::{Axis, Piece, Rect};
 use crate::world::World;
 use bytemuck::{Pod, Zeroable};
@@ -76,7 +77,9 @@ pub(crate) struct Field {
     pub(super) lattice: Lattice,
     pub(super) spans: [BlockSpan; 2],
     pub(super) layers: Layers,
-    colouring: Option<Colouring>,
+    pub(super) colouring: Option<Colouring>,
+    /// The rule's file, if that has icons.
+    pub(super) icons: Option<Arc<RuleFile>>,
     /// How lately each block has changed, for a theme that shows it.
     pub(super) heat: Option<Arc<TextureView>>,
 }
@@ -144,7 +147,9 @@ impl Sampler {
         theme: Theme,
         heat: bool,
     ) -> Result<Option<Field>> {
-        let colouring = Colouring::of(&world.rule(), theme);
+        let icons = world.rule().file().filter(|file| !file.looks.icons.is_empty()).cloned();
+        let colouring =
+            Colouring::of(&world.rule(), theme).map(|it| if icons.is_some() { it.numbered() } else { it });
         let heat = heat && colouring.is_none();
         let lattice = Lattice::for_camera(world.drawable(), world.surface(), camera);
         let footprints = [0, 1].map(|axis| lattice.footprints(camera, axis, false));
@@ -175,7 +180,7 @@ impl Sampler {
                 let spans = [0, 1].map(|axis| BlockSpan::around(&lattice, axis, &footprints[axis], margin));
                 let size = spans.each_ref().map(|span| span.len() as u32);
                 let layers = Layers::new(colouring, || lens.pool.take(commands.gpu, size));
-                let mut field = Field { lattice, spans, layers, colouring, heat: None };
+                let mut field = Field { lattice, spans, layers, colouring, icons, heat: None };
                 sampler.fill(commands, world, &field, None)?;
                 if heat {
                     let target = lens.pool.take(commands.gpu, field.size());

@@ -6,6 +6,7 @@
 //! already overwriting the cells.
 
 mod field;
+mod icons;
 mod layers;
 mod painter;
 mod pool;

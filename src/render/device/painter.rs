@@ -1,5 +1,6 @@
 //! The view pass: a field, through a camera, to pixels.
 
+use super::icons::Atlas;
 use super::layers::Layers;
 use super::{Field, at, extent, texture, upload};
 use crate::cells::pending::Pending;
@@ -89,7 +90,8 @@ struct Uniform {
     seam: u32,
     veil: u32,
     blocks: [u32; 2],
-    padding: [u32; 2],
+    icon_side: u32,
+    padding: u32,
 }
 
 /// A field, and how and where to draw it.
@@ -105,6 +107,7 @@ pub(crate) struct Pane<'a> {
 struct Inputs {
     uniform: wgpu::Buffer,
     table: wgpu::TextureView,
+    icons: Option<Atlas>,
 }
 
 impl Inputs {
@@ -114,6 +117,7 @@ impl Inputs {
         Self {
             uniform: gpu.buffer(size_of::<Uniform>() as u64, BufferUsages::UNIFORM | BufferUsages::COPY_DST),
             table: texture(gpu, TextureFormat::Rgba32Uint, table_size, TextureUsages::empty()),
+            icons: None,
         }
     }
 }
@@ -158,6 +162,12 @@ impl Painter {
             if index == self.inputs.len() {
                 self.inputs.push(Inputs::new(&self.gpu));
             }
+            let (Pane { field, camera, .. }, icons) = (pane, &mut self.inputs[index].icons);
+            // Right after a zoom, the field may still be of blocks of many cells.
+            let of_cells = field.icons.as_ref().zip(field.colouring).filter(|_| field.lattice.level == 0);
+            *icons = of_cells.and_then(|(file, colouring)| {
+                Atlas::suiting(icons.take(), &self.gpu, file, colouring.colours(), camera.scale())
+            });
             self.draw_one(pass, pane, &self.inputs[index]);
         }
     }
@@ -181,7 +191,8 @@ impl Painter {
             seam: pack(look.theme.accent(), SEAM_OPACITY),
             veil: pack(look.theme.background(), VEIL_OPACITY),
             blocks: field.size(),
-            padding: [0; 2],
+            icon_side: inputs.icons.as_ref().map_or(0, |atlas| atlas.side as u32),
+            padding: 0,
         };
         gpu.queue.write_buffer(&inputs.uniform, 0, bytemuck::bytes_of(&uniform));
         self.write_table(&inputs.table, pane);
@@ -191,6 +202,7 @@ impl Painter {
             View(densities),
             View(heat.unwrap_or(densities)),
             View(tints.as_ref().unwrap_or(densities)),
+            View(inputs.icons.as_ref().map_or(densities, |atlas| &atlas.texture)),
         ];
 
         let [x, y] = *corner;
@@ -271,8 +283,9 @@ impl Painter {
                     blocks[pixel][2] += 1;
                     weights[pixel][tap] = weight.to_bits();
                 }
-                blocks[pixel][3] =
-                    u32::from(footprint.mark) | if look.seams { seam_flags(footprint) } else { 0 };
+                blocks[pixel][3] = u32::from(footprint.mark)
+                    | u32::from(footprint.within_cell) << 24
+                    | if look.seams { seam_flags(footprint) } else { 0 };
             }
         }
         let palettes = match field.heat {
@@ -339,7 +352,7 @@ mod tests {
         for shading in [Shading::Plain, Shading::Heat, Shading::Tints] {
             assert_portable("draw", DRAW_WGSL, &shading.constants(shading != Shading::Plain), true);
         }
-        assert_layout!(DRAW_WGSL, "Pane", Uniform: exposure corner seam veil blocks padding);
+        assert_layout!(DRAW_WGSL, "Pane", Uniform: exposure corner seam veil blocks icon_side padding);
         assert_layout!(DRAW_WGSL, "Exposure", Exposure: cells_in_pixel strength floor knee);
     }
 }

@@ -159,7 +159,8 @@ impl Editor<'_> {
     fn fill(&mut self, area: Rect, how: Option<(f64, Mirrors)>, observer: &mut dyn Observer) -> Result<()> {
         region::check(self.current.world().surface(), area)?;
         let (density, mirrors) = how.unwrap_or((self.tools.density, self.tools.mirrors));
-        let soup = Clip::Packed(fill::soup(area, density, mirrors, observer)?);
+        let states = self.current.world().rule().states_in_a_soup();
+        let soup = Clip::Packed(fill::soup(area, density, states, mirrors, observer)?);
         self.tools.density = density;
         self.tools.mirrors = mirrors;
         self.edit(|current| selection::paste(current, &soup, (area.x, area.y), Blend::Copy))

@@ -7,6 +7,8 @@ use crate::format::{self, atomic};
 use crate::jobs::Observer;
 use crate::jobs::{Interruptible, check_file};
 use crate::platform;
+use crate::rule::Rule;
+use crate::rule::file::Nearby;
 use crate::viewer::folder::{self, Direction, Filter};
 use std::collections::HashMap;
 use std::io::{self, Read};
@@ -25,13 +27,15 @@ pub(super) struct Files {
 }
 
 impl Files {
-    pub fn read(&mut self, path: &Path, observer: &mut dyn Observer) -> Result<Pattern> {
+    pub fn read(&mut self, path: &Path, present: &Rule, observer: &mut dyn Observer) -> Result<Pattern> {
         self.last_asked = Some(path.to_owned());
         let name = path.display().to_string();
         let (file, length) =
             platform::open(path).map_err(|cause| Error::input("cannot open").because(cause).at(&name))?;
+        // A page has no folders, so there a rule is dropped before its patterns.
+        let nearby = if platform::IS_BROWSER { present.as_nearby() } else { Nearby::beside(path) };
         let mut file = Metered { file, done: 0, length, observer, is_cancelled: false };
-        let pattern = format::read(&mut file, &name);
+        let pattern = format::read_near(&mut file, &name, None, nearby);
         if file.is_cancelled { Err(Error::cancelled()) } else { pattern }
     }
 

@@ -63,7 +63,13 @@ impl Mirrors {
 }
 
 /// Each cell copies the first of its images, so the density is the one asked for on the axes too.
-pub(super) fn soup(area: Rect, density: f64, mirrors: Mirrors, observer: &mut dyn Observer) -> Result<Grid> {
+pub(super) fn soup(
+    area: Rect,
+    density: f64,
+    states: u16,
+    mirrors: Mirrors,
+    observer: &mut dyn Observer,
+) -> Result<Grid> {
     if !region::is_packable(area) {
         let Rect { width, height, .. } = area;
         return Err(Error::input(format_args!(
@@ -71,7 +77,7 @@ pub(super) fn soup(area: Rect, density: f64, mirrors: Mirrors, observer: &mut dy
         )));
     }
     mirrors.check(area)?;
-    let mut cells = Soup { density, seed: fresh_seed() }.grid(area)?;
+    let mut cells = Soup { density, seed: fresh_seed() }.grid_with_states(area, states)?;
     if mirrors == Mirrors::None {
         return Ok(cells);
     }
@@ -83,8 +89,8 @@ pub(super) fn soup(area: Rect, density: f64, mirrors: Mirrors, observer: &mut dy
         for column in 0..area.width {
             let images = orientations.iter().map(|it| it.apply((column, row), area.width, area.height));
             let (x, y) = images.min_by_key(|&(x, y)| (y, x)).unwrap_or((column, row));
-            let is_alive = cells.get(area.x + x as i64, area.y + y as i64);
-            cells.put(area.x + column as i64, area.y + row as i64, is_alive);
+            let state = cells.state(area.x + x as i64, area.y + y as i64);
+            cells.put_state(area.x + column as i64, area.y + row as i64, state);
         }
     }
     Ok(cells)
@@ -99,12 +105,12 @@ mod tests {
     fn a_fill_has_just_the_symmetry_asked_for() {
         let names = ["C1", "D2_+1", "D2_+1", "D4_+1", "C2_1", "C4_1", "D2_x", "D4_x1", "D8_1"];
         for ((mirrors, _), name) in Mirrors::NAMED.into_iter().zip(names) {
-            let cells = soup(Rect::new(-7, 3, 71, 71), 0.4, mirrors, &mut ()).unwrap();
+            let cells = soup(Rect::new(-7, 3, 71, 71), 0.4, 5, mirrors, &mut ()).unwrap();
             let found =
                 Symmetry::of(71, 71, |orientation| cells.clone().oriented(orientation).unwrap() == cells);
             assert_eq!(found.to_string(), name);
         }
-        let refusal = soup(Rect::new(0, 0, 4, 5), 0.4, Mirrors::Diagonal, &mut ()).unwrap_err();
+        let refusal = soup(Rect::new(0, 0, 4, 5), 0.4, 2, Mirrors::Diagonal, &mut ()).unwrap_err();
         assert!(refusal.to_string().contains("needs a square"));
     }
 }

@@ -23,9 +23,9 @@ pub(crate) enum Source {
 }
 
 impl Source {
-    fn pattern(&self) -> Result<Pattern> {
+    fn pattern(&self, world: &World) -> Result<Pattern> {
         match self {
-            Self::Text(text) => crate::catalog::pasted(text),
+            Self::Text(text) => crate::catalog::pasted(text, &world.rule()),
             Self::Named(name) => Pattern::named(name),
         }
     }
@@ -60,7 +60,7 @@ pub(crate) struct FloatingCells {
 impl FloatingCells {
     /// Adds to `warnings` what the user should know.
     pub(super) fn pick_up(source: Source, world: &World, warnings: &mut Vec<String>) -> Result<Self> {
-        let pattern = source.pattern()?;
+        let pattern = source.pattern(world)?;
         warnings.extend_from_slice(&pattern.warnings);
         Ok(Self { source: Some(source), ..Self::cast(&pattern, Vec::new(), world, warnings)? })
     }
@@ -115,7 +115,7 @@ impl FloatingCells {
             Handling::PreviousPhase => (self.clone(), self.phase.checked_sub(step).ok_or_else(unstepped)?),
             Handling::Recast => {
                 let Some(source) = &self.source else { return Ok(self.clone()) };
-                let cast = Self::cast(&source.pattern()?, self.turns.clone(), world, warnings)?;
+                let cast = Self::cast(&source.pattern(world)?, self.turns.clone(), world, warnings)?;
                 let held = Self { source: self.source.clone(), ..cast };
                 let stepped = held.clone().at_phase(self.phase - self.phase % step, world, observer);
                 // Under its new rule it may not last so long.

@@ -62,6 +62,7 @@ use crate::jobs::Observer;
 use crate::link::Showing;
 use crate::platform;
 use crate::render::device::Damage;
+use crate::rule::RuleSpec;
 use crate::space::{Rect, Surface};
 use crate::world::{World, WorldBuilder};
 use background::BackgroundTasks;
@@ -148,7 +149,7 @@ impl Session {
     /// Another session with the same settings: on a file, or else on an empty world like this one.
     pub fn sibling(&self, file: Option<&Path>, observer: &mut dyn Observer) -> Result<Self> {
         let world = match file {
-            Some(path) => self.recipe_for(Files::default().read(path, observer)?)?,
+            Some(path) => self.recipe_for(Files::default().read(path, &self.world().rule(), observer)?)?,
             None => state::on_engine_of(self.world(), self.current.state().blank())?,
         };
         Self::open(Opening {
@@ -167,7 +168,7 @@ impl Session {
         orphan: OrphanedBackup,
         observer: &mut dyn Observer,
     ) -> Result<Self> {
-        let pattern = Files::default().read(&backup.path, observer)?;
+        let pattern = Files::default().read(&backup.path, &self.world().rule(), observer)?;
         let world = self.recipe_for(pattern)?;
         let backups = self.background.autosave.folder.clone();
         let mut session = Self::open(Opening { world, backups, ..Opening::default() })?;
@@ -344,6 +345,11 @@ impl Session {
     }
 
     fn dispatch(&mut self, command: Command, observer: &mut dyn Observer) -> Result<()> {
+        if let Some(rule) = self.rule_brought_by(&command)? {
+            self.set_rule(RuleSpec { rule: rule.clone(), surface: None })?;
+            self.outbox.notify(Severity::Info, format_args!("the rule is now {rule}"));
+            return Ok(());
+        }
         match command {
             Command::RunOrStop if self.playback.is_moving() => self.stop(),
             Command::RunOrStop => self.playback.run(),

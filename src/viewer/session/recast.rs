@@ -5,14 +5,22 @@ use crate::error::Result;
 use crate::rule::Rule;
 use crate::units::with_commas;
 
-/// A state that the new rule has, with the same meaning, stays. Any other is then only alive or dead.
+/// A state that the new rule has, with the same meaning, stays, and a table may give any state any meaning. Any other is then only alive or dead.
 fn state_under(state: u8, from: &Rule, to: &Rule) -> u8 {
     let [has_marks, keeps_marks] = [from, to].map(Rule::has_marks);
     match state {
-        _ if has_marks == keeps_marks && u16::from(state) < to.states() => state,
+        _ if (has_marks == keeps_marks || is_a_table(from) || is_a_table(to))
+            && u16::from(state) < to.states() =>
+        {
+            state
+        }
         _ if has_marks => state % 2,
         _ => (state == 1).into(),
     }
+}
+
+fn is_a_table(rule: &Rule) -> bool {
+    rule.file().is_some() && rule.states() > 2
 }
 
 pub(super) fn keeps_every_state(from: &Rule, to: &Rule) -> bool {
@@ -32,6 +40,10 @@ pub(crate) fn recast(cells: Grid, from: &Rule, to: &Rule) -> Result<(Grid, Optio
         (run.x..).take(run.length as usize).for_each(|x| recast.put_state(x, run.y, new));
     }
     let cells = if changed == 1 { "1 cell".to_owned() } else { format!("{} cells", with_commas(changed)) };
-    let loss = if from.has_marks() { "lost marks or trails" } else { "died, from dying states" };
+    let loss = match from {
+        _ if from.has_marks() => "lost marks or trails",
+        _ if is_a_table(from) => "went to state 0, from states",
+        _ => "died, from dying states",
+    };
     Ok((recast, (changed > 0).then(|| format!("{cells} {loss} that {to:.60} does not have"))))
 }

@@ -1,7 +1,8 @@
 //! The session's commands that put another world, rule or engine in place of the present one.
 
 use super::Session;
-use super::command::{Event, ReplaceWorld, Severity};
+use super::command::{Command, Editing, Event, ReplaceWorld, Severity};
+use super::floating::Source;
 use super::history::Change;
 use super::pace::Speed;
 use super::state::{self, State};
@@ -11,7 +12,8 @@ use crate::engine::EngineKind;
 use crate::error::Result;
 use crate::jobs::Observer;
 use crate::link::{Link, Showing, is_link};
-use crate::rule::RuleSpec;
+use crate::rule::file::Nearby;
+use crate::rule::{Rule, RuleSpec};
 use crate::viewer::gallery;
 use crate::world::{World, WorldBuilder};
 
@@ -69,6 +71,22 @@ impl Session {
         Ok(())
     }
 
+    /// The rule that a command brings, if it opens or pastes a rule file and no pattern.
+    pub(super) fn rule_brought_by(&self, command: &Command) -> Result<Option<Rule>> {
+        match command {
+            Command::Leave(ReplaceWorld::Open(path)) if Nearby::is_a_definition(&path.to_string_lossy()) => {
+                Rule::open(path).map(Some)
+            }
+            Command::Leave(ReplaceWorld::Text(text)) | Command::Edit(Editing::PickUp(Source::Text(text)))
+                if text.contains("@RULE") =>
+            {
+                let pattern = catalog::pasted(text, &self.world().rule())?;
+                Ok((pattern.population()? == 0).then(|| pattern.rule()))
+            }
+            _ => Ok(None),
+        }
+    }
+
     pub(super) fn set_engine(&mut self, kind: EngineKind) -> Result<()> {
         let running = self.world().engine();
         self.current
@@ -87,7 +105,7 @@ impl Session {
             }
             ReplaceWorld::Named(name) => self.build(World::builder().pattern(Pattern::named(name)?))?,
             ReplaceWorld::Open(path) => {
-                let pattern = self.files.read(&path, observer)?;
+                let pattern = self.files.read(&path, &self.current.world().rule(), observer)?;
                 let mut state = self.build(World::builder().pattern(pattern))?;
                 state.name_after(&path);
                 self.files.note_opened(&path, &state);
@@ -100,7 +118,9 @@ impl Session {
                 self.arrive(state);
                 return self.show(showing);
             }
-            ReplaceWorld::Text(text) => self.build(World::builder().pattern(catalog::pasted(&text)?))?,
+            ReplaceWorld::Text(text) => {
+                self.build(World::builder().pattern(catalog::pasted(&text, &self.world().rule())?))?
+            }
             ReplaceWorld::Reset => return self.reset(),
             ReplaceWorld::Reseed => {
                 let spec = RuleSpec { rule: self.world().rule(), surface: None };

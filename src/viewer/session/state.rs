@@ -4,6 +4,7 @@ use super::recast::{keeps_every_state, recast};
 use crate::analysis::advance_to;
 use crate::cells::Shared;
 use crate::cells::hash::Soup;
+use crate::cells::layers::Layers;
 use crate::cells::pattern::{Anchor, Notes, Pattern};
 use crate::engine::{EngineKind, EngineOptions};
 use crate::error::{Error, Result, printable};
@@ -159,14 +160,16 @@ impl State {
         }
         let cells = world.cells();
         let extent = cells.extent()?;
-        // A tree has only two states.
-        let suits_a_tree = world.rule().states() == 2 && (extent.is_thin() || cells.is_tree());
+        let suits_a_tree = keeps_states && (extent.is_thin() || cells.is_tree());
         let (pattern, loss) = match extent.bounding_box.filter(|_| !suits_a_tree) {
             Some(live) => {
                 let (cells, loss) = recast(cells.read(live)?, &world.rule(), &spec.rule)?;
                 (Pattern::new(cells, Anchor::Absolute), loss)
             }
-            None => (Pattern::new(cells.to_tree()?.into_owned(), Anchor::Absolute), None),
+            None => {
+                let trees = Layers::trees_of(cells, Surface::UNBOUNDED.area)?;
+                (Pattern::sharing(trees.into_shared(), Anchor::Absolute), None)
+            }
         };
         let rule = RuleSpec { surface: Some(surface), ..spec };
         let pattern =

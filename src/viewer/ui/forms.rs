@@ -83,7 +83,7 @@ pub(super) fn engine(ui: &mut Ui, form: &mut Form, adapter: &str) {
         (EngineKind::Auto, egui::Key::A, "Whichever is fastest for this world"),
         (EngineKind::Gpu, egui::Key::G, adapter),
         (EngineKind::Cpu, egui::Key::C, "SIMD on every core"),
-        (EngineKind::HashLife, egui::Key::H, "For regular two-state patterns on the unbounded plane"),
+        (EngineKind::HashLife, egui::Key::H, "For regular patterns on the unbounded plane"),
         (EngineKind::Reference, egui::Key::R, "One cell at a time: slow, and there to check the others"),
     ];
     for (kind, key, meaning) in engines {

@@ -4,7 +4,7 @@ use super::form::{Form, hint};
 use super::list;
 use super::style::is_phone;
 use crate::error::{Error, Result};
-use crate::rule::RuleSpec;
+use crate::rule::{Rule, RuleSpec};
 use crate::space::{Axis, Joins, Size, Surface, Topology};
 use crate::units::{parse_count, parse_density};
 use crate::viewer::session::{Command, ReplaceWorld, Status, fresh_seed, percentage};
@@ -72,14 +72,14 @@ impl NewWorld {
             }
         });
         hint(ui, "A density of 0 gives an empty world to draw on. Up and Down pick the edges.");
-        let command = self.replacement().map(Command::Leave);
+        let command = self.replacement(&form.controller.status().rule).map(Command::Leave);
         form.submit(ui, "Create", command);
     }
 
-    fn replacement(&self) -> Result<ReplaceWorld> {
+    fn replacement(&self, present: &Rule) -> Result<ReplaceWorld> {
         let density = if self.density.trim().is_empty() { 0.0 } else { parse_density(&self.density)? };
         let seed = parse_count(&self.seed).map_err(|error| error.at("the seed"))?;
-        let spec = self.rule.parse::<RuleSpec>()?;
+        let spec = RuleSpec::typed_over(&self.rule, present)?;
         let typed_size = self.size.parse::<Size>()?;
         let surface = spec.surface.map_or_else(|| self.edges.surface(typed_size), Ok)?;
         let [width, height] =
@@ -224,7 +224,9 @@ mod tests {
     }
 
     fn grid_made(dialog: &NewWorld) -> Result<String> {
-        let ReplaceWorld::New { rule, .. } = dialog.replacement()? else { panic!("not a new world") };
+        let ReplaceWorld::New { rule, .. } = dialog.replacement(&Rule::LIFE)? else {
+            panic!("not a new world")
+        };
         Ok(rule.surface.and_then(Surface::suffix).unwrap_or_default())
     }
 

@@ -20,6 +20,8 @@ const GENERATIONS_IN_THUMBNAIL: u64 = 30;
 
 pub(in crate::viewer) struct Rules {
     text: String,
+    /// The last text that was read, and what it gave, since that may have taken a search for a file.
+    read: Option<(String, Result<RuleSpec>)>,
     /// The place in the gallery of the family on show.
     family: usize,
     thumbnails: HashMap<&'static str, Option<TextureHandle>>,
@@ -28,17 +30,25 @@ pub(in crate::viewer) struct Rules {
 impl Rules {
     pub fn starting_at(status: &Status) -> Self {
         let family = gallery::find(&status.rule).map_or(0, |(family, _)| family);
-        Self { text: status.rule.to_string(), family, thumbnails: HashMap::new() }
+        Self { text: status.rule.to_string(), read: None, family, thumbnails: HashMap::new() }
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, form: &mut Form) {
         self.step_through_gallery(list::take_steps(ui, 1, tiles::columns(ui)));
-        let field =
-            form.field(ui, &mut self.text, "B3/S23, B2-a/S12, 345/2/4, 5,34,45,34,58 or a name", true);
+        let field = form.field(
+            ui,
+            &mut self.text,
+            "B3/S23, B2-a/S12, 345/2/4, 5,34,45,34,58, a name or a file",
+            true,
+        );
         let surface = form.controller.status().surface;
+        self.read.take_if(|(text, _)| *text != self.text);
+        let read = || (self.text.clone(), RuleSpec::typed_over(&self.text, &form.controller.status().rule));
         let typed = self
-            .text
-            .parse::<RuleSpec>()
+            .read
+            .get_or_insert_with(read)
+            .1
+            .clone()
             .and_then(|spec| spec.rule.check_surface(spec.surface.unwrap_or(surface)).map(|()| spec));
         let rule = typed.as_ref().ok().map(|spec| spec.rule.clone());
         let known = rule.as_ref().and_then(gallery::find);

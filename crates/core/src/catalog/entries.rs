@@ -1,4 +1,5 @@
-//! The built-in patterns: still lifes, oscillators, spaceships, methuselahs, and things that grow.
+//! The built-in patterns: still lifes, oscillators, spaceships, methuselahs, things that grow, and a start for
+//! each built-in table.
 
 use super::Entry;
 
@@ -179,5 +180,32 @@ pub const ENTRIES: &[Entry] = &[
         description: "Copies itself every 12 generations, under HighLife (B36/S23)",
         discoverer: "Nathan Thompson, 1994",
         cells: "x = 5, y = 5, rule = B36/S23\n2b3o$bo2bo$o3bo$o2bo$3o!",
+    },
+    Entry {
+        name: "wireworld-diodes",
+        description: "A clock of period 10 in WireWorld, and two diodes of which one lets it through",
+        discoverer: "The torus-life authors",
+        cells: "x = 19, y = 7, rule = WireWorld\n\
+                .BA2C6.BA$C4.6CB.5C$.4C3.C2.BA$8.C$8.C3.2C$9.BAC.6C$12.2C!",
+    },
+    Entry {
+        name: "langtons-ant",
+        description: "Wanders for 10,000 generations, and then builds a highway",
+        discoverer: "Christopher Langton, 1986",
+        cells: "x = 1, y = 1, rule = Langtons-Ant\nB!",
+    },
+    Entry {
+        name: "large-loop",
+        description: "Builds a colony of copies of itself, under Langton's rule for loops",
+        discoverer: "The torus-life authors, after Christopher Langton",
+        cells: "x = 18, y = 13, rule = Langtons-Loops\n\
+                .11B$BAG.AG.AD.ADB$B.9B.B$BGB7.BAB$BAB7.BAB$B.B7.BAB$BGB7.BAB$BAB7.BAB$B.B7.BAB$\
+                BGB7.BAB$BA9BA5B$B.GA.GA.GA.G5AB$.16B!",
+    },
+    Entry {
+        name: "wire-builder",
+        description: "A pulse in a ring lengthens its own wire, under von Neumann's rule",
+        discoverer: "The torus-life authors",
+        cells: "x = 4, y = 3, rule = JvN29\nMpA2I$JL$JK!",
     },
 ];

@@ -8,7 +8,7 @@ mod names;
 use crate::cells::pattern::{Anchor, Notes, Pattern};
 use crate::error::{Error, Result};
 use crate::format;
-use crate::rule::RuleSpec;
+use crate::rule::{Rule, RuleSpec};
 pub use entries::ENTRIES;
 pub use hashsoup::Hashsoup;
 pub use names::name_of;
@@ -71,11 +71,12 @@ pub fn resolve(argument: &OsStr, rule: Option<RuleSpec>) -> Result<Pattern> {
     }
 }
 
-/// What a clipboard holds: the text of a file, or a link to a soup or an object on Catagolue.
-pub fn pasted(text: &str) -> Result<Pattern> {
+/// What a clipboard holds: the text of a file, or a link to a soup or an object on Catagolue. It may name the
+/// `present` rule.
+pub fn pasted(text: &str, present: &Rule) -> Result<Pattern> {
     match catagolue::path_of_link(text.trim()) {
         Some(_) => Pattern::named(text.trim()),
-        None => format::read(text.as_bytes(), "the clipboard"),
+        None => format::read_near(text.as_bytes(), "the clipboard", None, present.as_nearby()),
     }
 }
 

@@ -78,6 +78,9 @@ impl Soup {
 
     /// The same cells, each in one of so many states but 0, all equally likely.
     pub fn grid_with_states(self, area: Rect, states: u16) -> Result<Grid> {
+        if states == 2 {
+            return self.grid(area);
+        }
         let aligned = Rect::between(area.x & !63, area.y, area.right(), area.bottom());
         let mut digits = vec![self.grid(aligned)?; digits_in(states)];
         let key = self.key();

@@ -97,7 +97,8 @@ pub(crate) fn read_as(source: impl Read, name: &str, rule: Option<RuleSpec>) -> 
     read_near(source, name, rule, Nearby::default())
 }
 
-fn read_near(
+/// As `read_as`, with more places to look for the file's rule.
+pub fn read_near(
     mut source: impl Read,
     name: &str,
     rule: Option<RuleSpec>,
@@ -182,8 +183,7 @@ pub(crate) fn open_as(path: &Path, rule: Option<RuleSpec>) -> Result<Pattern> {
     let (path, inner) = into_a_zip(path).map_or((path, None), |(zip, inner)| (zip, Some(inner)));
     let name = path.display().to_string();
     let file = File::open(path).map_err(|cause| Error::input("cannot open").because(cause).at(&name))?;
-    let folder = path.parent().map(|folder| if folder == "" { ".".into() } else { folder.to_owned() });
-    let nearby = Nearby { carried: Vec::new(), folder };
+    let nearby = Nearby::beside(path);
     match inner {
         Some(inner) => read_zip(file, &name, Some(&inner), rule, nearby),
         None if Nearby::is_a_definition(&name) => with_no_cells(&Definition::open(path)?, rule),

@@ -44,7 +44,7 @@ impl Rule {
             }
             Family::LargerThanLife(ref larger_than_life) => of_larger_than_life(larger_than_life),
             Family::File(ref file) => {
-                let around = match file.diagram.levels().len() {
+                let around = match file.diagram.cells() {
                     3 => "the two cells beside it",
                     _ => nearby(self.family.neighbourhood()),
                 };

@@ -44,7 +44,7 @@ impl Family {
         match self {
             Self::Counted { neighbourhood, .. } | Self::Map { neighbourhood, .. } => *neighbourhood,
             Self::Elementary(_) | Self::LargerThanLife(_) => Neighbourhood::Moore,
-            Self::File(file) => match file.diagram.levels().len() {
+            Self::File(file) => match file.diagram.cells() {
                 9 => Neighbourhood::Moore,
                 7 => Neighbourhood::Hexagonal,
                 _ => Neighbourhood::VonNeumann,

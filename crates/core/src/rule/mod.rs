@@ -75,6 +75,43 @@ impl Rule {
         Self::defined_by(&Definition::open(path.as_ref())?)
     }
 
+    /// The rule in which `next` gives a cell's next state, from its own and those of its neighbours.
+    ///
+    /// `neighbourhood` is `Moore`, `vonNeumann`, `hexagonal` or `oneDimensional`, and the neighbours go clockwise
+    /// from the north, or from west to east. If `next` `ignores_order`, they come sorted instead. It is called once
+    /// for each case, and more than about five million are refused.
+    ///
+    /// ```
+    /// # use torus_life_core as torus_life;
+    /// let copy_the_west = torus_life::Rule::from_function("Drift", 5, "oneDimensional", false, |_, beside| Ok(beside[0]))?;
+    /// assert_eq!((copy_the_west.to_string(), copy_the_west.states()), ("Drift".to_owned(), 5));
+    /// # Ok::<(), torus_life::Error>(())
+    /// ```
+    pub fn from_function(
+        name: &str,
+        states: u16,
+        neighbourhood: &str,
+        ignores_order: bool,
+        mut next: impl FnMut(u8, &[u8]) -> Result<u8>,
+    ) -> Result<Self> {
+        let checked = |cell, around: &[u8]| match next(cell, around)? {
+            state if u16::from(state) < states => Ok(state),
+            state => Err(Error::input(format_args!(
+                "for {cell} among {around:?} the function gives {state}, and the states are 0 to {}",
+                states - 1
+            ))),
+        };
+        let text = file::definition_by_function(name, states.into(), neighbourhood, ignores_order, checked)?;
+        Self::defined_by(&Definition::new(text, name))
+    }
+
+    /// Where the name of this rule means this rule, whatever else has that name.
+    #[doc(hidden)]
+    pub fn as_nearby(&self) -> Nearby {
+        let carried = self.definition().map(|text| Definition::new(text, self.to_string()));
+        Nearby { carried: carried.into_iter().collect(), folder: None }
+    }
+
     #[doc(hidden)]
     pub fn defined_by(definition: &Definition) -> Result<Self> {
         Ok(Self::of_file(RuleFile::read(definition)?.into()))
@@ -136,6 +173,12 @@ impl Rule {
     #[doc(hidden)]
     pub fn has_marks(&self) -> bool {
         self.states.are_marks()
+    }
+
+    /// How many states a soup has. No state of a table is more alive than another, so there it has them all.
+    #[doc(hidden)]
+    pub fn states_in_a_soup(&self) -> u16 {
+        if self.file().is_some() { self.states() } else { 2 }
     }
 
     /// Whether cells with marks come under this rule as they are. A table may well be one's own `History`.
@@ -415,6 +458,16 @@ impl RuleSpec {
             Some((path, suffix)) => Self::on(Rule::open(path)?, suffix).map_err(|why| refusal(text, why)),
             None => text.parse(),
         }
+    }
+
+    /// As `typed`, for a field that started as the name of the `present` rule.
+    pub fn typed_over(text: &str, present: &Rule) -> Result<Self> {
+        let (name, suffix) =
+            text.split_once(':').map_or((text, None), |(name, suffix)| (name, Some(suffix.trim())));
+        if present.file().is_some_and(|file| file.name == name.trim()) {
+            return Self::on(present.clone(), suffix).map_err(|why| refusal(text, why));
+        }
+        Self::typed(text)
     }
 
     /// Reads a spelling or a name from a pattern's file.

@@ -7,7 +7,8 @@
 Sizes are (width, height), and arrays are indexed [y, x]. These arguments mean the same everywhere:
 
 rule        Any spelling that Golly has, such as "B36/S23", "HighLife" or "345/2/4", perhaps with a grid
-            after it, as in "B3/S23:K30*,20".
+            after it, as in "B3/S23:K30*,20". Or a rule table: its name, such as "WireWorld", the
+            path of its .rule file, or the text of one, as `make_rule` gives.
 topology    "torus", "plane", "klein", "cross", "sphere", "tube", "strip" or "unbounded".
 engine      "auto", "cpu", "gpu", "hashlife" or "reference". One that is named is used, or the call fails.
 adapter     The GPU whose name contains this text, or its number in `torus-life adapters`, as "1".
@@ -22,6 +23,7 @@ from ._counts import Census, CensusRow
 from ._native import VERSION as _VERSION
 from ._pictures import Picture
 from ._results import Displacement, Identity, Mismatch, Verdict
+from ._rules import make_rule
 from ._search import census
 from ._step import step
 from ._sweep import SweepRow, sweep
@@ -39,6 +41,7 @@ __all__ = [
     "Verdict",
     "World",
     "census",
+    "make_rule",
     "step",
     "sweep",
     "verify",

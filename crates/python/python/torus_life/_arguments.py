@@ -50,8 +50,17 @@ def width_and_height(size: Any) -> tuple[int, int]:
 
 def rule_and_grid(spelling: str) -> tuple[str, str | None]:
     """The two parts of such as B3/S23:T30,20."""
-    rule, colon, grid = text("a rule", spelling, "B3/S23").partition(":")
-    return rule, grid if colon else None
+    # The text of a rule file has colons of its own, and so may its path.
+    if "@RULE" in text("a rule", spelling, "B3/S23").upper() or spelling.lower().endswith(".rule"):
+        return spelling, None
+    rule, colon, grid = spelling.rpartition(":")
+    return (rule, grid) if colon else (spelling, None)
+
+
+def for_any_machine(rule: str) -> str:
+    """A rule as a cluster's workers can read it, who may not have its file."""
+    name, grid = rule_and_grid(rule)
+    return (grid is None and _native.definition_of(name)) or rule
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from . import _cluster, _native
-from ._arguments import LARGEST_COUNT, Machine, text, whole
+from ._arguments import LARGEST_COUNT, Machine, for_any_machine, text, whole
 from ._counts import Census
 from ._progress import Progress, Report, reporting
 
@@ -57,7 +57,7 @@ def census(
     """
     first = whole("first", first)
     count = whole("count", count, most=LARGEST_COUNT - first)
-    search = Search(text("root", root, "abc"), first, count, text("symmetry", symmetry, "C1"), rule)
+    search = Search(text("root", root, "abc"), first, count, text("symmetry", symmetry, "C1"), for_any_machine(rule))
     machine = Machine.checked(engine, adapter, threads, max_memory)
     with reporting(progress, "soups") as report:
         return search(machine, report) if client is None else _on_a_cluster(client, search, machine, report)

@@ -7,7 +7,7 @@ from itertools import groupby, product
 from typing import TYPE_CHECKING, Any, TypedDict, cast
 
 from . import _cluster, _native
-from ._arguments import Machine, Size, rule_and_grid, whole, width_and_height
+from ._arguments import Machine, Size, for_any_machine, rule_and_grid, whole, width_and_height
 from ._progress import Progress, Report, reporting
 
 if TYPE_CHECKING:
@@ -121,7 +121,7 @@ def sweep(
         names_its_grid=not (has_one_size and isinstance(rule, str)),
     )
     all_series = [
-        replace(template, size=sides, grid=grid, rules=[rule for rule, _ in on_this_grid])
+        replace(template, size=sides, grid=grid, rules=[for_any_machine(rule) for rule, _ in on_this_grid])
         for sides in (None if size is None else width_and_height(size) for size in sizes)
         for grid, on_this_grid in groupby(rules, key=lambda parts: parts[1])
     ]

@@ -155,8 +155,13 @@ class World:
 
     @property
     def rule(self) -> str:
-        """The rule's canonical spelling, without its grid."""
+        """The rule's canonical spelling, or a table's name, without its grid."""
         return self._inner.rule
+
+    @property
+    def rule_definition(self) -> str | None:
+        """The text of the rule's file, unless its name is enough. It serves as a rule on any machine."""
+        return self._inner.rule_definition
 
     @property
     def states(self) -> int:
@@ -323,7 +328,8 @@ class World:
         """Draw `spacetime` as a PNG, with time running down. The rest is as for `picture`."""
         diagram = self.spacetime(generations, every=every, progress=progress)
         # Life draws two states as any rule does, and never as their complement.
-        sheet = World(diagram, rule=self.rule if self.states > 2 else None, topology="plane")
+        rule = self.rule_definition or self.rule
+        sheet = World(diagram, rule=rule if self.states > 2 else None, topology="plane")
         return sheet.picture(scale=scale, theme=theme, grid_lines=grid_lines)
 
     def copy(self) -> "World":

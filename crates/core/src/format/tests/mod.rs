@@ -5,6 +5,7 @@ mod oracle;
 mod properties;
 mod reading;
 mod states;
+mod tables;
 mod writing;
 
 use super::*;

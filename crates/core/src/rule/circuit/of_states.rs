@@ -31,7 +31,7 @@ impl StraightLine {
     }
 
     pub(in crate::rule) fn of_diagram(diagram: &Diagram) -> Option<Self> {
-        if diagram.next([0; 9]) != 0 {
+        if diagram.next([0; 9]) != 0 || diagram.levels().len() > diagram.cells() {
             return None;
         }
         let digits = diagram.states().next_power_of_two().ilog2() as usize;

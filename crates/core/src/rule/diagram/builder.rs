@@ -15,6 +15,12 @@ pub(in crate::rule) const NO_MATCH: Node = 256;
 /// The children that may be stored, and those that may be worked out: about 256 MiB, and a second or two.
 const MOST_STORED: usize = 1 << 26;
 const MOST_WORK: usize = 1 << 28;
+/// The work after which two parts are left as they are.
+const MOST_WORK_TO_JOIN: usize = 1 << 22;
+/// Each part is another look at every cell.
+pub(in crate::rule) const MOST_PARTS: usize = 32;
+/// The children of a finished diagram, which every GPU has room for in one buffer.
+const MOST_ENTRIES: usize = 1 << 25;
 /// What a node costs besides its children, counted as children.
 const OVERHEAD: usize = 24;
 
@@ -40,24 +46,21 @@ pub(in crate::rule) struct Builder {
     numbers: FxHashMap<Rc<[Node]>, Node>,
     overlays: FxHashMap<[Node; 2], Node>,
     work: usize,
+    most_work: usize,
 }
 
 impl Builder {
     pub fn new(states: usize) -> Self {
-        Self { states, nodes: Vec::new(), numbers: Default::default(), overlays: Default::default(), work: 0 }
+        let (nodes, numbers, overlays) = Default::default();
+        Self { states, nodes, numbers, overlays, work: 0, most_work: MOST_WORK }
     }
 
     /// Fails if so many more nodes would pass the limit.
     pub fn afford(&self, nodes: usize) -> Result<()> {
         let cost = self.states + OVERHEAD;
         let stored = self.nodes.len() * cost + self.overlays.len() * 6;
-        if nodes.saturating_mul(cost).saturating_add(self.work) > MOST_WORK || stored > MOST_STORED {
-            return Err(Error::input(
-                "the rule's expansion is too large: its decision diagram is past the limit of 2^26 entries, \
-                 or of 2^28 steps to make",
-            ));
-        }
-        Ok(())
+        let work = nodes.saturating_mul(cost).saturating_add(self.work);
+        if work > self.most_work || stored > MOST_STORED { Err(too_large()) } else { Ok(()) }
     }
 
     pub fn node(&mut self, children: &[Node]) -> Result<Node> {
@@ -154,6 +157,20 @@ impl Builder {
         Ok(node)
     }
 
+    /// As `overlay`, or `None` if that would be far larger than the two: a diagram has to remember the state of every
+    /// cell that a later one is compared with.
+    pub fn join(&mut self, first: Node, second: Node) -> Option<Node> {
+        let before = self.nodes.len();
+        self.most_work = (self.work + MOST_WORK_TO_JOIN).min(MOST_WORK);
+        let joined = self.overlay(first, second).ok();
+        self.most_work = MOST_WORK;
+        if joined.is_none() {
+            self.nodes.drain(before..).for_each(|(children, _)| _ = self.numbers.remove(&children));
+            self.overlays.clear();
+        }
+        joined
+    }
+
     /// The root for a rule that goes through the cells at `places`, and keeps of them only what `note` adds to a
     /// summary. `next` is asked once for each distinct summary.
     pub fn by_summaries<S: Clone + Eq + Hash>(
@@ -192,24 +209,45 @@ impl Builder {
         Ok(nodes[0])
     }
 
-    /// The root decides everything, and has a level for each of `places`.
-    pub fn finish(self, root: Node, places: &[Place]) -> Diagram {
-        let mut nodes = vec![root];
+    /// Each part has a level for each of `places`, and leaves to the next what it does not decide. The last decides
+    /// everything.
+    pub fn finish(self, parts: &[Node], places: &[Place]) -> Result<Diagram> {
+        let mut nodes = vec![parts[0]];
         let mut levels = Vec::new();
-        for &place in places {
+        let mut entries = 0;
+        let count = parts.len() * places.len();
+        for (number, &place) in (1..=count).zip(places.iter().cycle()) {
+            entries += nodes.len() * self.states.next_power_of_two();
+            // A look-up may add a table of 2^16 entries for each level.
+            if entries + (count << 16) > MOST_ENTRIES || parts.len() > MOST_PARTS {
+                return Err(too_large());
+            }
+            let next_part = parts.get(number / places.len()).filter(|_| number.is_multiple_of(places.len()));
             let mut numbers = FxHashMap::default();
             let mut children = Vec::new();
             for node in std::mem::take(&mut nodes) {
-                children.extend(self.children(node).iter().map(|&child| match child {
-                    ..NO_MATCH => child,
-                    _ => *numbers.entry(child).or_insert_with(|| {
+                // What has been decided, or left open, stays so to the end of the part.
+                let own = if node > NO_MATCH { self.children(node) } else { vec![node; self.states].into() };
+                children.extend(own.iter().map(|&child| {
+                    let child = *next_part.filter(|_| child == NO_MATCH).unwrap_or(&child);
+                    if number == count {
+                        return child;
+                    }
+                    *numbers.entry(child).or_insert_with(|| {
                         nodes.push(child);
                         nodes.len() as u32 - 1
-                    }),
+                    })
                 }));
             }
             levels.push(Level { place, children });
         }
-        Diagram { states: self.states, levels }
+        Ok(Diagram { states: self.states, cells: places.len(), levels })
     }
+}
+
+pub(in crate::rule) fn too_large() -> Error {
+    Error::input(
+        "the rule's expansion is too large: its decision diagram is past the limit of 2^25 entries, of 32 parts, \
+         or of 2^28 steps to make",
+    )
 }

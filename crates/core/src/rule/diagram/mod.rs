@@ -1,12 +1,15 @@
 //! A rule table as a decision diagram, from which every engine but the reference gets its kernel.
 //!
 //! There is a *level* for each cell of the neighbourhood. A node has a child in the next level for each state of
-//! that cell, and the children of the last level are next states. No two nodes of a level are alike.
+//! that cell, and the children of the last level are next states.
+//!
+//! Where a table binds variables with many values, one pass over the cells would need too many nodes. The diagram
+//! then has several *parts*, each for some of the lines, and goes through the cells once for each.
 
 mod builder;
 mod look_up;
 
-pub(super) use builder::{Builder, NO_MATCH, Node, StateSet};
+pub(super) use builder::{Builder, MOST_PARTS, NO_MATCH, Node, StateSet, too_large};
 pub use look_up::LookUp;
 
 use crate::space::LinearMap;
@@ -27,6 +30,7 @@ pub const SOUTH_EAST: Place = 8;
 /// The root is node 0 of the first level.
 pub struct Diagram {
     states: usize,
+    cells: usize,
     levels: Vec<Level>,
 }
 
@@ -39,6 +43,11 @@ pub struct Level {
 impl Diagram {
     pub fn states(&self) -> usize {
         self.states
+    }
+
+    /// Those of the neighbourhood, with the centre.
+    pub fn cells(&self) -> usize {
+        self.cells
     }
 
     pub fn levels(&self) -> &[Level] {

@@ -1,6 +1,7 @@
 //! Golly's `.rule` files: a table or a tree of transitions, and how the states look.
 
 mod built_in;
+mod function;
 mod icons;
 mod looks;
 mod search;
@@ -10,6 +11,7 @@ mod tests;
 mod tree;
 
 pub use built_in::NAMES as BUILT_IN_TABLES;
+pub use function::definition_by_function;
 pub use icons::Icon;
 pub use looks::Looks;
 pub use search::{Nearby, search_first, user_folder};
@@ -63,10 +65,11 @@ pub fn name_in(line: &str) -> Option<&str> {
     words.next().filter(|word| word.eq_ignore_ascii_case("@RULE")).map(|_| words.next().unwrap_or(""))
 }
 
-/// Whether a text could name a rule file. It cannot be a path, nor confuse the header of a pattern.
+/// Whether a text could name a rule file. It cannot be a path or a spreadsheet's formula, nor confuse the header of a
+/// pattern.
 pub fn is_name(text: &str) -> bool {
     let is_allowed = |letter: char| letter.is_alphanumeric() || "-_+.'()[]&@~^".contains(letter);
-    (1..=200).contains(&text.len()) && text.chars().all(is_allowed) && !text.starts_with('.')
+    (1..=200).contains(&text.len()) && text.chars().all(is_allowed) && !text.starts_with(['.', '-', '+', '@'])
 }
 
 /// Where a definition that lies among other text ends in this line: at a mark that closes a block of code.
@@ -150,7 +153,7 @@ impl RuleFile {
         let name = name_in(title.text).unwrap_or("");
         if !is_name(name) {
             return Err(title.blame(Error::input(format_args!(
-                "'{name:.60}' cannot name a rule: use up to 200 letters, digits and marks such as - and _"
+                "'{name:.60}' cannot name a rule: start with a letter, and use up to 200 letters, digits and marks such as - and _"
             ))));
         }
         let next_title = lines.iter().skip(1).position(|line| name_in(line.text).is_some());

@@ -32,6 +32,11 @@ pub struct Nearby {
 }
 
 impl Nearby {
+    pub fn beside(path: &Path) -> Self {
+        let folder = path.parent().map(|folder| if folder == "" { ".".into() } else { folder.to_owned() });
+        Self { carried: Vec::new(), folder }
+    }
+
     pub fn is_a_definition(path: &str) -> bool {
         path.rsplit_once('.')
             .is_some_and(|(_, ending)| ENDINGS.iter().any(|it| it.eq_ignore_ascii_case(ending)))
@@ -53,7 +58,7 @@ impl Nearby {
     /// Says where `on_disk` has looked.
     pub(in crate::rule) fn absence(&self, name: &str) -> String {
         if platform::IS_BROWSER {
-            return format!("paste or drop {name}.rule together with the pattern");
+            return format!("paste or drop {name}.rule first");
         }
         let shown = |folder: &PathBuf| folder.display().to_string();
         let folders: Vec<_> = self.folders().iter().map(shown).collect();

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 /// The cells in the order of a transition. After the centre they go round it.
-const NEIGHBOURHOODS: [(&str, &[Place]); 4] = [
+pub(super) const NEIGHBOURHOODS: [(&str, &[Place]); 4] = [
     ("Moore", &[CENTRE, NORTH, NORTH_EAST, EAST, SOUTH_EAST, SOUTH, SOUTH_WEST, WEST, NORTH_WEST]),
     ("vonNeumann", &[CENTRE, NORTH, EAST, SOUTH, WEST]),
     ("hexagonal", &[CENTRE, NORTH, EAST, SOUTH_EAST, SOUTH, WEST, NORTH_WEST]),
@@ -89,7 +89,8 @@ pub(super) fn read(section: &Section) -> Result<Diagram> {
     let symmetries = one_of(name, &Symmetries::of_ring(places.len() - 1), "this neighbourhood's symmetries")
         .map_err(|error| line.blame(error))?;
 
-    let mut expansion = Expansion { builder: Builder::new(states), symmetries, parts: Vec::new() };
+    let mut expansion =
+        Expansion { builder: Builder::new(states), symmetries, parts: Vec::new(), closed: Vec::new() };
     for transition in &table.transitions {
         expansion.add_transition(transition).map_err(|error| transition.line.blame(error))?;
     }
@@ -102,7 +103,7 @@ fn missing(example: &str) -> Error {
     ))
 }
 
-fn one_of<T: Copy>(name: &str, choices: &[(&str, T)], what: &str) -> Result<T> {
+pub(super) fn one_of<T: Copy>(name: &str, choices: &[(&str, T)], what: &str) -> Result<T> {
     let found = choices.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
     found.map(|&(_, choice)| choice).ok_or_else(|| {
         let names: Vec<_> = choices.iter().map(|&(name, _)| name).collect();
@@ -226,6 +227,8 @@ struct Expansion {
     /// In their order, with the number of pieces in each. Only equals are joined, or each small piece would cost a
     /// copy of the wide nodes above it.
     parts: Vec<(Node, usize)>,
+    /// The parts before those, which have turned out too large to join.
+    closed: Vec<Node>,
 }
 
 impl Expansion {
@@ -281,12 +284,29 @@ impl Expansion {
 
     fn add_piece(&mut self, mut node: Node) -> Result<()> {
         let mut pieces = 1;
-        while let Some((earlier, _)) = self.parts.pop_if(|(_, others)| *others == pieces) {
-            node = self.builder.overlay(earlier, node)?;
-            pieces *= 2;
+        while let Some(&(earlier, _)) = self.parts.last().filter(|(_, others)| *others == pieces) {
+            let Some(joined) = self.builder.join(earlier, node) else {
+                self.close()?;
+                break;
+            };
+            self.parts.pop();
+            (node, pieces) = (joined, 2 * pieces);
         }
         self.parts.push((node, pieces));
         Ok(())
+    }
+
+    /// Joins as many of the parts as can be.
+    fn close(&mut self) -> Result<()> {
+        let mut last_first: Vec<Node> = Vec::new();
+        for (part, _) in self.parts.drain(..).rev() {
+            match last_first.last_mut() {
+                Some(later) if let Some(joined) = self.builder.join(part, *later) => *later = joined,
+                _ => last_first.push(part),
+            }
+        }
+        self.closed.extend(last_first.into_iter().rev());
+        if self.closed.len() > MOST_PARTS { Err(too_large()) } else { Ok(()) }
     }
 
     /// Where nothing matches, a cell stays as it is.
@@ -294,10 +314,8 @@ impl Expansion {
         let anything = vec![StateSet::of(0..=u8::MAX); places.len() - 1];
         let staying = (0..states as Node).map(|state| self.builder.in_order(&anything, state));
         let staying = staying.collect::<Result<Vec<_>>>()?;
-        let mut root = self.builder.node(&staying)?;
-        for &(part, _) in self.parts.iter().rev() {
-            root = self.builder.overlay(part, root)?;
-        }
-        Ok(self.builder.finish(root, places))
+        self.parts.push((self.builder.node(&staying)?, 0));
+        self.close()?;
+        self.builder.finish(&self.closed, places)
     }
 }

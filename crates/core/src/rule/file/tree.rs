@@ -51,7 +51,9 @@ impl Tree {
                 "4" => Neighbours::Four,
                 "8" => Neighbours::Eight,
                 _ => {
-                    return Err(Error::input(format_args!("a tree has 4 or 8 neighbours, not '{count:.20}'")));
+                    return Err(Error::input(format_args!(
+                        "a tree has 4 or 8 neighbours, not '{count:.20}'"
+                    )));
                 }
             });
         } else if let Some(count) = value_of(text, "num_nodes") {
@@ -98,7 +100,7 @@ impl Tree {
                 Err(Error::input(format_args!("the tree has {found} nodes, and num_nodes is {promised}")))
             }
             (Some(builder), Some(&(root, height))) if height == places.len() => {
-                Ok(builder.finish(root, places))
+                builder.finish(&[root], places)
             }
             _ => Err(Error::input(format_args!("the last node has to be of level {}", places.len()))),
         }
@@ -122,7 +124,7 @@ pub fn definition_by_summaries<S: Clone + Eq + Hash>(
     }
     let mut builder = Builder::new(number_of_states(&states.to_string())?);
     let root = builder.by_summaries(neighbours.places(), start, note, next)?;
-    let diagram = builder.finish(root, neighbours.places());
+    let diagram = builder.finish(&[root], neighbours.places())?;
 
     let mut lines = String::new();
     let (mut first_below, mut written) = (0, 0);
