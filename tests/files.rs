@@ -142,6 +142,19 @@ fn saved_files_with_states_open_whole() {
 }
 
 #[test]
+fn saved_files_with_a_table_open_whole() {
+    let table = "@RULE Spread\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n\
+        var a={0,1,2}\nvar b={a}\nvar c={a}\nvar d={a}\n0,1,0,0,0,1\n1,a,b,c,d,2\n2,a,b,c,d,0\n";
+    for name in ["table.rle", "table.mc"] {
+        let world = World::builder().pattern(Pattern::open(fixture(name)).unwrap()).build().unwrap();
+        assert_eq!(world.rule(), table.parse().unwrap(), "{name}");
+        let cells = world.read(world.bounding_box().unwrap().unwrap()).unwrap();
+        let states = Vec::from_iter(cells.live_cells().map(|(x, y)| cells.state(x, y)));
+        assert_eq!(states, [1, 2, 1], "{name}");
+    }
+}
+
+#[test]
 fn a_size_leaves_an_endless_side_endless() {
     for (grid, resized) in [("T0,20", "T0,40"), ("T20,0", "T30,0"), ("P0,20", "P0,40"), ("P20,0", "P30,0")] {
         let pattern = format!("x = 3, y = 1, rule = Life:{grid}\n3o!").parse().unwrap();

@@ -137,7 +137,10 @@ fn patterns_under_tables_have_gollys_states() {
         for file in files_under(&Path::new(COLLECTION).join(folder)) {
             let Ok(pattern) = Pattern::open(&file) else { continue };
             let is_small = pattern.population().unwrap() < 100_000 && pattern.generation() == 0;
-            if is_small && file.extension().is_some_and(|it| it != "zip") && rules.insert(pattern.rule()) {
+            if is_small
+                && file.extension().is_some_and(|it| it != "zip")
+                && rules.insert(pattern.rule().to_string())
+            {
                 let is_built_into_golly = pattern.rule().to_string() == "JvN29";
                 assert_same_states_as_bgolly(
                     &file,

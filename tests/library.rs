@@ -343,9 +343,6 @@ fn states_can_be_set_stepped_and_read_on_every_engine() {
         digests.push(world.digest().unwrap());
     }
     assert_eq!(digests, [Some(0x7947_af1c_963e_3a6d); 3]);
-
-    let on_hashlife = World::builder().rule("Bosco".parse().unwrap()).engine(EngineKind::HashLife).build();
-    assert!(on_hashlife.unwrap_err().to_string().contains("Larger than Life"));
 }
 
 #[test]

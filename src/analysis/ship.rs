@@ -24,6 +24,9 @@ pub(crate) struct Ship {
 impl Ship {
     /// All the cells of `area` if they fly together, or else the first ship among them.
     pub fn find(world: &World, area: Rect, watch: Watch) -> Result<Self> {
+        if world.rule().fills_empty_space() {
+            return Err(Error::input("a spaceship flies through empty space, and this rule fills it"));
+        }
         let too_much = || Error::input("there is too much in the selection: select only the ship");
         if area.cells() > LARGEST_SEARCH {
             return Err(too_much());

@@ -212,8 +212,8 @@ fn any_damage_is_refused() {
         }
     }
     let version = good.windows(12).rposition(|window| window == b"checkpoint 1").unwrap() + 11;
-    dir.write("bad", [&good[..version], b"3", &good[version + 1..]].concat());
-    dir.fails("run --resume bad", 2, "version 3");
+    dir.write("bad", [&good[..version], b"4", &good[version + 1..]].concat());
+    dir.fails("run --resume bad", 2, "version 4");
 }
 
 #[test]
@@ -251,7 +251,7 @@ fn checkpoints_of_version_1_still_resume() {
     }
 }
 
-/// As those of version 1. The last two are of version 2.
+/// As those of version 1. Each name starts with its version.
 #[test]
 fn checkpoints_with_several_outputs_or_with_states_still_resume() {
     let fixtures = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/runs/fixtures");
@@ -259,11 +259,14 @@ fn checkpoints_with_several_outputs_or_with_states_still_resume() {
         ("v1-outputs", "--size 30x20 -g 3000 --region -9,-7,20,12"),
         ("v2-generations", "--rule 345/2/4:K30*,20 -g 3000"),
         ("v2-history", "glider --rule LifeHistory --size 30x41 -g 1e5 --until-stable"),
+        ("v3-table", "--rule Spread.rule --size 30x20 -g 3000"),
     ] {
         let dir = TestDir::new();
         std::fs::copy(fixtures.join(name).with_extension("checkpoint"), dir.path("ck")).unwrap();
         let outputs = || ["a.rle", "a.mc", "a.npy"].map(|name| dir.read(name));
         let resumed = (dir.result(&format!("run --resume ck {QUICKLY}")), outputs());
+        // A checkpoint has its rule, so only this run needs the file.
+        dir.write("Spread.rule", super::tables::SPREAD);
         let unbroken = (dir.result(&format!("run {world} -o a.rle -o a.mc -o a.npy")), outputs());
         assert!(resumed == unbroken, "{name}");
     }

@@ -17,6 +17,7 @@ mod pictures;
 mod states;
 mod studies;
 mod sweeps;
+mod tables;
 
 use serde_json::Value;
 use std::path::PathBuf;

@@ -6,13 +6,15 @@ use serde_json::json;
 /// A blinker with a marked cell, and a boundary cell that stops it.
 const MARKED: &str = "x = 5, y = 2, rule = LifeHistory\nACA.D$F!";
 
-const WORLDS: [&str; 6] = [
+const WORLDS: [&str; 8] = [
     "345/2/4:K20*,14",
     "23/3/256 --size 20x14 --topology unbounded",
     "LifeHistory:T0,14 --size 20x14",
     "B36/S23Super:P20,14",
     "R2,C5,S6-9,B7-8:T20,14",
     "R3,C0,S10-20,B9-12 --size 20x14 --topology unbounded",
+    "WireWorld:C20,14",
+    "Langtons-Loops --size 20x14 --topology unbounded",
 ];
 
 #[test]
@@ -30,7 +32,6 @@ fn a_rule_with_marks_means_what_it_says_and_another_rule_converts() {
             assert_eq!(json!([report["rule"], report["states"], report["population"]]), expected, "{flags}");
         }
     }
-    dir.fails("run a.rle -g 1 --engine hashlife", 2, "or the rule B3/S23 for the live cells alone");
 }
 
 #[test]

@@ -33,6 +33,9 @@ pub(crate) fn of_world(world: World, limits: Limits, watch: Watch, visit: Visit)
     if world.rule().on_a_line(world.surface()).is_some() {
         return Err(Error::input("a census counts objects of the plane, and this world is one-dimensional"));
     }
+    if world.rule().fills_empty_space() {
+        return Err(Error::input("a census counts objects in empty space, and this rule fills it"));
+    }
     let mut classifier = Classifier::new(&world.rule());
     if world.surface() == Surface::UNBOUNDED {
         return unbounded::census(

@@ -78,12 +78,12 @@ pub(crate) fn identify(world: &World, limits: Limits, objects: Objects, watch: W
     let stepper = &ShapeStepper::new(&world.rule());
     let stored = with_live_cells(world, Likeness::Same, |cells| cells.population())?;
     let population = world.true_population(stored, world.generation());
+    let rule = &stepper.rule;
     // On a bounded grid, empty space that comes alive is a pattern like any other.
-    let is_static = world.size().is_none() || !stepper.rule.background(1);
-    if stored == 0
-        && is_static
-        && stepper.rule.on_a_line(world.surface()).is_none_or(|number| number % 2 == 0)
-    {
+    let comes_alive = (world.size().is_some() && rule.background(1))
+        || rule.on_a_line(world.surface()).is_some_and(|number| number % 2 == 1)
+        || rule.fills_empty_space();
+    if stored == 0 && !comes_alive {
         return Ok(Identity { kind: PatternKind::Empty, ..Identity::default() });
     }
     let is_small = (1..=SMALL).contains(&stored);
@@ -91,9 +91,7 @@ pub(crate) fn identify(world: &World, limits: Limits, objects: Objects, watch: W
     let inquiry = Inquiry { stepper, world, limits, objects };
     let mut identity = match world.surface() {
         Surface::UNBOUNDED => inquiry.on_the_plane(watch)?,
-        // The same cells would do something else off their line.
-        surface if stepper.rule.on_a_line(surface).is_some() => inquiry.on_a_grid(None, watch)?,
-        _ => inquiry.on_a_grid(small.as_ref(), watch)?,
+        surface => inquiry.on_a_grid(small.as_ref().filter(|_| rule.has_objects_on(surface)), watch)?,
     };
     if let Some(shape) = small {
         identity.symmetry = Some(measures::symmetry(&stepper.live_cells(&shape)));
@@ -228,7 +226,7 @@ impl Inquiry<'_> {
     ) -> Result<Identity> {
         let rule = &self.stepper.rule;
         let mut objects = None;
-        if self.objects == Objects::Listed && rule.on_a_line(self.world.surface()).is_none() {
+        if self.objects == Objects::Listed && rule.has_objects_on(self.world.surface()) {
             let mut kinds = BTreeMap::new();
             count(&mut Classifier::new(rule), &mut |code, Rect { x, y, .. }| {
                 let first = || ObjectCount {

@@ -134,7 +134,7 @@ fn tables(engine: &EngineOptions) -> Vec<Case> {
 
 fn more_states(engine: &EngineOptions) -> Vec<Case> {
     let rules = [("345/2/4", Torus), ("23/2/200", Plane), ("LifeHistory", Klein), ("LifeSuper", Torus)];
-    // A table that counts, one with a circuit of another kind, and two that are looked up.
+    // A table that counts, a small circuit of another kind, a look-up and a large circuit.
     let tables = [("WireWorld", Torus), ("Langtons-Ant", Plane), ("Langtons-Loops", Klein), ("JvN29", Plane)];
     let case = |(rule, topology)| Case { generations: 2, ..case(engine, "500x90", topology, rule) };
     rules.into_iter().chain(tables).map(case).collect()

@@ -159,6 +159,12 @@ impl Rule {
         self.file().is_some_and(|file| file.fills_empty_space())
     }
 
+    /// Whether some of the cells of `surface` can be taken off it, and run alone on the unbounded plane.
+    #[doc(hidden)]
+    pub fn has_objects_on(&self, surface: Surface) -> bool {
+        self.on_a_line(surface).is_none() && !self.fills_empty_space()
+    }
+
     /// How many states a cell can be in.
     pub fn states(&self) -> u16 {
         self.states.count()

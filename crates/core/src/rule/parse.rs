@@ -109,6 +109,8 @@ fn why_unsupported(text: &str) -> Option<&'static str> {
         .is_some_and(|counts| counts.len() > 1 && counted(counts).is_ok())
     {
         "it is a deficient rule"
+    } else if matches!(text, "nobili32" | "hutton32") {
+        "only Golly's own source defines it in full"
     } else if text.ends_with("investigator") {
         "it is an Investigator rule"
     } else if text

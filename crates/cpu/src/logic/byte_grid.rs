@@ -1,4 +1,7 @@
 //! Steps a rule that has no small circuit: a byte for each cell, and a look-up for each that is near a change.
+//!
+//! Each generation is written over the one before last. A cell whose block is as it was two generations ago is
+//! right as it is, so what is still or has period 2 costs nothing.
 
 use crate::rule::diagram::{LookUp, Place};
 use crate::simd::{Lanes, choose};
@@ -13,8 +16,9 @@ pub(crate) struct ByteGrid {
     width: usize,
     /// With a margin at each end, for the neighbours of the first and the last row.
     cells: Vec<u8>,
-    /// The generation before, which differs only in the cells that have `changed`.
+    /// The generation before. At first it is a copy.
     previous: Vec<u8>,
+    /// The cells that differ from what they were written over.
     changed: Vec<u64>,
     /// Those that have changed, and those beside them.
     widened: Vec<u64>,
@@ -127,7 +131,7 @@ impl ByteGrid {
         }
         let start = self.margin() + 64 * word;
         for first in (0..64).step_by(size_of::<V>()) {
-            let old = V::load(simd, &self.cells[start + first..]);
+            let old = V::load(simd, &self.previous[start + first..]);
             let new = choose(V::byte_where(simd, open >> first, u8::MAX), V::load(simd, &next[first..]), old);
             new.store(&mut self.previous[start + first..]);
             self.changed[word] |= (new ^ old).nonzero_bytes() << first;
@@ -155,8 +159,8 @@ impl ByteGrid {
         let margin = self.margin();
         for (&next, &cell) in keys.iter().zip(&self.due) {
             let cell = cell as usize;
-            self.previous[margin + cell] = next as u8;
-            self.changed[cell / 64] |= u64::from(next as u8 != self.cells[margin + cell]) << (cell % 64);
+            let old = std::mem::replace(&mut self.previous[margin + cell], next as u8);
+            self.changed[cell / 64] |= u64::from(next as u8 != old) << (cell % 64);
         }
         self.keys = keys;
     }

@@ -65,7 +65,7 @@ impl RuleTable {
         let mut variables: HashMap<String, Vec<u8>> = HashMap::new();
         let mut lines = Vec::new();
         for line in text {
-            let words = line.split(|mark: char| mark.is_whitespace() || ",={}".contains(mark));
+            let words = line.split(|mark: char| mark.is_whitespace() || ",={}[]".contains(mark));
             let mut words: Vec<String> = words.filter(|word| !word.is_empty()).map(str::to_owned).collect();
             let values = |word: &String| {
                 variables.get(word).cloned().unwrap_or_else(|| word.parse().into_iter().collect())

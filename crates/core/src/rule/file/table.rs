@@ -112,7 +112,7 @@ pub(super) fn one_of<T: Copy>(name: &str, choices: &[(&str, T)], what: &str) -> 
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|mark: char| mark.is_whitespace() || ",={}".contains(mark)).filter(|word| !word.is_empty())
+    text.split(|mark: char| mark.is_whitespace() || ",={}[]".contains(mark)).filter(|word| !word.is_empty())
 }
 
 fn is_number(word: &str) -> bool {
