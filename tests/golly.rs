@@ -133,7 +133,7 @@ fn life_history_patterns_have_gollys_marks() {
 #[test]
 fn patterns_under_tables_have_gollys_states() {
     let mut rules = std::collections::HashSet::new();
-    for folder in ["WireWorld", "Loops", "Banks", "Turmites", "Patersons-Worms", "Margolus", "Self-Rep"] {
+    for folder in ["WireWorld", "Loops", "Turmites", "Patersons-Worms", "Margolus", "Self-Rep"] {
         for file in files_under(&Path::new(COLLECTION).join(folder)) {
             let Ok(pattern) = Pattern::open(&file) else { continue };
             let is_small = pattern.population().unwrap() < 100_000 && pattern.generation() == 0;

@@ -77,8 +77,8 @@ enum Command {
 
 /// The whole program. Not part of the library's API.
 pub fn main() -> ExitCode {
-    rules::search_the_folders_given(command());
-    let parsed = command().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches));
+    let command = rules::knowing_where_rules_are(command());
+    let parsed = command.try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches));
     let outcome = match parsed {
         Ok(cli) => dispatch(cli),
         Err(usage) => Err(unknown_command(&usage).unwrap_or_else(|| usage.exit())),

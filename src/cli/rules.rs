@@ -1,12 +1,15 @@
 //! The arguments that name a rule, and the folders that rule files are in.
 
+use crate::cells::pattern::Pattern;
 use crate::error::{Error, Result};
-use crate::rule::{RuleSpec, file};
+use crate::rule::RuleSpec;
+use crate::rule::file::{self, Nearby};
 use crate::space::Surface;
 use clap::ValueHint;
-use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::builder::{PathBufValueParser, TypedValueParser, ValueParser};
+use std::ffi::OsString;
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 #[derive(clap::Args, Clone)]
@@ -20,24 +23,46 @@ fn folder(path: PathBuf) -> Result<PathBuf> {
     if path.is_dir() { Ok(path) } else { Err(Error::input("there is no such folder")) }
 }
 
-/// `--rule` may come before the `--rules` that it needs, so the command line is read once just for those.
-pub(super) fn search_the_folders_given(command: clap::Command) {
-    let as_text = |arg: clap::Arg| {
-        if arg.get_id() == "rule" { arg.value_parser(clap::value_parser!(String)) } else { arg }
-    };
-    let lenient = command.mut_args(as_text).mut_subcommands(|command| command.mut_args(as_text));
+/// `--rule` may come before the `--rules` or the pattern that it needs, so the command line is read once just for
+/// those. Returns a command whose `--rule` knows of them.
+pub(super) fn knowing_where_rules_are(command: clap::Command) -> clap::Command {
     // Whatever is wrong with it, the second reading says.
-    let Ok(matches) = lenient.try_get_matches() else { return };
+    let lenient = with_parser(command.clone(), &ValueParser::string());
+    let Ok(matches) = lenient.try_get_matches() else { return command };
     let matches = matches.subcommand().map_or(&matches, |(_, matches)| matches);
     if let Ok(Some(folders)) = matches.try_get_many::<PathBuf>("rules") {
         file::search_first(folders.cloned().collect());
     }
+    let Ok(Some(pattern)) = matches.try_get_one::<OsString>("pattern") else { return command };
+    let pattern = PathBuf::from(pattern);
+    with_parser(command, &ValueParser::from(move |text: &str| TypedRule::beside(text, &pattern)))
+}
+
+fn with_parser(command: clap::Command, parser: &ValueParser) -> clap::Command {
+    let parsed = |arg: clap::Arg| if arg.get_id() == "rule" { arg.value_parser(parser.clone()) } else { arg };
+    command.mut_args(parsed).mut_subcommands(|command| command.mut_args(parsed))
 }
 
 #[derive(Clone)]
 pub(super) struct TypedRule {
     pub spec: RuleSpec,
     text: String,
+}
+
+impl TypedRule {
+    /// A name that we do not know may be that of the pattern's own rule, or of a file beside it.
+    fn beside(text: &str, pattern: &Path) -> Result<Self> {
+        let name = text.split(':').next().unwrap_or("");
+        if !file::is_name(name) || Nearby::is_a_definition(name) || RuleSpec::is_known(name) {
+            return text.parse();
+        }
+        // A pipe can be read only once.
+        let is_a_stream = pattern.exists() && !pattern.is_file();
+        let own = if is_a_stream { None } else { Pattern::open(pattern).ok() };
+        let carried = own.map(|own| own.rule().as_nearby().carried).unwrap_or_default();
+        let nearby = Nearby { carried, ..Nearby::beside(pattern) };
+        Ok(Self { spec: RuleSpec::near(text, &nearby)?, text: text.to_owned() })
+    }
 }
 
 impl FromStr for TypedRule {

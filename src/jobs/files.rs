@@ -177,7 +177,7 @@ pub(super) fn check_replacement(
             }
             _ if !pattern.warnings.is_empty() => Some("it may hold more than could be read".to_owned()),
             _ if pattern.has_unread_text => {
-                Some("some of its text is outside comments or not UTF-8".to_owned())
+                Some("some of its text is outside comments or not UTF-8, or defines another rule".to_owned())
             }
             Output::Pattern(_) => format::loss_in_place(pattern, given_rule, path)?,
             Output::Png(_) if reads_back && rule.states() == 2 => None,

@@ -1,5 +1,5 @@
 //! Stands before every file that is written for a user. It refuses one that a living job has locked, one that is
-//! an unfinished job's checkpoint, and one that such a checkpoint needs.
+//! an unfinished job's checkpoint, one that such a checkpoint needs, and one of a kind that is only ever read.
 
 use super::checkpoint::in_use;
 use super::lock::Lock;
@@ -9,6 +9,8 @@ use super::wording::Wording;
 use crate::error::{Error, Result};
 use crate::format::atomic;
 use crate::platform::IS_BROWSER;
+use crate::rule::Rule;
+use crate::rule::file::Nearby;
 use crate::world::World;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -43,11 +45,13 @@ impl Guard {
         if self.held(&lock_path).is_none() && lock_path.exists() {
             return Self::new(self.wording).claim(path);
         }
+        refuse_rules_and_zips(path)?;
         self.refuse_unfinished(path)
     }
 
     /// Locks a file that the job will start afresh.
     pub fn claim(&mut self, path: &Path) -> Result<()> {
+        refuse_rules_and_zips(path)?;
         self.lock(path)?;
         // Only now can no other job change what this finds.
         self.refuse_unfinished(path)
@@ -141,6 +145,17 @@ impl Guard {
             ))),
         }
     }
+}
+
+/// A job may have read one without its being named: a rule is looked for, and a pattern can be inside a zip.
+fn refuse_rules_and_zips(path: &Path) -> Result<()> {
+    let file = atomic::identity(path);
+    let kind = match file.is_file() {
+        true if file.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip")) => "zip",
+        true if Nearby::is_a_definition(&file.to_string_lossy()) && Rule::open(&file).is_ok() => "rule",
+        _ => return Ok(()),
+    };
+    Err(Error::input(format_args!("{} is a {kind}, and would be lost: give another name", path.display())))
 }
 
 /// No lock has a record of a checkpoint that has been renamed, so it is looked for where a job would have put it.

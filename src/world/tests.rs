@@ -54,7 +54,7 @@ const KNOWN: &[(&str, Behaviour)] = &[
     ("wireworld-diodes", Cycles(10)),
     ("langtons-ant", Grows { from: 11_000, period: 104, cells: 12 }),
     ("large-loop", Reproduces(300)),
-    ("wire-builder", Grows { from: 70, period: 7, cells: 1 }),
+    ("wire-builder", Grows { from: 70, period: 8, cells: 1 }),
 ];
 
 /// The live cells after some more generations.

@@ -93,3 +93,49 @@ fn cells_far_apart_cost_nothing_under_any_family() {
         }
     }
 }
+
+#[test]
+fn a_name_after_the_flag_may_be_the_patterns_own_rule_or_lie_beside_it() {
+    let dir = TestDir::new();
+    std::fs::create_dir(dir.path("patterns")).unwrap();
+    dir.write("Mine.rule", still(3));
+    dir.write("patterns/Mine.rule", still(4));
+    dir.write("patterns/plain.rle", "x = 1, y = 1\no!");
+    dir.write("patterns/own.rle", format!("x = 1, y = 1, rule = Mine\nA!\n{}", still(5)));
+    for (name, states) in [("plain", 4), ("own", 5)] {
+        let report = dir.report(&format!("run --rule Mine:T9,9 patterns/{name}.rle --rules . -g 1"));
+        assert_eq!(json!([report["states"], report["width"]]), json!([states, 9]), "{name}");
+    }
+}
+
+#[test]
+fn no_definition_is_written_over() {
+    let dir = TestDir::new();
+    let pattern = "x = 2, y = 1, rule = Spread\nAB!\n";
+    dir.write("Spread.rule", SPREAD);
+    dir.write("a.rle", pattern);
+    dir.write("a.zip", "PK");
+    dir.fails("run a.rle -g 1 --stats Spread.rule", 2, "is a rule");
+    dir.fails("run a.rle -g 1 --checkpoint Spread.rule", 2, "is a rule");
+    dir.fails("census glider --objects Spread.rule", 2, "is a rule");
+    dir.fails("run glider -g 1 --stats a.zip", 2, "is a zip");
+
+    dir.write("one.rle", format!("{pattern}{SPREAD}"));
+    dir.write("two.rle", format!("{pattern}{SPREAD}{}", still(3)));
+    dir.run("run one.rle -g 1 -o one.rle -o one.mc");
+    dir.run("run one.mc -g 1 -o one.mc");
+    for run in
+        ["two.rle -o two.rle", "one.rle -o one.rle --rule WireWorld", "one.mc -o one.mc --rule WireWorld"]
+    {
+        dir.fails(&format!("run {run} -g 0"), 2, "defines another rule");
+    }
+}
+
+#[test]
+fn a_post_may_lead_up_to_its_pattern_in_words() {
+    let dir = TestDir::new();
+    for words in ["\nAnd here is a ship:\n\n", "Code: Select all\n"] {
+        dir.write("post.txt", format!("{SPREAD}{words}x = 2, y = 1, rule = Spread\nAB!\n"));
+        assert_eq!(dir.report("run post.txt -g 0")["states"], 3, "{words}");
+    }
+}

@@ -18,7 +18,8 @@ pub fn topology(name: &str) -> PyResult<Topology> {
 
 /// A rule that has no grid after it, or the path of its file.
 pub fn rule(text: &str) -> PyResult<Rule> {
-    let is_a_path = !text.contains('\n') && text.to_ascii_lowercase().ends_with(".rule");
+    let is_a_path = !text.contains('\n')
+        && [".rule", ".table", ".tree"].iter().any(|it| text.to_ascii_lowercase().ends_with(it));
     guarded(|| if is_a_path { Rule::open(text) } else { text.parse() })
 }
 

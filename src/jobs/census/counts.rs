@@ -104,7 +104,10 @@ impl Census {
         if let Some((ours, theirs)) =
             self.rule.as_ref().zip(other.rule.as_ref()).filter(|(ours, theirs)| ours != theirs)
         {
-            return Err(Error::input(format_args!("the rules differ: {theirs} cannot be added to {ours}")));
+            let which = if ours.to_string() == theirs.to_string() { "another definition of " } else { "" };
+            return Err(Error::input(format_args!(
+                "the rules differ: {which}{theirs} cannot be added to {ours}"
+            )));
         }
         let source = match (self.source, other.source) {
             (Source::Unknown, source) | (source, Source::Unknown) => source,

@@ -5,7 +5,8 @@ use crate::error::Result;
 use crate::rule::Rule;
 use crate::units::with_commas;
 
-/// A state that the new rule has, with the same meaning, stays, and a table may give any state any meaning. Any other is then only alive or dead.
+/// A state stays if the new rule has it with the same meaning, which a table is taken to do. Otherwise the cell is
+/// only alive or dead.
 fn state_under(state: u8, from: &Rule, to: &Rule) -> u8 {
     let [has_marks, keeps_marks] = [from, to].map(Rule::has_marks);
     match state {

@@ -78,7 +78,7 @@ impl Session {
                 Rule::open(path).map(Some)
             }
             Command::Leave(ReplaceWorld::Text(text)) | Command::Edit(Editing::PickUp(Source::Text(text)))
-                if text.contains("@RULE") =>
+                if text.to_ascii_uppercase().contains("@RULE") =>
             {
                 let pattern = catalog::pasted(text, &self.world().rule())?;
                 Ok((pattern.population()? == 0).then(|| pattern.rule()))

@@ -75,7 +75,8 @@ impl Archive {
         entries.iter().map(read).collect()
     }
 
-    /// The one that is `wanted`, or the only one, or the one that has the name of the zip itself.
+    /// The one that is `wanted`, or the only one, or the one that has the name of the zip itself. With it comes the
+    /// number of patterns that were passed over unasked.
     pub fn pattern(&mut self, origin: &str, wanted: Option<&str>) -> Result<Option<(Entry, usize)>> {
         if let Some(wanted) = wanted {
             let found = self.entries.iter().find(|entry| entry.name == wanted).cloned();

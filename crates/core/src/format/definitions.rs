@@ -1,23 +1,14 @@
-//! Rule files inside pattern files. RLE has one after its cells, as in Golly, and other formats in comments.
+//! Rule files that stand beside a pattern in one text, as Golly has them after an RLE's cells.
 
 use super::detect::WINDOW;
 use super::input::{Input, trimmed};
 use super::rle;
 use crate::error::Result;
-use crate::rule::Rule;
 use crate::rule::file::{self, Definition};
 use std::ops::Range;
 
-/// What follows the `#` of a comment that is a line of a definition.
-pub(super) const TAG: &str = "@ ";
-
 /// The most that one file may carry.
 const MOST_DEFINITIONS: usize = 256;
-
-/// They have to come before the line that names the rule.
-pub(super) fn as_comments(rule: &Rule) -> String {
-    rule.definition().into_iter().flat_map(str::lines).map(|line| format!("#{TAG}{line}\n")).collect()
-}
 
 /// Takes the definitions out of a text, and leaves every other line with its number. They may come before a pattern
 /// or after it, as in a forum post.
@@ -70,8 +61,9 @@ fn find(text: &[u8], from: usize) -> Option<Found> {
     let has_marks = opens_a_block(&text[opening..start]);
     let opener = Some(line_start(text, above)).filter(|&at| !has_marks && opens_a_block(&text[at..above]));
 
-    // Comments just above a pattern are that pattern's.
+    // Comments just above a pattern are that pattern's, and so are the words with which a post leads up to it.
     let mut comments_start = None;
+    let mut is_after_words = false;
     let mut has_transitions = false;
     let mut at = start + line_at(start).len() + 1;
     let (end, closing) = loop {
@@ -89,8 +81,14 @@ fn find(text: &[u8], from: usize) -> Option<Found> {
         if has_transitions && file::starts_a_pattern(&line) {
             break (comments_start.unwrap_or(at), 0);
         }
-        has_transitions |= line.trim_start().to_ascii_uppercase().starts_with("@T");
-        comments_start = line.starts_with('#').then(|| comments_start.unwrap_or(at));
+        let text = trimmed(&line).to_ascii_uppercase();
+        has_transitions |= text.starts_with("@TABLE") || text.starts_with("@TREE");
+        if text.starts_with('#') || text.ends_with(':') || text == "CODE: SELECT ALL" {
+            comments_start = comments_start.or(Some(at));
+            is_after_words |= !text.starts_with('#');
+        } else if !(text.is_empty() && is_after_words) {
+            (comments_start, is_after_words) = (None, false);
+        }
         at += line_at(at).len() + 1;
     };
     Some(Found { content: start..end, with_marks: opening..(end + closing).min(text.len()) })

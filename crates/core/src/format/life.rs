@@ -2,10 +2,12 @@
 //! As in Golly, one reader takes both.
 
 use super::input::{DOUBTFUL_SPACES, Input, after, is_blank, quoted, stray, trimmed};
-use super::metadata::{Metadata, Note, coordinate, coordinates, note_lines, split_tag};
+use super::metadata::{
+    Metadata, Note, coordinate, coordinates, definition_as_comments, note_lines, split_tag,
+};
 use super::output::Output;
 use super::rows::Scattered;
-use super::{definitions, matrix, xlife};
+use super::{matrix, xlife};
 use crate::cells::grid::low_bits;
 use crate::cells::pattern::{Anchor, Document, Pattern};
 use crate::error::{Error, Result};
@@ -175,7 +177,7 @@ pub(super) fn write_blocks(document: Document, output: &mut Output) -> Result<()
         Note::Comment if text.starts_with("Name:") || text.starts_with("Author:") => "#C ",
         Note::Comment => "#D ",
     });
-    write!(output, "#Life 1.05\n{notes}{}", definitions::as_comments(&document.rule.rule))?;
+    write!(output, "#Life 1.05\n{notes}{}", definition_as_comments(&document.rule.rule))?;
     match document.rule.to_string() {
         life if life == Rule::LIFE.to_string() => writeln!(output, "#N")?,
         rule => writeln!(output, "#R {}", survival_first(&rule))?,

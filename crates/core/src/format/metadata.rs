@@ -1,6 +1,5 @@
 //! What a file says besides its cells: rule, position, generation, name, author and comments.
 
-use super::definitions;
 use super::input::{is_blank, quoted, trimmed};
 use super::script::Script;
 use super::states::States;
@@ -8,8 +7,8 @@ use crate::cells::layers::Layers;
 use crate::cells::pattern::{Anchor, Notes, Pattern};
 use crate::cells::{CellSource, Shared};
 use crate::error::{Error, Result};
-use crate::rule::RuleSpec;
 use crate::rule::file::{self, Definition, Nearby};
+use crate::rule::{Rule, RuleSpec};
 use crate::space::{MAX_COORDINATE, Surface};
 use std::fmt::Write;
 use std::num::IntErrorKind;
@@ -21,6 +20,9 @@ const MAX_COMMENTS: usize = 1 << 20;
 /// Golly breaks a longer line than 20,000 bytes in two, and would take the second half for cells.
 const MAX_WRITTEN_NOTE: usize = 8000;
 
+/// What follows the `#` of a comment that is a line of a rule's definition.
+const DEFINITION_TAG: &str = "@ ";
+
 /// What a reader has found so far.
 #[derive(Default)]
 pub(super) struct Metadata {
@@ -28,6 +30,8 @@ pub(super) struct Metadata {
     /// The rule that the caller gave, which replaces the file's.
     given: Option<RuleSpec>,
     nearby: Nearby,
+    /// How many of the first definitions in `nearby` are in the file itself.
+    own_definitions: usize,
     /// Whether the last comment was a line of a definition, which is then the first in `nearby`.
     is_in_a_definition: bool,
     /// Those of the file's own rule.
@@ -54,14 +58,23 @@ pub(super) enum Note {
 
 impl Metadata {
     pub fn under(given: Option<RuleSpec>) -> Self {
-        Self::near(Nearby::default(), given)
+        Self { given, ..Self::default() }
     }
 
-    pub fn near(nearby: Nearby, given: Option<RuleSpec>) -> Self {
-        Self { given, nearby, ..Self::default() }
+    /// `own` are the definitions that have been taken out of the file.
+    pub fn near(mut nearby: Nearby, own: Vec<Definition>, given: Option<RuleSpec>) -> Self {
+        let own_definitions = own.len();
+        nearby.carried.splice(..0, own);
+        Self { given, nearby, own_definitions, ..Self::default() }
     }
 
     pub fn set_rule(&mut self, text: &str) -> Result<()> {
+        let name = trimmed(text.split(':').next().unwrap_or(""));
+        if self.given.is_none() && self.nearby.is_passed_over(name) && RuleSpec::is_known(name) {
+            self.warn(&format!(
+                "{name} is a rule that we know, so {name}.rule beside it is not read: give that file as the rule"
+            ));
+        }
         self.set_rule_to(RuleSpec::near(text, &self.nearby), text)
     }
 
@@ -177,10 +190,10 @@ impl Metadata {
 
     /// Says whether the comment is a line of one.
     fn add_to_a_definition(&mut self, comment: &str) -> Result<bool> {
-        let line =
-            comment.strip_prefix(definitions::TAG).or((comment == definitions::TAG.trim()).then_some(""));
+        let line = comment.strip_prefix(DEFINITION_TAG).or((comment == DEFINITION_TAG.trim()).then_some(""));
         if line.is_some_and(|line| file::name_in(line).is_some()) && !self.is_in_a_definition {
             self.nearby.carried.insert(0, Definition::new("", "its rule"));
+            self.own_definitions += 1;
             self.is_in_a_definition = true;
         }
         self.is_in_a_definition &= line.is_some();
@@ -263,6 +276,8 @@ impl Metadata {
         if let Some(given) = self.given.take() {
             self.rule.rule = given.rule;
         }
+        let own_definitions = &self.nearby.carried[..self.own_definitions];
+        self.has_unread_text |= !own_definitions.iter().all(|it| self.rule.rule.is_defined_by(it));
         let keeps_marks = self.rule.rule.keeps_marks();
         let cells = match self.own_states {
             States::Marked(_) if !keeps_marks => layers.odd().clone(),
@@ -336,4 +351,13 @@ pub(super) fn tagged_notes(notes: &Notes) -> String {
         Note::Author => "#O ",
         Note::Comment => "#C ",
     })
+}
+
+/// They have to come before the line that names the rule.
+pub(super) fn definition_as_comments(rule: &Rule) -> String {
+    rule.definition()
+        .into_iter()
+        .flat_map(str::lines)
+        .map(|line| format!("#{DEFINITION_TAG}{line}\n"))
+        .collect()
 }

@@ -102,7 +102,7 @@ pub fn read_near(
     mut source: impl Read,
     name: &str,
     rule: Option<RuleSpec>,
-    mut nearby: Nearby,
+    nearby: Nearby,
 ) -> Result<Pattern> {
     // As a trait object, or a zip's reader would be of a type that holds itself.
     let mut input = decode::open(&mut source as &mut dyn Read).map_err(|error| error.at(name))?;
@@ -110,14 +110,14 @@ pub fn read_near(
     if start.starts_with(archive::MAGIC) {
         return read_zip(input, name, None, rule, nearby);
     }
-    if !detect::is_binary(start) {
-        let own = definitions::take_from(&mut input, name).map_err(|error| error.at(name))?;
-        if !own.is_empty() && input.peek_all()?.trim_ascii().is_empty() {
-            return with_no_cells(&own[0], rule);
-        }
-        nearby.carried.splice(..0, own);
+    let own = match detect::is_binary(start) {
+        true => Vec::new(),
+        false => definitions::take_from(&mut input, name).map_err(|error| error.at(name))?,
+    };
+    if !own.is_empty() && input.peek_all()?.trim_ascii().is_empty() {
+        return with_no_cells(&own[0], rule);
     }
-    let mut metadata = Metadata::near(nearby, rule);
+    let mut metadata = Metadata::near(nearby, own, rule);
     let start = input.peek(detect::WINDOW).map_err(|error| error.at(name))?;
     let post =
         str::from_utf8(start).ok().filter(|_| start.len() < detect::WINDOW && !detect::is_binary(start));
@@ -125,6 +125,8 @@ pub fn read_near(
         input = Input::new(std::io::Cursor::new(text));
     }
     let mut pattern = read_content(&mut input, metadata).map_err(|error| match input.line_number() {
+        // A fault in a rule that the file carries has its own line.
+        _ if error.to_string().starts_with(&format!("{name}:")) => error,
         Some(line) => error.at(format_args!("{name}:{line}")),
         None => error.at(name),
     })?;
@@ -186,7 +188,9 @@ pub(crate) fn open_as(path: &Path, rule: Option<RuleSpec>) -> Result<Pattern> {
     let nearby = Nearby::beside(path);
     match inner {
         Some(inner) => read_zip(file, &name, Some(&inner), rule, nearby),
-        None if Nearby::is_a_definition(&name) => with_no_cells(&Definition::open(path)?, rule),
+        // A matrix may be called a table too.
+        None if Nearby::is_a_definition(&name) => with_no_cells(&Definition::open(path)?, rule.clone())
+            .or_else(|not_a_rule| read_near(file, &name, rule, nearby).map_err(|_| not_a_rule)),
         None => read_near(file, &name, rule, nearby),
     }
 }

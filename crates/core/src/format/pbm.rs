@@ -1,8 +1,7 @@
 //! Netpbm's bitmap, in which a black pixel is a live cell. A comment holds what else there is to say.
 
-use super::definitions;
 use super::input::{Input, after, is_blank, stray, trimmed};
-use super::metadata::{Metadata, tagged_notes};
+use super::metadata::{Metadata, definition_as_comments, tagged_notes};
 use super::output::Output;
 use super::rows::Rows;
 use crate::cells::grid::{Grid, low_bits};
@@ -144,7 +143,7 @@ pub(super) fn write_header(document: Document, area: Rect, output: &mut Output) 
     let Rect { x, y, width, height } = area;
     let Document { rule, generation, .. } = document;
     let notes = tagged_notes(document.notes);
-    let definition = definitions::as_comments(&rule.rule);
+    let definition = definition_as_comments(&rule.rule);
     write!(
         output,
         "P4\n{definition}# {MARK}Rule={rule} Pos={x},{y} Gen={generation}\n{notes}{width} {height}\n"

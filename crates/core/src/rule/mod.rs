@@ -117,6 +117,11 @@ impl Rule {
         Ok(Self::of_file(RuleFile::read(definition)?.into()))
     }
 
+    /// Whether its `definition` is this one, but for spaces.
+    pub(crate) fn is_defined_by(&self, definition: &Definition) -> bool {
+        self.definition().is_some_and(|text| text.split_whitespace().eq(definition.text.split_whitespace()))
+    }
+
     fn of_file(file: Arc<RuleFile>) -> Self {
         let states = match file.diagram.states() as u16 {
             2 if !file.fills_empty_space() => States::Two,
@@ -464,6 +469,11 @@ impl RuleSpec {
             Some((path, suffix)) => Self::on(Rule::open(path)?, suffix).map_err(|why| refusal(text, why)),
             None => text.parse(),
         }
+    }
+
+    /// Whether a name or a spelling needs no file.
+    pub fn is_known(name: &str) -> bool {
+        names::look_up_table(name).is_some() || parse::rule(name).is_ok()
     }
 
     /// As `typed`, for a field that started as the name of the `present` rule.

@@ -127,7 +127,7 @@ fn what_is_malformed_or_unsupported_is_refused_by_name() {
         ("R1,D0,S1-2,B2,NM", "deficient"),
         ("b2s12d", "deficient"),
         ("b2s12dp", "deficient"),
-        ("Bad", "rule tables"),
+        ("Bad", "there is no Bad.rule"),
         ("r2b0cs1e", "r(r+1) hexadecimal digits"),
         ("B2z/S23", "2 has no letter 'z', only aceikn"),
         ("B3/S8c", "8 has no letters"),

@@ -86,11 +86,11 @@ fn a_change_of_rule_keeps_the_states_that_it_can_and_warns_of_the_rest() {
 }
 
 #[test]
-fn hashlife_gives_way_to_a_rule_that_it_cannot_run() {
+fn hashlife_goes_on_under_a_rule_with_states() {
     let glider = World::builder().pattern(Pattern::named("glider").unwrap());
     let mut session = Session::paused(glider.engine(EngineKind::HashLife));
     session.obey(set_rule("Star Wars"));
-    assert!(session.complaints().contains("the engine is now auto"));
+    assert_eq!((&*session.complaints(), session.world().engine()), ("", EngineKind::HashLife));
     assert_eq!((session.world().rule().states(), session.live_cells().len()), (4, 5));
 }
 
@@ -99,7 +99,7 @@ fn choosing_hashlife_drops_no_marks() {
     let mut session =
         Session::paused(World::builder().pattern("x = 3, y = 1, rule = LifeHistory\nADF!".parse().unwrap()));
     session.obey(Command::SetEngine(EngineKind::HashLife));
-    assert!(session.complaints().contains("History"));
+    assert_eq!(session.world().engine(), EngineKind::HashLife);
     let row = session.world().read(Rect::new(0, 0, 3, 1)).unwrap();
     assert_eq!([0, 1, 2].map(|x| row.state(x, 0)), [1, 4, 6]);
 }

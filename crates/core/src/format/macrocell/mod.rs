@@ -2,9 +2,8 @@
 
 mod states;
 
-use super::definitions;
 use super::input::{Input, after, is_blank, quoted, stray, trimmed};
-use super::metadata::{Metadata, split_tag, tagged_notes};
+use super::metadata::{Metadata, definition_as_comments, split_tag, tagged_notes};
 use super::output::Output;
 use crate::cells::layers::Layers;
 use crate::cells::pattern::{Anchor, Document, Pattern};
@@ -159,7 +158,7 @@ pub(super) fn write(document: Document, output: &mut Output) -> Result<()> {
     if tree.as_ref().is_some_and(|tree| tree.root() as usize > MAX_NODES) {
         return Err(Error::input("the tree is past the limit of 2^26 nodes: save the pattern as PBM or RLE"));
     }
-    let (version, definition) = (env!("CARGO_PKG_VERSION"), definitions::as_comments(rule));
+    let (version, definition) = (env!("CARGO_PKG_VERSION"), definition_as_comments(rule));
     writeln!(output, "[M2] (torus-life {version})\n{definition}#R {}", document.rule)?;
     if document.generation > 0 {
         writeln!(output, "#G {}", document.generation)?;

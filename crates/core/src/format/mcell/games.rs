@@ -35,6 +35,15 @@ fn numbers(rule: &str, key: &str) -> Result<Vec<i32>> {
     values.flat_map(|values| values.split(';')).filter(|value| !value.is_empty()).map(number).collect()
 }
 
+/// Refuses a field that starts with none of the `keys`, which are apart by spaces.
+fn check_keys(rule: &str, keys: &str) -> Result<()> {
+    let is_known = |field: &&str| field.is_empty() || keys.split(' ').any(|key| field.starts_with(key));
+    match rule.split([',', '/']).find(|field| !is_known(field)) {
+        Some(field) => Err(Error::input(format_args!("{} starts with none of {keys}", quoted(field)))),
+        None => Ok(()),
+    }
+}
+
 fn has_field(rule: &str, wanted: &str) -> bool {
     rule.split([',', '/']).any(|field| field == wanted)
 }
@@ -55,6 +64,7 @@ fn decaying(states: usize, lives: impl FnMut(Block) -> bool) -> Result<Rule> {
 
 /// `NW5,NN1,...,ME0,...,HI3,RS2,RS3,RB3`: a weight for each place, and the sums for survival and birth.
 fn weighted_life(rule: &str) -> Result<Rule> {
+    check_keys(rule, "NW NN NE WW ME EE SW SS SE HI RS RB")?;
     let mut weights = [1, 1, 1, 1, 0, 1, 1, 1, 1];
     for (weight, key) in weights.iter_mut().zip(["NW", "NN", "NE", "WW", "ME", "EE", "SW", "SS", "SE"]) {
         *weight = numbers(rule, key)?.pop().unwrap_or(*weight);
@@ -69,6 +79,7 @@ fn weighted_life(rule: &str) -> Result<Rule> {
 
 /// `C3,NM,S3ab...,B...`: for each arrangement of neighbours `a` for dead or `b` for alive, with counts.
 fn general_binary(rule: &str) -> Result<Rule> {
+    check_keys(rule, "C NM NN S B")?;
     let ring: &[Place] = match has_field(rule, "NN") {
         true => &[NORTH, EAST, SOUTH, WEST],
         false => &[NORTH, NORTH_EAST, EAST, SOUTH_EAST, SOUTH, SOUTH_WEST, WEST, NORTH_WEST],
@@ -155,6 +166,7 @@ fn neumann_binary(rule: &str) -> Result<Rule> {
 
 /// `C7,SW0;1;2...,PW2;1...,RS5;6,RB5`: a neighbour weighs its state's weight times that of its place.
 fn weighted_generations(rule: &str) -> Result<Rule> {
+    check_keys(rule, "C SW PW RS RB")?;
     let states = states_in(rule, "C")?;
     let [of_states, mut of_places, survival, birth] =
         [numbers(rule, "SW")?, numbers(rule, "PW")?, numbers(rule, "RS")?, numbers(rule, "RB")?];
@@ -175,6 +187,7 @@ fn weighted_generations(rule: &str) -> Result<Rule> {
 
 /// `R1/T3/C4/NM`: a cell goes on to the next state once so many neighbours are in it. With `/GH` only state 0 waits.
 fn cyclic(rule: &str) -> Result<Rule> {
+    check_keys(rule, "R T C NM NN GH")?;
     let states = states_in(rule, "C")?;
     let range = numbers(rule, "R")?.pop().unwrap_or(1);
     let threshold = numbers(rule, "T")?.pop().unwrap_or(3).max(1);

@@ -176,7 +176,7 @@ fn refusals_name_the_file_the_line_and_the_cause() {
         (b"bob", "file:1: 'bob' does not start"),
         (b"#C Only this\n", "file:1: the file has comments but no pattern"),
         (b"\x7fELF\x02\0\0\nx = 1, y = 1\no!", "file:1: this is binary data"),
-        (b"PK\x03\x04", "file:1: the file is a zip archive"),
+        (b"PK\x03\x04", "file: the zip cannot be read"),
         (b"x = 3, y = 3\nx = 3, y = 3\no!", "file:2: a second RLE header"),
         (b"x = 3, y = 3\noyA!", "file:2: unexpected character 'y' in RLE cells: the rule has no state 241"),
         (
@@ -232,11 +232,11 @@ fn a_rule_is_obeyed_or_refused_wherever_it_stands() {
         assert_eq!(parsed(text).rule.to_string(), "B36/S23", "{text}");
     }
     for (text, cause) in [
-        ("#r WireWorld\nx = 1, y = 1\no!", "1: the rule 'WireWorld'"),
-        ("#R WireWorld\n#Life 1.05\n*", "1: the rule 'WireWorld'"),
+        ("#r NoSuchRule\nx = 1, y = 1\no!", "1: the rule 'NoSuchRule'"),
+        ("#R NoSuchRule\n#Life 1.05\n*", "1: the rule 'NoSuchRule'"),
         ("#R 345/2/999\n[M2]\n*$", "1: the rule '345/2/999'"),
-        (".*\n#R WireWorld\n*.", "2: the rule 'WireWorld'"),
-        ("#R WireWorld\nxq4_153", "1: the rule 'WireWorld'"),
+        (".*\n#R NoSuchRule\n*.", "2: the rule 'NoSuchRule'"),
+        ("#R NoSuchRule\nxq4_153", "1: the rule 'NoSuchRule'"),
         ("x = 1, y = 1 # c, rule = B36/S23\no!", "is not an RLE header"),
         ("rule = HighLife\nbo$o!", "1: 'rule = HighLife' belongs in"),
         ("rule = B36/S23\nx = 1, y = 1\no!", "1: 'rule = B36/S23' belongs in"),

@@ -156,3 +156,14 @@ fn mcells_games_are_the_rules_that_they_describe() {
         [0, 3]
     );
 }
+
+#[test]
+fn a_field_that_a_game_does_not_have_is_refused() {
+    for (game, rule) in
+        [("Weighted Life", "garbage"), ("General binary", "C0,NH,Sa,Ba"), ("Cyclic CA", "hello")]
+    {
+        let refusal =
+            format!("#MCell 4.20\n#GAME {game}\n#RULE {rule}\n#L A\n").parse::<Pattern>().unwrap_err();
+        assert!(refusal.to_string().contains("starts with none of"), "{refusal}");
+    }
+}

@@ -111,9 +111,14 @@ fn pictures<'a>(lines: &[Line<'a>]) -> Result<Vec<Icon>> {
     Ok(pixels.chunks(side * side).map(|pixels| Icon { side, pixels: pixels.to_vec(), is_a_mask }).collect())
 }
 
-/// `c #FF8000`, with two or four digits for each channel.
+/// `c #FF8000`, with two or four digits for each channel, or one of XPM's plainest names.
 fn colour(text: &str) -> Option<[u8; 3]> {
-    let digits = text.trim().strip_prefix('c')?.trim_start().strip_prefix('#')?;
+    let text = text.trim().strip_prefix('c')?.trim_start().to_ascii_lowercase();
+    let digits = match &*text {
+        "none" | "black" => "000000",
+        "white" => "ffffff",
+        _ => text.strip_prefix('#')?,
+    };
     let width = [2, 4].into_iter().find(|width| digits.len() == 3 * width)?;
     let channel = |index: usize| u8::from_str_radix(digits.get(index * width..index * width + 2)?, 16).ok();
     Some([channel(0)?, channel(1)?, channel(2)?])

@@ -43,10 +43,22 @@ impl Nearby {
     }
 
     pub(in crate::rule) fn carried(&self, name: &str) -> Option<&Definition> {
-        let find = |is_same: fn(&str, &str) -> bool| {
+        let by_title = |is_same: fn(&str, &str) -> bool| {
             self.carried.iter().find(|definition| definition.name().is_some_and(|own| is_same(own, name)))
         };
-        find(|a, b| a == b).or_else(|| find(str::eq_ignore_ascii_case))
+        let has_the_file_name = |definition: &&Definition| {
+            let stem = Path::new(&definition.origin).file_stem();
+            Self::is_a_definition(&definition.origin) && stem.is_some_and(|it| it.eq_ignore_ascii_case(name))
+        };
+        by_title(|a, b| a == b)
+            .or_else(|| by_title(str::eq_ignore_ascii_case))
+            .or_else(|| self.carried.iter().find(has_the_file_name))
+    }
+
+    /// Whether a file of this name is beside the pattern, where it would come after the rules that we know.
+    pub(crate) fn is_passed_over(&self, name: &str) -> bool {
+        let is_beside = |folder: &PathBuf| folder.join(format!("{name}.rule")).is_file();
+        is_name(name) && self.carried(name).is_none() && self.folder.as_ref().is_some_and(is_beside)
     }
 
     pub(in crate::rule) fn on_disk(&self, name: &str) -> Option<Result<Definition>> {
@@ -63,7 +75,7 @@ impl Nearby {
         let shown = |folder: &PathBuf| folder.display().to_string();
         let folders: Vec<_> = self.folders().iter().map(shown).collect();
         format!(
-            "there is no {name}.rule in {}; name its folder with --rules or in TORUS_LIFE_RULES",
+            "there is no {name}.rule in {}; give its path as the rule, or name its folder with --rules or in TORUS_LIFE_RULES",
             folders.join(", ")
         )
     }

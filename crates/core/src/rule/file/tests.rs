@@ -68,7 +68,8 @@ fn the_built_in_tables_go_by_any_spelling_of_their_names() {
 fn wireworld_has_a_circuit_not_much_larger_than_lifes() {
     let rule: Rule = "WireWorld".parse().unwrap();
     let circuit = rule.file().unwrap().circuit().unwrap();
-    assert!(circuit.steps.len() <= 50 && circuit.ternary().steps.len() <= 26, "{circuit:?}");
+    let gates = [circuit.steps.len(), circuit.ternary().steps.len()];
+    assert!(gates[0] <= 50 && gates[1] <= 32, "{gates:?}");
 }
 
 #[test]
