@@ -89,7 +89,8 @@ impl Case {
             assert_eq!(report["engine"], engine, "{context}");
             expect.report.iter().for_each(|(field, value)| assert_eq!(&report[field], value, "{context}"));
             let cells = fingerprint(Pattern::open(result).unwrap());
-            assert!(expect.fingerprint.is_some() || self.area == "dialects", "{context}");
+            let checks_cells = expect.fingerprint.is_some() || expect.report.contains_key("population");
+            assert!(checks_cells || self.area == "dialects", "{context}");
             assert!(expect.fingerprint.as_ref().is_none_or(|expected| *expected == cells), "{context}");
         }
     }

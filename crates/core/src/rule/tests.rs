@@ -138,7 +138,6 @@ fn what_is_malformed_or_unsupported_is_refused_by_name() {
         ("W256", "W255"),
         ("MAPabc", "here by 3"),
         ("MAPabc!ef", "'!' is not"),
-        ("WireWorld", "rule tables"),
         ("B3/B3", "such as B3/S23"),
         ("23", "such as B3/S23"),
         ("", "such as B3/S23"),

@@ -166,7 +166,7 @@ fn neumann_binary(rule: &str) -> Result<Rule> {
 
 /// `C7,SW0;1;2...,PW2;1...,RS5;6,RB5`: a neighbour weighs its state's weight times that of its place.
 fn weighted_generations(rule: &str) -> Result<Rule> {
-    check_keys(rule, "C SW PW RS RB")?;
+    check_keys(rule, "WEIGHTEDGEN C SW PW RS RB")?;
     let states = states_in(rule, "C")?;
     let [of_states, mut of_places, survival, birth] =
         [numbers(rule, "SW")?, numbers(rule, "PW")?, numbers(rule, "RS")?, numbers(rule, "RB")?];

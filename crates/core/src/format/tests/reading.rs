@@ -193,7 +193,7 @@ fn refusals_name_the_file_the_line_and_the_cause() {
         (b"#N a\nx = 3\no!", "file:2: 'x = 3' is not an RLE header"),
         (b"x = 3, y = 3, rul = B2/S\no!", "file:1: 'x = 3, y = 3, rul = B2/S' is not an RLE header"),
         (b"Look\n[code]x = 1, y = 1\no%![/code]", "file:3: unexpected character '%'"),
-        (b"\nx = 3, y = 3, rule = WireWorld\nC!", "file:2: the rule 'WireWorld' is not supported"),
+        (b"\nx = 3, y = 3, rule = NoSuchRule\nC!", "file:2: the rule 'NoSuchRule' is not supported"),
         (b"#CXRLE Pos=1,a\nx = 1, y = 1\no!", "file:1: 'a' is not a coordinate"),
         (b"#CXRLE Gen=-1\nx = 1, y = 1\no!", "file:1: the generation '-1'"),
         (b".O%\n..O\nOOO", "file:1: unexpected character '%'"),

@@ -1,7 +1,6 @@
 //! A netlist as the instructions of a machine, which may have gates of only two inputs.
 
 use super::netlist::{Gate, INPUTS, Netlist, Signal};
-use super::straight_line::StraightLine;
 use crate::rule::states::Bits;
 use std::sync::LazyLock;
 
@@ -83,13 +82,6 @@ fn formula(function: u8) -> Formula {
 /// The binary operations that a gate takes.
 pub(super) fn binary_cost(function: u8) -> u32 {
     formula(function).length
-}
-
-impl StraightLine {
-    /// Of a netlist's steps.
-    pub fn of_two_states(steps: Vec<Step>) -> Self {
-        Self { inputs: INPUTS, outputs: vec![INPUTS + steps.len() - 1], steps }
-    }
 }
 
 impl Netlist {

@@ -1,7 +1,7 @@
 //! A circuit as a list of instructions, with any number of inputs and outputs.
 
 use super::formula::{Operation, Step};
-use super::netlist::Signal;
+use super::netlist::{INPUTS, Signal};
 
 /// The inputs are the first signals, and each step makes one more.
 ///
@@ -23,6 +23,11 @@ struct Cut {
 }
 
 impl StraightLine {
+    /// Of a netlist's steps.
+    pub fn of_two_states(steps: Vec<Step>) -> Self {
+        Self { inputs: INPUTS, outputs: vec![INPUTS + steps.len() - 1], steps }
+    }
+
     /// Without the steps that no output needs, and with the others in an order that keeps few values alive.
     pub(super) fn pruned(&self) -> Self {
         let mut copies: Vec<_> = (0..self.inputs).map(Some).chain(self.steps.iter().map(|_| None)).collect();
