@@ -154,20 +154,44 @@ fn cell_at(x: u32, row: u32) -> bool {
     return (moved_down(texel_at(column, row), GHOSTS + x - column_start(column)).x & 1u) != 0u;
 }
 
-// The 32 cells from grid column `x` on, lowest bit leftmost. Those outside the grid are dead.
-// `row` may have `to_plane(plane).y` added to it.
-fn word_at(x: i32, row: u32) -> u32 {
-    if x <= -32 || x >= i32(slab.width) {
-        return 0u;
-    }
-    let first = u32(max(x, 0));
+// Where the 32 cells from a grid column on are, in any row: in a texel, and perhaps the next.
+struct WordPlace {
+    first: vec2u,
+    second: vec2u,
+    // The first cell's position, and the bit of the word at which the second texel's cells start.
+    position: u32,
+    taken: u32,
+    // The bits before the grid's left edge, and all ones for each texel that has any of the cells.
+    skipped: u32,
+    is_used: vec2u,
+}
+
+fn word_place(x: i32) -> WordPlace {
+    let first = u32(clamp(x, 0, i32(slab.width) - 1));
     let column = column_of(first);
-    var word = to_plain(moved_down(texel_at(column, row), GHOSTS + first - column_start(column)));
     let taken = column_start(column + 1u) - first;
-    if taken < 32u && column + 1u < slab.columns {
-        word |= to_plain(moved_down(texel_at(column + 1u, row), GHOSTS)) << taken;
-    }
-    return word << u32(max(-x, 0));
+    let is_inside = x > -32 && x < i32(slab.width);
+    let has_second = is_inside && taken < 32u && column + 1u < slab.columns;
+    return WordPlace(
+        texel_address(column, 0u),
+        texel_address(column + u32(has_second), 0u),
+        GHOSTS + first - column_start(column),
+        min(taken, 31u),
+        u32(clamp(-x, 0, 31)),
+        select(vec2(0u), vec2(~0u), vec2(is_inside, has_second)),
+    );
+}
+
+// Lowest bit leftmost. Cells outside the grid are dead. `row` may have `to_plane(plane).y` added to it.
+fn word_in_row(place: WordPlace, row: u32) -> u32 {
+    let first = to_plain(moved_down(textureLoad(cells, place.first + vec2(0u, row), 0), place.position));
+    let second = to_plain(moved_down(textureLoad(cells, place.second + vec2(0u, row), 0), GHOSTS));
+    return ((first & place.is_used.x) | ((second & place.is_used.y) << place.taken)) << place.skipped;
+}
+
+// The 32 cells from grid column `x` on.
+fn word_at(x: i32, row: u32) -> u32 {
+    return word_in_row(word_place(x), row);
 }
 
 // The tile that a texel is in. The last tile each way takes in the remainder.

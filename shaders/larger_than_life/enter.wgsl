@@ -4,6 +4,9 @@
 override PLANES = 1u;
 override MEMBERS = 1u;
 
+// An invocation takes a word of so many rows, since finding its place costs more than a row does.
+override ROWS = 1u;
+
 struct Entry {
     // The rectangle's corner in the slab and in the frame, and its size.
     source: vec2u,
@@ -32,26 +35,27 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let end = entry.corner.x + entry.size.x;
     let across = (end + 31u) / 32u - first_word;
     let word = first_word + index % across;
-    let row = index / across;
-    if row >= entry.size.y {
-        return;
-    }
+    let first_row = index / across * ROWS;
     let x = i32(entry.source.x + 32u * word) - i32(entry.corner.x);
-    var digits: array<u32, 8>;
-    for (var plane = 0u; plane < PLANES; plane++) {
-        digits[plane] = word_at(x, entry.source.y + row + to_plane(plane).y);
-    }
     let skipped = max(entry.corner.x, 32u * word) - 32u * word;
     let left_over = 32u * word + 32u - min(end, 32u * word + 32u);
     let in_rectangle = (~0u << skipped) & (~0u >> left_over);
+    let place = word_place(x);
+    let end_row = min(first_row + ROWS, entry.size.y);
 
-    for (var member = 0u; member < MEMBERS; member++) {
-        var in_state = in_rectangle;
+    for (var row = first_row; row < end_row; row++) {
+        var digits: array<u32, 8>;
         for (var plane = 0u; plane < PLANES; plane++) {
-            in_state &= digits[plane] ^ (((members[member].state >> plane) & 1u) - 1u);
+            digits[plane] = word_in_row(place, entry.source.y + row + to_plane(plane).y);
         }
-        for (var layers = members[member].layers; layers != 0u; layers &= layers - 1u) {
-            words[(firstTrailingBit(layers) * entry.rows + entry.corner.y + row) * entry.words + word] |= in_state;
+        for (var member = 0u; member < MEMBERS; member++) {
+            var in_state = in_rectangle;
+            for (var plane = 0u; plane < PLANES; plane++) {
+                in_state &= digits[plane] ^ (((members[member].state >> plane) & 1u) - 1u);
+            }
+            for (var layers = members[member].layers; layers != 0u; layers &= layers - 1u) {
+                words[(firstTrailingBit(layers) * entry.rows + entry.corner.y + row) * entry.words + word] |= in_state;
+            }
         }
     }
 }

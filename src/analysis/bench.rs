@@ -46,6 +46,7 @@ pub(crate) fn measure(
     let engine = EngineOptions { never_skip: true, ..builder.engine.clone() };
     let mut world = WorldBuilder { engine, ..builder.size(size) }.build()?;
     world.advance(generations.min(WARM_UP_GENERATIONS + generations % WARM_UP_GENERATIONS))?;
+    torus_life_cpu::finish_programs();
 
     let mut times = Vec::<f64>::new();
     let mut digests = Vec::new();

@@ -22,7 +22,9 @@ pub(crate) enum GpuKernel {
     Halo {
         downwards: bool,
     },
-    Gather,
+    Gather {
+        transposes: bool,
+    },
     Spread,
     Survey,
     Plan {
@@ -137,6 +139,9 @@ impl StepConstants {
     }
 }
 
+/// `ROWS` in `enter.wgsl`. With 256 members its loops still stay within llvmpipe's 65,535 turns.
+pub(crate) const ENTERED_ROWS: u32 = 12;
+
 /// A look-up has its entries last.
 pub(crate) fn step_bindings(has_a_look_up: bool) -> &'static [Binding] {
     use Binding::*;
@@ -152,7 +157,7 @@ impl GpuKernel {
             Self::Step(ref step) => &step.source(),
             Self::Batch(batch) => &batch.source(),
             Self::Halo { .. } => shaders!("layout", "halo"),
-            Self::Gather => shaders!("layout", "ring", "gather"),
+            Self::Gather { .. } => shaders!("layout", "ring", "gather"),
             Self::Spread => shaders!("layout", "ring", "spread"),
             Self::Survey => shaders!("layout", "jobs", "survey"),
             Self::Plan { .. } => shaders!("layout", "jobs", "plan"),
@@ -192,13 +197,14 @@ impl GpuKernel {
             Self::Step(ref step) => step.constants(),
             Self::Batch(batch) => batch.constants(),
             Self::Halo { downwards } => vec![("DOWNWARDS", downwards.into())],
+            Self::Gather { transposes } => vec![("TRANSPOSES", transposes.into())],
             Self::Plan { jobs_a_group } => vec![("JOBS_A_GROUP", jobs_a_group.into())],
             Self::Write { soup } => vec![("SOUP", soup.into())],
             Self::LargerThanLife(LargerThanLifeKernel::Apply { is_inverted, .. }) => {
                 vec![("IS_INVERTED", is_inverted.into())]
             }
             Self::LargerThanLife(LargerThanLifeKernel::Enter { planes, members }) => {
-                vec![("PLANES", planes.into()), ("MEMBERS", members.into())]
+                vec![("PLANES", planes.into()), ("MEMBERS", members.into()), ("ROWS", ENTERED_ROWS.into())]
             }
             Self::LargerThanLife(LargerThanLifeKernel::Walk(walk)) => vec![
                 ("SLANT", walk.slant.into()),
@@ -224,7 +230,7 @@ impl GpuKernel {
             }
             Self::Batch(_) => &[Input, Output, Output, Output, Output],
             Self::Halo { .. } => &[Uniform, Texture, Uniform, OutputCells],
-            Self::Gather => &[Uniform, Texture, Input, Output],
+            Self::Gather { .. } => &[Uniform, Texture, Input, Output],
             Self::Spread => &[Uniform, Input, OutputCells],
             Self::Survey => &[Uniform, Texture, Input, Texture, Output],
             Self::Plan { .. } => &[Uniform, Texture, Input, Input, Output],

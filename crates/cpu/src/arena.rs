@@ -6,7 +6,7 @@
 
 use crate::cells::grid::{Grid, low_bits};
 use crate::error::Result;
-use crate::logic::{Compiled, Layout, Line, Logic, Neighbours, with_logic};
+use crate::logic::{Compiled, Layout, Life, Line, Logic, Neighbours, with_logic};
 use crate::rule::Rule;
 use crate::simd::{InstructionSet, Lanes, choose, with_simd};
 use crate::space::Rect;
@@ -189,11 +189,19 @@ impl Arena {
         let place = Place { strip: column / 8 % 8, row: row.min(SIDE), shift: 8 * (column % 8) as u32 };
         let before = place.load::<V, PARTS>(simd, &self.planes[self.now % 2]);
         let mut cells = before;
-        for generation in 0..PASS as usize {
-            if traces {
-                place.add(simd, &mut self.planes[2], &cells);
+        if let ([Compiled::Life, Compiled::Life], false) = (&self.phases, traces) {
+            // With no choice in the loop, the cells are not copied between generations.
+            for _ in 0..PASS {
+                cells = Life.step_square(&Window(&cells));
             }
-            cells = with_logic!(&self.phases[generation % 2], logic => logic.step_square(&Window(&cells)));
+        } else {
+            for generation in 0..PASS as usize {
+                if traces {
+                    place.add(simd, &mut self.planes[2], &cells);
+                }
+                cells =
+                    with_logic!(&self.phases[generation % 2], logic => logic.step_square(&Window(&cells)));
+            }
         }
         place.store(simd, &mut self.planes[(self.now + 1) % 2], &cells);
 

@@ -17,3 +17,5 @@ pub mod transposed;
 #[cfg(test)]
 use torus_life_core::testing;
 use torus_life_core::{cells, error, memory, platform, rule, simd, space, units};
+
+pub use logic::finish_programs;

@@ -58,6 +58,10 @@ impl Schedule {
         self.last_survey = None;
     }
 
+    pub fn may_skip(&self) -> bool {
+        self.horizon.is_some()
+    }
+
     /// Whether the last survey still says which tiles are active.
     pub fn has_surveyed(&self) -> bool {
         self.last_survey.is_some()

@@ -10,7 +10,7 @@ use crate::memory::MemoryLimit;
 use crate::rule::Rule;
 use crate::space::{Beyond, Joins, Rect, Surface};
 use torus_life_core::simd::InstructionSet;
-use torus_life_cpu::cpu::{self, SparseEngine};
+use torus_life_cpu::cpu::{self, SAMPLES, SparseEngine, sample_points};
 
 pub(super) const SECONDS_A_PATCH: f64 = 5e-8;
 /// For the cells of one patch, on one core of the dense engine: a generation, loading and storing them once
@@ -18,6 +18,14 @@ pub(super) const SECONDS_A_PATCH: f64 = 5e-8;
 const DENSE_STEP: f64 = 0.3;
 const DENSE_PASS: f64 = 4.0;
 const DENSE_COUNT: f64 = 1.0;
+/// For what changes in one patch, in the dense engine's windows: a generation, and loading and storing it once.
+const WINDOW_STEP: f64 = 0.25;
+const WINDOW_PASS: f64 = 1.2;
+/// The usual generations in a pass of the windows, and the patches' worth of them that repay a thread.
+const WINDOW_STRIDE: u64 = 6;
+const PATCHES_A_THREAD: f64 = 32.0;
+/// For the cells of one patch and a generation, finding where a pattern has grown to and moving it to a larger grid.
+const DENSE_GROWTH: f64 = 0.03;
 /// Starting a dense pass, however small.
 const DENSE_START: f64 = 20.0;
 /// Finding what lies beyond a patch on a twisted or shifted edge.
@@ -74,27 +82,53 @@ fn of_sparse_step(busy: f64) -> f64 {
     busy * (1.0 + (busy / BEYOND_THE_CACHES).min(1.0))
 }
 
-/// How much sooner a dense engine would have done `work`, were the grid as busy throughout as it is now.
-pub(super) fn lead_of_dense(sparse: &SparseEngine, surface: Surface, threads: usize, work: Work) -> f64 {
-    let grid = surface.area;
-    let busy = sparse.busy_areas().len() as f64;
-    let is_on_an_edge = |area: &Rect| !grid.encloses(area.grown(1, 1));
-    let glued =
-        if surface.beyond() == Beyond::Glued { sparse.busy_areas().filter(is_on_an_edge).count() } else { 0 };
-    let on_sparse = (of_sparse_step(busy) + GLUED_PATCH * glued as f64) * work.generations as f64;
-    let on_dense = |patches: f64, threads: f64| {
-        let stepping = patches * (DENSE_STEP * work.generations as f64 + DENSE_PASS * work.passes as f64);
-        let counting = patches_in(grid) * DENSE_COUNT * work.samples as f64;
-        (stepping + counting) / threads + DENSE_START * work.passes as f64
-    };
-    // This spares finding the tiles when even the least that they could hold is too much.
-    let best_lead = on_sparse - on_dense(busy, threads as f64);
-    if best_lead <= 0.0 {
-        return best_lead;
+/// A grid on the CPU's dense engine.
+#[derive(Clone, Copy)]
+pub(super) struct Dense {
+    pub surface: Surface,
+    pub threads: usize,
+    /// Whether it stands in for an endless surface.
+    pub is_growing: bool,
+}
+
+impl Dense {
+    /// What goes by the whole grid, however little of it is changing.
+    fn of_upkeep(self, work: Work) -> f64 {
+        let counting = DENSE_COUNT * work.samples as f64 / self.threads as f64;
+        let growing = if self.is_growing { DENSE_GROWTH * work.generations as f64 } else { 0.0 };
+        patches_in(self.surface.area) * (counting + growing)
     }
-    let tiles = active_tiles(sparse, grid);
-    let tile = Rect::new(0, 0, TILE_SIDE + 64, TILE_SIDE.min(grid.height) + 48);
-    on_sparse - on_dense(tiles as f64 * patches_in(tile), threads.min(tiles).max(1) as f64)
+
+    /// For the changes that keep so many patches of the sparse form busy.
+    fn of_windows(self, busy: f64, work: Work) -> f64 {
+        let passes = work.passes.max(work.generations / WINDOW_STRIDE) as f64;
+        let threads = (busy / PATCHES_A_THREAD).clamp(1.0, self.threads as f64);
+        let stepping = busy * (WINDOW_STEP * work.generations as f64 + WINDOW_PASS * passes);
+        stepping / threads + DENSE_START * passes + self.of_upkeep(work)
+    }
+
+    fn of_tiles(self, tiles: usize, work: Work) -> f64 {
+        let tile = Rect::new(0, 0, TILE_SIDE + 64, TILE_SIDE.min(self.surface.area.height) + 48);
+        let of_a_patch = DENSE_STEP * work.generations as f64 + DENSE_PASS * work.passes as f64;
+        let stepping = tiles as f64 * patches_in(tile) * of_a_patch / self.threads.min(tiles).max(1) as f64;
+        stepping + DENSE_START * work.passes as f64 + self.of_upkeep(work)
+    }
+
+    /// How much sooner it would have done `work` than the sparse form, were the grid as busy throughout as it is now.
+    pub fn lead_over(self, sparse: &SparseEngine, work: Work) -> f64 {
+        let grid = self.surface.area;
+        let busy = sparse.busy_areas().len() as f64;
+        let is_glued =
+            |area: &Rect| self.surface.beyond() == Beyond::Glued && !grid.encloses(area.grown(1, 1));
+        let glued = sparse.busy_areas().filter(is_glued).count();
+        let on_sparse = (of_sparse_step(busy) + GLUED_PATCH * glued as f64) * work.generations as f64;
+        let lead = on_sparse - self.of_windows(busy, work);
+        // This spares finding the tiles when they cannot turn a loss into a gain.
+        if lead > 0.0 || on_sparse <= self.of_tiles(1, work) {
+            return lead;
+        }
+        lead.max(on_sparse - self.of_tiles(active_tiles(sparse, grid), work))
+    }
 }
 
 fn active_tiles(sparse: &SparseEngine, grid: Rect) -> usize {
@@ -122,6 +156,8 @@ pub(super) struct Allowance {
     /// The cost of a generation.
     pub step: f64,
     pub patches: f64,
+    /// If the cells are on the CPU, the sparse form has to beat its windows too, at such work as the latest.
+    pub rival: Option<(Dense, Work)>,
 }
 
 /// Whether the cells of a dense engine are within an allowance, to judge by a sample of its patches.
@@ -129,28 +165,24 @@ pub(super) fn is_quiet(
     dense: &dyn Engine,
     surface: Surface,
     rule: &Rule,
+    instructions: InstructionSet,
     allowed: Allowance,
 ) -> Result<bool> {
-    const SAMPLES: u32 = 32;
-    /// Multiples of these, taken modulo 1, cover a square evenly.
-    const STEPS: [f64; 2] = [0.754_877_666, 0.569_840_291];
-
     let grid = surface.area;
     let width = grid.width.min(SparseEngine::PATCH_SIDE);
     let height = grid.height.min(SparseEngine::PATCH_SIDE);
-    let weight = patches_in(grid) / f64::from(SAMPLES);
+    let weight = patches_in(grid) / SAMPLES as f64;
     // Where the window is cut out of the grid, two generations spoil two cells.
     let rim_x = if width < grid.width { 2 } else { 0 };
     let rim_y = if height < grid.height { 2 } else { 0 };
     let sound = Rect::new(rim_x as i64, rim_y as i64, width - 2 * rim_x, height - 2 * rim_y);
     let window = Surface { area: Rect::new(0, 0, width, height), joins: Joins::Straight };
     let parity = dense.generation() % 2;
-    let mut trial = SparseEngine::new(window, rule, parity, InstructionSet::Portable, MemoryLimit(None))?;
+    let mut trial = SparseEngine::new(window, rule, parity, instructions, MemoryLimit(None))?;
 
     let mut busy = 0.0;
     let mut occupied = 0.0;
-    let mut samples = (1..=SAMPLES).map(|sample| {
-        let [across, down] = STEPS.map(|step| (step * f64::from(sample)).fract());
+    let mut samples = sample_points().map(|[across, down]| {
         let x = grid.x + (across * (grid.width - width) as f64) as i64;
         let y = grid.y + (down * (grid.height - height) as f64) as i64;
         dense.cells().ask_read(window.area.moved(x, y))
@@ -173,5 +205,10 @@ pub(super) fn is_quiet(
             return Ok(false);
         }
     }
-    Ok(true)
+    // Among live cells, a little may be changing that the sample has missed.
+    let busy = f64::max(busy, f64::min(occupied, weight / 2.0));
+    let is_faster = |(dense, work): (Dense, Work)| {
+        of_sparse_step(busy) * work.generations as f64 <= dense.of_windows(busy, work)
+    };
+    Ok(allowed.rival.is_none_or(is_faster))
 }

@@ -13,6 +13,7 @@ use crate::engine::Engine;
 use crate::error::{ErrorKind, Result};
 use crate::space::{Axis, Rect, Surface};
 use torus_life_core::simd::with_simd;
+use torus_life_cpu::cpu::PASS;
 use torus_life_cpu::hashlife::past_the_limit;
 
 /// A grid is replaced once it has this many times the cells that the pattern needs.
@@ -50,7 +51,9 @@ impl Auto {
                 moved => moved?,
             }
         }
-        self.site.safe_until = now.saturating_add(self.slack(live));
+        // A short last pass would cost the dense engine what it knows of periods.
+        let slack = self.slack(live);
+        self.site.safe_until = now.saturating_add(if slack < PASS { slack } else { slack - slack % PASS });
         if self.site.safe_until == now {
             // Only trying shows whether the pattern crosses the limit.
             let mut trial = self.running.fork()?;

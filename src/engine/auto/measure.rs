@@ -1,10 +1,10 @@
 //! The measurements that the policy asks for.
 
 use super::Auto;
-use super::costs::{self, Allowance, Work};
+use super::costs::{self, Allowance, Dense, Work};
 use super::margins::Margins;
 use super::placement::Running;
-use super::policy::{Choice, Measurements};
+use super::policy::{Choice, Form, Measurements};
 use super::race::Rates;
 use super::tree::Tree;
 use crate::cells::Extent;
@@ -19,6 +19,13 @@ use web_time::Instant;
 
 /// Measures an `Auto`.
 pub(super) struct Probes<'a>(pub &'a Auto);
+
+impl Probes<'_> {
+    fn dense(&self) -> Dense {
+        let threads = self.0.spec.options.threads.unwrap_or(usize::MAX).min(cores());
+        Dense { surface: self.0.site.grid, threads, is_growing: self.0.is_growing() }
+    }
+}
 
 impl Measurements for Probes<'_> {
     fn generation(&self) -> u64 {
@@ -39,15 +46,16 @@ impl Measurements for Probes<'_> {
 
     fn lead_of_dense(&self, work: Work) -> f64 {
         let Running::Sparse(sparse) = &self.0.running else { return 0.0 };
-        let threads = self.0.spec.options.threads.unwrap_or(usize::MAX).min(cores());
-        costs::lead_of_dense(sparse, self.0.site.grid, threads, work)
+        self.dense().lead_over(sparse, work)
     }
 
-    fn is_quiet(&self, step: f64) -> Result<bool> {
+    fn is_quiet(&self, step: f64, work: Work) -> Result<bool> {
         let Auto { spec, site, running, .. } = self.0;
         let patches =
             (costs::sparse_budget(spec.options.memory, site.grid) / SparseEngine::PATCH_BYTES) as f64;
-        costs::is_quiet(running.engine(), site.grid, &spec.rule, Allowance { step, patches })
+        let rival = (running.form() == Form::Cpu).then(|| (self.dense(), work));
+        let allowed = Allowance { step, patches, rival };
+        costs::is_quiet(running.engine(), site.grid, &spec.rule, spec.options.instruction_set(), allowed)
     }
 
     fn round_trip(&self) -> f64 {

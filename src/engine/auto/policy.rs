@@ -120,10 +120,11 @@ pub(super) trait Measurements {
     fn population(&self) -> Result<u128>;
     /// Whether the sparse form has nothing left to compute.
     fn is_settled(&self) -> bool;
-    /// As `costs::lead_of_dense`, for the sparse form.
+    /// As `Dense::lead_over`, for the sparse form.
     fn lead_of_dense(&self, work: Work) -> f64;
-    /// Whether a sample of a dense form's cells promises that the sparse form would step them for at most this cost.
-    fn is_quiet(&self, step: f64) -> Result<bool>;
+    /// Whether a sample of a dense form's cells promises that the sparse form would step them for at most this cost,
+    /// and would suit such work.
+    fn is_quiet(&self, step: f64, work: Work) -> Result<bool>;
     /// The seconds that a device takes to answer, or 0.
     fn round_trip(&self) -> f64;
     /// The result of a race, if a card won it. The first call may take a second.
@@ -426,7 +427,7 @@ impl Policy {
             {
                 let work = std::mem::take(&mut review.work);
                 let pace = work.seconds / work.generations as f64;
-                moves = measured.is_quiet(pace / (CLEAR_LEAD * costs::SECONDS_A_PATCH))?;
+                moves = measured.is_quiet(pace / (CLEAR_LEAD * costs::SECONDS_A_PATCH), work)?;
             }
         }
         if moves {

@@ -40,6 +40,7 @@ impl RingPiece {
 
 pub(super) struct Ring {
     pieces: wgpu::Buffer,
+    transposes: bool,
     words: wgpu::Buffer,
 }
 
@@ -48,10 +49,15 @@ impl Ring {
     pub fn around(textures: &Textures) -> Option<Self> {
         let Textures { gpu, surface, slabs, .. } = textures;
         (surface.beyond() == Beyond::Glued).then(|| {
-            let pieces = surface.ring(GHOSTS.into()).map(|piece| RingPiece::new(piece, surface.area));
+            let mut pieces: Vec<_> = surface.ring(GHOSTS.into()).collect();
+            // Every word looks through them in turn for its own.
+            pieces.sort_by_key(|piece| std::cmp::Reverse(piece.shown.height));
+            let transposes = pieces.iter().any(|piece| piece.orientation.transposes);
+            let pieces = pieces.into_iter().map(|piece| RingPiece::new(piece, surface.area));
             let words = 4 * halo_texels(&slabs[0]) + 2 * (slabs[0].shape.height + 2 * GHOSTS);
             Self {
                 pieces: gpu.upload(bytemuck::cast_slice(&pieces.collect::<Vec<_>>()), BufferUsages::STORAGE),
+                transposes,
                 words: gpu.storage(4 * u64::from(words)),
             }
         })
@@ -64,7 +70,7 @@ impl Ring {
             slab.run_on(
                 plane,
                 commands,
-                GpuKernel::Gather,
+                GpuKernel::Gather { transposes: self.transposes },
                 &resources,
                 DispatchSize::items((self.words.size() / 4) as u32),
             )?;

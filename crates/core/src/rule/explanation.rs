@@ -66,7 +66,8 @@ impl Rule {
     pub fn meaning_of(&self, state: u8) -> &str {
         let named = self.file().and_then(|file| file.looks.names.get(usize::from(state)));
         match state {
-            _ if let Some(name) = named.filter(|name| !name.is_empty() || self.states() > 2) => name,
+            _ if let Some(name) = named.filter(|name| !name.is_empty()) => name,
+            _ if named.is_some() && self.states() > 2 => "no name",
             0 => "dead",
             1 => "alive",
             _ if !self.states.are_marks() => "dying",

@@ -348,7 +348,8 @@ impl Rule {
     }
 
     /// The table that says whether any neighbour is alive.
-    fn any_neighbour(&self) -> Table {
+    #[doc(hidden)]
+    pub fn any_neighbour(&self) -> Table {
         Table::from_fn(|block| block & self.neighbours() != 0)
     }
 

@@ -45,6 +45,11 @@ impl InstructionSet {
         Self::available().next().unwrap_or(Self::Portable)
     }
 
+    /// As `Lanes::HAS_TERNARY`.
+    pub fn has_ternary(self) -> bool {
+        self.name() == "avx512"
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             #[cfg(target_arch = "x86_64")]

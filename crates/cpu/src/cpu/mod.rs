@@ -3,7 +3,7 @@
 //! The grid is kept as plain packed rows, in two copies. A pass steps one into the other, a tile at a
 //! time and up to 24 generations at once, so that memory is hardly touched. `tile.rs` has the kernel,
 //! and `states.rs` extends it to more than two states, and `look_up.rs` to tables with no small circuit.
-//! `larger_than_life` steps the same copies under Larger than Life.
+//! `larger_than_life` steps the same copies under Larger than Life, and `windows` steps them when little is changing.
 //!
 //! That is the dense form. `sparse` is the form for a quiet grid, and `engine/logic` has the rule for both.
 
@@ -12,10 +12,13 @@ mod larger_than_life;
 mod look_up;
 mod padded;
 mod remainder;
+mod sample;
+mod source;
 mod sparse;
 mod states;
 mod tile;
 mod tiling;
+mod windows;
 mod workers;
 
 use crate::cells::grid::{Grid, copy_bits, low_bits};
@@ -31,6 +34,7 @@ use crate::simd::{InstructionSet, with_simd};
 use crate::space::{Rect, Surface};
 use larger_than_life::LargerThanLifeStepper;
 use padded::{MARGIN, PaddedGrid};
+pub use sample::{SAMPLES, sample_points};
 pub use sparse::SparseEngine;
 use states::Transitions;
 use std::borrow::Borrow;
@@ -39,6 +43,7 @@ use std::sync::Arc;
 use std::time::Duration;
 use tiling::Tiling;
 use web_time::Instant;
+use windows::Windows;
 use workers::Workers;
 pub use workers::cores;
 
@@ -59,10 +64,12 @@ pub struct Settings {
 
 pub struct CpuEngine {
     cells: PaddedGrid,
-    /// Absent from a fork until its first step.
+    /// Absent from a fork until its first step, and after an error.
     spare: Option<PaddedGrid>,
     tiling: Tiling,
     schedule: Schedule,
+    /// For two states and range 1.
+    windows: Option<Windows>,
     method: Method,
     states: u16,
     generation: u64,
@@ -114,6 +121,8 @@ impl CpuEngine {
             spare: Some(PaddedGrid::new(surface, planes)?),
             tiling,
             schedule,
+            windows: (schedule.may_skip() && rule.is_binary_3x3())
+                .then(|| Windows::new(rule, instructions, settings.small_tiles)),
             method,
             states: rule.states(),
             generation,
@@ -146,6 +155,14 @@ impl CpuEngine {
     }
 
     fn pass(&mut self, spare: &mut PaddedGrid, remaining: u64) -> Result<()> {
+        let from = self.generation;
+        if let Some(windows) = &mut self.windows
+            && let Some(done) = windows.pass([&mut self.cells, spare], &self.tiling, from, remaining)?
+        {
+            self.schedule.forget();
+            self.generation += done;
+            return Ok(());
+        }
         match &self.method {
             Method::Tiles { phases, transitions } => {
                 // Equal passes do better than full ones and a short one, and only even ones can skip.
@@ -153,8 +170,7 @@ impl CpuEngine {
                     remaining.div_ceil(remaining.div_ceil(tile::GHOSTS as u64)).next_multiple_of(2);
                 let pass = self.schedule.next(remaining, even_share.min(remaining) as u32);
                 let phases = circuit::starting_at(phases.each_ref(), self.generation);
-                let outcome = self.tiling.pass(&mut self.cells, spare, pass, phases, transitions.as_ref());
-                outcome.inspect_err(|_| self.schedule.forget())?;
+                self.tiling.pass(&mut self.cells, spare, pass, phases, transitions.as_ref())?;
                 self.generation += u64::from(pass.generations);
             }
             Method::RunningSums(stepper) => {
@@ -169,7 +185,10 @@ impl CpuEngine {
             }
         }
         std::mem::swap(&mut self.cells, spare);
-        Ok(())
+        let (now, done) = (self.generation, (self.generation - from) as u32);
+        self.windows
+            .as_mut()
+            .map_or(Ok(()), |windows| windows.review(&mut self.cells, &self.tiling, now, done))
     }
 
     /// Sums something over the rows of a plane, or with `None` over the cells that are not in state 0. Each row is
@@ -205,6 +224,7 @@ impl CpuEngine {
         cells_of: impl Fn(Rect) -> Result<G> + Sync,
     ) -> Result<()> {
         self.tiling.wake(area);
+        self.windows.iter_mut().for_each(|windows| windows.wake(area));
         let surface = self.tiling.surface;
         let stride = self.cells.stride;
         let pitch = self.cells.pitch();
@@ -338,7 +358,12 @@ impl Engine for CpuEngine {
 
     fn advance(&mut self, count: u64, watch: Watch) -> Result<()> {
         const BETWEEN_REPORTS: Duration = Duration::from_millis(5);
+        if self.spare.is_none() {
+            self.schedule.forget();
+            self.windows.iter_mut().for_each(Windows::forget);
+        }
         let mut spare = self.spare.take().map_or_else(|| self.empty_grid(), Ok)?;
+        self.windows.iter_mut().for_each(|windows| windows.aim(count));
         let end = self.generation + count;
         let workers = self.tiling.workers.clone();
         while self.generation < end {
@@ -360,10 +385,8 @@ impl Engine for CpuEngine {
     fn fork(&self) -> Result<Box<dyn Engine>> {
         let mut cells = self.empty_grid()?;
         memory::copy_in_turns(&mut cells.words, &self.cells.words);
-        let mut fork =
-            Self { cells, spare: None, tiling: self.tiling.clone(), method: self.method.clone(), ..*self };
-        fork.schedule.forget();
-        Ok(Box::new(fork))
+        let (tiling, windows, method) = (self.tiling.clone(), self.windows.clone(), self.method.clone());
+        Ok(Box::new(Self { cells, spare: None, tiling, windows, method, ..*self }))
     }
 
     fn memory(&self) -> Memory {

@@ -2,7 +2,6 @@
 
 use super::tile::{self, BYTES, Border, OWN_BYTES, Strip};
 use crate::logic::{Compiled, Layout, Line, Logic, Program, with_logic};
-use crate::rule::circuit::Circuit;
 use crate::rule::diagram::LookUp;
 use crate::rule::states::{MOST_DIGITS, MOST_SIGNALS};
 use crate::rule::{Rule, States};
@@ -39,7 +38,7 @@ impl Transitions {
             return Some(gates.unwrap_or_else(|| Self::LookUp(file.look_up().clone())));
         }
         let states = rule.kind_of_states();
-        let any_neighbour = || Compiled::new(Circuit::any_neighbour(rule), Layout::Lines, instructions);
+        let any_neighbour = || Compiled::new(rule.any_neighbour(), Layout::Lines, instructions);
         (states != States::Two).then(|| Self::Gates(Gates::Around { states, any_neighbour: any_neighbour() }))
     }
 

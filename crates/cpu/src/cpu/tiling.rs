@@ -1,8 +1,8 @@
 //! How a grid is cut into tiles, which of them are active, and one pass over them.
 
-use super::glue::Halo;
 use super::padded::{self, MARGIN_BYTES, PaddedGrid};
 use super::remainder::Remainder;
+use super::source::Source;
 use super::states::Transitions;
 use super::tile::{self, BYTES, Border, GHOSTS, OWN_BYTES, Strip};
 use super::workers::Workers;
@@ -32,11 +32,8 @@ pub(super) struct Tiling {
 /// What all the bands of a pass share.
 #[derive(Clone, Copy)]
 struct Shared<'a> {
-    source: &'a PaddedGrid,
-    dead_row: &'a [u64],
+    source: &'a Source<'a>,
     pass: Pass,
-    /// For each plane, if the edges are glued.
-    halos: &'a [Halo],
     phases: [&'a Compiled; 2],
     transitions: Option<&'a Transitions>,
 }
@@ -61,6 +58,11 @@ impl Tiling {
         (if self.bands == 1 { OWN_CELLS } else { (self.rows(0).end as usize).min(OWN_CELLS) }) as u32
     }
 
+    /// The share of the tiles that a pass computes.
+    pub fn active_share(&self) -> f64 {
+        self.active.iter().filter(|&&active| active).count() as f64 / self.active.len() as f64
+    }
+
     /// Steps `source` into `target`.
     pub fn pass(
         &mut self,
@@ -70,16 +72,16 @@ impl Tiling {
         phases: [&Compiled; 2],
         transitions: Option<&Transitions>,
     ) -> Result<()> {
-        let glued_planes = (0..source.planes).filter(|_| self.surface.beyond() == Beyond::Glued);
-        let halos =
-            glued_planes.map(|plane| Halo::around(source, plane, self.surface, pass.generations.into()));
-        let halos = halos.collect::<Result<Vec<_>>>()?;
-        let source = &*source;
+        let job = Shared {
+            source: &Source::new(source, self.surface, pass.generations)?,
+            pass,
+            phases,
+            transitions,
+        };
+        let source = job.source.grid;
         if !pass.skips {
             self.active.fill(true);
         }
-        let dead_row = vec![0; if self.surface.beyond() == Beyond::Wrapped { 0 } else { source.stride }];
-        let job = Shared { source, dead_row: &dead_row, pass, halos: &halos, phases, transitions };
         let mut rest = &mut target.words[..];
         let bands = self.active.chunks(self.across).enumerate().filter_map(|(band, active)| {
             let Range { start, end } = self.rows(band);
@@ -121,18 +123,12 @@ impl Tiling {
     fn step_band(&self, job: Shared, rows: Range<u64>, active: &[bool], words: &mut [u64]) {
         let generations = job.pass.generations as usize;
         let top = rows.start as i64 - generations as i64;
-        let height = self.surface.area.height;
-        let planes = job.source.planes;
+        let PaddedGrid { planes, stride, .. } = *job.source.grid;
         let row_count = tile::rows_needed((rows.end - rows.start) as usize, generations);
         let mut source = Vec::with_capacity(row_count * planes);
         for row in (top..).take(row_count) {
             for plane in 0..planes {
-                let words = match self.surface.beyond() {
-                    _ if (0..height as i64).contains(&row) => job.source.row(row as u64, plane),
-                    Beyond::Wrapped => job.source.row(row.rem_euclid(height as i64) as u64, plane),
-                    Beyond::Glued => job.halos[plane].row(row, height).unwrap_or(job.dead_row),
-                    Beyond::Dead => job.dead_row,
-                };
+                let words = job.source.row(row, plane);
                 source.push(&bytemuck::cast_slice::<u64, u8>(words)[MARGIN_BYTES - GHOSTS / 8..]);
             }
         }
@@ -153,14 +149,14 @@ impl Tiling {
         let remainder = Remainder::of(self.surface.area.width as usize, own_rows, planes, generations);
         let remainder = remainder.filter(|_| may_fold);
         if let Some(remainder) = remainder {
-            let target = words.chunks_mut(job.source.stride).map(cells_of);
+            let target = words.chunks_mut(stride).map(cells_of);
             remainder.advance(&source, target, |source, target| advance(source, target, 0, &[true]));
         }
         let active = &active[..self.across - usize::from(remainder.is_some())];
 
         let tiles = self.across.div_ceil(self.pieces);
         let mut targets: Vec<_> = active.chunks(tiles).map(|_| Vec::with_capacity(source.len())).collect();
-        for cells in words.chunks_mut(job.source.stride).map(cells_of) {
+        for cells in words.chunks_mut(stride).map(cells_of) {
             targets
                 .iter_mut()
                 .zip(cells.chunks_mut(tiles * OWN_BYTES))

@@ -12,15 +12,19 @@
 //! ```
 
 mod byte_grid;
+mod improving;
 mod native;
 mod program;
 mod shapes;
 mod sums;
 
-use crate::rule::Rule;
-use crate::rule::circuit::{self, Circuit};
+use crate::rule::circuit::Circuit;
+use crate::rule::{Rule, Table};
 use crate::simd::InstructionSet;
+use crate::space::Orientation;
 pub(crate) use byte_grid::ByteGrid;
+use improving::Improving;
+pub use improving::finish_programs;
 pub(crate) use program::{Layout, Program};
 pub(crate) use shapes::{Line, Logic, Neighbours};
 use std::sync::Arc;
@@ -31,26 +35,32 @@ pub(crate) use sums::{Gates, Life};
 pub(crate) enum Compiled {
     Life,
     Gates(Gates),
-    Program(Arc<Program>),
+    Program(Arc<Improving>),
 }
 
 impl Compiled {
-    pub fn new(circuit: Circuit, layout: Layout, instructions: InstructionSet) -> Self {
-        match circuit {
+    pub fn new(table: Table, layout: Layout, instructions: InstructionSet) -> Self {
+        let program = || match layout {
+            Layout::Lines => Improving::of(table, instructions),
+            Layout::Square => Improving::of(table.oriented(Orientation::TRANSPOSED), instructions),
+        };
+        match Circuit::of(table) {
             Circuit::Life => Self::Life,
-            Circuit::Gates(gates) => Self::Gates(Gates(gates)),
-            Circuit::Table(table) => {
-                Self::Program(Arc::new(Program::new(&circuit::netlist(table), layout, instructions)))
-            }
+            // Where a gate of three inputs is one instruction, five gates that are chosen at run time cost little.
+            Circuit::Gates(gates) if instructions.has_ternary() => Self::Gates(Gates(gates)),
+            Circuit::Gates(gates) if !program().draft.is_compiled() => Self::Gates(Gates(gates)),
+            Circuit::Gates(_) | Circuit::Table(_) => Self::Program(program()),
         }
     }
 
     /// For the steps from even and from odd generations.
     pub fn phases(rule: &Rule, layout: Layout, instructions: InstructionSet) -> [Self; 2] {
-        let compile = |circuit| Self::new(circuit, layout, instructions);
-        let [even, odd] = Circuit::phases(rule);
-        let first = compile(even);
-        let second = if odd == even { first.clone() } else { compile(odd) };
+        if *rule == Rule::LIFE {
+            return [Self::Life, Self::Life];
+        }
+        let [even, odd] = rule.phases();
+        let first = Self::new(even, layout, instructions);
+        let second = if odd == even { first.clone() } else { Self::new(odd, layout, instructions) };
         [first, second]
     }
 
@@ -58,7 +68,7 @@ impl Compiled {
     pub fn remark(&self) -> String {
         match self {
             Self::Life | Self::Gates(_) => String::new(),
-            Self::Program(program) => format!(", {program}"),
+            Self::Program(program) => format!(", {}", program.program()),
         }
     }
 }
@@ -74,7 +84,7 @@ macro_rules! with_logic {
             }
             &Compiled::Gates($logic) => $work,
             Compiled::Program(program) => {
-                let $logic = &**program;
+                let $logic = program.program();
                 $work
             }
         }

@@ -2,7 +2,7 @@
 
 use super::native::{Native, RunOfTen};
 use super::shapes::{Line, Logic, Neighbours};
-use crate::rule::circuit::{INPUTS, Netlist, Operation, StraightLine};
+use crate::rule::circuit::{INPUTS, Operation, StraightLine};
 use crate::rule::states::MOST_DIGITS;
 use crate::simd::{InstructionSet, Lanes};
 use std::fmt;
@@ -24,39 +24,32 @@ pub(crate) struct Program {
 }
 
 impl Program {
-    /// For two states.
-    pub fn new(netlist: &Netlist, layout: Layout, instructions: InstructionSet) -> Self {
-        let [ternary, binary] =
-            [netlist.ternary_steps(), netlist.binary_steps()].map(StraightLine::of_two_states);
-        Self::of_either(ternary, binary, layout, instructions)
+    /// For runs that go along the circuit's rows. `mirrors` says that it gives the same for a block that is reversed
+    /// that way.
+    pub fn new(circuit: StraightLine, mirrors: bool, instructions: InstructionSet) -> Self {
+        let ternary = instructions.has_ternary().then(|| Self::compiled(circuit.ternary(), instructions));
+        let binary = || Self { native: Native::assemble(&circuit, mirrors, instructions), circuit };
+        ternary.flatten().unwrap_or_else(binary)
+    }
+
+    /// Only machine code can run ternary gates.
+    pub fn compiled(circuit: StraightLine, instructions: InstructionSet) -> Option<Self> {
+        Some(Self { native: Some(Native::assemble(&circuit, false, instructions)?), circuit })
     }
 
     pub fn with_states(circuit: &StraightLine, layout: Layout, instructions: InstructionSet) -> Self {
-        Self::of_either(circuit.ternary(), circuit.clone(), layout, instructions)
+        let mut circuit = circuit.clone();
+        if let Layout::Square = layout {
+            let read = circuit.steps.iter_mut().flat_map(|step| &mut step.inputs).chain(&mut circuit.outputs);
+            for input in read.filter(|signal| **signal < circuit.inputs) {
+                *input = *input / INPUTS * INPUTS + *input % 3 * 3 + *input % INPUTS / 3;
+            }
+        }
+        Self::new(circuit, false, instructions)
     }
 
-    fn of_either(
-        ternary: StraightLine,
-        binary: StraightLine,
-        layout: Layout,
-        instructions: InstructionSet,
-    ) -> Self {
-        let placed = |mut circuit: StraightLine| {
-            if let Layout::Square = layout {
-                let read =
-                    circuit.steps.iter_mut().flat_map(|step| &mut step.inputs).chain(&mut circuit.outputs);
-                for input in read.filter(|signal| **signal < circuit.inputs) {
-                    *input = *input / INPUTS * INPUTS + *input % 3 * 3 + *input % INPUTS / 3;
-                }
-            }
-            circuit
-        };
-        let ternary = placed(ternary);
-        if let Some(native) = Native::assemble(&ternary, instructions) {
-            return Self { circuit: ternary, native: Some(native) };
-        }
-        let binary = placed(binary);
-        Self { native: Native::assemble(&binary, instructions), circuit: binary }
+    pub fn is_compiled(&self) -> bool {
+        self.native.is_some()
     }
 
     pub fn planes(&self) -> usize {

@@ -23,9 +23,31 @@ struct Block<V: Lanes> {
 }
 
 pub(crate) trait OfSums: Copy {
+    const IS_LIFE: bool = false;
+
     /// Steps four planes, given their columns and one more on each side. With four at once, a rule known
     /// only at run time branches once for all.
     fn next<V: Lanes>(self, centres: &[V], columns: [Sum<V>; 6]) -> [V; 4];
+}
+
+/// Steps eight registers two at a time, given the sums at both ends and beyond them. Without ternary gates a machine
+/// is likely to have only 16 registers, which the sums for four at a time would overflow.
+macro_rules! life_in_pairs {
+    ($ends:expr, |$index:ident| { sum: $sum:expr, centre: $centre:expr, next: $next:expr }) => {{
+        let [before, first, last, after] = $ends;
+        let mut sums = [before, first, first, first, first, first, first, first, last, after];
+        seq_macro::seq!(PAIR in 0..4 {
+            if PAIR < 3 {
+                sums[2 * PAIR + 2] = { let $index = 2 * PAIR + 1; $sum };
+                sums[2 * PAIR + 3] = { let $index = (2 * PAIR + 2) % 8; $sum };
+            }
+            let [a, b, c, d] = [sums[2 * PAIR], sums[2 * PAIR + 1], sums[2 * PAIR + 2], sums[2 * PAIR + 3]];
+            let $index = 2 * PAIR;
+            $next = life_by_binary_gates($centre, [b, c, a]);
+            let $index = 2 * PAIR + 1;
+            $next = life_by_binary_gates($centre, [c, b, d]);
+        });
+    }};
 }
 
 impl<R: OfSums> Logic for R {
@@ -43,25 +65,34 @@ impl<R: OfSums> Logic for R {
         let mut previous_last = row_sum(square.above());
         let mut next = [[previous_last.ones; 8]; PARTS];
         for (part, next) in next.iter_mut().enumerate() {
-            let mut centres = [previous_last.ones; 8];
-            let mut sums = [previous_last; 8];
+            let (first, last) = (row_sum(square.line(0, part)), row_sum(square.line(7, part)));
+            let next_first =
+                row_sum(if part + 1 < PARTS { square.line(0, part + 1) } else { square.below() });
+            let before = Sum {
+                ones: last.ones.words_before(previous_last.ones),
+                twos: last.twos.words_before(previous_last.twos),
+            };
+            let after = Sum {
+                ones: first.ones.words_after(next_first.ones),
+                twos: first.twos.words_after(next_first.twos),
+            };
+            previous_last = last;
+            if R::IS_LIFE && !V::HAS_TERNARY {
+                life_in_pairs!([before, first, last, after], |line| {
+                    sum: row_sum(square.line(line, part)),
+                    centre: square.line(line, part)[1],
+                    next: next[line]
+                });
+                continue;
+            }
+
+            let mut centres = [first.ones; 8];
+            let mut sums = [first; 8];
             seq_macro::seq!(LINE in 0..8 {
                 let line = square.line(LINE, part);
                 centres[LINE] = line[1];
                 sums[LINE] = row_sum(line);
             });
-            let next_first =
-                row_sum(if part + 1 < PARTS { square.line(0, part + 1) } else { square.below() });
-            let before = Sum {
-                ones: sums[7].ones.words_before(previous_last.ones),
-                twos: sums[7].twos.words_before(previous_last.twos),
-            };
-            let after = Sum {
-                ones: sums[0].ones.words_after(next_first.ones),
-                twos: sums[0].twos.words_after(next_first.twos),
-            };
-            previous_last = sums[7];
-
             let upper = self.next(&centres[..4], [before, sums[0], sums[1], sums[2], sums[3], sums[4]]);
             let lower = self.next(&centres[4..], [sums[3], sums[4], sums[5], sums[6], sums[7], after]);
             next[..4].copy_from_slice(&upper);
@@ -105,8 +136,8 @@ struct Carried<V: Lanes> {
 }
 
 #[inline(always)]
-fn step_part<V: Lanes, const PARTS: usize>(
-    logic: impl OfSums,
+fn step_part<V: Lanes, const PARTS: usize, R: OfSums>(
+    logic: R,
     lines: &mut [Line<V, PARTS>; 3],
     part: usize,
     carried: &mut Carried<V>,
@@ -121,6 +152,13 @@ fn step_part<V: Lanes, const PARTS: usize>(
     let after = Sum { ones: first.ones.bytes_after(next.ones), twos: first.twos.bytes_after(next.twos) };
     *carried = Carried { first: next, previous: Some(last) };
 
+    if R::IS_LIFE && !V::HAS_TERNARY {
+        return life_in_pairs!([before, first, last, after], |plane| {
+            sum: column(lines, part, plane),
+            centre: lines[1][part][plane],
+            next: lines[0][part][plane]
+        });
+    }
     let third = column(lines, part, 3);
     let fourth = column(lines, part, 4);
     let left = [before, first, column(lines, part, 1), column(lines, part, 2), third, fourth];
@@ -174,6 +212,8 @@ macro_rules! each {
 pub(crate) struct Life;
 
 impl OfSums for Life {
+    const IS_LIFE: bool = true;
+
     #[inline(always)]
     fn next<V: Lanes>(self, centres: &[V], columns: [Sum<V>; 6]) -> [V; 4] {
         if V::HAS_TERNARY {

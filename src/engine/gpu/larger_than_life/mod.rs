@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::gpu::commands::Commands;
 use crate::gpu::dispatch_size::DispatchSize;
-use crate::gpu::kernel::{GpuKernel, LargerThanLifeKernel, WalkConstants};
+use crate::gpu::kernel::{ENTERED_ROWS, GpuKernel, LargerThanLifeKernel, WalkConstants};
 use crate::gpu::texel::OWN_CELLS;
 use crate::memory::MemoryLimit;
 use crate::rule::larger_than_life::LargerThanLife;
@@ -192,10 +192,14 @@ impl LargerThanLifeStepper {
 
     fn fill_frame(&self, textures: &Textures, section: &Section, commands: &mut Commands) -> Result<()> {
         commands.clear(&self.words, self.words.size())?;
-        commands.clear(&self.verdicts, self.verdicts.size())?;
+        // A walk that packs its sums stores whole words of verdicts, and any other adds to them.
+        if self.phases.iter().flat_map(|phase| &phase.legs).any(|(_, leg)| leg.fields == 1) {
+            commands.clear(&self.verdicts, self.verdicts.size())?;
+        }
         for (slab, entry) in &section.entries {
             let Entry { corner: [left, _], size: [width, height], .. } = entry.value;
-            let words = DispatchSize::items(((left + width).div_ceil(32) - left / 32) * height);
+            let across = (left + width).div_ceil(32) - left / 32;
+            let words = DispatchSize::items(across * height.div_ceil(ENTERED_ROWS)).each_of(ENTERED_ROWS);
             let resources = [&entry.buffer, &self.members, &self.words].map(Buffer::as_entire_binding);
             textures.slabs[*slab].run(commands, self.enter.clone(), &resources, words)?;
         }

@@ -88,6 +88,26 @@ impl<'a> Fitting<'a> {
         (0..self.candidates.len()).find_map(|last| self.ending_at(last, random))
     }
 
+    /// As `any`, for a gate of two inputs.
+    pub fn any_binary(&mut self, random: &mut Random) -> Option<Gate> {
+        for last in 0..self.candidates.len() {
+            for second in (0..=last).rev() {
+                if self.blind_spots[last] & self.blind_spots[second] == 0 {
+                    let inputs = [last, second, second].map(|place| self.candidates[place]);
+                    match self.goal.gate(self.tables, inputs, random) {
+                        // Where the last two inputs differ, the second decides.
+                        Ok(Gate { function, .. }) => {
+                            let function = function | (function & 0x11) << 1 | (function & 0x88) >> 1;
+                            return Some(Gate { inputs, function });
+                        }
+                        Err(pair) => self.keep(pair),
+                    }
+                }
+            }
+        }
+        None
+    }
+
     /// A gate that reads the candidate at the place `last`, and none after it.
     fn ending_at(&mut self, last: usize, random: &mut Random) -> Option<Gate> {
         for second in 0..=last {

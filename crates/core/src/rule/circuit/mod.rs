@@ -6,6 +6,7 @@
 //!
 //! Any other two-state rule gets a circuit of its own from `synthesis`, and one with more states from `of_states`.
 
+mod binary;
 mod fitting;
 mod formula;
 mod netlist;
@@ -44,12 +45,7 @@ impl Circuit {
         if *rule == Rule::LIFE { [Self::Life; 2] } else { rule.phases().map(Self::of) }
     }
 
-    /// The circuit that says whether any neighbour is alive.
-    pub fn any_neighbour(rule: &Rule) -> Self {
-        Self::of(rule.any_neighbour())
-    }
-
-    fn of(table: Table) -> Self {
+    pub fn of(table: Table) -> Self {
         let by_count = |centre: u32, neighbours: u32| {
             let lowest_cells: Block = (1 << neighbours) - 1;
             table.get((lowest_cells & 0xf0) << 1 | (centre as Block * CENTRE) | lowest_cells & 0x0f)
@@ -101,10 +97,10 @@ mod tests {
     use crate::testing::{any_rule, seeded};
     use proptest::prelude::*;
 
-    fn run(steps: &[Step]) -> Table {
+    fn run(circuit: &StraightLine) -> Table {
         Table::from_fn(|block| {
             let mut signals: Vec<bool> = (0..9).rev().map(|bit| block >> bit & 1 == 1).collect();
-            for step in steps {
+            for step in &circuit.steps {
                 let [a, b, c] = step.inputs.map(|input| signals[input]);
                 signals.push(match step.operation {
                     Operation::And => a & b,
@@ -116,14 +112,17 @@ mod tests {
                     }
                 });
             }
-            signals[signals.len() - 1]
+            signals[circuit.outputs[0]]
         })
     }
 
     fn assert_computed(table: Table) {
         let netlist = netlist(table);
-        assert_eq!(run(&netlist.ternary_steps()), table);
-        assert_eq!(run(&netlist.binary_steps()), table);
+        assert_eq!(run(&StraightLine::of_two_states(netlist.ternary_steps())), table);
+        assert_eq!(run(&StraightLine::of_two_states(netlist.binary_steps())), table);
+        for circuit in [StraightLine::draft(table), StraightLine::of_few_binary_gates(table, &netlist)] {
+            assert_eq!(run(&circuit), table);
+        }
     }
 
     #[test]

@@ -28,6 +28,8 @@ pub struct Netlist {
     gates: Vec<Gate>,
     /// What each signal is, for every block.
     tables: Vec<Table>,
+    /// So many of the first gates stay as they are, whether or not they are read.
+    pub(super) fixed: usize,
 }
 
 impl Netlist {
@@ -36,7 +38,7 @@ impl Netlist {
             let of_cell = |input| Table::from_fn(|block| block & cell(input % 3, input / 3) != 0);
             (0..INPUTS as u64).map(of_cell).collect()
         });
-        Self { gates: Vec::new(), tables: CELLS.clone() }
+        Self { gates: Vec::new(), tables: CELLS.clone(), fixed: 0 }
     }
 
     pub fn gates(&self) -> &[Gate] {
@@ -78,12 +80,14 @@ impl Netlist {
         readers
     }
 
-    /// Only the gates that `result` needs, each as late as it can be. `first_input` says which of a gate's
+    /// Only the fixed gates and those that `result` needs, each as late as it can be. `first_input` says which of a gate's
     /// three inputs is computed first.
     pub(super) fn rebuilt(&self, result: Signal, first_input: &mut impl FnMut() -> usize) -> Self {
-        let mut copy = Self::new();
+        let kept = INPUTS + self.fixed;
+        let (gates, tables) = (self.gates[..self.fixed].to_vec(), self.tables[..kept].to_vec());
+        let mut copy = Self { gates, tables, ..*self };
         let mut copies: Vec<_> =
-            (0..self.tables.len()).map(|signal| (signal < INPUTS).then_some(signal)).collect();
+            (0..self.tables.len()).map(|signal| (signal < kept).then_some(signal)).collect();
         self.copy_into(&mut copy, result, &mut copies, first_input);
         copy
     }

@@ -30,6 +30,15 @@ impl StraightLine {
         Some(Arc::new(wires.finish(&next)))
     }
 
+    /// For a two-state table under which empty space stays empty. It takes microseconds, and may be large.
+    pub fn draft(table: Table) -> Self {
+        let wires = Wires::new(9);
+        let block = std::array::from_fn(|place| wires.input(place));
+        let drafts = [by_sums(&wires, table, block).0, by_cells(&wires, table, block, |_| true)];
+        let [first, second] = drafts.map(|lives| wires.finish(lives.as_slice()));
+        std::cmp::min_by_key(first, second, |circuit| circuit.steps.len())
+    }
+
     pub(in crate::rule) fn of_diagram(diagram: &Diagram) -> Option<Self> {
         if diagram.next([0; 9]) != 0 || diagram.levels().len() > diagram.cells() {
             return None;
@@ -53,26 +62,55 @@ fn bit(place: Place) -> Block {
     1 << (8 - place)
 }
 
-/// The digits of the number of wires that are set. A column's sum comes first, since it serves three cells.
-fn sum(block: [Wire; 9]) -> [Wire; 4] {
-    fn add([a, b, c]: [Wire; 3]) -> [Wire; 2] {
-        [a ^ b ^ c, (a & b) | ((a ^ b) & c)]
-    }
-    let columns = [0, 1, 2].map(|column| add([block[column], block[column + 3], block[column + 6]]));
-    let [ones, carry] = add(columns.map(|[ones, _]| ones));
-    let [low, high] = add(columns.map(|[_, twos]| twos));
-    [ones, carry ^ low, (carry & low) ^ high, carry & low & high]
+fn add([a, b, c]: [Wire; 3]) -> [Wire; 2] {
+    [a ^ b ^ c, (a & b) | ((a ^ b) & c)]
 }
 
-/// A two-state rule.
+/// The digits of the sum of the first two columns, and of the third. A column's sum serves three cells, and that of
+/// two columns can serve two.
+pub(super) fn shared_sums(block: [Wire; 9]) -> [Wire; 5] {
+    let [first, second, third] =
+        [0, 1, 2].map(|column| add([block[column], block[column + 3], block[column + 6]]));
+    let [twos, fours] = add([first[1], second[1], first[0] & second[0]]);
+    [first[0] ^ second[0], twos, fours, third[0], third[1]]
+}
+
+/// The digits of the number of wires that are set.
+fn sum(block: [Wire; 9]) -> [Wire; 4] {
+    let [ones, twos, fours, more_ones, more_twos] = shared_sums(block);
+    let [twos, carry] = add([twos, more_twos, ones & more_ones]);
+    [ones ^ more_ones, twos, fours ^ carry, fours & carry]
+}
+
+/// A two-state rule, for the blocks that matter, by choosing on one cell after another.
+fn by_cells<'a>(
+    wires: &'a Wires,
+    table: Table,
+    block: [Wire<'a>; 9],
+    matters: impl Fn(Block) -> bool,
+) -> Option<Wire<'a>> {
+    let values: Vec<_> =
+        (0..512).map(|cells| matters(cells).then(|| wires.constant(table.get(cells)))).collect();
+    Wire::select(&std::array::from_fn::<_, 9, _>(|bit| block[8 - bit]), &values)
+}
+
+/// A two-state rule, by choosing on the sum and the centre first. Says too whether those decide it alone.
+fn by_sums<'a>(wires: &'a Wires, table: Table, block: [Wire<'a>; 9]) -> (Option<Wire<'a>>, bool) {
+    let class = |cells: Block| cells.count_ones() as usize + 16 * usize::from(cells & bit(CENTRE) != 0);
+    // Whether each class has blocks that die, and blocks that live.
+    let mut outcomes = [[false; 2]; 32];
+    (0..512).for_each(|cells| outcomes[class(cells)][usize::from(table.get(cells))] = true);
+    let of_class = |own: usize| match outcomes[own] {
+        [true, true] => by_cells(wires, table, block, |cells| class(cells) == own),
+        [dies, lives] => (dies || lives).then(|| wires.constant(lives)),
+    };
+    let by_class: [_; 32] = std::array::from_fn(of_class);
+    (Wire::select(&[&sum(block)[..], &[block[CENTRE]]].concat(), &by_class), !outcomes.contains(&[true; 2]))
+}
+
+/// Any two-state rule.
 fn by_table<'a>(wires: &'a Wires, table: Table, block: [Wire<'a>; 9]) -> Wire<'a> {
-    let mut by_sum = [None; 32];
-    let is_counted = (0..512).all(|cells: Block| {
-        let value = wires.constant(table.get(cells));
-        let index = cells.count_ones() as usize + 16 * usize::from(cells & bit(CENTRE) != 0);
-        *by_sum[index].get_or_insert(value) == value
-    });
-    if is_counted && let Some(lives) = Wire::select(&[&sum(block)[..], &[block[CENTRE]]].concat(), &by_sum) {
+    if let (Some(lives), true) = by_sums(wires, table, block) {
         return lives;
     }
     let mut signals = block.to_vec();

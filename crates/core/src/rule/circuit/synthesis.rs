@@ -14,8 +14,8 @@ const TRIAL_PASSES: usize = 3;
 const FINAL_PASSES: usize = 16;
 
 /// The inputs of a gate's function, as tables of three variables.
-const A: u8 = 0xf0;
-const B: u8 = 0xcc;
+pub(super) const A: u8 = 0xf0;
+pub(super) const B: u8 = 0xcc;
 const C: u8 = 0xaa;
 
 const CENTRE: Signal = 4;
@@ -26,13 +26,16 @@ const CORNERS: [Signal; 4] = [0, 2, 8, 6];
 /// Adds signals to a netlist, and returns those that are good for splitting a goal, best first.
 type Groundwork = fn(&mut Netlist) -> Vec<Signal>;
 
+/// Given how many gates read each signal, finds another gate for one.
+type Rewire = fn(&Netlist, Signal, &[u32], &mut Random) -> Gate;
+
 pub(super) fn synthesise(table: Table) -> Netlist {
     let random = &mut Random::default();
     let groundworks: [Groundwork; 3] = [total, symmetric_features, |_| vec![CENTRE]];
-    let drafts =
-        groundworks.map(|groundwork| rewired(draft(table, groundwork, random), TRIAL_PASSES, random));
+    let drafts = groundworks
+        .map(|groundwork| rewired(draft(table, groundwork, random), TRIAL_PASSES, another_gate, random));
     let best = drafts.into_iter().min_by_key(|draft| draft.gates().len()).expect("there are three drafts");
-    rewired(best, FINAL_PASSES, random)
+    rewired(best, FINAL_PASSES, another_gate, random)
 }
 
 /// The number of live cells in the block, for a rule that is nearly Life-like.
@@ -139,14 +142,14 @@ fn best_selector(goal: Goal, tables: &[Table], selectors: &[Signal]) -> Signal {
     best.expect("the selectors include every cell, and two blocks differ in one")
 }
 
-fn rewired(mut netlist: Netlist, passes: usize, random: &mut Random) -> Netlist {
+pub(super) fn rewired(mut netlist: Netlist, passes: usize, rewire: Rewire, random: &mut Random) -> Netlist {
     for _ in 0..passes {
         let result = netlist.tables().len() - 1;
         let mut readers = netlist.readers();
-        for signal in (INPUTS..=result).rev() {
+        for signal in (INPUTS + netlist.fixed..=result).rev() {
             netlist.gates()[signal - INPUTS].inputs.iter().for_each(|&input| readers[input] -= 1);
             if readers[signal] > 0 || signal == result {
-                let gate = another_gate(&netlist, signal, &readers, random);
+                let gate = rewire(&netlist, signal, &readers, random);
                 gate.inputs.iter().for_each(|&input| readers[input] += 1);
                 netlist.replace(signal, gate);
             }
@@ -157,13 +160,24 @@ fn rewired(mut netlist: Netlist, passes: usize, random: &mut Random) -> Netlist 
     netlist
 }
 
-/// A gate that serves as well as the one for `signal`, if possible on signals that other gates read anyway.
+/// The signals before `signal` in a random order, but first those that are computed anyway.
+pub(super) fn candidates(
+    netlist: &Netlist,
+    signal: Signal,
+    readers: &[u32],
+    random: &mut Random,
+) -> Vec<Signal> {
+    let mut candidates: Vec<_> = (0..signal).collect();
+    random.shuffle(&mut candidates);
+    candidates.sort_by_key(|&candidate| candidate >= INPUTS + netlist.fixed && readers[candidate] == 0);
+    candidates
+}
+
+/// A gate that serves as well as the one for `signal`.
 fn another_gate(netlist: &Netlist, signal: Signal, readers: &[u32], random: &mut Random) -> Gate {
     let tables = netlist.tables();
     let goal = Goal::new(tables[signal], netlist.where_it_matters(signal));
-    let mut candidates: Vec<_> = (0..signal).collect();
-    random.shuffle(&mut candidates);
-    candidates.sort_by_key(|&candidate| candidate >= INPUTS && readers[candidate] == 0);
+    let candidates = candidates(netlist, signal, readers, random);
     let gate = Fitting::new(goal, tables, &candidates).any(random).expect("its present inputs would do");
 
     // Inputs that never matter may have any value, and some values make fewer gates of two inputs.

@@ -163,7 +163,7 @@ fn colours_names_and_icons_reach_every_state() {
     let rule = table(looks).unwrap();
     let Looks { colours, icons, .. } = &rule.file().unwrap().looks;
     assert_eq!(colours[1..], [[0, 0, 255], [9, 8, 7], [0, 0, 55]]);
-    assert_eq!([rule.meaning_of(1), rule.meaning_of(2)], ["the head", ""]);
+    assert_eq!([rule.meaning_of(1), rule.meaning_of(2)], ["the head", "no name"]);
     assert!(icons.iter().map(|icon| icon.pixels[0][0]).eq([0, 0, 255, 255]) && icons[1].is_a_mask);
 }
 

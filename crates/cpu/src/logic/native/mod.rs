@@ -33,7 +33,7 @@ pub(super) struct Native {
 
 impl Native {
     /// `None` if the machine has no such gates, or if the system lets no program write code.
-    pub fn assemble(circuit: &StraightLine, instructions: InstructionSet) -> Option<Self> {
+    pub fn assemble(circuit: &StraightLine, mirrors: bool, instructions: InstructionSet) -> Option<Self> {
         let target = match instructions.name() {
             "avx512" => Target::Avx512,
             "avx2" if !circuit.steps.iter().any(|step| matches!(step.operation, Operation::Ternary(_))) => {
@@ -41,7 +41,7 @@ impl Native {
             }
             _ => return None,
         };
-        let bytes = registers::assemble(circuit, target)?;
+        let bytes = registers::assemble(circuit, mirrors, target)?;
         let mut code = MmapMut::map_anon(bytes.len()).ok()?;
         code.copy_from_slice(&bytes);
         Some(Self { code: code.make_exec().ok()?, target, planes: circuit.outputs.len() })

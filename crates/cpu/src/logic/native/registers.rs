@@ -5,7 +5,7 @@
 
 use super::assembler::{Address, Assembler, Operand, Register, SPILL_SLOTS, Target};
 use crate::rule::circuit::{INPUTS, Operation, Step, StraightLine};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 /// The registers of the three runs come first, plane by plane, and then the results of steps.
 type Value = usize;
@@ -30,10 +30,11 @@ impl Task {
     }
 }
 
-/// `None` if too many values are alive at once.
-pub(super) fn assemble(circuit: &StraightLine, target: Target) -> Option<Vec<u8>> {
+/// If it `mirrors`, every other register takes its block reversed along the run, so that two registers share what
+/// depends on the first two columns. `None` if too many values are alive at once.
+pub(super) fn assemble(circuit: &StraightLine, mirrors: bool, target: Target) -> Option<Vec<u8>> {
     let planes = circuit.outputs.len();
-    let tasks = tasks(circuit);
+    let tasks = tasks(circuit, mirrors);
     let mut uses = vec![Vec::new(); planes * GIVEN_A_PLANE + tasks.len()];
     for (time, task) in tasks.iter().enumerate().rev() {
         task.inputs().iter().for_each(|&value| uses[value].push(time));
@@ -62,12 +63,13 @@ pub(super) fn assemble(circuit: &StraightLine, target: Target) -> Option<Vec<u8>
     Some(machine.assembler.finish())
 }
 
-fn tasks(circuit: &StraightLine) -> Vec<Task> {
+fn tasks(circuit: &StraightLine, mirrors: bool) -> Vec<Task> {
     let mut tasks = Vec::new();
-    let mut known = HashMap::new();
+    let mut known = FxHashMap::default();
     for place in 0..8 {
+        let along = |input: usize| if mirrors && place % 2 == 0 { 2 - input % 3 } else { input % 3 };
         let mut values: Vec<Value> =
-            (0..circuit.inputs).map(|input| input / 3 * RUN + place + input % 3).collect();
+            (0..circuit.inputs).map(|input| input / 3 * RUN + place + along(input)).collect();
         for step in &circuit.steps {
             let step = Step { inputs: step.inputs.map(|signal| values[signal]), ..*step };
             let step = in_order(step, |value| value);
