@@ -122,12 +122,6 @@ prepare_browser() {
     export CHROMIUM SITE
 }
 
-# Prints the median wall time of a command over three runs.
-median_seconds() {
-    hyperfine --shell=none --style none --runs 3 --export-csv /dev/stdout --command-name run \
-        "$(printf '%q ' "$@")" 2>/dev/null | awk -F, '$1 == "run" { print $4 }'
-}
-
 # Moves to an empty folder, which is removed when the script ends.
 enter_scratch_folder() {
     SCRATCH=$(mktemp -d)

@@ -1,8 +1,5 @@
 // Fills in the part of the ring that shows this slab's cells. Follows ring.wgsl.
 
-// Whether any piece is turned, so that a row shows a column. llvmpipe runs both sides of every branch that it has.
-override TRANSPOSES = true;
-
 // As in crates/core/src/space/surface.rs, which alone knows how edges join. Positions count from the grid's corner.
 struct Piece {
     // The top-left position that it covers, and the first one past its bottom-right.
@@ -42,7 +39,7 @@ fn is_in_slab(y: i32) -> bool {
 
 // Some cells in a line, as bits, and a bit for each of them that is in this slab.
 fn line_from(first: vec2i, step: vec2i, length: i32) -> vec2u {
-    if !TRANSPOSES || step.y == 0 {
+    if step.y == 0 {
         if !is_in_slab(first.y) {
             return vec2(0u);
         }

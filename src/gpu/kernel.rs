@@ -22,9 +22,7 @@ pub(crate) enum GpuKernel {
     Halo {
         downwards: bool,
     },
-    Gather {
-        transposes: bool,
-    },
+    Gather,
     Spread,
     Survey,
     Plan {
@@ -157,7 +155,7 @@ impl GpuKernel {
             Self::Step(ref step) => &step.source(),
             Self::Batch(batch) => &batch.source(),
             Self::Halo { .. } => shaders!("layout", "halo"),
-            Self::Gather { .. } => shaders!("layout", "ring", "gather"),
+            Self::Gather => shaders!("layout", "ring", "gather"),
             Self::Spread => shaders!("layout", "ring", "spread"),
             Self::Survey => shaders!("layout", "jobs", "survey"),
             Self::Plan { .. } => shaders!("layout", "jobs", "plan"),
@@ -197,7 +195,6 @@ impl GpuKernel {
             Self::Step(ref step) => step.constants(),
             Self::Batch(batch) => batch.constants(),
             Self::Halo { downwards } => vec![("DOWNWARDS", downwards.into())],
-            Self::Gather { transposes } => vec![("TRANSPOSES", transposes.into())],
             Self::Plan { jobs_a_group } => vec![("JOBS_A_GROUP", jobs_a_group.into())],
             Self::Write { soup } => vec![("SOUP", soup.into())],
             Self::LargerThanLife(LargerThanLifeKernel::Apply { is_inverted, .. }) => {
@@ -230,7 +227,7 @@ impl GpuKernel {
             }
             Self::Batch(_) => &[Input, Output, Output, Output, Output],
             Self::Halo { .. } => &[Uniform, Texture, Uniform, OutputCells],
-            Self::Gather { .. } => &[Uniform, Texture, Input, Output],
+            Self::Gather => &[Uniform, Texture, Input, Output],
             Self::Spread => &[Uniform, Input, OutputCells],
             Self::Survey => &[Uniform, Texture, Input, Texture, Output],
             Self::Plan { .. } => &[Uniform, Texture, Input, Input, Output],

@@ -105,6 +105,8 @@ pub struct Runner<'a> {
     pub kind: EngineKind,
     /// Whether empty and settled space costs nothing.
     pub is_sparse: bool,
+    /// Whether it is computing only a small part of its grid.
+    pub is_quiet: bool,
     /// It is fastest when it advances a multiple of this many generations.
     pub pass: u64,
     /// The engine that holds the cells on a device, if one does. This crate knows nothing of its type.
@@ -117,7 +119,15 @@ pub struct Runner<'a> {
 
 impl Runner<'_> {
     pub fn plain(kind: EngineKind) -> Self {
-        Self { kind, is_sparse: false, pass: 1, on_device: None, is_rearranged: false, kernel: None }
+        Self {
+            kind,
+            is_sparse: false,
+            is_quiet: false,
+            pass: 1,
+            on_device: None,
+            is_rearranged: false,
+            kernel: None,
+        }
     }
 }
 

@@ -18,4 +18,4 @@ pub mod transposed;
 use torus_life_core::testing;
 use torus_life_core::{cells, error, memory, platform, rule, simd, space, units};
 
-pub use logic::finish_programs;
+pub use logic::{finish_programs, slowness};

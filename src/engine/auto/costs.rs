@@ -12,6 +12,7 @@ use crate::space::{Beyond, Joins, Rect, Surface};
 use torus_life_core::simd::InstructionSet;
 use torus_life_cpu::cpu::{self, SAMPLES, SparseEngine, sample_points};
 
+/// Under Life, with ternary gates.
 pub(super) const SECONDS_A_PATCH: f64 = 5e-8;
 /// For the cells of one patch, on one core of the dense engine: a generation, loading and storing them once
 /// in a pass, and counting them.
@@ -19,13 +20,14 @@ const DENSE_STEP: f64 = 0.3;
 const DENSE_PASS: f64 = 4.0;
 const DENSE_COUNT: f64 = 1.0;
 /// For what changes in one patch, in the dense engine's windows: a generation, and loading and storing it once.
-const WINDOW_STEP: f64 = 0.25;
-const WINDOW_PASS: f64 = 1.2;
+const WINDOW_STEP: f64 = 0.3;
+const WINDOW_PASS: f64 = 1.8;
 /// The usual generations in a pass of the windows, and the patches' worth of them that repay a thread.
 const WINDOW_STRIDE: u64 = 6;
 const PATCHES_A_THREAD: f64 = 32.0;
-/// For the cells of one patch and a generation, finding where a pattern has grown to and moving it to a larger grid.
-const DENSE_GROWTH: f64 = 0.03;
+/// For the cells of one patch and a generation, what a move to the windows has to save besides. A dense grid is large,
+/// its rows are far apart in the caches, and on an endless surface it is measured and replaced.
+const DENSE_UPKEEP: f64 = 0.12;
 /// Starting a dense pass, however small.
 const DENSE_START: f64 = 20.0;
 /// Finding what lies beyond a patch on a twisted or shifted edge.
@@ -87,16 +89,11 @@ fn of_sparse_step(busy: f64) -> f64 {
 pub(super) struct Dense {
     pub surface: Surface,
     pub threads: usize,
-    /// Whether it stands in for an endless surface.
-    pub is_growing: bool,
 }
 
 impl Dense {
-    /// What goes by the whole grid, however little of it is changing.
-    fn of_upkeep(self, work: Work) -> f64 {
-        let counting = DENSE_COUNT * work.samples as f64 / self.threads as f64;
-        let growing = if self.is_growing { DENSE_GROWTH * work.generations as f64 } else { 0.0 };
-        patches_in(self.surface.area) * (counting + growing)
+    fn of_counting(self, work: Work) -> f64 {
+        patches_in(self.surface.area) * DENSE_COUNT * work.samples as f64 / self.threads as f64
     }
 
     /// For the changes that keep so many patches of the sparse form busy.
@@ -104,14 +101,14 @@ impl Dense {
         let passes = work.passes.max(work.generations / WINDOW_STRIDE) as f64;
         let threads = (busy / PATCHES_A_THREAD).clamp(1.0, self.threads as f64);
         let stepping = busy * (WINDOW_STEP * work.generations as f64 + WINDOW_PASS * passes);
-        stepping / threads + DENSE_START * passes + self.of_upkeep(work)
+        stepping / threads + DENSE_START * passes + self.of_counting(work)
     }
 
     fn of_tiles(self, tiles: usize, work: Work) -> f64 {
         let tile = Rect::new(0, 0, TILE_SIDE + 64, TILE_SIDE.min(self.surface.area.height) + 48);
         let of_a_patch = DENSE_STEP * work.generations as f64 + DENSE_PASS * work.passes as f64;
         let stepping = tiles as f64 * patches_in(tile) * of_a_patch / self.threads.min(tiles).max(1) as f64;
-        stepping + DENSE_START * work.passes as f64 + self.of_upkeep(work)
+        stepping + DENSE_START * work.passes as f64 + self.of_counting(work)
     }
 
     /// How much sooner it would have done `work` than the sparse form, were the grid as busy throughout as it is now.
@@ -122,7 +119,8 @@ impl Dense {
             |area: &Rect| self.surface.beyond() == Beyond::Glued && !grid.encloses(area.grown(1, 1));
         let glued = sparse.busy_areas().filter(is_glued).count();
         let on_sparse = (of_sparse_step(busy) + GLUED_PATCH * glued as f64) * work.generations as f64;
-        let lead = on_sparse - self.of_windows(busy, work);
+        let upkeep = patches_in(grid) * DENSE_UPKEEP * work.generations as f64 / self.threads as f64;
+        let lead = on_sparse - self.of_windows(busy, work) - upkeep;
         // This spares finding the tiles when they cannot turn a loss into a gain.
         if lead > 0.0 || on_sparse <= self.of_tiles(1, work) {
             return lead;
@@ -156,7 +154,7 @@ pub(super) struct Allowance {
     /// The cost of a generation.
     pub step: f64,
     pub patches: f64,
-    /// If the cells are on the CPU, the sparse form has to beat its windows too, at such work as the latest.
+    /// If the cells are on the CPU to stay, the sparse form has to beat its windows too, at such work as the latest.
     pub rival: Option<(Dense, Work)>,
 }
 

@@ -15,6 +15,7 @@ use crate::gpu::pacer::device_time;
 use crate::space::Rect;
 use std::time::Duration;
 use torus_life_cpu::cpu::{SparseEngine, cores};
+use torus_life_cpu::slowness;
 use web_time::Instant;
 
 /// Measures an `Auto`.
@@ -23,7 +24,7 @@ pub(super) struct Probes<'a>(pub &'a Auto);
 impl Probes<'_> {
     fn dense(&self) -> Dense {
         let threads = self.0.spec.options.threads.unwrap_or(usize::MAX).min(cores());
-        Dense { surface: self.0.site.grid, threads, is_growing: self.0.is_growing() }
+        Dense { surface: self.0.site.grid, threads }
     }
 }
 
@@ -44,6 +45,10 @@ impl Measurements for Probes<'_> {
         matches!(&self.0.running, Running::Sparse(sparse) if sparse.is_settled())
     }
 
+    fn computes_little(&self) -> bool {
+        self.0.runner().is_quiet
+    }
+
     fn lead_of_dense(&self, work: Work) -> f64 {
         let Running::Sparse(sparse) = &self.0.running else { return 0.0 };
         self.dense().lead_over(sparse, work)
@@ -53,9 +58,10 @@ impl Measurements for Probes<'_> {
         let Auto { spec, site, running, .. } = self.0;
         let patches =
             (costs::sparse_budget(spec.options.memory, site.grid) / SparseEngine::PATCH_BYTES) as f64;
-        let rival = (running.form() == Form::Cpu).then(|| (self.dense(), work));
-        let allowed = Allowance { step, patches, rival };
-        costs::is_quiet(running.engine(), site.grid, &spec.rule, spec.options.instruction_set(), allowed)
+        let rival = (running.form() == Form::Cpu && !self.0.is_growing()).then(|| (self.dense(), work));
+        let instructions = spec.options.instruction_set();
+        let allowed = Allowance { step: step / slowness(&spec.rule, instructions), patches, rival };
+        costs::is_quiet(running.engine(), site.grid, &spec.rule, instructions, allowed)
     }
 
     fn round_trip(&self) -> f64 {

@@ -120,6 +120,8 @@ pub(super) trait Measurements {
     fn population(&self) -> Result<u128>;
     /// Whether the sparse form has nothing left to compute.
     fn is_settled(&self) -> bool;
+    /// As `Runner::is_quiet`.
+    fn computes_little(&self) -> bool;
     /// As `Dense::lead_over`, for the sparse form.
     fn lead_of_dense(&self, work: Work) -> f64;
     /// Whether a sample of a dense form's cells promises that the sparse form would step them for at most this cost,
@@ -275,8 +277,14 @@ impl Policy {
             // A dense form runs three times as long as a move would take before one is considered.
             let at_first = (3.0 * costs::of_moving(grid) * costs::SECONDS_A_PATCH).max(0.002);
             let dense_seconds = self.sparse.filter(|_| !is_new_grid).map_or(at_first, |it| it.dense_seconds);
-            let review =
-                SparseReview { next_review: self.review_passes(0), dense_seconds, ..Default::default() };
+            // A pattern that outgrows one dense grid after another is due for a verdict all the same.
+            let work = self.sparse.filter(|_| was == form && form != Form::Sparse).unwrap_or_default().work;
+            let review = SparseReview {
+                work,
+                next_review: self.review_passes(0),
+                dense_seconds,
+                ..Default::default()
+            };
             self.sparse = allows_sparse.then_some(review);
             let is_dense = matches!(form, Form::Cpu | Form::Gpu);
             self.card = (is_dense && self.suits_a_card(grid)).then(CardReview::default);
@@ -389,7 +397,7 @@ impl Policy {
             self.left(measured.generation()).map_or(f64::INFINITY, |left| left.max(asked) as f64);
         let job = Remainder { population, cells, generations };
         if self.form != Form::HashLife {
-            return Ok(self.tree.judge_grid(job, self.form == Form::Sparse) == Decision::Move);
+            return Ok(self.tree.judge_grid(job, measured.computes_little()) == Decision::Move);
         }
         let tree = measured.tree(every.map_or(asked, |every| every.min(asked)));
         if self.tree.judge_tree(job, tree) == Decision::TimeGrid {
@@ -501,7 +509,7 @@ impl Policy {
     /// Notes the work of a leg. `growing` is the time that went on keeping a grid large enough for it.
     pub fn record(&mut self, work: Work, growing: Duration) {
         if let Some(review) = &mut self.sparse {
-            review.work.add(work);
+            review.work.add(Work { seconds: work.seconds + growing.as_secs_f64(), ..work });
             review.passes = review.next_review.min(review.passes.saturating_add(work.passes));
         }
         if let Some(review) = &mut self.card {

@@ -40,7 +40,6 @@ impl RingPiece {
 
 pub(super) struct Ring {
     pieces: wgpu::Buffer,
-    transposes: bool,
     words: wgpu::Buffer,
 }
 
@@ -49,15 +48,10 @@ impl Ring {
     pub fn around(textures: &Textures) -> Option<Self> {
         let Textures { gpu, surface, slabs, .. } = textures;
         (surface.beyond() == Beyond::Glued).then(|| {
-            let mut pieces: Vec<_> = surface.ring(GHOSTS.into()).collect();
-            // Every word looks through them in turn for its own.
-            pieces.sort_by_key(|piece| std::cmp::Reverse(piece.shown.height));
-            let transposes = pieces.iter().any(|piece| piece.orientation.transposes);
-            let pieces = pieces.into_iter().map(|piece| RingPiece::new(piece, surface.area));
+            let pieces = surface.ring(GHOSTS.into()).map(|piece| RingPiece::new(piece, surface.area));
             let words = 4 * halo_texels(&slabs[0]) + 2 * (slabs[0].shape.height + 2 * GHOSTS);
             Self {
                 pieces: gpu.upload(bytemuck::cast_slice(&pieces.collect::<Vec<_>>()), BufferUsages::STORAGE),
-                transposes,
                 words: gpu.storage(4 * u64::from(words)),
             }
         })
@@ -70,7 +64,7 @@ impl Ring {
             slab.run_on(
                 plane,
                 commands,
-                GpuKernel::Gather { transposes: self.transposes },
+                GpuKernel::Gather,
                 &resources,
                 DispatchSize::items((self.words.size() / 4) as u32),
             )?;

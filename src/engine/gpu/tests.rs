@@ -35,7 +35,7 @@ fn structs_are_laid_out_as_the_shaders_have_them() {
     let enter = GpuKernel::LargerThanLife(LargerThanLifeKernel::Enter { planes: 2, members: 3 }).source();
     assert_layout!(enter, "Entry", larger_than_life::Entry: source corner size words rows);
     assert_layout!(enter, "Member", legs::Member: state layers padding);
-    assert_layout!(GpuKernel::Gather { transposes: true }.source(), "Piece", RingPiece: start end source rightwards downwards);
+    assert_layout!(GpuKernel::Gather.source(), "Piece", RingPiece: start end source rightwards downwards);
     assert_layout!(GpuKernel::Read.source(), "Region", Region: left right first_row rows word_start words
         world_word world_y key threshold padding);
     assert_layout!(GpuKernel::Extent.source(), "Totals", Totals: population_low population_high not_left
@@ -97,7 +97,7 @@ fn every_kernel_is_portable() {
         GpuKernel::LargerThanLife(LargerThanLifeKernel::Apply { states: States::Two, is_inverted: true }),
         GpuKernel::Batch(batch),
         GpuKernel::Batch(BatchConstants { circuits: Circuit::phases(&"B2-a/S12".parse().unwrap()), ..batch }),
-        GpuKernel::Gather { transposes: true },
+        GpuKernel::Gather,
         GpuKernel::Spread,
         GpuKernel::Survey,
         GpuKernel::Plan { jobs_a_group: 1 },

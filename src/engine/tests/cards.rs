@@ -62,7 +62,7 @@ fn every_kernel_can_be_cut_into_single_workgroups() {
     assert!(kinds.into_iter().all(|is_of_the_kind| cut.iter().any(is_of_the_kind)), "{cut:?}");
     for kernel in [
         GpuKernel::Halo { downwards: true },
-        GpuKernel::Gather { transposes: true },
+        GpuKernel::Gather,
         GpuKernel::Spread,
         GpuKernel::Survey,
         GpuKernel::Plan { jobs_a_group: 32 },

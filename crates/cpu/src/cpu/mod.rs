@@ -155,9 +155,9 @@ impl CpuEngine {
     }
 
     fn pass(&mut self, spare: &mut PaddedGrid, remaining: u64) -> Result<()> {
-        let from = self.generation;
         if let Some(windows) = &mut self.windows
-            && let Some(done) = windows.pass([&mut self.cells, spare], &self.tiling, from, remaining)?
+            && let Some(done) =
+                windows.pass([&mut self.cells, spare], &self.tiling, self.generation, remaining)?
         {
             self.schedule.forget();
             self.generation += done;
@@ -172,6 +172,9 @@ impl CpuEngine {
                 let phases = circuit::starting_at(phases.each_ref(), self.generation);
                 self.tiling.pass(&mut self.cells, spare, pass, phases, transitions.as_ref())?;
                 self.generation += u64::from(pass.generations);
+                self.windows
+                    .iter_mut()
+                    .for_each(|windows| windows.note_tiles(pass.generations, &self.tiling));
             }
             Method::RunningSums(stepper) => {
                 stepper.step(
@@ -185,10 +188,7 @@ impl CpuEngine {
             }
         }
         std::mem::swap(&mut self.cells, spare);
-        let (now, done) = (self.generation, (self.generation - from) as u32);
-        self.windows
-            .as_mut()
-            .map_or(Ok(()), |windows| windows.review(&mut self.cells, &self.tiling, now, done))
+        Ok(())
     }
 
     /// Sums something over the rows of a plane, or with `None` over the cells that are not in state 0. Each row is
@@ -416,6 +416,7 @@ impl Engine for CpuEngine {
     }
 
     fn runner(&self) -> Runner<'_> {
-        Runner { kernel: Some(self), pass: PASS, ..Runner::plain(EngineKind::Cpu) }
+        let is_quiet = self.windows.as_ref().is_some_and(Windows::is_quiet);
+        Runner { kernel: Some(self), is_quiet, pass: PASS, ..Runner::plain(EngineKind::Cpu) }
     }
 }

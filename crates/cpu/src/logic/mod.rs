@@ -73,6 +73,12 @@ impl Compiled {
     }
 }
 
+/// Roughly how many times as long the gates of a two-state rule take as Life's do where there are ternary ones.
+pub fn slowness(rule: &Rule, instructions: InstructionSet) -> f64 {
+    let of_the_rule = if *rule == Rule::LIFE { 1.0 } else { 1.7 };
+    of_the_rule * if instructions.has_ternary() { 1.0 } else { 2.0 }
+}
+
 /// Compiles `$work` once for each kind of `Logic`, and runs the one for `$compiled`.
 macro_rules! with_logic {
     ($compiled:expr, $logic:ident => $work:expr) => {{

@@ -64,40 +64,12 @@ impl<R: OfSums> Logic for R {
     fn step_square<V: Lanes, const PARTS: usize>(self, square: &impl Neighbours<V>) -> Line<V, PARTS> {
         let mut previous_last = row_sum(square.above());
         let mut next = [[previous_last.ones; 8]; PARTS];
-        for (part, next) in next.iter_mut().enumerate() {
-            let (first, last) = (row_sum(square.line(0, part)), row_sum(square.line(7, part)));
-            let next_first =
-                row_sum(if part + 1 < PARTS { square.line(0, part + 1) } else { square.below() });
-            let before = Sum {
-                ones: last.ones.words_before(previous_last.ones),
-                twos: last.twos.words_before(previous_last.twos),
-            };
-            let after = Sum {
-                ones: first.ones.words_after(next_first.ones),
-                twos: first.twos.words_after(next_first.twos),
-            };
-            previous_last = last;
-            if R::IS_LIFE && !V::HAS_TERNARY {
-                life_in_pairs!([before, first, last, after], |line| {
-                    sum: row_sum(square.line(line, part)),
-                    centre: square.line(line, part)[1],
-                    next: next[line]
-                });
-                continue;
+        // With a loop here, the whole square would be copied through memory.
+        seq_macro::seq!(PART in 0..4 {
+            if PART < PARTS {
+                next[PART % PARTS] = step_square_part::<V, PARTS, R>(self, square, PART, &mut previous_last);
             }
-
-            let mut centres = [first.ones; 8];
-            let mut sums = [first; 8];
-            seq_macro::seq!(LINE in 0..8 {
-                let line = square.line(LINE, part);
-                centres[LINE] = line[1];
-                sums[LINE] = row_sum(line);
-            });
-            let upper = self.next(&centres[..4], [before, sums[0], sums[1], sums[2], sums[3], sums[4]]);
-            let lower = self.next(&centres[4..], [sums[3], sums[4], sums[5], sums[6], sums[7], after]);
-            next[..4].copy_from_slice(&upper);
-            next[4..].copy_from_slice(&lower);
-        }
+        });
         next
     }
 
@@ -109,6 +81,44 @@ impl<R: OfSums> Logic for R {
         let [e, f, g, h] = self.next(&centres[4..], seq_macro::seq!(ROW in 4..10 { [#(sums[ROW],)*] }));
         [a, b, c, d, e, f, g, h]
     }
+}
+
+/// `previous_last` is the sum of the last line of the part before, and becomes that of this one.
+#[inline(always)]
+fn step_square_part<V: Lanes, const PARTS: usize, R: OfSums>(
+    logic: R,
+    square: &impl Neighbours<V>,
+    part: usize,
+    previous_last: &mut Sum<V>,
+) -> [V; 8] {
+    let (first, last) = (row_sum(square.line(0, part)), row_sum(square.line(7, part)));
+    let next_first = row_sum(if part + 1 < PARTS { square.line(0, part + 1) } else { square.below() });
+    let Sum { ones, twos } = std::mem::replace(previous_last, last);
+    let before = Sum { ones: last.ones.words_before(ones), twos: last.twos.words_before(twos) };
+    let after =
+        Sum { ones: first.ones.words_after(next_first.ones), twos: first.twos.words_after(next_first.twos) };
+    let mut next = [first.ones; 8];
+    if R::IS_LIFE && !V::HAS_TERNARY {
+        life_in_pairs!([before, first, last, after], |line| {
+            sum: row_sum(square.line(line, part)),
+            centre: square.line(line, part)[1],
+            next: next[line]
+        });
+        return next;
+    }
+
+    let mut centres = [first.ones; 8];
+    let mut sums = [first; 8];
+    seq_macro::seq!(LINE in 0..8 {
+        let line = square.line(LINE, part);
+        centres[LINE] = line[1];
+        sums[LINE] = row_sum(line);
+    });
+    next[..4]
+        .copy_from_slice(&logic.next(&centres[..4], [before, sums[0], sums[1], sums[2], sums[3], sums[4]]));
+    next[4..]
+        .copy_from_slice(&logic.next(&centres[4..], [sums[3], sums[4], sums[5], sums[6], sums[7], after]));
+    next
 }
 
 #[inline(always)]

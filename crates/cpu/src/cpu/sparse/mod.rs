@@ -344,6 +344,12 @@ impl Engine for SparseEngine {
     }
 
     fn runner(&self) -> Runner<'_> {
-        Runner { kernel: Some(self), is_sparse: true, pass: super::PASS, ..Runner::plain(EngineKind::Cpu) }
+        Runner {
+            kernel: Some(self),
+            is_sparse: true,
+            is_quiet: true,
+            pass: super::PASS,
+            ..Runner::plain(EngineKind::Cpu)
+        }
     }
 }

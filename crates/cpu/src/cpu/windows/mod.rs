@@ -18,7 +18,7 @@ use super::source::Source;
 use super::tiling::Tiling;
 use crate::cells::grid::low_bits;
 use crate::error::Result;
-use crate::logic::{Compiled, Layout};
+use crate::logic::{Compiled, Layout, slowness};
 use crate::rule::{Rule, circuit};
 use crate::simd::InstructionSet;
 use crate::space::Rect;
@@ -36,6 +36,8 @@ pub(super) struct Windows {
     /// For the steps from even and from odd generations.
     phases: [Compiled; 2],
     stride: u32,
+    /// What a cell costs, if in a tile it costs 1.
+    cost: f64,
     /// `None` while the tiles have the grid.
     turn: Option<Turn>,
     /// The tiles' work, in generations of the whole grid: in all, and at the last sample.
@@ -51,14 +53,26 @@ struct Turn {
     due: [Due; 2],
     /// Since the stride was set. It takes two to have something to compare.
     passes: u64,
-    /// The share of the grid's rows, ghosts included, up to which windows are faster than the tiles were.
+    /// The share of the grid's rows, ghosts included, that the last pass copied.
+    share: f64,
+    /// Up to that share, windows are faster than the tiles were.
     most_share: f64,
 }
 
 impl Windows {
     pub fn new(rule: &Rule, instructions: InstructionSet, is_eager: bool) -> Self {
         let phases = Compiled::phases(rule, Layout::Square, instructions);
-        Self { phases, stride: STRIDES[0], turn: None, tiles_work: 0.0, work_when_sampled: 0.0, is_eager }
+        // Ghosts waste a little more than in a tile, and copying rows takes the same time however fast the gates are.
+        let cost = 1.25 + 3.3 / slowness(rule, instructions);
+        Self {
+            phases,
+            stride: STRIDES[0],
+            cost,
+            turn: None,
+            tiles_work: 0.0,
+            work_when_sampled: 0.0,
+            is_eager,
+        }
     }
 
     /// Chooses the stride for so many generations. Changing it costs two passes over everything.
@@ -71,6 +85,11 @@ impl Windows {
             self.stride = best;
             self.forget();
         }
+    }
+
+    /// As `Runner::is_quiet`.
+    pub fn is_quiet(&self) -> bool {
+        self.turn.as_ref().is_some_and(|turn| turn.share < 0.125)
     }
 
     /// Must be called when the spare copy is no longer a stride behind.
@@ -86,36 +105,36 @@ impl Windows {
         all_due.for_each(|due| due.add(edited.grown(GHOSTS.into(), GHOSTS.into())));
     }
 
-    /// Notes a pass of the tiles, and takes the next ones over if a sample of `cells` promises a gain.
-    pub fn review(
-        &mut self,
-        cells: &mut PaddedGrid,
-        tiling: &Tiling,
-        generation: u64,
-        done: u32,
-    ) -> Result<()> {
+    pub fn note_tiles(&mut self, generations: u32, tiling: &Tiling) {
+        self.tiles_work += f64::from(generations) * tiling.active_share();
+    }
+
+    /// Takes the grid over if a sample of `cells` is due, and promises a gain.
+    fn review(&mut self, cells: &mut PaddedGrid, tiling: &Tiling, generation: u64) -> Result<()> {
         /// A sample costs about a hundredth of so many updates, on one thread.
-        const UPDATES: f64 = (1 << 26) as f64;
+        const UPDATES: f64 = (1 << 25) as f64;
         /// Beginning costs half of the fewest generations. Samples then grow rarer, up to the most.
         const FEWEST_GENERATIONS: f64 = 22.0;
         const MOST_GENERATIONS: f64 = 512.0;
         let (surface, threads) = (tiling.surface, tiling.workers.count() as f64);
-        self.tiles_work += f64::from(done) * tiling.active_share();
         let affordable = if self.is_eager { 0.0 } else { UPDATES * threads / surface.area.cells() as f64 };
         let interval = (self.tiles_work / 8.0).clamp(FEWEST_GENERATIONS, MOST_GENERATIONS).max(affordable);
-        if self.tiles_work < self.work_when_sampled + interval {
+        // A large grid may be ash from the start, as when a pattern has outgrown its last.
+        let is_new = self.tiles_work == 0.0
+            && !self.is_eager
+            && affordable < FEWEST_GENERATIONS
+            && tiling.active_share() > 0.5;
+        if !is_new && self.tiles_work < self.work_when_sampled + interval {
             return Ok(());
         }
         self.work_when_sampled = self.tiles_work;
 
-        // Copying rows takes the same time however fast the gates are.
-        let has_ternary = tiling.instructions.has_ternary();
         let busy_threads = threads.min(surface.area.height.div_ceil(BAND as u64) as f64);
-        let most_share =
-            if has_ternary { 0.35 } else { 0.7 } * tiling.active_share() * busy_threads / threads;
+        let most_share = tiling.active_share() * busy_threads / threads / self.cost;
         let source = &Source::new(cells, surface, 2 * self.stride)?;
-        if self.is_eager || sampled_share(self.stepper(source, tiling, generation)) < 0.8 * most_share {
-            self.turn = Some(Turn { due: [Due::new(surface), Due::new(surface)], passes: 0, most_share });
+        if self.is_eager || sampled_share(self.stepper(source, tiling, generation)) < most_share {
+            self.turn =
+                Some(Turn { due: [Due::new(surface), Due::new(surface)], passes: 0, share: 1.0, most_share });
         }
         Ok(())
     }
@@ -132,8 +151,11 @@ impl Windows {
         if remaining < self.stride.into() {
             self.aim(remaining);
         }
+        if self.turn.is_none() {
+            self.review(cells, tiling, generation)?;
+        }
         let (stride, surface) = (self.stride, tiling.surface);
-        let Some(Turn { due, passes, most_share }) = &mut self.turn else { return Ok(None) };
+        let Some(Turn { due, passes, share, most_share }) = &mut self.turn else { return Ok(None) };
         if *passes < 2 {
             due[0].add(surface.area);
         }
@@ -143,8 +165,8 @@ impl Windows {
         }
         let windows = due[0].take_windows(stride);
         let rows: usize = windows.iter().map(|window| window.height + 2 * stride as usize).sum();
-        let share = rows as f64 * OWN_CELLS as f64 / surface.area.cells() as f64;
-        let is_over = if self.is_eager { *passes == 16 } else { *passes >= 2 && share > *most_share };
+        *share = rows as f64 * OWN_CELLS as f64 / surface.area.cells() as f64;
+        let is_over = if self.is_eager { *passes == 16 } else { *passes >= 2 && share > most_share };
         if is_over {
             self.turn = None;
             return Ok(None);
