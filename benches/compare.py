@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean, median
 
-from jobs import GROUPS, OURS, Command, Job
+from jobs import ENVIRONMENT, GROUPS, OURS, Command, Job
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 
@@ -25,6 +25,7 @@ REPOSITORY = Path(__file__).resolve().parent.parent
 @dataclass
 class Timing:
     seconds: float
+    # The system counts at least the size of this process, from which a command is forked.
     megabytes: float
     # What every build has to agree on.
     result: object
@@ -53,7 +54,10 @@ def execute(line: str, program: Path, limit: float) -> Timing:
             said = errors.read().decode(errors="replace").strip().splitlines()
             raise Failure(f"over {limit:g} s" if seconds >= limit else " ".join(said[-1:]))
         output.seek(0)
-        report = json.load(output) if "--json" in words else {}
+        printed = output.read()
+    if "--json" not in words:
+        return Timing(seconds, usage.ru_maxrss / 1000, printed)
+    report = json.loads(printed)
     if words[1] == "bench":
         (report,) = report
         seconds = report["seconds"]
@@ -82,10 +86,13 @@ def run_job(job: Job, options: argparse.Namespace, earlier: Path | None) -> dict
             try:
                 timings[name].append(measure(command, program, options.limit))
             except Failure as failure:
+                if name == "now":
+                    sys.exit(f"{job.name}: {failure}")
                 print(f"{job.name}, {name}: {failure}", file=sys.stderr)
                 del entrants[name], timings[name]
-    if "now" in timings and "earlier" in timings and timings["now"][0].result != timings["earlier"][0].result:
-        sys.exit(f"{job.name}: the two builds give different results")
+    results = [timing.result for timing in timings["now"] + timings.get("earlier", [])]
+    if any(result != results[0] for result in results):
+        sys.exit(f"{job.name}: the results differ")
     return timings
 
 
@@ -105,12 +112,12 @@ def print_group(jobs: list[Job], options: argparse.Namespace, earlier: Path | No
     ratios: dict[str, list[float]] = {name: [] for name in others}
     for job in jobs:
         timings = run_job(job, options, earlier)
-        ours = timings.get("now")
-        cells = [describe(ours) if ours else "failed"]
-        if ours and job.updates:
+        ours = timings["now"]
+        cells = [describe(ours)]
+        if job.updates:
             cells[0] += f", {job.updates / median(timing.seconds for timing in ours):.2e} updates a second"
         for name in others:
-            if ours and name in timings:
+            if name in timings:
                 ratios[name].append(speed_ratio(ours, timings[name]))
                 cells.append(f"{ratios[name][-1]:.3g}x ({describe(timings[name])})")
             else:
@@ -138,7 +145,7 @@ def build(commit: str, builds: Path) -> Path:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="scripts/compare", description=__doc__)
+    parser = argparse.ArgumentParser(prog="scripts/compare", description=__doc__, epilog=ENVIRONMENT)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"{', '.join(GROUPS)} [default: all]")
     parser.add_argument("--against", metavar="COMMIT", help="an earlier commit, or the path of its binary")
     parser.add_argument("--only", metavar="TEXT", default="", help="the jobs whose names have this text")
@@ -151,6 +158,11 @@ def main() -> None:
         parser.error(f"there is no group {', '.join(unknown)}: choose from {', '.join(GROUPS)}")
     if options.rounds < 1:
         parser.error("--rounds is at least 1")
+    groups = {
+        name: [job for job in GROUPS[name]() if options.only in job.name] for name in options.groups or GROUPS
+    }
+    if not any(groups.values()):
+        parser.error(f"no job has '{options.only}' in its name")
     earlier = None
     if options.against:
         given = Path(options.against)
@@ -158,8 +170,8 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
-        for name in options.groups or GROUPS:
-            if jobs := [job for job in GROUPS[name]() if options.only in job.name]:
+        for name, jobs in groups.items():
+            if jobs:
                 print(f"\n## {name}\n")
                 print_group(jobs, options, earlier)
 

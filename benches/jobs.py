@@ -1,14 +1,13 @@
-"""The jobs that `scripts/compare` times.
-
-In the environment, BGOLLY may name another `bgolly` than Debian's, APGLUXE an apgsearch that was built for
-b3s23/C1, and TREES more files for the group `tables`, as PATH names folders.
-"""
+"""The jobs that `scripts/compare` times."""
 
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from shlex import quote
+
+ENVIRONMENT = """In the environment, BGOLLY may name another bgolly than Debian's, APGLUXE an apgsearch
+that was built for b3s23/C1, and TREES more files for the group tables, as PATH names folders."""
 
 # Stands for the build that is being measured.
 OURS = "torus-life"

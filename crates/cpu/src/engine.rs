@@ -106,7 +106,7 @@ pub struct Runner<'a> {
     /// Whether empty and settled space costs nothing.
     pub is_sparse: bool,
     /// Whether it is computing only a small part of its grid.
-    pub is_quiet: bool,
+    pub computes_little: bool,
     /// It is fastest when it advances a multiple of this many generations.
     pub pass: u64,
     /// The engine that holds the cells on a device, if one does. This crate knows nothing of its type.
@@ -122,7 +122,7 @@ impl Runner<'_> {
         Self {
             kind,
             is_sparse: false,
-            is_quiet: false,
+            computes_little: false,
             pass: 1,
             on_device: None,
             is_rearranged: false,

@@ -23,8 +23,6 @@ pub struct Pass {
 pub struct Schedule {
     /// The generations that a change takes to cross a tile, or `None` if nothing is to be skipped.
     horizon: Option<u32>,
-    /// The cells beyond an edge are mirrored or turned in a way that the rule is not, so they go wrong after
-    /// one generation.
     takes_single_steps: bool,
     /// Whether even and odd generations differ, in which case no tile has period 1.
     alternates: bool,
@@ -37,11 +35,17 @@ struct Survey {
     generations_left: u32,
 }
 
+/// Whether the cells beyond an edge are mirrored or turned in a way that the rule is not, so that they go wrong after
+/// one generation.
+pub(crate) fn takes_single_steps(surface: Surface, rule: &Rule) -> bool {
+    surface.beyond() == Beyond::Glued
+        && !surface.ring(1).all(|piece| rule.is_symmetric_under(piece.orientation))
+}
+
 impl Schedule {
     /// `tile_side` is the shortest that any tile has, or `None` if nothing is to be skipped.
     pub fn new(surface: Surface, rule: &Rule, tile_side: Option<u32>) -> Self {
-        let takes_single_steps = surface.beyond() == Beyond::Glued
-            && !surface.ring(1).all(|piece| rule.is_symmetric_under(piece.orientation));
+        let takes_single_steps = takes_single_steps(surface, rule);
         let horizon = tile_side.filter(|_| !takes_single_steps).map(|side| side / rule.range());
         Self { horizon, takes_single_steps, alternates: rule.alternates(), last_survey: None }
     }
@@ -56,10 +60,6 @@ impl Schedule {
     /// their neighbours are made active.
     pub fn forget(&mut self) {
         self.last_survey = None;
-    }
-
-    pub fn may_skip(&self) -> bool {
-        self.horizon.is_some()
     }
 
     /// Whether the last survey still says which tiles are active.

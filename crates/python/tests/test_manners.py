@@ -217,5 +217,15 @@ def test_the_installed_wheel_is_under_test_and_needs_no_dask():
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
+def test_a_first_call_imports_nothing():
+    program = """
+import sys, numpy as np, torus_life as tl
+board, before = np.ones((8, 8), "int8"), set(sys.modules)
+tl.step(board, 1, out=board)
+assert set(sys.modules) == before, set(sys.modules) - before
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
 def test_the_stub_describes_the_native_module(tmp_path):
     subprocess.run([sys.executable, "-m", "mypy.stubtest", "torus_life._native"], cwd=tmp_path, check=True)

@@ -22,8 +22,7 @@ const DENSE_COUNT: f64 = 1.0;
 /// For what changes in one patch, in the dense engine's windows: a generation, and loading and storing it once.
 const WINDOW_STEP: f64 = 0.3;
 const WINDOW_PASS: f64 = 1.8;
-/// The usual generations in a pass of the windows, and the patches' worth of them that repay a thread.
-const WINDOW_STRIDE: u64 = 6;
+/// The patches' worth of windows that repay a thread.
 const PATCHES_A_THREAD: f64 = 32.0;
 /// For the cells of one patch and a generation, what a move to the windows has to save besides. A dense grid is large,
 /// its rows are far apart in the caches, and on an endless surface it is measured and replaced.
@@ -89,6 +88,7 @@ fn of_sparse_step(busy: f64) -> f64 {
 pub(super) struct Dense {
     pub surface: Surface,
     pub threads: usize,
+    pub has_windows: bool,
 }
 
 impl Dense {
@@ -98,7 +98,10 @@ impl Dense {
 
     /// For the changes that keep so many patches of the sparse form busy.
     fn of_windows(self, busy: f64, work: Work) -> f64 {
-        let passes = work.passes.max(work.generations / WINDOW_STRIDE) as f64;
+        if !self.has_windows {
+            return f64::INFINITY;
+        }
+        let passes = work.passes.max(work.generations / u64::from(cpu::USUAL_STRIDE)) as f64;
         let threads = (busy / PATCHES_A_THREAD).clamp(1.0, self.threads as f64);
         let stepping = busy * (WINDOW_STEP * work.generations as f64 + WINDOW_PASS * passes);
         stepping / threads + DENSE_START * passes + self.of_counting(work)

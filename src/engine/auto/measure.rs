@@ -14,7 +14,7 @@ use crate::error::{ErrorKind, Result};
 use crate::gpu::pacer::device_time;
 use crate::space::Rect;
 use std::time::Duration;
-use torus_life_cpu::cpu::{SparseEngine, cores};
+use torus_life_cpu::cpu::{SparseEngine, cores, has_windows};
 use torus_life_cpu::slowness;
 use web_time::Instant;
 
@@ -24,7 +24,8 @@ pub(super) struct Probes<'a>(pub &'a Auto);
 impl Probes<'_> {
     fn dense(&self) -> Dense {
         let threads = self.0.spec.options.threads.unwrap_or(usize::MAX).min(cores());
-        Dense { surface: self.0.site.grid, threads }
+        let surface = self.0.site.grid;
+        Dense { surface, threads, has_windows: has_windows(surface, &self.0.spec.rule) }
     }
 }
 
@@ -46,7 +47,7 @@ impl Measurements for Probes<'_> {
     }
 
     fn computes_little(&self) -> bool {
-        self.0.runner().is_quiet
+        self.0.runner().computes_little
     }
 
     fn lead_of_dense(&self, work: Work) -> f64 {

@@ -120,7 +120,7 @@ pub(super) trait Measurements {
     fn population(&self) -> Result<u128>;
     /// Whether the sparse form has nothing left to compute.
     fn is_settled(&self) -> bool;
-    /// As `Runner::is_quiet`.
+    /// As `Runner::computes_little`.
     fn computes_little(&self) -> bool;
     /// As `Dense::lead_over`, for the sparse form.
     fn lead_of_dense(&self, work: Work) -> f64;

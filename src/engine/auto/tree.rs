@@ -138,7 +138,7 @@ impl TreeReview {
     }
 
     /// At the end of a lap of a grid's.
-    pub fn judge_grid(&mut self, job: Remainder, is_quiet: bool) -> Decision {
+    pub fn judge_grid(&mut self, job: Remainder, computes_little: bool) -> Decision {
         let pace = self.lap.seconds / self.lap.generations;
         self.grid_timed(pace);
         // A pattern that grows in an orderly way slows a grid down, and not HashLife.
@@ -149,7 +149,7 @@ impl TreeReview {
         let trial = trial.max(2.0 * job.cells / TRANSFER_RATE);
         let ahead = pace * job.generations;
         // What has settled suits HashLife, so a long job tries it without waiting to have earned the time.
-        let is_promising = is_quiet && ahead.is_finite() && ahead >= 16.0 * trial;
+        let is_promising = computes_little && ahead.is_finite() && ahead >= 16.0 * trial;
         let share = if is_promising {
             1.0
         } else if is_overtaken {

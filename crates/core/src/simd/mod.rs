@@ -47,7 +47,11 @@ impl InstructionSet {
 
     /// As `Lanes::HAS_TERNARY`.
     pub fn has_ternary(self) -> bool {
-        self.name() == "avx512"
+        #[cfg(target_arch = "x86_64")]
+        if let Self::Avx512(_) = self {
+            return true;
+        }
+        false
     }
 
     pub fn name(self) -> &'static str {

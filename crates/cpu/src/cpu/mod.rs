@@ -29,7 +29,7 @@ use crate::error::Result;
 use crate::logic::{Compiled, Layout};
 use crate::memory::{self, MemoryLimit};
 use crate::rule::{Rule, circuit};
-use crate::schedule::Schedule;
+use crate::schedule::{self, Schedule};
 use crate::simd::{InstructionSet, with_simd};
 use crate::space::{Rect, Surface};
 use larger_than_life::LargerThanLifeStepper;
@@ -43,6 +43,7 @@ use std::sync::Arc;
 use std::time::Duration;
 use tiling::Tiling;
 use web_time::Instant;
+pub use windows::USUAL_STRIDE;
 use windows::Windows;
 use workers::Workers;
 pub use workers::cores;
@@ -116,13 +117,16 @@ impl CpuEngine {
                 transitions: Transitions::of(rule, instructions),
             },
         };
+        // What the windows note of each part of the grid comes to about a tenth of it.
+        let has_room = memory.0.is_none_or(|limit| grid_bytes(surface) * 9 / 8 <= limit.into());
+        let suits = has_windows(surface, rule) || settings.small_tiles && may_have_windows(surface, rule);
+        let has_windows = settings.skips_settled && has_room && suits;
         Ok(Self {
             cells: PaddedGrid::new(surface, planes)?,
             spare: Some(PaddedGrid::new(surface, planes)?),
             tiling,
             schedule,
-            windows: (schedule.may_skip() && rule.is_binary_3x3())
-                .then(|| Windows::new(rule, instructions, settings.small_tiles)),
+            windows: has_windows.then(|| Windows::new(rule, instructions, settings.small_tiles)),
             method,
             states: rule.states(),
             generation,
@@ -254,6 +258,15 @@ impl CpuEngine {
 
 fn jobs(area: Rect) -> impl Iterator<Item = Rect> {
     area.slices(CELLS_IN_A_JOB.div_ceil(area.width.max(1)))
+}
+
+/// Whether the dense engine would step such a grid in windows once it is quiet.
+pub fn has_windows(surface: Surface, rule: &Rule) -> bool {
+    may_have_windows(surface, rule) && surface.area.height >= windows::BAND as u64
+}
+
+fn may_have_windows(surface: Surface, rule: &Rule) -> bool {
+    rule.is_binary_3x3() && !schedule::takes_single_steps(surface, rule)
 }
 
 /// What the dense engine holds for a grid with two states.
@@ -416,7 +429,7 @@ impl Engine for CpuEngine {
     }
 
     fn runner(&self) -> Runner<'_> {
-        let is_quiet = self.windows.as_ref().is_some_and(Windows::is_quiet);
-        Runner { kernel: Some(self), is_quiet, pass: PASS, ..Runner::plain(EngineKind::Cpu) }
+        let computes_little = self.windows.as_ref().is_some_and(Windows::computes_little);
+        Runner { kernel: Some(self), computes_little, pass: PASS, ..Runner::plain(EngineKind::Cpu) }
     }
 }

@@ -4,14 +4,13 @@
 //! So it begins only once the draft has been in use for a while, and on a thread of its own.
 
 use super::program::Program;
-use crate::platform::{self, IS_BROWSER};
+use crate::platform;
 use crate::rule::Table;
 use crate::rule::circuit::{self, StraightLine};
 use crate::simd::InstructionSet;
 use crate::space::Orientation;
 use parking_lot::Mutex;
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 use web_time::Instant;
@@ -22,8 +21,9 @@ const DELAY: Duration = Duration::from_millis(2);
 static LATEST: Mutex<VecDeque<Arc<Improving>>> = Mutex::new(VecDeque::new());
 const KEPT: usize = 64;
 
-/// The process that has a thread at work, or 0. A forked one inherits this, but not the thread.
-static BUSY_PROCESS: AtomicU32 = AtomicU32::new(0);
+/// While a thread is at work, when to give up on it. A forked process inherits this, but not the thread.
+static BUSY_UNTIL: Mutex<Option<Instant>> = Mutex::new(None);
+const LONGEST_SEARCH: Duration = Duration::from_secs(1);
 
 pub(crate) struct Improving {
     table: Table,
@@ -56,12 +56,16 @@ impl Improving {
 
     #[cold]
     fn meanwhile(self: &Arc<Self>) -> &Program {
-        let process = if IS_BROWSER { 1 } else { std::process::id() };
-        let is_due = BUSY_PROCESS.load(Relaxed) != process && self.made.elapsed() > DELAY;
-        if is_due && BUSY_PROCESS.swap(process, Relaxed) != process {
+        let now = Instant::now();
+        if now > self.made + DELAY
+            && let Some(mut busy_until) = BUSY_UNTIL.try_lock()
+            && busy_until.is_none_or(|end| now > end)
+        {
+            *busy_until = Some(now + LONGEST_SEARCH);
+            drop(busy_until);
             let finish = |program: &Self| {
                 program.finish();
-                BUSY_PROCESS.store(0, Relaxed);
+                *BUSY_UNTIL.lock() = None;
             };
             let program = self.clone();
             if platform::spawn("circuit", move || finish(&program)).is_err() {
@@ -93,4 +97,42 @@ fn mirrors(table: Table) -> bool {
 pub fn finish_programs() {
     let latest = LATEST.lock().clone();
     latest.iter().for_each(|program| program.finish());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cells::first_difference;
+    use crate::cpu::{CpuEngine, Settings};
+    use crate::engine::{Edit, Engine};
+    use crate::memory::MemoryLimit;
+    use crate::reference::Reference;
+    use crate::rule::Rule;
+    use crate::space::{Size, Surface};
+    use crate::testing::{any_rule, jumble, seeded};
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(seeded(30))]
+
+        #[test]
+        fn the_best_program_agrees_with_the_reference(
+            rule in prop_oneof![4 => any_rule(), 1 => Just("B/S012345678".parse::<Rule>().unwrap())],
+        ) {
+            let (surface, memory) = (Surface::torus(Size::new(70, 40)?), MemoryLimit(None));
+            prop_assume!(rule.check_surface(surface).is_ok());
+            let cells = jumble(surface.area, 2);
+            let mut reference = Reference::new(surface, &rule, 0, memory)?;
+            reference.edit(Edit::Write(&cells))?;
+            reference.advance(3, &mut |_| true)?;
+            for instructions in InstructionSet::available() {
+                rule.phases().into_iter().for_each(|table| Improving::of(table, instructions).finish());
+                let settings = Settings { threads: Some(1), instructions, small_tiles: false, skips_settled: false, memory };
+                let mut fast = CpuEngine::new(surface, &rule, 0, settings)?;
+                fast.edit(Edit::Write(&cells))?;
+                fast.advance(3, &mut |_| true)?;
+                prop_assert_eq!(first_difference(&fast, &reference)?, None, "on {:?}", instructions);
+            }
+        }
+    }
 }

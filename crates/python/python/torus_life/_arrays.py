@@ -2,6 +2,7 @@
 
 import numbers
 import re
+import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,11 +10,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 
+def is_masked(values: object) -> bool:
+    # Importing numpy.ma takes longer than most calls do, and until someone has, nothing is masked.
+    return "numpy.ma" in sys.modules and np.ma.is_masked(values)
+
+
 def as_array(cells: ArrayLike) -> NDArray[Any]:
     """The cells as an array of real numbers, copied only if they are not one."""
-    if isinstance(cells, list) and any(np.ma.is_masked(part) for part in cells):
+    if isinstance(cells, list) and any(is_masked(part) for part in cells):
         cells = np.ma.array(cells)
-    if isinstance(cells, np.ma.MaskedArray) and np.ma.is_masked(cells):
+    if isinstance(cells, np.ndarray) and is_masked(cells):
         place = np.argwhere(np.ma.getmaskarray(cells))[0]
         raise ValueError(f"the value{_at(place)} is masked, so it has no state")
     try:

@@ -57,7 +57,9 @@ def census(
     """
     first = whole("first", first)
     count = whole("count", count, most=LARGEST_COUNT - first)
-    search = Search(text("root", root, "abc"), first, count, text("symmetry", symmetry, "C1"), for_any_machine(rule))
+    search = Search(
+        text("root", root, "abc"), first, count, text("symmetry", symmetry, "C1"), for_any_machine(rule)
+    )
     machine = Machine.checked(engine, adapter, threads, max_memory)
     with reporting(progress, "soups") as report:
         return search(machine, report) if client is None else _on_a_cluster(client, search, machine, report)

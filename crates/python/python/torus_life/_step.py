@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arguments import Machine, rule_and_grid, whole
-from ._arrays import as_array, as_states, check_holds, from_states, is_elementary
+from ._arrays import as_array, as_states, check_holds, from_states, is_elementary, is_masked
 from ._progress import Progress, reporting
 from ._world import World
 
@@ -149,7 +149,7 @@ def _arrays_of(out: object, shape: tuple[int, ...]) -> list[NDArray[Any]]:
 def _check_target(target: NDArray[Any]) -> None:
     if not target.flags.writeable:
         raise ValueError("out is read-only")
-    if np.ma.is_masked(target):
+    if is_masked(target):
         raise ValueError("out has masked values, which could not all be written")
     if target.size and any(
         stride == 0 and side > 1 for stride, side in zip(target.strides, target.shape, strict=True)

@@ -19,11 +19,18 @@ const FINAL_PASSES: usize = 60;
 impl StraightLine {
     /// For a table under which empty space stays empty. `ternary` computes it too.
     pub fn of_few_binary_gates(table: Table, ternary: &Netlist) -> Self {
+        let draft = Self::draft(table);
+        // The result is one of the cells.
+        if draft.steps.is_empty() {
+            return draft;
+        }
         let random = &mut Random::default();
-        let [first, second] = [Self::draft(table).steps, ternary.binary_steps()]
+        let [first, second] = [draft.steps, ternary.binary_steps()]
             .map(|steps| rewired(after_shared_sums(&steps), TRIAL_PASSES, another_gate, random));
         let better = std::cmp::min_by_key(first, second, |netlist| netlist.gates().len());
-        Self::of_two_states(rewired(better, FINAL_PASSES, another_gate, random).binary_steps()).pruned()
+        let best = rewired(better, FINAL_PASSES, another_gate, random);
+        assert_eq!(best.result(), table, "rewiring keeps the result");
+        Self::of_two_states(best.binary_steps()).pruned()
     }
 }
 

@@ -347,7 +347,7 @@ impl Engine for SparseEngine {
         Runner {
             kernel: Some(self),
             is_sparse: true,
-            is_quiet: true,
+            computes_little: true,
             pass: super::PASS,
             ..Runner::plain(EngineKind::Cpu)
         }

@@ -5,7 +5,7 @@ use crate::space::{Rect, Surface};
 use std::ops::Range;
 
 /// The rows of a *band*. No window lies in two, so threads can share a grid out by bands.
-pub(super) const BAND: usize = u128::BITS as usize;
+pub(in crate::cpu) const BAND: usize = u128::BITS as usize;
 
 #[derive(Clone)]
 pub(super) struct Due {

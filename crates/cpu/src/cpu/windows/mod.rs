@@ -23,10 +23,12 @@ use crate::rule::{Rule, circuit};
 use crate::simd::InstructionSet;
 use crate::space::Rect;
 use batch::{GHOSTS, Line, OWN_CELLS, Stepper, Window, word_of};
-use due::{BAND, Due};
+pub(super) use due::BAND;
+use due::Due;
 
+pub const USUAL_STRIDE: u32 = 6;
 /// Best first: each finds the periods that divide twice itself.
-const STRIDES: [u32; 8] = [6, 8, 4, 3, 2, 5, 7, 1];
+const STRIDES: [u32; 8] = [USUAL_STRIDE, 8, 4, 3, 2, 5, 7, 1];
 /// The rows that are worth a thread, and the most in one job.
 const FEWEST_ROWS: usize = 1 << 10;
 const MOST_ROWS: usize = 1 << 15;
@@ -36,7 +38,8 @@ pub(super) struct Windows {
     /// For the steps from even and from odd generations.
     phases: [Compiled; 2],
     stride: u32,
-    /// What a cell costs, if in a tile it costs 1.
+    slowness: f64,
+    /// What a cell costs at this stride, if in a tile it costs 1.
     cost: f64,
     /// `None` while the tiles have the grid.
     turn: Option<Turn>,
@@ -55,19 +58,18 @@ struct Turn {
     passes: u64,
     /// The share of the grid's rows, ghosts included, that the last pass copied.
     share: f64,
-    /// Up to that share, windows are faster than the tiles were.
-    most_share: f64,
+    /// The share that the tiles were computing, scaled down if the windows can use fewer threads.
+    tiles_share: f64,
 }
 
 impl Windows {
     pub fn new(rule: &Rule, instructions: InstructionSet, is_eager: bool) -> Self {
         let phases = Compiled::phases(rule, Layout::Square, instructions);
-        // Ghosts waste a little more than in a tile, and copying rows takes the same time however fast the gates are.
-        let cost = 1.25 + 3.3 / slowness(rule, instructions);
         Self {
             phases,
-            stride: STRIDES[0],
-            cost,
+            stride: USUAL_STRIDE,
+            slowness: slowness(rule, instructions),
+            cost: f64::INFINITY,
             turn: None,
             tiles_work: 0.0,
             work_when_sampled: 0.0,
@@ -81,14 +83,18 @@ impl Windows {
         const LONG: u64 = 256;
         let divides = |stride: &u32| count.is_multiple_of((*stride).into());
         let best = STRIDES.into_iter().find(|stride| count >= LONG || divides(stride)).unwrap_or(1);
-        if best != self.stride && (count >= LONG || !divides(&self.stride)) {
+        if best != self.stride && (self.turn.is_none() || count >= LONG || !divides(&self.stride)) {
             self.stride = best;
             self.forget();
         }
+        // Ghosts waste a little more than in a tile. Copying rows takes the same time however fast the gates are,
+        // and comes the oftener the shorter the stride, unless the tiles' passes would be as short.
+        let copies = count.min(USUAL_STRIDE.into()) as f64 / f64::from(self.stride);
+        self.cost = 1.25 + 3.3 * copies / self.slowness;
     }
 
-    /// As `Runner::is_quiet`.
-    pub fn is_quiet(&self) -> bool {
+    /// As `Runner::computes_little`.
+    pub fn computes_little(&self) -> bool {
         self.turn.as_ref().is_some_and(|turn| turn.share < 0.125)
     }
 
@@ -130,11 +136,16 @@ impl Windows {
         self.work_when_sampled = self.tiles_work;
 
         let busy_threads = threads.min(surface.area.height.div_ceil(BAND as u64) as f64);
-        let most_share = tiling.active_share() * busy_threads / threads / self.cost;
+        let tiles_share = tiling.active_share() * busy_threads / threads;
         let source = &Source::new(cells, surface, 2 * self.stride)?;
-        if self.is_eager || sampled_share(self.stepper(source, tiling, generation)) < most_share {
-            self.turn =
-                Some(Turn { due: [Due::new(surface), Due::new(surface)], passes: 0, share: 1.0, most_share });
+        if self.is_eager || sampled_share(self.stepper(source, tiling, generation)) * self.cost < tiles_share
+        {
+            self.turn = Some(Turn {
+                due: [Due::new(surface), Due::new(surface)],
+                passes: 0,
+                share: 1.0,
+                tiles_share,
+            });
         }
         Ok(())
     }
@@ -155,7 +166,7 @@ impl Windows {
             self.review(cells, tiling, generation)?;
         }
         let (stride, surface) = (self.stride, tiling.surface);
-        let Some(Turn { due, passes, share, most_share }) = &mut self.turn else { return Ok(None) };
+        let Some(Turn { due, passes, share, tiles_share }) = &mut self.turn else { return Ok(None) };
         if *passes < 2 {
             due[0].add(surface.area);
         }
@@ -166,7 +177,8 @@ impl Windows {
         let windows = due[0].take_windows(stride);
         let rows: usize = windows.iter().map(|window| window.height + 2 * stride as usize).sum();
         *share = rows as f64 * OWN_CELLS as f64 / surface.area.cells() as f64;
-        let is_over = if self.is_eager { *passes == 16 } else { *passes >= 2 && share > most_share };
+        let is_over =
+            if self.is_eager { *passes == 16 } else { *passes >= 2 && *share * self.cost > *tiles_share };
         if is_over {
             self.turn = None;
             return Ok(None);
@@ -206,19 +218,19 @@ fn step(
     target: &mut PaddedGrid,
 ) -> Vec<Vec<Rect>> {
     let threads = (rows / FEWEST_ROWS).clamp(1, tiling.workers.count());
-    let share = windows.len().div_ceil(threads * rows.div_ceil(threads * MOST_ROWS).max(1));
-    let stride = target.stride;
+    let windows_a_job = windows.len().div_ceil(threads * rows.div_ceil(threads * MOST_ROWS).max(1));
+    let pitch = target.pitch();
     let (mut rest, mut words, mut top) = (windows, &mut target.words[..], 0);
     let jobs = std::iter::from_fn(|| {
-        let last_band = rest[..share.min(rest.len())].last()?.top / BAND;
+        let last_band = rest[..windows_a_job.min(rest.len())].last()?.top / BAND;
         let own = rest.split_off(..rest.partition_point(|window| window.top / BAND <= last_band))?;
         let first = std::mem::replace(&mut top, (last_band + 1) * BAND);
-        Some((own, first, words.split_off_mut(..((top - first) * stride).min(words.len()))?))
+        Some((own, first, words.split_off_mut(..((top - first) * pitch).min(words.len()))?))
     });
     tiling.workers.map(jobs, |(windows, first, words)| {
         let mut changes = Vec::with_capacity(windows.len());
         stepper.advance(windows, |window, lines, lane| {
-            let rows = &mut words[(window.top - first) * stride..][..window.height * stride];
+            let rows = &mut words[(window.top - first) * pitch..][..window.height * pitch];
             store(window, lines, lane, rows, stepper, &mut changes);
         });
         changes
@@ -234,13 +246,13 @@ fn store(
     stepper: Stepper,
     changes: &mut Vec<Rect>,
 ) {
-    let (grid, stride) = (stepper.surface.area, stepper.source.grid.stride);
+    let (grid, pitch) = (stepper.surface.area, stepper.source.grid.pitch());
     let own = low_bits(OWN_CELLS as u64) << GHOSTS & window.inside(grid.width);
     let (mut changed_rows, mut changed_columns) = (0, 0);
     // Shifting 128 bits for every row would be slow.
-    for (half, (rows, lines)) in rows.chunks_mut(64 * stride).zip(lines.chunks(64)).enumerate() {
+    for (half, (rows, lines)) in rows.chunks_mut(64 * pitch).zip(lines.chunks(64)).enumerate() {
         let mut changed = 0u64;
-        for (row, line) in rows.chunks_exact_mut(stride).zip(lines).rev() {
+        for (row, line) in rows.chunks_exact_mut(pitch).zip(lines).rev() {
             let old = word_of(row, window);
             let difference = (old ^ line.0[lane]) & own;
             bytemuck::cast_slice_mut(row)[window.offset()..][..8]
@@ -254,7 +266,7 @@ fn store(
         return;
     }
     if window.column == 0 || window.left() + 2 * 64 > grid.width as i64 {
-        rows.chunks_exact_mut(stride).for_each(|row| padded::refresh_ghosts(stepper.surface, row));
+        rows.chunks_exact_mut(pitch).for_each(|row| padded::refresh_ghosts(stepper.surface, row));
     }
     let left = grid.x + window.left();
     let (first, last) = (changed_columns.trailing_zeros(), changed_columns.ilog2());
