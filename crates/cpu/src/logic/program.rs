@@ -154,19 +154,13 @@ impl Logic for &Program {
     fn step_square<V: Lanes, const PARTS: usize>(self, square: &impl Neighbours<V>) -> Line<V, PARTS> {
         let mut previous_last = square.above();
         let mut next = [[previous_last[0]; 8]; PARTS];
-        for (part, next) in next.iter_mut().enumerate() {
-            let mut runs = [[previous_last[0]; 10]; 3];
-            seq_macro::seq!(LINE in 0..8 {
-                [runs[0][1..][LINE], runs[1][1..][LINE], runs[2][1..][LINE]] = square.line(LINE, part);
-            });
-            let next_first = if part + 1 < PARTS { square.line(0, part + 1) } else { square.below() };
-            for (side, run) in runs.iter_mut().enumerate() {
-                run[0] = run[8].words_before(previous_last[side]);
-                run[9] = run[1].words_after(next_first[side]);
-                previous_last[side] = run[8];
+        // With a loop here, the whole square would be copied through memory.
+        seq_macro::seq!(PART in 0..4 {
+            if PART < PARTS {
+                let runs = runs_of_part::<V, PARTS>(square, PART, &mut previous_last);
+                self.run(runs.each_ref(), &mut next[PART % PARTS]);
             }
-            self.run(runs.each_ref(), next);
-        }
+        });
         next
     }
 
@@ -180,6 +174,27 @@ impl Logic for &Program {
         self.run(runs.each_ref(), &mut next);
         next
     }
+}
+
+/// `previous_last` is the last line of the part before, and becomes that of this one.
+#[inline(always)]
+fn runs_of_part<V: Lanes, const PARTS: usize>(
+    square: &impl Neighbours<V>,
+    part: usize,
+    previous_last: &mut [V; 3],
+) -> [RunOfTen<V>; 3] {
+    let lines = seq_macro::seq!(LINE in 0..8 { [#(square.line(LINE, part),)*] });
+    let next_first = if part + 1 < PARTS { square.line(0, part + 1) } else { square.below() };
+    let before = std::mem::replace(previous_last, lines[7]);
+    let mut runs = [[lines[0][0]; 10]; 3];
+    seq_macro::seq!(SIDE in 0..3 {
+        runs[SIDE][0] = lines[7][SIDE].words_before(before[SIDE]);
+        runs[SIDE][9] = lines[0][SIDE].words_after(next_first[SIDE]);
+    });
+    seq_macro::seq!(LINE in 0..8 {
+        [runs[0][1..][LINE], runs[1][1..][LINE], runs[2][1..][LINE]] = lines[LINE];
+    });
+    runs
 }
 
 #[inline(always)]

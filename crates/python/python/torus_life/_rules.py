@@ -18,9 +18,9 @@ def make_rule(
 
     The text serves wherever a rule does, runs on every engine, and can be saved as NAME.rule for Golly.
 
-    `neighbourhood` is "Moore", "vonNeumann", "hexagonal" or "oneDimensional". The neighbours go clockwise from
-    the north, or from west to east. The function is called once for each case, and more than about five million
-    are refused. With `ignores_order` the neighbours come sorted, and there are far fewer cases.
+    `neighbourhood` is "Moore", "vonNeumann", "hexagonal" or "oneDimensional". The neighbours go clockwise
+    from the north, or from west to east. The function is called once for each case, and more than about five
+    million are refused. With `ignores_order` the neighbours come sorted, and there are far fewer cases.
     """
     count = whole("states", states, 2, 256)
 

@@ -56,8 +56,6 @@ struct Turn {
     due: [Due; 2],
     /// Since the stride was set. It takes two to have something to compare.
     passes: u64,
-    /// The share of the grid's rows, ghosts included, that the last pass copied.
-    share: f64,
     /// The share that the tiles were computing, scaled down if the windows can use fewer threads.
     tiles_share: f64,
 }
@@ -95,7 +93,7 @@ impl Windows {
 
     /// As `Runner::computes_little`.
     pub fn computes_little(&self) -> bool {
-        self.turn.as_ref().is_some_and(|turn| turn.share < 0.125)
+        self.turn.as_ref().is_some_and(|turn| turn.passes > 2)
     }
 
     /// Must be called when the spare copy is no longer a stride behind.
@@ -140,12 +138,7 @@ impl Windows {
         let source = &Source::new(cells, surface, 2 * self.stride)?;
         if self.is_eager || sampled_share(self.stepper(source, tiling, generation)) * self.cost < tiles_share
         {
-            self.turn = Some(Turn {
-                due: [Due::new(surface), Due::new(surface)],
-                passes: 0,
-                share: 1.0,
-                tiles_share,
-            });
+            self.turn = Some(Turn { due: [Due::new(surface), Due::new(surface)], passes: 0, tiles_share });
         }
         Ok(())
     }
@@ -166,7 +159,7 @@ impl Windows {
             self.review(cells, tiling, generation)?;
         }
         let (stride, surface) = (self.stride, tiling.surface);
-        let Some(Turn { due, passes, share, tiles_share }) = &mut self.turn else { return Ok(None) };
+        let Some(Turn { due, passes, tiles_share }) = &mut self.turn else { return Ok(None) };
         if *passes < 2 {
             due[0].add(surface.area);
         }
@@ -176,9 +169,9 @@ impl Windows {
         }
         let windows = due[0].take_windows(stride);
         let rows: usize = windows.iter().map(|window| window.height + 2 * stride as usize).sum();
-        *share = rows as f64 * OWN_CELLS as f64 / surface.area.cells() as f64;
+        let share = rows as f64 * OWN_CELLS as f64 / surface.area.cells() as f64;
         let is_over =
-            if self.is_eager { *passes == 16 } else { *passes >= 2 && *share * self.cost > *tiles_share };
+            if self.is_eager { *passes == 16 } else { *passes >= 2 && share * self.cost > *tiles_share };
         if is_over {
             self.turn = None;
             return Ok(None);
