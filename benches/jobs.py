@@ -209,8 +209,6 @@ def tables() -> Iterator[Job]:
     yield Job("a soup of loops", stepping("start.rle --engine cpu", 64), golly, loops)
     gun = save("gosper-glider-gun --rule LifeHistory")
     yield Job("a History gun", run("start.rle -g 1e5"), {"bgolly": bgolly(f"{loader} start.rle", 10**5)}, gun)
-    file = pattern("caterpillars.rle")
-    yield Job("caterpillars.rle", run(f"{file} -g 1e5"), {"bgolly": bgolly(f"-a Generations {file}", 10**5)})
     file = pattern("primes.mc")
     yield Job("primes.mc", run(f"{file} -g 2^24"), {"bgolly": bgolly(f"{loader} {file}", 2**24)})
     for tree in map(Path, filter(None, os.environ.get("TREES", "").split(os.pathsep))):
