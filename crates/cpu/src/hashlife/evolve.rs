@@ -15,6 +15,7 @@
 
 use super::node::{Branch, Id, Leaf, Quarters};
 use super::store::{Interruption, Root, Store, Work};
+use super::survey::Square;
 use super::table::Item;
 use std::ops::Range;
 
@@ -271,5 +272,18 @@ impl<'a, L: Leaf> Evolution<'a, L> {
         }
         self.leaves.clear();
         Ok(first..self.store.in_flight.len())
+    }
+}
+
+impl<L: Leaf> Store<L> {
+    /// The middle of a square of `WideStepper::level`, some generations later.
+    fn advance_wide(&mut self, id: Id, generations: u64, odd: bool) -> Work<Id> {
+        let (digits, level) = self.wide.as_ref().map(|it| (it.digits, it.level)).expect("the rule is wide");
+        let square = Square { id, level, x: 0, y: 0 };
+        let middle = Square { id: Id::EMPTY, level: level - 1, x: 1 << (level - 2), y: 1 << (level - 2) };
+        let before = self.painted(square, square.area(), digits);
+        let wide = self.wide.as_mut().expect("the rule is wide");
+        let after = before.and_then(|before| wide.advance(&before, middle.area(), generations, odd));
+        self.written_square(middle, &after.map_err(|_| Interruption::StoreFull)?)
     }
 }
