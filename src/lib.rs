@@ -25,7 +25,13 @@
 // A page has no command line, and so leaves out much that only that calls.
 #![cfg_attr(
     target_family = "wasm",
-    allow(dead_code, unused_imports, reason = "the desktop's build checks these")
+    allow(
+        dead_code,
+        unused_imports,
+        missing_debug_implementations,
+        missing_docs,
+        reason = "the desktop's build checks these"
+    )
 )]
 
 mod analysis;
@@ -57,16 +63,21 @@ pub use jobs::{
     Census, CensusRow, Mismatch, Notice, Observer, Outcome, Run, SoupSearch, Sweep, SweepRow, Verdict,
     Verification,
 };
-#[cfg(target_family = "wasm")]
-#[doc(hidden)]
-pub use report::page::run as report_in_page;
 pub use rule::Rule;
 pub use space::{Rect, Size, Symmetry, Topology};
-#[cfg(all(target_family = "wasm", feature = "viewer"))]
-#[doc(hidden)]
-pub use viewer::page::run as view_in_page;
 pub use world::rows::advance_rows;
 pub use world::{World, WorldBuilder};
+
+/// What `crates/web` gives to the site's scripts. Not part of the library's API.
+#[cfg(all(target_family = "wasm", feature = "viewer"))]
+#[doc(hidden)]
+pub mod web {
+    pub use crate::gpu::browser::open_webgpu;
+    pub use crate::platform::browser::show_panics;
+    pub use crate::report::page::{ReportPage, run as report};
+    pub use crate::viewer::page::{Channel, Page, Viewer};
+    pub use crate::viewer::{perform_task, take_turn};
+}
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

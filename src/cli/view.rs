@@ -39,7 +39,7 @@ pub(super) struct Args {
 
 #[cfg(feature = "viewer")]
 pub(super) fn run(args: Args) -> Result<()> {
-    use crate::link::Showing;
+    use crate::link::{LinkSpeed, Showing};
     use crate::viewer::{self, Launch};
     let Args { paused, flat_out, output, theme, world } = args;
     if let Some(path) = &output {
@@ -54,7 +54,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     };
     let showing = Showing {
         runs: showing.runs && !paused,
-        flat_out: showing.flat_out || flat_out,
+        speed: flat_out.then_some(LinkSpeed::FlatOut).or(showing.speed),
         theme: theme.or(showing.theme),
         ..showing
     };

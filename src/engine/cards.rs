@@ -14,7 +14,7 @@ pub(super) fn open(options: &EngineOptions) -> Result<Arc<Gpu>> {
         return Ok(gpu.clone());
     }
     if IS_BROWSER {
-        return Err(Error::machine("a page has only the device that it draws with"));
+        return Err(Error::machine("the gpu engine needs WebGPU, which this page does not have"));
     }
     adapters::refuse_after_a_fork()?;
     match options.nth_gpu {

@@ -32,25 +32,22 @@ pub(crate) fn within_budget(info: &AdapterInfo) -> Result<Adapter> {
     same.ok_or_else(|| Error::machine(format_args!("{} is no longer there", describe(info))))
 }
 
-#[cfg(not(target_family = "wasm"))]
 fn all(instance: &Instance) -> Vec<Adapter> {
     platform::block_on(instance.enumerate_adapters(wgpu::Backends::all()))
 }
 
-/// A browser shows only one, and unless it is asked for the fastest that is a laptop's slower one.
-#[cfg(target_family = "wasm")]
-fn all(instance: &Instance) -> Vec<Adapter> {
-    let power_preference = wgpu::PowerPreference::HighPerformance;
-    let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
-    platform::block_on(instance.request_adapter(&options)).into_iter().collect()
-}
-
-/// As wgpu's own, but a browser's has a name too, and a mock card is disguised.
+/// As wgpu's own, but a mock card is disguised.
 pub(crate) fn info(adapter: &Adapter) -> AdapterInfo {
     let info = adapter.get_info();
-    #[cfg(target_family = "wasm")]
-    let info = AdapterInfo { name: platform::browser::adapter_name().unwrap_or(info.name), ..info };
     if matches!(MockCard::from_environment(), Ok(Some(_))) { MockCard::disguise(info) } else { info }
+}
+
+/// Whether it can run the kernels. Any other can still draw.
+pub(super) fn can_compute(adapter: &Adapter) -> bool {
+    let format = adapter.get_texture_format_features(super::texel::FORMAT);
+    let needed = wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::INDIRECT_EXECUTION;
+    adapter.get_downlevel_capabilities().flags.contains(needed)
+        && format.allowed_usages.contains(wgpu::TextureUsages::STORAGE_BINDING)
 }
 
 /// A driver's threads are not copied into a forked process, which would wait for them for ever.
@@ -68,12 +65,7 @@ pub(crate) fn refuse_after_a_fork() -> Result<()> {
 pub(crate) fn usable(instance: &Instance) -> Result<Vec<Adapter>> {
     MockCard::from_environment()?;
     let mut adapters = all(instance);
-    adapters.retain(|adapter| {
-        let format = adapter.get_texture_format_features(super::texel::FORMAT);
-        let needed = wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::INDIRECT_EXECUTION;
-        adapter.get_downlevel_capabilities().flags.contains(needed)
-            && format.allowed_usages.contains(wgpu::TextureUsages::STORAGE_BINDING)
-    });
+    adapters.retain(can_compute);
     adapters.sort_by_cached_key(|adapter| {
         let info = adapter.get_info();
         let kinds =
@@ -129,16 +121,26 @@ pub(crate) fn named(instance: &Instance, name: Option<&str>) -> Result<Vec<(Adap
     }
 }
 
-/// The best adapter that has the name. For a window that must be able to draw in it, whichever job it belongs to.
+/// The best adapter that has the name. For a window that must be able to draw in it, whichever job it belongs to,
+/// and one without compute shaders will do if there is no other.
 pub(crate) fn choose(
     instance: &Instance,
     name: Option<&str>,
     surface: Option<&wgpu::Surface>,
 ) -> Result<Adapter> {
     let Some(surface) = surface else { return Ok(named(instance, name)?.swap_remove(0).0) };
-    let mut found = matching(instance, name)?.into_iter().map(|(adapter, _)| adapter);
-    let found = found.find(|adapter| adapter.is_surface_supported(surface));
-    found.ok_or_else(|| Error::machine(format_args!("no adapter can draw in this window: {WHAT_TO_INSTALL}")))
+    let can_draw = |adapter: &Adapter| adapter.is_surface_supported(surface);
+    let best = matching(instance, name).and_then(|found| {
+        found.into_iter().map(|(adapter, _)| adapter).find(can_draw).ok_or_else(|| {
+            Error::machine(format_args!("no adapter can draw in this window: {WHAT_TO_INSTALL}"))
+        })
+    });
+    best.or_else(|error| {
+        let name = wanted(name).unwrap_or_default().to_lowercase();
+        let is_called = |adapter: &Adapter| describe(&adapter.get_info()).to_lowercase().contains(&name);
+        let mut lesser = all(instance).into_iter().filter(|adapter| !can_compute(adapter));
+        lesser.find(|adapter| is_called(adapter) && can_draw(adapter)).ok_or(error)
+    })
 }
 
 /// The adapters that this job has been given, whatever `WGPU_ADAPTER_NAME` says.
@@ -172,7 +174,7 @@ pub(crate) struct Listed {
 }
 
 impl Listed {
-    fn new(all: &[AdapterInfo], number: usize) -> Self {
+    pub fn new(all: &[AdapterInfo], number: usize) -> Self {
         let info = &all[number];
         let kind = match info.device_type {
             DeviceType::DiscreteGpu => "discrete",

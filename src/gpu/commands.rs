@@ -1,18 +1,18 @@
 //! Work for the device. However much is recorded, it goes out in dispatches and submissions that are short.
 
 use super::binding;
-use super::device::{Gpu, TALLY_BYTES};
+use super::device::Gpu;
 use super::dispatch_size::{DispatchSize, Part};
 use super::in_flight::InFlight;
 use super::kernel::GpuKernel;
-use super::readback::Readback;
+use super::readback::{Readback, Staging};
 use crate::cells::pending::Pending;
 use crate::error::Result;
 use std::num::NonZero;
 use std::sync::Arc;
 use std::time::Duration;
 use web_time::Instant;
-use wgpu::{BindingResource, BufferUsages};
+use wgpu::BindingResource;
 
 /// The work that a dispatch costs however little it has to do.
 const DISPATCH_WORK: f64 = 5e3;
@@ -161,9 +161,11 @@ impl<'a> Commands<'a> {
     /// For copies and drawing, which end the compute pass.
     pub fn encoder(&mut self) -> Result<&mut wgpu::CommandEncoder> {
         // A submission of nothing but copies is sealed too, so that each one moves the tally.
-        if self.recording.pass.is_some() || self.recording.tally == 0 {
+        if let Some(tally) = &self.gpu.bound_tally
+            && (self.recording.pass.is_some() || self.recording.tally == 0)
+        {
             let (seal, one) = (&GpuKernel::Seal, DispatchSize::items(1));
-            self.dispatch(seal, &self.gpu.bound_tally, one, &one.part(seal, 0, f64::INFINITY))?;
+            self.dispatch(seal, tally, one, &one.part(seal, 0, f64::INFINITY))?;
             self.recording.pass = None;
         }
         Ok(&mut self.recording.encoder)
@@ -203,7 +205,7 @@ impl<'a> Commands<'a> {
     /// Submits what has been recorded, and starts afresh. Collecting the result proves that it was done, and so
     /// was all that the device was given before.
     pub fn submit(&mut self) -> Result<Pending<()>> {
-        Ok(self.submit_into(self.staging(0))?.into_pending(|_| ()))
+        Ok(self.submit_into(Staging::new(self.gpu, 0))?.into_pending(|_| ()))
     }
 
     /// Submits, and waits.
@@ -222,24 +224,14 @@ impl<'a> Commands<'a> {
         if matches!(self.budget, Budget::Paced(_)) {
             self.flush()?;
         }
-        let staging = self.staging(bytes);
-        self.encoder()?.copy_buffer_to_buffer(source, 0, &staging, 0, bytes);
+        let staging = Staging::new(self.gpu, bytes);
+        staging.record_copy(self.encoder()?, source, 0..bytes);
         Ok(self.submit_into(staging)?.into_pending(decode))
     }
 
-    fn staging(&self, bytes: u64) -> wgpu::Buffer {
-        self.gpu.buffer(bytes + TALLY_BYTES, BufferUsages::MAP_READ | BufferUsages::COPY_DST)
-    }
-
-    fn submit_into(&mut self, staging: wgpu::Buffer) -> Result<Readback> {
+    fn submit_into(&mut self, staging: Staging) -> Result<Readback> {
         let gpu = self.gpu;
-        self.encoder()?.copy_buffer_to_buffer(
-            &gpu.tally,
-            0,
-            &staging,
-            staging.size() - TALLY_BYTES,
-            TALLY_BYTES,
-        );
+        staging.record_tally(self.encoder()?, gpu);
         let Recording { encoder, tally, work, .. } =
             std::mem::replace(&mut self.recording, Recording::new(gpu));
         let (submission, expected_tally) = gpu.submit(encoder, tally)?;

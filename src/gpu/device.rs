@@ -7,7 +7,7 @@ use super::mock::MockCard;
 use super::queue::Queue;
 use super::speed::Speed;
 use crate::error::{Error, ErrorKind, Result};
-use crate::platform::{self, IS_BROWSER};
+use crate::platform;
 use crate::units::format_bytes;
 use parking_lot::{Mutex, MutexGuard};
 use std::cell::Cell;
@@ -32,7 +32,8 @@ pub(crate) struct Gpu {
     pub mock: Option<MockCard>,
     /// The passes completed so far. `readback.rs` checks it.
     pub(crate) tally: wgpu::Buffer,
-    pub(super) bound_tally: wgpu::BindGroup,
+    /// There is none without compute shaders, and the tally then stays at 0.
+    pub(super) bound_tally: Option<wgpu::BindGroup>,
     /// What the tally will be once all that has been submitted is done.
     expected_tally: Mutex<u32>,
     /// As `starting_at(0)`, which nearly every dispatch needs.
@@ -66,12 +67,21 @@ impl Gpu {
         let mock = mock.filter(|_| adapter.get_info().device_type == wgpu::DeviceType::Cpu);
         let info = adapters::info(&adapter);
         let info = if mock.is_some() { MockCard::disguise(info) } else { info };
+        platform::block_on(Self::request(adapter, info, has_window, mock))
+    }
+
+    pub(super) async fn request(
+        adapter: wgpu::Adapter,
+        info: wgpu::AdapterInfo,
+        has_window: bool,
+        mock: Option<MockCard>,
+    ) -> Result<Arc<Self>> {
         let descriptor = wgpu::DeviceDescriptor {
             required_limits: adapter.limits(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
-        let (device, queue) = platform::block_on(adapter.request_device(&descriptor)).map_err(|cause| {
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(|cause| {
             Error::machine(format_args!("cannot open {}: {cause}", adapters::describe(&info)))
         })?;
         let queue = Queue::new(queue);
@@ -80,12 +90,21 @@ impl Gpu {
         let on_error = failure.clone();
         let on_loss = failure.clone();
         device.on_uncaptured_error(Arc::new(move |cause| _ = on_error.set(translate(cause))));
-        device.set_device_lost_callback(move |_, cause| _ = on_loss.set(lost(&cause)));
-        let tally = create_buffer(&device, TALLY_BYTES, STORAGE);
-        let layout = binding::layout(&device, GpuKernel::Seal.bindings());
+        device.set_device_lost_callback(move |_, cause| {
+            _ = on_loss.set(lost(&cause));
+            #[cfg(target_family = "wasm")]
+            platform::wake();
+        });
+        let can_compute = adapters::can_compute(&adapter);
+        let usage = if can_compute { STORAGE } else { STORAGE - BufferUsages::STORAGE };
+        let tally = create_buffer(&device, TALLY_BYTES, usage);
+        let bind_tally = || {
+            let layout = binding::layout(&device, GpuKernel::Seal.bindings());
+            binding::bind(&device, &layout, &[tally.as_entire_binding()])
+        };
         let gpu = Self {
             mock,
-            bound_tally: binding::bind(&device, &layout, &[tally.as_entire_binding()]),
+            bound_tally: can_compute.then(bind_tally),
             expected_tally: Mutex::new(0),
             from_the_start: bind_part(&device, &create_buffer(&device, 16, BufferUsages::UNIFORM)),
             speed: Mutex::default(),
@@ -132,6 +151,16 @@ impl Gpu {
         self.info.device_type == wgpu::DeviceType::Cpu
     }
 
+    /// Otherwise it can only draw.
+    #[cfg(feature = "viewer")]
+    pub fn can_compute(&self) -> bool {
+        self.bound_tally.is_some()
+    }
+
+    pub(super) fn is_webgpu(&self) -> bool {
+        self.info.backend == wgpu::Backend::BrowserWebGpu
+    }
+
     /// How long a submission should take.
     pub fn aim(&self) -> Duration {
         // A frame joins a card's queue behind two submissions, and all three should fit one refresh.
@@ -151,18 +180,23 @@ impl Gpu {
 
     /// Runs `work`, and fails with whatever the device had to say about it.
     pub fn guarded<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        if !IS_BROWSER {
-            return self.in_scopes(work);
-        }
-        // There all threads share one stack of scopes, and closing one waits for the device. So an error is
-        // left to fail the device, which it does before any result can be read.
+        // Closing a scope there waits for the device. So an error is left to fail the device, which it does
+        // before any result can be read.
+        if self.is_webgpu() { self.without_scopes(work) } else { self.in_scopes(work) }
+    }
+
+    fn without_scopes<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         self.check()?;
         let result = work();
         self.check().and(result)
     }
 
-    /// As `guarded`, but the device survives an error in a browser too. There `work` must not wait.
+    /// As `guarded`, but the device survives an error under WebGPU too, if that can be waited for.
     fn in_scopes<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        #[cfg(target_family = "wasm")]
+        if self.is_webgpu() && !platform::can_wait_for_callback() {
+            return self.without_scopes(work);
+        }
         self.check()?;
         // Innermost last. Running out of memory comes first, as it causes invalid use afterwards.
         let filters = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory];

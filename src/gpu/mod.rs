@@ -3,9 +3,15 @@
 pub(crate) mod adapters;
 pub(crate) mod batch;
 pub(crate) mod binding;
+#[cfg(target_family = "wasm")]
+pub(crate) mod browser;
+#[cfg(target_family = "wasm")]
+mod canvas_readback;
 pub(crate) mod commands;
 mod device;
 pub(crate) mod dispatch_size;
+#[cfg(any(feature = "viewer", target_family = "wasm"))]
+pub(crate) mod drawing;
 #[cfg(test)]
 mod faults;
 mod gates;

@@ -5,7 +5,6 @@ use crate::cells::grid::{Grid, Run};
 use crate::cells::quadtree::Quadtree;
 use crate::cells::{CellSource, Drawable, Extent, Sums, sums_by_state};
 use crate::error::{Error, Result};
-use crate::platform;
 use crate::space::Rect;
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -38,7 +37,6 @@ impl<'a> Interruptible<'a> {
     }
 
     fn check_at(&self, row: Option<i64>) -> Result<()> {
-        platform::yield_to_browser();
         let mut observer = self.observer.borrow_mut();
         if let Some((row, rows)) = row.zip(self.rows) {
             observer.progress(row.max(rows.y).abs_diff(rows.y), rows.height);

@@ -16,6 +16,8 @@ use crate::space::Rect;
 use crate::world::WorldBuilder;
 use std::sync::Arc;
 
+pub(crate) const STEPS_A_SECOND: [u32; 7] = [1, 2, 4, 8, 15, 30, 60];
+
 const VERSION: &str = "1";
 /// Of a fragment. Browsers take ten times this, but one argument of a command line on Linux takes little more.
 const MOST_CHARACTERS: usize = 100_000;
@@ -36,10 +38,31 @@ pub(crate) struct Showing {
     pub ahead: u64,
     pub view: Option<Rect>,
     pub runs: bool,
-    pub flat_out: bool,
+    pub speed: Option<LinkSpeed>,
+    /// Unless it is given, a world that is only a spaceship is followed.
+    pub follow: Option<Follow>,
     pub theme: Option<Theme>,
     /// The link itself, for a page's address.
     pub fragment: Option<Arc<str>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LinkSpeed {
+    /// One of [`STEPS_A_SECOND`], each of one generation.
+    Generations(u32),
+    /// Each of so many generations, which is a power of two.
+    Steps(u64),
+    FlatOut,
+}
+
+/// What the camera stays on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
+pub(crate) enum Follow {
+    Nothing,
+    Pattern,
+    /// The one in this area.
+    Ship(Rect),
 }
 
 /// The checksum of a link whose fields have these values.

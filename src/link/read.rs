@@ -1,7 +1,10 @@
 //! From the text of a link to its world.
 
-use super::find::fragment_in;
-use super::{Link, MOST_CHARACTERS, MOST_UNPACKED_BYTES, SUMMED, Showing, VERSION, sum};
+use super::find::fragments_in;
+use super::{
+    Follow, Link, LinkSpeed, MOST_CHARACTERS, MOST_UNPACKED_BYTES, STEPS_A_SECOND, SUMMED, Showing, VERSION,
+    sum,
+};
 use crate::cells::hash::Soup;
 use crate::cells::pattern::Pattern;
 use crate::engine::{EngineKind, EngineOptions};
@@ -20,19 +23,22 @@ use std::collections::BTreeMap;
 use std::io::Read;
 use std::str::FromStr;
 
-const NOT_SUMMED: [&str; 7] = ["v", "sum", "view", "run", "flat-out", "theme", "engine"];
+const NOT_SUMMED: [&str; 10] =
+    ["v", "sum", "view", "run", "speed", "step", "flat-out", "follow", "theme", "engine"];
 
 impl FromStr for Link {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let fragment = fragment_in(text);
-        let read = || {
-            let fields = Fields::of(&fragment)?;
+        let read = |fragment: &String| {
+            let fields = Fields::of(fragment)?;
             let showing = Showing { fragment: Some(fragment.as_str().into()), ..fields.showing()? };
             Ok(Self { world: fields.world()?, showing })
         };
-        read().map_err(|error: Error| error.at("the link"))
+        let (likeliest, others) = fragments_in(text);
+        read(&likeliest).or_else(|error: Error| {
+            others.iter().find_map(|other| read(other).ok()).ok_or(error.at("the link"))
+        })
     }
 }
 
@@ -113,10 +119,21 @@ impl<'a> Fields<'a> {
             ahead: self.get("go", parse_count)?.unwrap_or(0),
             view: self.get("view", Region::from_str)?.map(|region| region.0),
             runs: self.get("run", switch)?.unwrap_or(false),
-            flat_out: self.get("flat-out", switch)?.unwrap_or(false),
+            speed: self.speed()?,
+            follow: self.get("follow", follow)?,
             theme: self.get("theme", str::parse)?,
             fragment: None,
         })
+    }
+
+    fn speed(&self) -> Result<Option<LinkSpeed>> {
+        let flat_out = self.get("flat-out", switch)?.filter(|&is_on| is_on).map(|_| LinkSpeed::FlatOut);
+        let mut given =
+            [self.get("speed", generations)?, self.get("step", steps)?, flat_out].into_iter().flatten();
+        match (given.next(), given.next()) {
+            (speed, None) => Ok(speed),
+            _ => Err(Error::input("it can have only one of 'speed', 'step' and 'flat-out'")),
+        }
     }
 }
 
@@ -149,6 +166,25 @@ fn switch(text: &str) -> Result<bool> {
         "0" => Ok(false),
         _ => Err(Error::input(format_args!("'{text}' is neither 1 nor 0"))),
     }
+}
+
+fn generations(text: &str) -> Result<LinkSpeed> {
+    let rate = text.parse().ok().filter(|rate| STEPS_A_SECOND.contains(rate));
+    let rates = STEPS_A_SECOND.map(|rate| rate.to_string()).join(", ");
+    rate.map(LinkSpeed::Generations)
+        .ok_or_else(|| Error::input(format_args!("'{text}' is not one of {rates}")))
+}
+
+fn steps(text: &str) -> Result<LinkSpeed> {
+    let step = Some(parse_count(text)?).filter(|step| step.is_power_of_two());
+    step.map(LinkSpeed::Steps).ok_or_else(|| Error::input(format_args!("'{text}' is not a power of two")))
+}
+
+fn follow(text: &str) -> Result<Follow> {
+    if text.contains(',') {
+        return Ok(Follow::Ship(text.parse::<Region>()?.0));
+    }
+    Ok(if switch(text)? { Follow::Pattern } else { Follow::Nothing })
 }
 
 fn engine(name: &str) -> Result<EngineKind> {

@@ -52,6 +52,14 @@ fn a_link_is_found_however_it_was_pasted() {
         format!("example.org/life/?utm_source=chat{fragment}"),
         format!("Look: {link}. It dies."),
         format!("({link}),"),
+        format!("Look at this! {link}"),
+        format!("Hello!\n{link}\nThanks"),
+        format!("{link}\n2 gliders get away\n\nBye"),
+        format!("`{link}`"),
+        format!("```\n{link}\n```"),
+        format!("**{link}**."),
+        format!("_See {link}_"),
+        format!("> Look:\n> {head}\n> {tail} is good\n\nYes."),
         format!("<{link}>\r\n"),
         format!("[a soup]({link})"),
         format!("'{link}'"),
@@ -66,12 +74,27 @@ fn a_link_is_found_however_it_was_pasted() {
 }
 
 #[test]
+fn without_a_checksum_a_wrapped_value_is_joined_and_a_sentence_is_not() {
+    for (text, fragment) in [
+        ("#v=1&soup=0.5&size=6\n4", "v=1&soup=0.5&size=64"),
+        ("#v=1&soup=0.5&size=64\n2 gliders get away", "v=1&soup=0.5&size=64"),
+        ("#v=1&pattern=glider\n&run\nEnjoy", "v=1&pattern=glider&run"),
+        ("*#v=1&pattern=glider&grid=K9*,9*", "v=1&pattern=glider&grid=K9*,9"),
+        ("#v=1&pattern=glider&grid=K9,9*", "v=1&pattern=glider&grid=K9,9*"),
+    ] {
+        assert!(is_link(text), "{text}");
+        assert_eq!(text.parse::<Link>().unwrap().showing.fragment.as_deref(), Some(fragment));
+    }
+}
+
+#[test]
 fn a_pattern_that_mentions_a_link_is_not_one() {
     assert!(is_link("#v=1&soup=0.5") && is_link("http://localhost:8080/#v=2&cut\nshort"));
     for text in [
         "#C see https://example.org/#v=1\no!",
         "#v=1\nx = 1, y = 1\no!",
         "!https://example.org/#v=1\nO",
+        "bo$2bo$3o! https://example.org/#v=1",
         "glider",
     ] {
         assert!(!is_link(text), "{text}");
@@ -97,6 +120,10 @@ fn a_bad_link_is_refused_with_the_cause() {
         ("#v=1&pattern=glider&seed=3", "no 'soup'"),
         ("#v=1&pattern=Cargo.toml", "no built-in pattern"),
         ("#v=1&pattern=glider&run=yes", "run: 'yes' is neither"),
+        ("#v=1&pattern=glider&speed=7", "speed: '7' is not one of 1, 2, 4"),
+        ("#v=1&pattern=glider&step=12", "step: '12' is not a power of two"),
+        ("#v=1&pattern=glider&step=2&flat-out", "only one of"),
+        ("#v=1&pattern=glider\n&rule=Nothing", "rule: "),
         ("#v=1&pattern=glider&view=0,0,0,0", "view: "),
         ("#v=1&pattern=glider&sum=00000000", "checksum"),
         ("#v=1&cells=eJwr", "damaged or cut short"),
@@ -122,8 +149,9 @@ mod writing {
         ahead: 0,
         view: Some(Rect::new(-9, 4, 30, 20)),
         runs: true,
-        flat_out: false,
-        theme: None,
+        speed: Some(LinkSpeed::Steps(8)),
+        follow: Some(Follow::Ship(Rect::new(-1, 2, 3, 4))),
+        theme: Some(Theme::Paper),
         fragment: None,
     };
 

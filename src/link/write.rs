@@ -1,6 +1,6 @@
 //! From a world to the fragment of its link.
 
-use super::{MOST_CHARACTERS, MOST_UNPACKED_BYTES, Showing, VERSION, sum};
+use super::{Follow, LinkSpeed, MOST_CHARACTERS, MOST_UNPACKED_BYTES, Showing, VERSION, sum};
 use crate::cells::hash::Soup;
 use crate::error::{Error, Result};
 use crate::format::{self, Format};
@@ -48,8 +48,20 @@ fn fragment(summed: Vec<Field>, showing: &Showing) -> Result<String> {
     // The sum is at the front and what it covers at the end, so a link that is cut short never passes.
     let mut fields = vec![("v", VERSION.to_owned()), ("sum", sum(value_of))];
     let view = showing.view.and_then(|view| view.intersection(Surface::UNBOUNDED.area));
-    fields.extend(view.map(|Rect { x, y, width, height }| ("view", format!("{x},{y},{width},{height}"))));
+    let region = |Rect { x, y, width, height }| format!("{x},{y},{width},{height}");
+    fields.extend(view.map(|view| ("view", region(view))));
     fields.extend(showing.runs.then(|| ("run", "1".to_owned())));
+    fields.extend(showing.speed.map(|speed| match speed {
+        LinkSpeed::Generations(rate) => ("speed", rate.to_string()),
+        LinkSpeed::Steps(step) => ("step", step.to_string()),
+        LinkSpeed::FlatOut => ("flat-out", "1".to_owned()),
+    }));
+    fields.extend(showing.follow.map(|follow| match follow {
+        Follow::Nothing => ("follow", "0".to_owned()),
+        Follow::Pattern => ("follow", "1".to_owned()),
+        Follow::Ship(area) => ("follow", region(area)),
+    }));
+    fields.extend(showing.theme.map(|theme| ("theme", theme.name().to_owned())));
     fields.extend(summed);
 
     let pairs = fields.iter().map(|(name, value)| format!("{name}={}", utf8_percent_encode(value, ESCAPED)));
@@ -83,7 +95,6 @@ impl Packer {
 
 impl Write for Packer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        crate::platform::yield_to_browser();
         if self.is_full() { Err(io::ErrorKind::FileTooLarge.into()) } else { self.0.write(bytes) }
     }
 

@@ -19,6 +19,7 @@ pub(super) fn edges(area: Rect) -> [[Fixed; 2]; 2] {
 
 /// A picture's size, scale and place in the world. Pairs are `[x, y]`.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) struct Camera {
     pub(super) centre: [Fixed; 2],
     /// Pixels across one cell.

@@ -23,6 +23,7 @@ pub(super) type Counter<'a, T> = &'a dyn Fn(&Lattice, Rect) -> Result<Vec<T>>;
 
 /// A world cut into blocks, as `Drawable::densities` cuts it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(super) struct Lattice {
     pub surface: Surface,
     pub origin: [i64; 2],

@@ -88,7 +88,11 @@ fn rasterise<T: Sample, Pixel: bytemuck::Pod>(
 }
 
 /// The sample of each block where the spans cross, row by row.
-fn gather<T: Sample>(lattice: &Lattice, spans: &[BlockSpan; 2], count: Counter<T>) -> Result<Vec<T>> {
+pub(super) fn gather<T: Sample>(
+    lattice: &Lattice,
+    spans: &[BlockSpan; 2],
+    count: Counter<T>,
+) -> Result<Vec<T>> {
     let stride = spans[0].len();
     let mut all = memory::zeroed(stride as u128 * spans[1].len() as u128)?;
     for ([column, top], blocks) in pieces(spans) {

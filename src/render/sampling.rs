@@ -113,6 +113,7 @@ impl Footprint {
 
 /// Consecutive blocks along one axis. On a torus they may run off the end and on from the beginning.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(super) struct BlockSpan {
     parts: [Range<i64>; 2],
 }

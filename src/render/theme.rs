@@ -18,6 +18,7 @@ pub(super) const COOLING: f32 = 0.93;
 
 /// A set of colours.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) enum Theme {
     #[default]
     Midnight,

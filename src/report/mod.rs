@@ -19,6 +19,7 @@ use crate::space::Size;
 use crate::world::WorldBuilder;
 use parking_lot::Mutex;
 use rayon::prelude::*;
+use std::sync::Arc;
 use verify_result::VerifyResult;
 
 /// The sides of the grids, each with the digest that every engine and release ends with there. An engine goes
@@ -94,9 +95,20 @@ pub(crate) fn make(
     observer: &mut (dyn Observer + Send),
 ) -> Result<Report> {
     let found = adapters::named(&gpu::instance(None), options.adapter.as_deref())?;
-    let (adapters, mut all): (Vec<_>, Vec<_>) =
-        found.into_iter().map(|(adapter, listed)| (adapter, AdapterReport::not_yet(listed))).unzip();
-    let opened: Vec<_> = adapters.into_iter().map(|adapter| on_adapter(adapter, &options)).collect();
+    let opened = found.into_iter().map(|(adapter, listed)| (listed, Gpu::on_adapter(adapter, false)));
+    of_devices(machine, opened.collect(), options, fault, observer)
+}
+
+fn of_devices(
+    machine: Machine,
+    devices: Vec<(Listed, Result<Arc<Gpu>>)>,
+    options: EngineOptions,
+    fault: Option<Event>,
+    observer: &mut (dyn Observer + Send),
+) -> Result<Report> {
+    let on = |gpu| EngineOptions { kind: EngineKind::Gpu, gpu: Some(gpu), ..options.clone() };
+    let (mut all, opened): (Vec<_>, Vec<_>) =
+        devices.into_iter().map(|(listed, gpu)| (AdapterReport::not_yet(listed), gpu.map(on))).unzip();
 
     let names: Vec<_> = all.iter().map(|entry| &*entry.adapter.name).collect();
     observer.notice(&Notice::Status(format!("Verifying {}", names.join("; "))));
@@ -125,14 +137,6 @@ pub(crate) fn make(
 
     let ok = all.iter().all(|entry| !entry.is_wrong() && entry.error.is_none());
     Ok(Report { version: env!("CARGO_PKG_VERSION"), machine, ok, adapters: all })
-}
-
-fn on_adapter(adapter: wgpu::Adapter, options: &EngineOptions) -> Result<EngineOptions> {
-    Ok(EngineOptions {
-        kind: EngineKind::Gpu,
-        gpu: Some(Gpu::on_adapter(adapter, false)?),
-        ..options.clone()
-    })
 }
 
 /// Runs the suite on all the adapters at once, since most of its time goes on compiling kernels on one core.

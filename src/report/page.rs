@@ -1,15 +1,16 @@
-//! The report, in a browser. `crates/web/site/report.js` is the other side.
+//! The report, in a Web Worker. `crates/web/site/report-worker.js` is the other side.
 
-use super::{Machine, make};
+use super::{Machine, of_devices};
 use crate::engine::{EngineOptions, InstructionSet};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::gpu::adapters::Listed;
+use crate::gpu::browser::webgpu;
 use crate::jobs::{Notice, Observer};
-use crate::platform::browser;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 extern "C" {
-    type ReportPage;
+    pub type ReportPage;
     #[wasm_bindgen(method, getter)]
     fn browser(this: &ReportPage) -> String;
     #[wasm_bindgen(method, getter)]
@@ -20,15 +21,24 @@ extern "C" {
     fn show_progress(this: &ReportPage, share: f64);
     #[wasm_bindgen(method, js_name = showReport)]
     fn show_report(this: &ReportPage, markdown: &str, is_well: bool);
+    #[wasm_bindgen(method, js_name = showFailure)]
+    fn show_failure(this: &ReportPage, cause: &str);
 }
 
-/// The whole of the report's page. Not part of the library's API.
-pub fn run(page: JsValue) -> Result<()> {
-    browser::show_panics();
-    let mut page: ReportPage = page.unchecked_into();
+/// Verifies and times the worker's WebGPU device.
+pub fn run(mut page: ReportPage) {
+    if let Err(error) = report_to(&mut page) {
+        page.show_failure(&error.to_string());
+    }
+}
+
+fn report_to(page: &mut ReportPage) -> Result<()> {
     let fault = page.fault().map(|text| text.parse()).transpose()?;
+    let gpu = webgpu().ok_or_else(|| Error::machine("there is no GPU to test"))?;
     let cpu = format!("WebAssembly with {}, 1 thread", InstructionSet::best().name());
-    let report = make(Machine { os: page.browser(), cpu }, EngineOptions::default(), fault, &mut page)?;
+    let devices = vec![(Listed::new(std::slice::from_ref(&gpu.info), 0), Ok(gpu))];
+    let machine = Machine { os: page.browser(), cpu };
+    let report = of_devices(machine, devices, EngineOptions::default(), fault, page)?;
     page.show_report(&report.markdown(), report.ok);
     Ok(())
 }

@@ -396,8 +396,8 @@ impl Action {
                 | Self::Faster
                 | Self::Slower
         );
-        let moves_the_view =
-            matches!(self, Self::ZoomIn | Self::ZoomOut | Self::Fit | Self::Follow | Self::Scroll(_));
+        // The arrow keys are left to scroll the page that it is in.
+        let moves_the_view = matches!(self, Self::ZoomIn | Self::ZoomOut | Self::Fit | Self::Follow);
         moves_in_time || moves_the_view || self == Self::Cancel
     }
 

@@ -12,12 +12,13 @@ use super::session::{Command, Editing, Event, ReplaceWorld, Severity, Source};
 use super::settings::SettingsFile;
 use super::shell::{Input, Shell};
 use super::ui::{Dialog, Interface, Purpose};
-use super::worker::{Pictures, View, Worker};
-use crate::error::{Error, Result};
+use super::worker::{UiState, View, Worker};
+use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::link::is_link;
 use crate::render::Camera;
-use crate::render::device::{Emphasis, Look, Painter, Pane};
+use crate::render::device::{Emphasis, Field, Look, Painter, Pane, Pool};
+use crate::units::with_commas;
 use egui::epaint::textures::TexturesDelta;
 use egui::{Key, ViewportId};
 use std::collections::VecDeque;
@@ -31,7 +32,7 @@ const TASK_POLL: Duration = Duration::from_millis(200);
 const LONGEST_FRAME: Duration = Duration::from_millis(250);
 
 pub(super) struct App<S> {
-    worker: Worker,
+    pub worker: Worker,
     pub controller: Controller,
     pub shell: S,
     pub has_quit: bool,
@@ -46,7 +47,11 @@ pub(super) struct App<S> {
     awaits_answer: bool,
     mouse: Mouse,
     view: Option<View>,
-    pictures: Pictures,
+    field: Option<Field>,
+    /// The minimap's, with whether it shows activity.
+    overview: Option<(Field, bool)>,
+    /// For each of those, when they come through the host's memory.
+    pools: [Pool; 2],
     /// The last frame of a glide that is not over.
     gliding: Option<Instant>,
     /// What the scene depends on, besides its fields and `shapes`.
@@ -66,30 +71,22 @@ impl Drop for Textures {
 }
 
 impl<S: Shell> App<S> {
-    /// `wake` is called, from any thread, when it should be updated.
+    /// `gpu` is the device that draws.
     pub fn new(
         start: Start,
+        (worker, ui_state): (Worker, UiState),
         shell: S,
         context: egui::Context,
         size: [u32; 2],
         gpu: Arc<Gpu>,
-        wake: impl Fn() + Clone + Send + Sync + 'static,
-    ) -> Result<Self> {
-        let (worker, ui_state) = Worker::start(start.opening, gpu.clone(), wake.clone())?;
-        let mut interface = Interface::new(&gpu, start.is_embedded);
+    ) -> Self {
+        let mut interface = Interface::new(start.is_embedded);
         start.warning.iter().for_each(|warning| interface.notify(Severity::Warning, warning));
-        let this_thread = std::thread::current().id();
-        // What this thread asks for comes back in the frame's output.
-        context.set_request_repaint_callback(move |_| {
-            if std::thread::current().id() != this_thread {
-                wake();
-            }
-        });
         let mut controller = Controller::new(ui_state, start.settings, size);
         if start.is_embedded {
             controller.tool = Tool::Move;
         }
-        Ok(Self {
+        Self {
             worker,
             controller,
             shell,
@@ -104,11 +101,13 @@ impl<S: Shell> App<S> {
             awaits_answer: false,
             mouse: Mouse::default(),
             view: None,
-            pictures: Pictures::default(),
+            field: None,
+            overview: None,
+            pools: Default::default(),
             gliding: None,
             shapes: Vec::new(),
             textures: Textures::default(),
-        })
+        }
     }
 
     pub fn title(&self) -> String {
@@ -123,28 +122,20 @@ impl<S: Shell> App<S> {
         )
     }
 
-    /// Whether ending now would lose an edit or a recording.
-    #[cfg(target_family = "wasm")]
-    pub fn has_work_at_risk(&self) -> bool {
-        !self.worker.is_caught_up()
-            || self.controller.frames_recorded().is_some()
-            || self.controller.tabs().iter().any(|tab| tab.is_at_risk)
-    }
-
-    /// Returns whether every edit is in a file or a backup.
-    #[cfg(target_family = "wasm")]
-    pub fn close(mut self) -> bool {
-        self.worker.close()
-    }
-
     #[cfg(target_family = "wasm")]
     pub fn latest_notice(&self) -> &str {
         self.interface.latest_notice()
     }
 
+    /// Where the text fields are.
+    #[cfg(target_family = "wasm")]
+    pub fn fields(&self) -> &[egui::Rect] {
+        &self.interface.fields
+    }
+
     #[cfg(target_family = "wasm")]
     pub fn has_picture(&self) -> bool {
-        self.pictures.field.is_some()
+        self.field.is_some()
     }
 
     /// Does everything but draw, and returns how soon it should be called again.
@@ -160,11 +151,13 @@ impl<S: Shell> App<S> {
             return Ok(Duration::MAX);
         }
 
-        let Input { for_egui: mut input, to_open } = self.shell.take_input();
+        let Input { for_egui: mut input, to_open, notices, is_touch } = self.shell.take_input();
         self.backlog.extend(input.events.drain(..));
-        if let Some(replacement) = to_open {
+        self.interface.is_touch = is_touch;
+        notices.iter().for_each(|(severity, text)| self.interface.notify(*severity, text));
+        for command in to_open {
             self.controller.filter = Filter::default();
-            self.controller.send(Command::Leave(replacement));
+            self.controller.send(command);
         }
         input.events = self.route_input();
         let since = self.gliding.map_or(Duration::from_millis(16), |last| last.elapsed().min(LONGEST_FRAME));
@@ -172,7 +165,7 @@ impl<S: Shell> App<S> {
 
         let context = self.context.clone();
         let task = self.worker.task();
-        let output = context.run_ui(input, |ui| self.interface.show(ui, &mut self.controller, task));
+        let output = context.run_ui(input, |ui| self.interface.show(ui, &mut self.controller, task.clone()));
         self.shell.apply(output.platform_output, self.interface.has_dialog());
         let minimap = self.interface.minimap.map(|(camera, _)| camera);
         let framing = (self.controller.navigator.camera, self.controller.look(), minimap);
@@ -206,20 +199,20 @@ impl<S: Shell> App<S> {
         let look = self.controller.look();
         let pixels_per_point = context.pixels_per_point();
         let camera = self.controller.navigator.camera;
-        let cells = self.pictures.field.as_ref().map(|field| Pane {
+        let cells = self.field.as_ref().map(|field| Pane {
             field,
             camera,
             look,
             corner: self.interface.canvas.corner,
         });
-        let minimap =
-            self.pictures.overview.as_ref().zip(self.interface.minimap).map(|(map, (camera, corner))| {
+        let minimap = self.overview.as_ref().zip(self.interface.minimap).map(
+            |(&(ref field, activity), (camera, corner))| {
                 let emphasis =
                     Emphasis::suiting(self.controller.status().extent.population, camera.view(), &camera);
-                let look =
-                    Look { grid_lines: false, seams: false, activity: map.shows_activity, emphasis, ..look };
-                Pane { field: &map.field, camera, corner, look }
-            });
+                let look = Look { grid_lines: false, seams: false, activity, emphasis, ..look };
+                Pane { field, camera, corner, look }
+            },
+        );
         let scene = Scene {
             background: look.theme.background(),
             panes: cells.into_iter().chain(minimap).collect(),
@@ -234,7 +227,13 @@ impl<S: Shell> App<S> {
         self.controller.is_busy = !self.worker.is_caught_up();
         self.awaits_answer &= self.controller.is_busy;
         self.needs_drawing |= !pictures.is_empty();
-        self.pictures.replace_with(pictures);
+        let [for_field, for_overview] = &mut self.pools;
+        if let Some(field) = pictures.field {
+            self.field = Some(field.into_field(&self.gpu, for_field));
+        }
+        if let Some(map) = pictures.overview {
+            self.overview = Some((map.field.into_field(&self.gpu, for_overview), map.shows_activity));
+        }
         self.controller.probed = update.probed.or(self.controller.probed);
         if let Some(ui_state) = update.ui_state {
             self.controller.receive(ui_state);
@@ -261,18 +260,14 @@ impl<S: Shell> App<S> {
     fn observe(&mut self, event: Event) {
         match self.controller.observe(event) {
             Some(Event::Notice(severity, text)) => self.interface.notify(severity, &text),
-            Some(Event::Copied(text)) => {
-                if let Err(error) = self.shell.copy(text) {
-                    self.interface.notify(Severity::Error, &error.to_string());
-                }
+            Some(Event::Copied(text, population)) => {
+                self.shell.copy(text, format!("copied {} cells", with_commas(population)));
             }
             Some(Event::Linked(fragment, sharing)) => {
-                match self.shell.copy(self.shell.link_text(&fragment, sharing)) {
-                    Ok(()) => self.interface.notify(Severity::Info, &format!("copied {}", sharing.name())),
-                    Err(error) => self.interface.notify(Severity::Error, &error.to_string()),
-                }
+                self.shell
+                    .copy(self.shell.link_text(&fragment, sharing), format!("copied {}", sharing.name()));
             }
-            Some(Event::OrphanedBackups(worlds)) => self.open(Dialog::Recover(worlds)),
+            Some(Event::OrphanedBackups(worlds)) => self.open(Dialog::recover(worlds)),
             Some(Event::Quit) => self.has_quit = true,
             Some(Event::Accepted) => self.interface.hear(None),
             Some(Event::Refused(why)) => self.interface.hear(Some(why)),
@@ -330,6 +325,9 @@ impl<S: Shell> App<S> {
             && let Some(event) = self.backlog.pop_front()
         {
             let key = if let egui::Event::Key { key, pressed: true, .. } = event { Some(key) } else { None };
+            // egui would take a tap that is over within one frame for no more than a click, which a slider ignores.
+            let ends_the_frame =
+                self.interface.is_touch && matches!(event, egui::Event::PointerButton { pressed: true, .. });
             let in_popup = key == Some(Key::Escape) && self.context.any_popup_open();
             if self.interface.menu.is_some() {
                 self.use_menu(event, &mut for_egui);
@@ -352,6 +350,9 @@ impl<S: Shell> App<S> {
                 for_egui.push(event);
             }
             self.serve_requests();
+            if ends_the_frame {
+                break;
+            }
         }
         for_egui
     }
@@ -422,16 +423,13 @@ impl<S: Shell> App<S> {
                 self.controller.let_go();
                 self.interface.menu = Some(OpenMenu::at(place).on_first(&self.controller));
             }
-            Action::Paste => {
-                let text = self.clipboard()?;
-                self.paste(text);
-            }
-            Action::OpenClipboard => {
-                let text = self.clipboard()?;
-                self.controller.send(Command::Leave(ReplaceWorld::Text(text)));
-            }
+            Action::Paste | Action::OpenClipboard => match self.shell.clipboard_text(action)? {
+                Some(text) if action == Action::Paste => self.paste(text.into()),
+                Some(text) => self.controller.send(Command::Leave(ReplaceWorld::Text(text.into()))),
+                None => {}
+            },
             Action::Screenshot => {
-                let Some(field) = &self.pictures.field else { return Ok(()) };
+                let Some(field) = &self.field else { return Ok(()) };
                 let camera = self.controller.navigator.camera;
                 let pixels = Painter::capture(&self.gpu, field, camera, self.controller.look())?;
                 self.open(Dialog::files(Purpose::Screenshot(camera.size(), pixels), &self.controller));
@@ -441,10 +439,6 @@ impl<S: Shell> App<S> {
             }
         }
         Ok(())
-    }
-
-    fn clipboard(&mut self) -> Result<Arc<str>> {
-        self.shell.clipboard_text()?.map(Arc::from).ok_or_else(|| Error::input("the clipboard holds no text"))
     }
 
     /// A link is a whole world, so it is opened.

@@ -46,6 +46,7 @@ fn folded(text: &str) -> String {
 
 /// Words that must all be somewhere in a name, in either case.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(super) struct Filter(Vec<String>);
 
 impl Filter {
@@ -80,6 +81,7 @@ pub(super) fn list(folder: &Path) -> Result<Vec<Entry>> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(super) enum Direction {
     Next,
     Previous,

@@ -4,6 +4,7 @@ use super::session::Opening;
 use super::settings::{Settings, SettingsFile};
 use crate::link::Showing;
 use crate::platform;
+use crate::render::Theme;
 use crate::world::WorldBuilder;
 use std::path::PathBuf;
 
@@ -18,40 +19,42 @@ pub(crate) struct Launch {
     pub showing: Showing,
 }
 
+#[derive(Default)]
 pub(super) struct Start {
-    pub opening: Opening,
     pub settings: Settings,
     /// There is none for a user with no home.
     pub settings_file: Option<SettingsFile>,
     pub warning: Option<String>,
+    /// The folder for copies of worlds.
+    pub backups: Option<PathBuf>,
     /// It is part of another page, and shows only the cells.
     pub is_embedded: bool,
 }
 
-impl Launch {
-    pub(super) fn with_memory(self) -> Start {
+impl Start {
+    pub fn remembered() -> Self {
         let Some(folder) = platform::config_dir() else {
             let warning = "there is no home folder, so no settings or unsaved edits will be kept";
-            return Start { warning: Some(warning.to_owned()), ..self.with(Settings::default()) };
+            return Self { warning: Some(warning.to_owned()), ..Self::default() };
         };
-        let (mut file, settings, warning) = SettingsFile::read(folder.join(FOLDER).join("settings.json"));
-        let mut start = self.with(settings);
-        file.start_from(&start.settings);
-        start.opening.backups = platform::data_local_dir().map(|folder| folder.join(FOLDER).join("unsaved"));
-        Start { settings_file: Some(file), warning, ..start }
+        let (file, settings, warning) = SettingsFile::read(folder.join(FOLDER).join("settings.json"));
+        let backups = platform::data_local_dir().map(|folder| folder.join(FOLDER).join("unsaved"));
+        Self { settings, settings_file: Some(file), warning, backups, is_embedded: false }
     }
 
-    /// Nothing will be remembered.
-    pub(super) fn with(self, mut settings: Settings) -> Start {
-        settings.theme = self.showing.theme.unwrap_or(settings.theme);
-        let opening = Opening {
-            world: self.world,
-            source: self.source,
-            output: self.output,
-            showing: self.showing,
-            speed: settings.speed,
-            backups: None,
-        };
-        Start { opening, settings, settings_file: None, warning: None, is_embedded: false }
+    /// A theme that comes from a flag or a link is not remembered.
+    pub fn use_theme(&mut self, theme: Option<Theme>) {
+        self.settings.theme = theme.unwrap_or(self.settings.theme);
+        self.settings_file.iter_mut().for_each(|file| file.start_from(&self.settings));
+    }
+}
+
+impl Launch {
+    pub(super) fn with_memory(self) -> (Opening, Start) {
+        let Self { world, source, output, showing } = self;
+        let mut start = Start::remembered();
+        start.use_theme(showing.theme);
+        let (speed, backups) = (start.settings.speed, start.backups.clone());
+        (Opening { world, source, output, showing, speed, backups }, start)
     }
 }

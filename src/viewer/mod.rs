@@ -38,3 +38,5 @@ mod worker;
 pub(crate) use desktop::open;
 pub(crate) use launch::Launch;
 pub(crate) use session::fresh_seed;
+#[cfg(target_family = "wasm")]
+pub use {session::perform_task, worker::web::server::take_turn};

@@ -2,7 +2,7 @@
 
 use super::controller::{Button, Controller};
 use super::ui::Canvas;
-use egui::{Context, MouseWheelUnit, PointerButton};
+use egui::{Context, MouseWheelUnit, PointerButton, TouchPhase};
 use std::time::Duration;
 use web_time::Instant;
 
@@ -55,6 +55,10 @@ impl Mouse {
                 } else if canvas.is_under(context, pos) && !self.press_in_dialog.is_some_and(repeats) {
                     controller.press(button, canvas.pixel(pos), modifiers.shift);
                 }
+            }
+            // A second finger, or one that the browser has taken to scroll with.
+            egui::Event::Touch { phase: TouchPhase::Start | TouchPhase::Cancel, .. } => {
+                controller.cancel_drag()
             }
             egui::Event::WindowFocused(false) => controller.let_go(),
             _ => {}

@@ -1,7 +1,7 @@
 //! The window's surface, and one frame drawn on it: the cells, then egui over them.
 
 use crate::error::{Error, Result};
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, drawing};
 use crate::render::device::{Painter, Pane};
 use crate::render::theme::Colour;
 use egui::epaint::{ClippedPrimitive, textures::TexturesDelta};
@@ -52,14 +52,14 @@ pub(super) enum Frame {
 }
 
 impl Screen {
+    /// `open` gives a device that can draw on the surface.
     pub fn new(
         instance: wgpu::Instance,
         target: impl Target + 'static,
-        adapter: Option<&str>,
+        open: impl FnOnce(&wgpu::Instance, Result<&wgpu::Surface>) -> Result<Arc<Gpu>>,
     ) -> Result<Self> {
-        // With no driver at all, that is the thing to report, and not the lack of a surface.
         let surface = create_surface(&instance, &target);
-        let gpu = Gpu::open(&instance, adapter, surface.as_ref().ok())?;
+        let gpu = open(&instance, surface.as_ref().map_err(Error::clone))?;
         let surface = surface?;
         let formats = surface.get_capabilities(&gpu.adapter).formats;
         let plain =
@@ -158,7 +158,7 @@ impl Screen {
             egui_wgpu::ScreenDescriptor { size_in_pixels: size, pixels_per_point: scene.pixels_per_point };
         let uploads = self.egui.update_buffers(&gpu.device, &gpu.queue, &mut encoder, &scene.shapes, &screen);
         let mut pass =
-            Painter::begin(&mut encoder, &frame.texture.create_view(&Default::default()), scene.background);
+            drawing::begin(&mut encoder, &frame.texture.create_view(&Default::default()), scene.background);
         let inside =
             |pane: &&Pane| (0..2).all(|axis| pane.corner[axis] + pane.camera.size()[axis] <= size[axis]);
         self.painter.draw(&mut pass, scene.panes.iter().filter(inside));

@@ -11,14 +11,15 @@ use web_time::Instant;
 const MOST_TABS: usize = 16;
 
 /// What the window shows of a tab.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(super) struct Tab {
     pub id: TabId,
     pub name: String,
     pub is_unsaved: bool,
-    /// Its edits are not yet in a backup.
-    pub is_at_risk: bool,
     pub is_shown: bool,
+    #[cfg(target_family = "wasm")]
+    pub stored: super::session::Stored,
 }
 
 pub(super) struct Tabs {
@@ -38,8 +39,6 @@ impl Tabs {
         let backups = opening.backups.clone();
         let session = Session::open(opening)?;
         let left_behind = backups.as_deref().map(Backup::left_in).unwrap_or_default();
-        let (own, left_behind) =
-            left_behind.into_iter().partition(|(_, orphan)| orphan.is_from_before_reload);
         let mut tabs = Self {
             sessions: vec![(0, session)],
             shown: 0,
@@ -48,7 +47,8 @@ impl Tabs {
             left_behind,
             events: Vec::new(),
         };
-        tabs.go_on_with(own);
+        #[cfg(target_family = "wasm")]
+        tabs.restore();
         if !tabs.left_behind.is_empty() {
             let orphans = tabs.left_behind.iter().map(|(_, orphan)| orphan.clone()).collect();
             tabs.events.push(Event::OrphanedBackups(orphans));
@@ -57,12 +57,26 @@ impl Tabs {
     }
 
     /// The worlds that a page had before it was reloaded take the place of the one that it starts with.
-    fn go_on_with(&mut self, worlds: Vec<(Backup, OrphanedBackup)>) {
-        for (backup, orphan) in worlds.into_iter().rev() {
-            self.recover(backup, orphan, &mut ());
+    #[cfg(target_family = "wasm")]
+    fn restore(&mut self) {
+        let mut shown = None;
+        for (backup, record) in Backup::of_this_page() {
+            let name = record.description.name.clone();
+            let bookmark = serde_json::from_str(record.bookmark.as_deref().unwrap_or_default());
+            let restored = bookmark.map_err(Error::foreign).and_then(|bookmark| {
+                Ok((self.sessions[0].1.restored(backup, record, &bookmark)?, bookmark.is_shown))
+            });
+            match restored {
+                Ok((session, is_shown)) => {
+                    self.add(session);
+                    shown = is_shown.then_some(self.shown).or(shown);
+                }
+                Err(error) => self.notify(Severity::Error, format!("cannot bring back {name}: {error}")),
+            }
         }
         if self.shown > 0 {
-            self.sessions.remove(0);
+            self.turn_to(shown.unwrap_or(self.shown));
+            self.sessions.remove(0).1.give_up_backup();
             self.shown -= 1;
         }
     }
@@ -84,8 +98,9 @@ impl Tabs {
             id: *id,
             name: session.name().to_owned(),
             is_unsaved: session.is_unsaved(),
-            is_at_risk: session.is_at_risk(),
             is_shown: *id == self.shown_id(),
+            #[cfg(target_family = "wasm")]
+            stored: session.stored(*id == self.shown_id()),
         };
         self.sessions.iter().map(tab).collect()
     }
@@ -130,10 +145,9 @@ impl Tabs {
         has_changed
     }
 
-    /// Returns whether every edit is now in a file or a backup.
-    pub fn flush_backups(&mut self) -> bool {
+    #[cfg(target_family = "wasm")]
+    pub fn flush_backups(&mut self) {
         self.sessions.iter_mut().for_each(|(_, session)| session.flush_backup());
-        !self.sessions.iter().any(|(_, session)| session.is_at_risk())
     }
 
     /// A command that is not about the tabs goes to the session on show.

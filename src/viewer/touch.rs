@@ -1,6 +1,7 @@
 //! Turns fingers into a mouse. One finger is the left button, and two pan and pinch.
 //!
-//! Two fingers never land at once. So the first presses nothing until it moves or lifts, or it would draw.
+//! Two fingers never land at once. So the first presses nothing until it moves or lifts, and if it has moved,
+//! `mouse` takes back what it did when the second lands.
 
 use egui::{Event, Modifiers, PointerButton, Pos2, TouchPhase};
 

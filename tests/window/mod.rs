@@ -9,6 +9,9 @@ use torus_life::{Pattern, World};
 /// The live cell of the `classic` theme.
 const WHITE: [u8; 3] = [255; 3];
 const GRID: i64 = 12;
+/// A back end with no compute shaders.
+const OLD_GL: &str = "old gl";
+const OLD_GL_SETTINGS: [(&str, &str); 2] = [("MESA_GL_VERSION_OVERRIDE", "3.3"), ("MESA_GLES_VERSION_OVERRIDE", "3.0")];
 
 /// Where the cells of a small torus are on the screen.
 #[derive(Clone, Copy)]
@@ -62,7 +65,10 @@ fn first_click(engine: &str, scale: usize, back_end: &str) -> (Viewer, Board) {
 }
 
 fn first_click_on(grid: &str, engine: &str, scale: usize, back_end: &str) -> (Viewer, Board) {
-    let environment = [("WINIT_X11_SCALE_FACTOR", &*scale.to_string()), ("WGPU_BACKEND", back_end)];
+    let factor = scale.to_string();
+    let mut environment = vec![("WINIT_X11_SCALE_FACTOR", &*factor)];
+    environment.extend(if back_end == OLD_GL { &OLD_GL_SETTINGS[..] } else { &[] });
+    environment.push(("WGPU_BACKEND", if back_end == OLD_GL { "gl" } else { back_end }));
     let arguments =
         format!("--rule B3/S23:{grid} --soup 0 --engine {engine} --paused --theme classic -o saved.rle");
     let mut viewer = Viewer::open(&arguments, &environment);
@@ -203,6 +209,11 @@ macro_rules! on_each_engine {
 }
 
 on_each_engine!(gpu cpu);
+
+#[test]
+fn a_session_on_an_adapter_with_no_compute_shaders() {
+    draw_step_undo_paste_resize_and_save("auto", 1, OLD_GL);
+}
 
 #[test]
 fn one_click_in_the_status_bar_switches_to_the_other_engine() {

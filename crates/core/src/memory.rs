@@ -1,7 +1,7 @@
 //! How much memory there is, and allocation that fails with an error instead of an abort.
 
 use crate::error::{Error, Result};
-use crate::platform::{self, IS_BROWSER};
+use crate::platform::IS_BROWSER;
 use crate::units::format_bytes;
 use std::cell::Cell;
 use std::collections::HashMap;
@@ -10,7 +10,6 @@ use sysinfo::{MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate,
 
 /// A page can address 4 GiB, and is told nothing of what is free, on the machine or on its card.
 const MOST_IN_A_PAGE: u64 = 2 << 30;
-const WORDS_IN_A_TURN: usize = 1 << 18;
 
 /// The memory that an engine may use: what the user allowed, and never more than is free.
 #[derive(Clone, Copy, Debug, Default)]
@@ -120,36 +119,10 @@ pub fn zeroed<T: bytemuck::Zeroable>(count: u128) -> Result<Vec<T>> {
     zeros.ok_or_else(|| refusal::<T>(count))
 }
 
-/// As `zeroed`, for a caller that holds no lock. A page has to write every zero, and answers meanwhile.
-pub fn zeroed_in_turns(count: u128) -> Result<Vec<u64>> {
-    if !IS_BROWSER {
-        return zeroed(count);
-    }
-    let mut words = Vec::new();
-    let length = usize::try_from(count).ok().filter(|&length| words.try_reserve_exact(length).is_ok());
-    let length = length.ok_or_else(|| refusal::<u64>(count))?;
-    while words.len() < length {
-        words.resize(length.min(words.len() + WORDS_IN_A_TURN), 0);
-        platform::yield_to_browser();
-    }
-    Ok(words)
-}
-
 /// Makes room for exactly so many more bytes.
 pub fn reserve(bytes: &mut Vec<u8>, more: usize) -> Result<()> {
     charge(more as u128)?;
     bytes.try_reserve_exact(more).map_err(|_| refusal::<u8>((bytes.len() + more) as u128))
-}
-
-/// As `copy_from_slice`, for a caller that holds no lock.
-pub fn copy_in_turns(to: &mut [u64], from: &[u64]) {
-    if !IS_BROWSER {
-        return to.copy_from_slice(from);
-    }
-    for (to, from) in to.chunks_mut(WORDS_IN_A_TURN).zip(from.chunks(WORDS_IN_A_TURN)) {
-        to.copy_from_slice(from);
-        platform::yield_to_browser();
-    }
 }
 
 fn refusal<T>(count: u128) -> Error {

@@ -11,6 +11,7 @@ use std::fmt;
 /// The ways to compute a generation. All give the same cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub enum EngineKind {
     /// Whichever is expected to be fastest. The choice may change during a run, and between releases.
     #[default]

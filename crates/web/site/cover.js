@@ -9,8 +9,10 @@ export function showDownload(done, total) {
   }
 }
 
+let hasFailed = false;
+
 export function uncover() {
-  element("cover").hidden = true;
+  element("cover").hidden = !hasFailed;
 }
 
 /** A failure that says what the visitor can do. `wayOut` is the text and the address of a link. */
@@ -22,8 +24,6 @@ export class Failure extends Error {
     this.wayOut = wayOut;
   }
 }
-
-let hasFailed = false;
 
 /** Only the first is shown, since any others follow from it. */
 export function showFailure({ heading, message, advice, wayOut }) {
@@ -41,10 +41,7 @@ export function showFailure({ heading, message, advice, wayOut }) {
   element("cover").hidden = false;
 }
 
-/** `hasKeptEdits` is left out where that cannot be known. */
-export function showCrash(cause, hasKeptEdits) {
-  let edits = "Unsaved edits come back as they were last stored.";
-  if (hasKeptEdits === true) edits = "Any unsaved edits have been stored, and will come back.";
-  if (hasKeptEdits === false) edits = "The latest edits could not be stored. Any that were stored will come back.";
-  showFailure(new Failure("torus-life has stopped", cause, `Reload the page to go on. ${edits}`));
+export function showCrash(cause, wayOut) {
+  const advice = "Reload the page to go on. Its worlds come back as they were last stored.";
+  showFailure(new Failure("torus-life has stopped", cause, advice, wayOut));
 }

@@ -1,35 +1,13 @@
-// What the program asks of a browser in place of an operating system. `src/platform/browser` is the other side.
+// What the program asks of a browser in place of an operating system. `crates/core/src/platform/browser` is the
+// other side. It runs in the page and in its workers, which have to ask the page for some of it.
 
-export { showCrash } from "./cover.js";
+import { showCrash as coverWithCrash } from "./cover.js";
 
-// A message, unlike a timer, is not held back for 4 ms.
-const channel = new MessageChannel();
-const waiting = [];
-channel.port1.onmessage = () => waiting.shift()();
+const IS_WORKER = typeof document === "undefined";
 
-/** Resolves once the browser has had a turn. */
-export function nextTask() {
-  channel.port2.postMessage(null);
-  return new Promise((resolve) => waiting.push(resolve));
-}
-
-/** A wait that ends when `end` is called, or after so many milliseconds if they are given. */
-export class Wait {
-  constructor(milliseconds) {
-    this.promise = new Promise((resolve) => (this.resolve = resolve));
-    if (milliseconds !== undefined) this.timer = setTimeout(this.resolve, milliseconds);
-  }
-
-  end() {
-    clearTimeout(this.timer);
-    this.resolve();
-  }
-}
-
-/** wgpu knows only an adapter's description, which most browsers leave empty. */
-export async function adapterName() {
-  const { info } = await navigator.gpu.requestAdapter({ powerPreference: "high-performance" });
-  return info.description || `${info.vendor} ${info.architecture}`.trim() || "An unnamed GPU";
+export function showCrash(cause) {
+  if (IS_WORKER) postMessage({ type: "crash", cause });
+  else coverWithCrash(cause);
 }
 
 const offered = new Map();
@@ -43,8 +21,9 @@ export function offeredFile(path) {
   return offered.get(path);
 }
 
-export async function readPart(file, start, end) {
-  return new Uint8Array(await file.slice(start, end).arrayBuffer());
+/** Only a worker is offered files. */
+export function readPart(file, start, end) {
+  return new Uint8Array(new FileReaderSync().readAsArrayBuffer(file.slice(start, end)));
 }
 
 /** A file that is being written. */
@@ -61,6 +40,7 @@ export class Draft {
 }
 
 export function download(name, file) {
+  if (IS_WORKER) return postMessage({ type: "download", name, file });
   const link = document.createElement("a");
   link.download = name;
   link.href = URL.createObjectURL(file);
@@ -69,11 +49,31 @@ export function download(name, file) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
+/** A worker's copy of the page's local storage. */
+export const texts = new Map();
+
 export function storedText(key) {
-  return localStorage.getItem(key);
+  return IS_WORKER ? texts.get(key) : localStorage.getItem(key);
 }
 
 export function storeText(key, text) {
-  if (text === undefined) localStorage.removeItem(key);
-  else localStorage.setItem(key, text);
+  if (IS_WORKER) {
+    texts.set(key, text);
+    postMessage({ type: "text", key, text });
+  } else if (text === undefined) {
+    localStorage.removeItem(key);
+  } else {
+    localStorage.setItem(key, text);
+  }
+}
+
+let copy;
+
+/** Those of a WebGPU canvas, once all the work that was submitted before is done. */
+export function readPixels(canvas) {
+  const { width, height } = canvas;
+  copy ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+  Object.assign(copy.canvas, { width, height });
+  copy.drawImage(canvas, 0, 0);
+  return new Uint8Array(copy.getImageData(0, 0, width, height).data.buffer);
 }

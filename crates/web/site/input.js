@@ -1,8 +1,6 @@
 // Passes the browser's events on, as `src/viewer/page/input.rs` reads them. `send` returns whether the viewer
 // has a use for one, and only then is the browser kept from acting on it.
 
-import { offerFile } from "./host.js";
-
 const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.userAgent);
 
 function modifiers(event) {
@@ -23,10 +21,12 @@ function on(target, type, handle) {
   target.addEventListener(type, listener, { passive: false });
 }
 
+const isInTheClipboardsBox = (event) => Boolean(event.target.closest?.("dialog"));
+
 export function listenToKeys(send, typing) {
   const key = (event) => {
-    const isTheButtons = event.target instanceof HTMLButtonElement && ["Enter", " "].includes(event.key);
-    if (event.isComposing || event.keyCode === 229 || isTheButtons) return false;
+    const isTheButtons = event.target.matches?.("button, a") && ["Enter", " "].includes(event.key);
+    if (event.isComposing || event.keyCode === 229 || isTheButtons || isInTheClipboardsBox(event)) return false;
     const { key, code, repeat } = event;
     return send({ type: "key", key, code, repeat, pressed: event.type === "keydown", modifiers: modifiers(event) });
   };
@@ -57,7 +57,8 @@ function listenToTyping(send, field) {
   });
 }
 
-export function listenToPointers(send, canvas, isEmbedded) {
+/** `onLift` is told where a finger has left. */
+export function listenToPointers(send, canvas, isEmbedded, onLift) {
   const at = (event) => [event.clientX, event.clientY];
   const touch = (event, phase) => send({ type: "touch", id: event.pointerId, phase, at: at(event) });
   const isTouch = (event) => event.pointerType === "touch";
@@ -66,12 +67,16 @@ export function listenToPointers(send, canvas, isEmbedded) {
 
   on(canvas, "pointerdown", (event) => {
     window.focus();
-    if (document.activeElement instanceof HTMLButtonElement) document.activeElement.blur();
+    if (document.activeElement?.matches("button, a")) document.activeElement.blur();
     canvas.setPointerCapture(event.pointerId);
     return isTouch(event) ? touch(event, "start") : mouse(event);
   });
   on(canvas, "pointermove", (event) => (isTouch(event) ? touch(event, "move") : mouse(event)));
-  on(canvas, "pointerup", (event) => (isTouch(event) ? touch(event, "end") : mouse(event)));
+  on(canvas, "pointerup", (event) => {
+    if (!isTouch(event)) return mouse(event);
+    onLift(...at(event));
+    return touch(event, "end");
+  });
   on(canvas, "pointercancel", (event) => (isTouch(event) ? touch(event, "cancel") : mouse(event)));
   on(canvas, "pointerleave", (event) => !isTouch(event) && send({ type: "leave" }));
   on(canvas, "contextmenu", () => true);
@@ -79,24 +84,21 @@ export function listenToPointers(send, canvas, isEmbedded) {
     // Browsers report a pinch on a trackpad as the wheel with Ctrl.
     if (event.ctrlKey)
       return send({ type: "pinch", factor: Math.exp(-Math.max(-50, Math.min(50, event.deltaY)) / 100) });
-    // The page that it is in scrolls, until the cells have been clicked.
-    if (isEmbedded && !document.hasFocus()) return false;
+    // The page that it is in scrolls.
+    if (isEmbedded) return false;
     const inLines = event.deltaMode !== WheelEvent.DOM_DELTA_PIXEL;
     return send({ type: "wheel", delta: [-event.deltaX, -event.deltaY], inLines });
   });
 }
 
-export function sendFile(send, file) {
-  offerFile(file.name, file);
-  return send({ type: "file", path: file.name });
-}
-
-export function listenToTransfers(send) {
+export function listenToTransfers(send, openFiles) {
   const receive = (transfer, type) => {
-    const [file] = transfer.files;
-    return file ? sendFile(send, file) : send({ type, text: transfer.getData("text/plain") });
+    const folder = [...transfer.items].map((item) => item.webkitGetAsEntry()).find((entry) => entry?.isDirectory);
+    if (folder) return send({ type: "error", text: `“${folder.name}” is a folder: drop the files that are in it` });
+    if (transfer.files.length > 0) return openFiles([...transfer.files]);
+    return send({ type, text: transfer.getData("text/plain") });
   };
   on(window, "dragover", () => true);
   on(window, "drop", (event) => receive(event.dataTransfer, "open"));
-  on(window, "paste", (event) => receive(event.clipboardData, "paste"));
+  on(window, "paste", (event) => !isInTheClipboardsBox(event) && receive(event.clipboardData, "paste"));
 }

@@ -1,45 +1,44 @@
-// Runs `torus-life report` on the visitor's GPU.
+// The page that tests the visitor's GPU.
 
 import { showFailure, uncover } from "./cover.js";
 import { load } from "./load.js";
 
 const element = (id) => document.getElementById(id);
 
-/** What the program reports to. `src/report/page.rs` is the other side. */
-class Sheet {
-  browser = navigator.userAgent;
-  /** As `--inject-fault`, to see the check fail. */
-  fault = new URLSearchParams(location.hash.slice(1)).get("inject-fault");
-
-  showStage(text) {
-    element("stage").textContent = `${text}…`;
-    element("progress").removeAttribute("value");
-  }
-
-  showProgress(share) {
-    element("progress").value = share;
-  }
-
-  showReport(markdown, isWell) {
-    element("stage").textContent = isWell ? "All is well." : "Something is wrong. Please post this report.";
-    element("result").textContent = markdown;
-    element("result").hidden = false;
-    element("copy").hidden = false;
-  }
+function showRunning(isRunning) {
+  element("start").disabled = isRunning;
+  element("cancel").hidden = !isRunning;
+  element("progress").hidden = !isRunning;
 }
 
-async function test(program) {
-  element("start").disabled = true;
-  element("progress").hidden = false;
-  element("result").hidden = true;
-  element("copy").hidden = true;
-  try {
-    await program.report(new Sheet());
-  } catch (error) {
-    element("stage").textContent = `The test could not be run: ${error.message}`;
-  }
-  element("progress").hidden = true;
-  element("start").disabled = false;
+function test(module) {
+  const worker = new Worker(new URL("report-worker.js", import.meta.url), { type: "module" });
+  const end = (text) => {
+    worker.onmessage = null;
+    worker.terminate();
+    element("stage").textContent = text;
+    showRunning(false);
+  };
+  const handlers = {
+    stage: ({ text }) => {
+      element("stage").textContent = `${text}…`;
+      element("progress").removeAttribute("value");
+    },
+    progress: ({ share }) => (element("progress").value = share),
+    report: ({ markdown, isWell }) => {
+      element("result").textContent = markdown;
+      element("result").hidden = element("copy").hidden = false;
+      end(isWell ? "All is well." : "Something is wrong. Please post this report.");
+    },
+    crash: ({ cause }) => end(`The test could not be run: ${cause}`),
+  };
+  worker.onmessage = ({ data }) => handlers[data.type]?.(data);
+  worker.onerror = (event) => handlers.crash({ cause: event.message ?? "its worker could not be loaded" });
+  element("cancel").onclick = () => end("Cancelled.");
+  element("result").hidden = element("copy").hidden = true;
+  showRunning(true);
+  // As `--inject-fault`, to see the check fail.
+  worker.postMessage({ module, fault: new URLSearchParams(location.hash.slice(1)).get("inject-fault") });
 }
 
 async function copy() {
@@ -51,8 +50,8 @@ async function copy() {
   }
 }
 
-load().then((program) => {
-  element("start").onclick = () => test(program);
+load().then(([{ module }]) => {
+  element("start").onclick = () => test(module);
   element("copy").onclick = copy;
   uncover();
 }, showFailure);

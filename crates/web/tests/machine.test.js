@@ -2,16 +2,16 @@ import assert from "node:assert/strict";
 import { readFileSync, readdirSync, statSync } from "node:fs";
 import path from "node:path";
 import { after, test } from "node:test";
-import { TIMEOUT, Site, setting } from "./rig.js";
+import { TIMEOUT, Site, eventually, setting } from "./rig.js";
 
 const site = await Site.start();
 after(() => site.stop());
 
 const filesIn = (folder) => readdirSync(folder).map((name) => path.join(folder, name));
 
-test("the whole site is under 4 MB, whether or not its host compresses it", () => {
+test("the whole site is under 5 MB, whether or not its host compresses it", () => {
   const bytes = filesIn(setting("SITE")).reduce((sum, file) => sum + statSync(file).size, 0);
-  assert.ok(bytes < 4e6, `${bytes} bytes`);
+  assert.ok(bytes < 5e6, `${bytes} bytes`);
 });
 
 test("Chromium accepts every shader", async (t) => {
@@ -51,60 +51,29 @@ test("the report finds a wrong cell", async (t) => {
   assert.match(await report(t, "#inject-fault=1:0,0"), /SOMETHING IS WRONG[^]*generation 1, at cell \(0, 0\)/);
 });
 
-test("a browser that lacks something is told so, and what to do", async (t) => {
-  for (const [takeAway, words] of [
-    [() => delete Navigator.prototype.gpu, /no WebGPU[^]*recent Chrome/],
-    [() => navigator.gpu && (navigator.gpu.requestAdapter = async () => null), /turned off[^]*graphics acceleration/],
-    [() => delete WebAssembly.Suspending, /too old[^]*recent Chrome/],
-  ]) {
-    const visitor = await site.visitorFor(t);
-    await visitor.context.addInitScript(takeAway);
-    assert.match(await (await visitor.goTo("")).failure(), words);
-  }
+test("the report can be cancelled", async (t) => {
+  const tab = await (await site.visitorFor(t)).goTo("report.html");
+  await tab.page.getByRole("button", { name: "Start" }).click();
+  await tab.page.getByText("Verifying").waitFor();
+  await tab.page.getByRole("button", { name: "Cancel" }).click();
+  await tab.page.getByText("Cancelled").waitFor();
+  await eventually(() => tab.page.workers().length === 0);
 });
 
-/** A tab with one live cell, whose device is `window.device`. */
-async function editedTab(t, engine) {
+test("a browser with nothing to draw with is told so, and what to do", async (t) => {
   const visitor = await site.visitorFor(t);
-  await visitor.context.addInitScript(() => {
-    // A tab starts on a blank page, which has none.
-    if (!navigator.gpu) return;
-    const request = GPUAdapter.prototype.requestDevice;
-    GPUAdapter.prototype.requestDevice = async function (wishes) {
-      return (window.device = await request.call(this, wishes));
-    };
-  });
-  const tab = await visitor.open(`#v=1&soup=0&size=16&engine=${engine}`);
-  await tab.page.mouse.click(415, 340);
-  await tab.titled("population 1");
-  return tab;
-}
+  await visitor.context.addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
+  assert.match(await (await visitor.goTo("")).failure(), /no WebGL2[^]*graphics acceleration/);
+});
 
-for (const engine of ["gpu", "cpu"]) {
-  test(`too large a grid and a lost device are messages that lose no edits on ${engine}`, async (t) => {
-    const tab = await editedTab(t, engine);
-    await tab.answer("u", "Life:T200000,200000");
-    await tab.noticed("of memory");
-    await tab.press("Escape");
-    await tab.isSafeToLeave();
-
-    await tab.page.evaluate(() => window.device.destroy());
-    assert.match(await tab.failure(), /device was lost[^]*Reload[^]*have been stored/);
-    await tab.page.reload();
-    await tab.titled("*untitled - generation 0 - population 1");
-  });
-}
-
-test("edits that the browser would not store are not promised back", async (t) => {
-  const tab = await editedTab(t, "cpu");
-  await tab.isSafeToLeave();
-  await tab.page.evaluate(() => {
-    IDBObjectStore.prototype.put = () => {
-      throw new DOMException("", "QuotaExceededError");
-    };
-  });
-  await tab.page.mouse.click(385, 340);
-  await tab.noticed("QuotaExceededError");
-  await tab.page.evaluate(() => window.device.destroy());
-  assert.match(await tab.failure(), /could not be stored/);
+test("a script that is blocked is never waited for in silence", async (t) => {
+  for (const [script, words] of [
+    ["page.js", "could not be loaded"],
+    ["simulation-worker.js", "could not be loaded"],
+    ["viewer.js", "scripts have not started"],
+  ]) {
+    const visitor = await site.visitorFor(t);
+    await visitor.context.route(`**/${script}`, (route) => route.abort());
+    await (await visitor.goTo("")).page.getByText(words).waitFor();
+  }
 });

@@ -1,4 +1,4 @@
-// The built site on a server of its own, in a real Chromium, worked through real input and read back as pixels.
+// The built site on a server of its own, in a real browser, worked through real input and read back as pixels.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -10,7 +10,7 @@ import { chromium } from "playwright-core";
 import { PNG } from "pngjs";
 
 /** Only a test that is about to fail waits this long. */
-export const TIMEOUT = 90_000;
+export const TIMEOUT = Number(process.env.TIMEOUT ?? 90_000);
 
 /** WebGPU on the software adapter that Chromium comes with. */
 const SWIFTSHADER = [
@@ -21,6 +21,11 @@ const SWIFTSHADER = [
   "--use-webgpu-adapter=swiftshader",
   "--enable-unsafe-swiftshader",
 ];
+/** What a browser can be made to lack. Chromium has no flag for the second, so the server takes both away. */
+const REMOVALS = {
+  webgpu: "delete Object.getPrototypeOf(navigator).gpu;",
+  jspi: "delete WebAssembly.Suspending; delete WebAssembly.promising;",
+};
 /** A host's sub-path, so that any absolute address in the site fails. */
 const FOLDER = "/some/folder/";
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
@@ -30,26 +35,38 @@ export function setting(name) {
   return process.env[name];
 }
 
-async function serve(request, response) {
+async function serve(site, request, response) {
   const name = request.url.startsWith(FOLDER) ? request.url.slice(FOLDER.length) || "index.html" : "";
-  const body = await readFile(path.join(setting("SITE"), path.basename(name))).catch(() => null);
+  const folder = name === "flag-test.js" ? import.meta.dirname : setting("SITE");
+  let body = await readFile(path.join(folder, path.basename(name))).catch(() => null);
+  // Every thread imports it, and it is the first to look for either.
+  if (name === "waiting.js") body = Buffer.from(site.lacks.map((it) => REMOVALS[it]).join("") + body);
   const type = TYPES[path.extname(name)] ?? "application/octet-stream";
   response.writeHead(body ? 200 : 404, { "Content-Type": type, "Content-Length": body?.length ?? 0 }).end(body);
 }
 
 export class Site {
-  static async start() {
+  /** With no browser yet. It is made to lack the `REMOVALS` that are named. */
+  static async serve(...lacks) {
     const site = new Site();
-    site.server = createServer(serve).listen(0, "127.0.0.1");
+    site.lacks = lacks;
+    site.server = createServer(serve.bind(null, site)).listen(0, "127.0.0.1");
     await once(site.server, "listening");
     site.address = `http://127.0.0.1:${site.server.address().port}${FOLDER}`;
+    return site;
+  }
+
+  /** As `serve`, with Chromium. */
+  static async start(...lacks) {
+    const site = await Site.serve(...lacks);
     site.browser = await chromium.launch({ executablePath: setting("CHROMIUM"), args: SWIFTSHADER });
     return site;
   }
 
   async stop() {
-    await this.browser.close();
+    await this.browser?.close();
     this.server.close();
+    this.server.closeAllConnections();
   }
 
   /** A browser's profile with nothing in it. */
@@ -77,6 +94,7 @@ class Visitor {
   constructor(site, context) {
     this.site = site;
     this.context = context;
+    context.on("dialog", (dialog) => dialog.accept());
     context.on("weberror", (error) => this.complaints.push(error.error().stack));
     context.on("request", (request) => {
       if (
@@ -104,23 +122,29 @@ class Visitor {
   }
 }
 
-class Tab {
+export class Tab {
   constructor(page) {
     this.page = page;
   }
 
   /** Waits until the title has this text. By then the picture that goes with it has been drawn. */
   async titled(text) {
-    const hasFailed = () => document.getElementById("cause").textContent;
-    const isThere = (text) => document.title.includes(text) || document.getElementById("cause").textContent;
-    await this.page.waitForFunction(isThere, text, { polling: 20 }).catch(async () => {
-      assert.fail(`the title stayed '${await this.page.title()}', without '${text}'`);
-    });
-    assert.equal(await this.page.evaluate(hasFailed), "");
+    let title, cause;
+    const isThere = async () => {
+      [title, cause] = await this.page.evaluate(() => [document.title, document.getElementById("cause").textContent]);
+      return title.includes(text) || cause;
+    };
+    await eventually(isThere, () => `the title stayed '${title}', without '${text}'`);
+    assert.equal(cause, "");
   }
 
   async noticed(text) {
-    await this.page.locator("#notice", { hasText: text }).waitFor({ state: "attached" });
+    let notice;
+    const isThere = async () => {
+      notice = await this.page.evaluate(() => document.getElementById("notice").textContent);
+      return notice.includes(text);
+    };
+    await eventually(isThere, () => `the notice stayed '${notice}', without '${text}'`);
   }
 
   /** All that the cover says, once it has a failure to show. */
@@ -136,9 +160,13 @@ class Tab {
   /** Opens a dialog by its key, types over its first field, and confirms. */
   async answer(key, text) {
     await this.press(key);
-    await this.page.locator("#typing:focus").waitFor({ state: "attached" });
+    await eventually(() => this.isTyping());
     await this.page.keyboard.type(text);
     await this.press("Enter");
+  }
+
+  isTyping() {
+    return this.page.evaluate(() => document.activeElement.id === "typing");
   }
 
   async download(key, name) {
@@ -168,21 +196,43 @@ class Tab {
     return data[0] + data[1] + data[2];
   }
 
-  /** Waits until the page would let itself be closed without a question. */
-  async isSafeToLeave() {
-    const isLetGo = () => window.dispatchEvent(new Event("beforeunload", { cancelable: true }));
-    await this.page.waitForFunction(isLetGo, undefined, { polling: 20 });
+  /** Waits until a reload would bring everything back. */
+  async isStored() {
+    await this.frames(2);
+    await eventually(() => this.page.evaluate(() => document.body.hasAttribute("data-stored")));
+  }
+
+  async frames(count) {
+    for (let frame = 0; frame < count; frame++) await this.page.evaluate(() => new Promise(requestAnimationFrame));
+  }
+
+  asksBeforeClosing() {
+    return this.page.evaluate(() => !window.dispatchEvent(new Event("beforeunload", { cancelable: true })));
+  }
+
+  /** A field of the link that Alt+L copies. */
+  async linked(name) {
+    return new URLSearchParams(new URL(await this.copied("Alt+L")).hash.slice(1)).get(name);
+  }
+
+  /** Each file is its name and its text. */
+  drop(...files) {
+    return this.page.evaluate((files) => {
+      const dataTransfer = new DataTransfer();
+      for (const [name, text] of files) dataTransfer.items.add(new File([text], name));
+      document.getElementById("cells").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+    }, files);
   }
 }
 
 /** The first answer that is not empty or false. */
-export async function eventually(ask) {
+export async function eventually(ask, complaint = () => `this never came true: ${ask}`) {
   for (const deadline = Date.now() + TIMEOUT; Date.now() < deadline;) {
     const answer = await ask();
     if (answer) return answer;
     await new Promise((resolve) => setTimeout(resolve, 20));
   }
-  assert.fail(`this never came true: ${ask}`);
+  assert.fail(complaint());
 }
 
 /** What the desktop's `run --json` prints. */

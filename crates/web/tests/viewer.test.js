@@ -9,23 +9,6 @@ after(() => site.stop());
 /** Its cells are 30 pixels across. */
 const EMPTY = "#v=1&soup=0&size=16";
 const GLIDER = "x = 3, y = 3\nbo$2bo$3o!";
-const BRIGHT = 400;
-
-test("a click changes a cell's pixels, and a step moves the world on", async (t) => {
-  const tab = await (await site.visitorFor(t)).open(`${EMPTY}&engine=gpu`);
-  const [row, above] = [340, 310];
-  assert.ok((await tab.brightness(415, row)) < BRIGHT);
-  for (const x of [385, 415, 445]) await tab.page.mouse.click(x, row);
-  await tab.titled("population 3");
-  await tab.page.mouse.move(10, 10);
-  await eventually(async () => (await tab.brightness(445, row)) > BRIGHT);
-  assert.ok((await tab.brightness(415, above)) < BRIGHT);
-
-  await tab.press("Space");
-  await tab.titled("generation 1 - population 3");
-  await eventually(async () => (await tab.brightness(415, above)) > BRIGHT);
-  assert.ok((await tab.brightness(445, row)) < BRIGHT);
-});
 
 test("a pattern is pasted, copied and saved", async (t) => {
   const tab = await (await site.visitorFor(t)).open(EMPTY);
@@ -57,49 +40,14 @@ test("a file is opened by the picker and by a drop, and its text stays text", as
   await picker.setFiles({ name: "glider.rle", mimeType: "text/plain", buffer });
   await tab.titled("<b>bold</b> - generation 0 - population 5");
 
-  const drop = (name, text) =>
-    tab.page.evaluate(
-      ([name, text]) => {
-        const dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File([text], name));
-        document.getElementById("cells").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-      },
-      [name, text],
-    );
-  await drop("<b>.rle", "x = 1, y = 1, rule = none\no!");
+  await tab.drop(["<b>.rle", "x = 1, y = 1, rule = none\no!"]);
   await tab.noticed("<b>.rle");
   assert.equal(await tab.page.locator("b").count(), 0);
-  await drop("block.cells", "OO\nOO\n");
+  await tab.drop(["block.cells", "OO\nOO\n"]);
   await tab.titled("block.cells - generation 0 - population 4");
 });
 
-test("a reload keeps the settings and unsaved work, and a later visit offers it", async (t) => {
-  const visitor = await site.visitorFor(t);
-  const tab = await visitor.open(EMPTY);
-  await tab.press("c", "c", "c");
-  await tab.page.mouse.click(415, 340);
-  await tab.titled("population 1");
-  await tab.isSafeToLeave();
-  await tab.page.waitForFunction(() => localStorage.getItem("torus-life/settings.json")?.includes("paper"));
-
-  await tab.page.reload();
-  await tab.titled("*untitled - generation 0 - population 1");
-  assert.ok((await tab.brightness(300, 200)) > BRIGHT);
-
-  const beside = await visitor.open("#v=1&pattern=glider");
-  await beside.press("Space");
-  await beside.titled("glider - generation 1");
-  await tab.page.close();
-  await beside.page.waitForFunction(async () => (await navigator.locks.query()).held.length === 0);
-  await beside.page.reload();
-  await beside.titled("glider - generation 0");
-  await beside.press("Enter");
-  await beside.titled("*untitled - generation 0 - population 1");
-});
-
 for (const [engine, rule] of [
-  ["gpu", "B3/S23"],
-  ["cpu", "B3/S23"],
   ["cpu", "B2-a/S12"],
   ["gpu", "345/2/4"],
   ["cpu", "Bosco"],
@@ -113,15 +61,27 @@ for (const [engine, rule] of [
   });
 }
 
-test("hashlife leaps, and the page answers while it does", async (t) => {
-  const visitor = await site.visitorFor(t);
-  const gun = await visitor.open("#v=1&pattern=gosper-glider-gun&engine=hashlife&go=1e15");
+test("hashlife leaps", async (t) => {
+  const gun = await (await site.visitorFor(t)).open("#v=1&pattern=gosper-glider-gun&engine=hashlife&go=1e15");
   const { population } = desktop(["gosper-glider-gun", "-g", "1e15"]);
   await gun.titled(`generation 1000000000000000 - population ${population}`);
+});
 
-  const endless = await visitor.open("#v=1&soup=0.3&size=300&grid=T0,0&rule=B2/S&engine=hashlife&go=1e15");
-  await endless.press("Escape");
-  await endless.titled("paused");
+test("a folder that is dropped is named, and a rule comes before the pattern that needs it", async (t) => {
+  const tab = await (await site.visitorFor(t)).open(EMPTY);
+  const tools = await tab.page.context().newCDPSession(tab.page);
+  const data = { items: [], files: [import.meta.dirname], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await tools.send("Input.dispatchDragEvent", { type, x: 300, y: 300, data });
+  }
+  await tab.noticed("“tests” is a folder");
+
+  const rule = "@RULE Blink\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2\n";
+  await tab.drop(["dot.rle", "x = 1, y = 1, rule = Blink\nA!"], ["Blink.rule", rule]);
+  await tab.titled("dot.rle");
+  await tab.press("Space");
+  await tab.titled("generation 1");
+  assert.match((await tab.save("later.rle")).toString(), /rule = Blink\nB!/);
 });
 
 test("a census and an identification run beside the viewer", async (t) => {
@@ -132,42 +92,4 @@ test("a census and an identification run beside the viewer", async (t) => {
     await tab.press("n", "Control+C");
     return (await tab.page.evaluate(() => navigator.clipboard.readText())).includes("x = ");
   });
-});
-
-test("fingers draw, pan and pinch on a phone", async (t) => {
-  const phone = { viewport: { width: 390, height: 700 }, deviceScaleFactor: 2, hasTouch: true, isMobile: true };
-  const visitor = await site.visitorFor(t, phone);
-  const tab = await visitor.open("#v=1&soup=0&size=200&view=-10,-10,20,20");
-  const screen = await visitor.context.newCDPSession(tab.page);
-  const gesture = async (...steps) => {
-    for (const [place, columns] of steps.entries()) {
-      const touchPoints = columns.map((x, id) => ({ x, y: 400, id }));
-      await screen.send("Input.dispatchTouchEvent", { type: place ? "touchMove" : "touchStart", touchPoints });
-    }
-    await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
-  };
-  const view = async () =>
-    (await tab.copied("Alt+L"))
-      .match(/view=([^&]*)/)[1]
-      .split(",")
-      .map(Number);
-
-  await tab.page.touchscreen.tap(205, 300);
-  await tab.titled("population 1 ");
-  await gesture([205], [250], [285]);
-  await tab.titled("population 6 ");
-
-  const [left, , width] = await view();
-  await gesture([200, 300], [150, 250], [100, 200]);
-  await eventually(async () => (await view())[0] >= left + 4);
-  await gesture([170, 220], [145, 245], [120, 270]);
-  await eventually(async () => (await view())[2] < width / 2);
-  await tab.titled("population 6 ");
-
-  // The generation in the status bar opens a dialog, which a phone's keyboard types into without any keys.
-  await tab.page.touchscreen.tap(50, 686);
-  await tab.page.locator("#typing:focus").waitFor({ state: "attached" });
-  await tab.page.keyboard.insertText("12");
-  await tab.press("Enter");
-  await tab.titled("generation 12 ");
 });

@@ -8,6 +8,7 @@ use std::fmt;
 /// What sort of thing a pattern is. It displays as its name in JSON, such as `still-life`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub enum PatternKind {
     /// No cell is alive.
     Empty,
@@ -29,6 +30,7 @@ pub enum PatternKind {
 /// What a pattern is, from [`World::identify`](crate::World::identify). What does not apply is `None`.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub struct Identity {
     /// What sort of thing it is.
     pub kind: PatternKind,

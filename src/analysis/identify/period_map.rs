@@ -12,6 +12,8 @@ use rustc_hash::FxHashMap;
 const MOST_TO_MAP: u128 = 1 << 24;
 const LONGEST_PERIOD: u64 = 1 << 16;
 
+#[derive(PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) struct PeriodMap {
     /// The box of every cell that is ever alive.
     pub area: Rect,

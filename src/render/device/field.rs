@@ -1,6 +1,8 @@
-//! The densities of the blocks in view, kept up to date with as little work as will do.
+//! The densities of the blocks in view, on a device, kept up to date with as little work as will do.
 
+use super::damage::Damage;
 use super::layers::{Destination, Layers};
+use super::layout::{Layout, Shot};
 use super::pool::Pool;
 use super::pyramid::Pyramid;
 use super::unfold::unfold;
@@ -11,12 +13,10 @@ use crate::gpu::Gpu;
 use crate::gpu::commands::Commands;
 use crate::gpu::dispatch_size::DispatchSize;
 use crate::gpu::kernel::{GpuKernel, ViewKernel};
+use crate::render::Colouring;
 use crate::render::lattice::Lattice;
-use crate::render::sampling::{BlockSpan, pieces};
-use crate::render::theme::COOLING;
+use crate::render::sampling::pieces;
 use crate::render::unfolding;
-use crate::render::{Camera, Colouring, Theme};
-use crate::rule::file::RuleFile;
 use crate::space::{Axis, Piece, Rect};
 use crate::world::World;
 use bytemuck::{Pod, Zeroable};
@@ -25,79 +25,20 @@ use std::sync::Arc;
 use wgpu::BindingResource::TextureView as View;
 use wgpu::TextureView;
 
-/// Blocks sampled beyond the edges of the view, so that a pan has something to show at once. The
-/// margin is smaller while the world runs, because it is then sampled again for every picture.
-const MARGIN_WHEN_STILL: i64 = 192;
-const MARGIN_WHEN_RUNNING: i64 = 32;
 /// Densities counted on the CPU go to the device in parts, which stay in the cache and need no fresh pages.
 const BLOCKS_IN_UPLOAD: u64 = 1 << 18;
 /// A grid that is in view more often than this is small, and is read back in place of a dispatch for each copy.
 const MOST_PATCHES: usize = 64;
 
-/// What has happened to the cells since they were last looked at.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Damage {
-    /// Nothing has changed outside these parts of the grid.
-    Edited(Vec<Rect>),
-    Advanced,
-    /// They are unrelated to the last ones, as after opening a file, and may be on another grid.
-    Replaced,
-}
-
-impl Default for Damage {
-    fn default() -> Self {
-        Self::Edited(Vec::new())
-    }
-}
-
-impl Damage {
-    const MOST_AREAS: usize = 16;
-
-    pub fn add(&mut self, more: &Self) {
-        match (&mut *self, more) {
-            (Self::Edited(areas), Self::Edited(more)) => {
-                areas.extend(more);
-                if areas.len() > Self::MOST_AREAS {
-                    *areas = areas.iter().copied().reduce(Rect::union).into_iter().collect();
-                }
-            }
-            (Self::Replaced, _) | (Self::Advanced, Self::Edited(_)) => {}
-            _ => *self = more.clone(),
-        }
-    }
-
-    pub fn is_none(&self) -> bool {
-        *self == Self::default()
-    }
-}
-
 /// The densities of a rectangle of blocks, on the device. Its textures may be larger than it is.
 #[derive(Clone)]
 pub(crate) struct Field {
-    pub(super) lattice: Lattice,
-    pub(super) spans: [BlockSpan; 2],
+    pub(super) layout: Layout,
     pub(super) layers: Layers,
+    /// That of the layout.
     pub(super) colouring: Option<Colouring>,
-    /// The rule's file, if that has icons.
-    pub(super) icons: Option<Arc<RuleFile>>,
     /// How lately each block has changed, for a theme that shows it.
     pub(super) heat: Option<Arc<TextureView>>,
-}
-
-impl Field {
-    pub(super) fn size(&self) -> [u32; 2] {
-        self.spans.each_ref().map(|span| span.len() as u32)
-    }
-}
-
-/// One view of a world: its last field, and what has changed since.
-#[derive(Default)]
-pub(crate) struct Lens {
-    field: Option<Field>,
-    pool: Pool,
-    /// Whether heat comes only from the change since the last field.
-    forgets: bool,
-    pub damage: Damage,
 }
 
 /// As in `heat.wgsl`.
@@ -113,7 +54,7 @@ struct HeatParams {
     more_padding: [f32; 2],
 }
 
-pub(crate) struct Sampler {
+pub(super) struct DeviceSampler {
     gpu: Arc<Gpu>,
     pyramid: Pyramid,
     /// For densities on their way to being mirrored or turned.
@@ -122,12 +63,11 @@ pub(crate) struct Sampler {
     in_flight: VecDeque<Pending<()>>,
 }
 
-impl Sampler {
+impl DeviceSampler {
     pub fn new(gpu: Arc<Gpu>) -> Self {
         Self { gpu, pyramid: Pyramid::new(), scratch: Pool::default(), in_flight: VecDeque::new() }
     }
 
-    /// Must be told of every change to the cells, as must each lens.
     pub fn note(&mut self, damage: &Damage) {
         self.pyramid.note(damage);
     }
@@ -137,34 +77,21 @@ impl Sampler {
         self.in_flight.drain(..).try_for_each(Pending::collect)
     }
 
-    /// A field that covers what the camera sees, or `None` if the lens's last one still does. With more
-    /// than two states it is in the theme's colours, and has no `heat`.
+    /// A field that covers the shot, or `None` if the `last` one, which it replaces, still does.
     pub fn sample(
         &mut self,
-        world: &World,
-        lens: &mut Lens,
-        camera: &Camera,
-        theme: Theme,
-        heat: bool,
+        shot: &Shot,
+        last: &mut Option<Field>,
+        pool: &mut Pool,
     ) -> Result<Option<Field>> {
-        let icons = world.rule().file().filter(|file| !file.looks.icons.is_empty()).cloned();
-        let colouring =
-            Colouring::of(&world.rule(), theme).map(|it| if icons.is_some() { it.numbered() } else { it });
-        let heat = heat && colouring.is_none();
-        let lattice = Lattice::for_camera(world.drawable(), world.surface(), camera);
-        let footprints = [0, 1].map(|axis| lattice.footprints(camera, axis, false));
-        let damage = std::mem::take(&mut lens.damage);
-        let earlier = lens.field.take().filter(|field| {
-            damage != Damage::Replaced
-                && field.lattice == lattice
-                && field.heat.is_some() == heat
-                && field.colouring == colouring
-        });
-        let covers = |field: &Field| (0..2).all(|axis| field.spans[axis].covers(&footprints[axis]));
-        let field = match (&damage, earlier) {
-            (Damage::Edited(areas), Some(field)) if covers(&field) && (areas.is_empty() || !heat) => {
+        let Shot { world, colouring, has_heat, .. } = *shot;
+        let earlier = last.take().filter(|field| shot.follows(&field.layout, field.heat.is_some()));
+        let field = match (&shot.damage, earlier) {
+            (Damage::Edited(areas), Some(field))
+                if shot.is_covered_by(&field.layout) && (areas.is_empty() || !has_heat) =>
+            {
                 if areas.is_empty() {
-                    lens.field = Some(field);
+                    *last = Some(field);
                     return Ok(None);
                 }
                 self.submitting(|sampler, commands| {
@@ -175,46 +102,22 @@ impl Sampler {
                 })
             }
             (_, earlier) => self.submitting(|sampler, commands| {
-                let advanced = damage == Damage::Advanced;
-                let margin = if advanced { MARGIN_WHEN_RUNNING } else { MARGIN_WHEN_STILL };
-                let spans = [0, 1].map(|axis| BlockSpan::around(&lattice, axis, &footprints[axis], margin));
-                let size = spans.each_ref().map(|span| span.len() as u32);
-                let layers = Layers::new(colouring, || lens.pool.take(commands.gpu, size));
-                let mut field = Field { lattice, spans, layers, colouring, icons, heat: None };
+                let layout = shot.layout();
+                let size = layout.size();
+                let layers = Layers::new(colouring, || pool.take(commands.gpu, size));
+                let mut field = Field { layout, layers, colouring, heat: None };
                 sampler.fill(commands, world, &field, None)?;
-                if heat {
-                    let target = lens.pool.take(commands.gpu, field.size());
-                    let cooling = match (lens.forgets, advanced) {
-                        (true, _) => 0.0,
-                        (false, true) => COOLING,
-                        (false, false) => 1.0,
-                    };
-                    warm(commands, &field, earlier.as_ref(), cooling, &target)?;
+                if has_heat {
+                    let target = pool.take(commands.gpu, size);
+                    warm(commands, &field, earlier.as_ref(), shot.cooling, &target)?;
                     field.heat = Some(target);
                 }
                 Ok(field)
             }),
         };
         // After a failure nothing that was kept can be trusted.
-        lens.field = Some(field.inspect_err(|_| self.pyramid.note(&Damage::Replaced))?);
-        Ok(lens.field.clone())
-    }
-
-    /// A field of `world` whose heat is how much each block differs in `later`.
-    pub fn sample_activity(
-        &mut self,
-        world: &World,
-        later: &World,
-        camera: &Camera,
-        theme: Theme,
-    ) -> Result<Option<Field>> {
-        let lens = &mut Lens { forgets: true, ..Lens::default() };
-        self.note(&Damage::Advanced);
-        let ahead = self.sample(later, lens, camera, theme, true);
-        self.note(&Damage::Advanced);
-        ahead?;
-        lens.damage = Damage::Advanced;
-        self.sample(world, lens, camera, theme, true)
+        *last = Some(field.inspect_err(|_| self.pyramid.note(&Damage::Replaced))?);
+        Ok(last.clone())
     }
 
     /// Submits what `record` records, without waiting for it. Earlier work that has finished is checked.
@@ -247,14 +150,14 @@ impl Sampler {
         field: &Field,
         edited: Option<Rect>,
     ) -> Result<()> {
-        for ([column, row], piece) in pieces(&field.spans) {
+        for ([column, row], piece) in pieces(&field.layout.spans) {
             let destination = |blocks: Rect| Destination {
                 layers: &field.layers,
                 colouring: field.colouring,
                 corner: [column as i64 + (blocks.x - piece.x), row as i64 + (blocks.y - piece.y)]
                     .map(|it| it as u32),
             };
-            let lattice = &field.lattice;
+            let lattice = &field.layout.lattice;
             if lattice.is_unfolded() {
                 self.fill_unfolded(commands, world, lattice, piece, edited, &destination)?;
             } else if let Some(blocks) =
@@ -339,17 +242,11 @@ fn warm(
     cooling: f32,
     target: &TextureView,
 ) -> Result<()> {
-    /// Further than any two fields that overlap.
-    const FAR: i64 = 1 << 30;
-    let earlier_size = earlier.map_or([0; 2], Field::size);
+    let size = field.layout.size();
+    let earlier_size = earlier.map_or([0; 2], |earlier| earlier.layout.size());
     let earlier = earlier.unwrap_or(field);
-    let shift = [0, 1].map(|axis| {
-        let shift = field.spans[axis].first() - earlier.spans[axis].first();
-        field.lattice.period(axis).map_or(shift, |period| shift.rem_euclid(period)).clamp(-FAR, FAR) as i32
-    });
-    let period = [0, 1].map(|axis| field.lattice.period(axis).map_or(i32::MAX, |period| period as i32));
-    let params =
-        HeatParams { size: field.size(), earlier_size, shift, period, cooling, ..Zeroable::zeroed() };
+    let (shift, period) = field.layout.shift_and_period_in(&earlier.layout);
+    let params = HeatParams { size, earlier_size, shift, period, cooling, ..Zeroable::zeroed() };
     let params = uniform(commands.gpu, &params);
     let resources = [
         params.as_entire_binding(),
@@ -358,7 +255,7 @@ fn warm(
         View(earlier.heat.as_ref().unwrap_or(&earlier.layers.densities)),
         View(target),
     ];
-    commands.run(GpuKernel::View(ViewKernel::Heat), &resources, DispatchSize::rectangle(field.size()))
+    commands.run(GpuKernel::View(ViewKernel::Heat), &resources, DispatchSize::rectangle(size))
 }
 
 #[cfg(test)]

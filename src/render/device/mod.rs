@@ -1,22 +1,32 @@
 //! Drawing on the GPU, in two stages.
 //!
 //! A [`Sampler`] reduces the cells in view to a [`Field`] of about one density a pixel. For the `gpu`
-//! engine that never leaves the device; other engines upload it. A [`Painter`] colours a field through
+//! engine that never leaves the device; other engines upload it. Where the device that draws has no
+//! compute shaders, or is not the engine's, the field goes through the host's memory. A [`Painter`] colours a field through
 //! a camera. Keeping the two apart lets the window pan and zoom on its own thread while the engine is
 //! already overwriting the cells.
 
+mod damage;
 mod field;
+mod host;
 mod icons;
 mod layers;
+mod layout;
 mod painter;
 mod pool;
 mod pyramid;
+mod sampler;
 #[cfg(test)]
 mod tests;
 mod unfold;
 
-pub(crate) use field::{Damage, Field, Lens, Sampler};
+pub(crate) use damage::Damage;
+pub(crate) use field::Field;
+#[cfg(target_family = "wasm")]
+pub(crate) use host::HostField;
 pub(crate) use painter::{Emphasis, Look, Painter, Pane};
+pub(crate) use pool::Pool;
+pub(crate) use sampler::{Lens, Picture, Sampler};
 
 use crate::gpu::Gpu;
 use crate::gpu::binding::BLOCK_FORMAT;
@@ -38,7 +48,8 @@ fn texture(gpu: &Gpu, format: TextureFormat, [width, height]: [u32; 2], usage: T
 
 /// A texture of the bits of one `f32` a block.
 fn block_texture(gpu: &Gpu, size: [u32; 2]) -> TextureView {
-    texture(gpu, BLOCK_FORMAT, size, TextureUsages::STORAGE_BINDING)
+    let usage = if gpu.can_compute() { TextureUsages::STORAGE_BINDING } else { TextureUsages::empty() };
+    texture(gpu, BLOCK_FORMAT, size, usage)
 }
 
 fn at(view: &TextureView, [x, y]: [u32; 2]) -> wgpu::TexelCopyTextureInfo<'_> {

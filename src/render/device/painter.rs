@@ -5,9 +5,9 @@ use super::layers::Layers;
 use super::{Field, at, extent, texture, upload};
 use crate::cells::pending::Pending;
 use crate::error::Result;
-use crate::gpu::Gpu;
 use crate::gpu::binding::bind;
 use crate::gpu::commands::Commands;
+use crate::gpu::{Gpu, drawing};
 use crate::render::sampling::Footprint;
 use crate::render::theme::{Colour, Exposure};
 use crate::render::{Camera, Theme};
@@ -38,6 +38,7 @@ pub(crate) struct Look {
 
 /// What is done, from afar, for cells that would otherwise be lost in the emptiness around them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) enum Emphasis {
     #[default]
     None,
@@ -164,7 +165,8 @@ impl Painter {
             }
             let (Pane { field, camera, .. }, icons) = (pane, &mut self.inputs[index].icons);
             // Right after a zoom, the field may still be of blocks of many cells.
-            let of_cells = field.icons.as_ref().zip(field.colouring).filter(|_| field.lattice.level == 0);
+            let of_cells =
+                field.layout.icons().zip(field.colouring).filter(|_| field.layout.lattice.level == 0);
             *icons = of_cells.and_then(|(file, colouring)| {
                 Atlas::suiting(icons.take(), &self.gpu, file, colouring.colours(), camera.scale())
             });
@@ -190,7 +192,7 @@ impl Painter {
             corner: *corner,
             seam: pack(look.theme.accent(), SEAM_OPACITY),
             veil: pack(look.theme.background(), VEIL_OPACITY),
-            blocks: field.size(),
+            blocks: field.layout.size(),
             icon_side: inputs.icons.as_ref().map_or(0, |atlas| atlas.side as u32),
             padding: 0,
         };
@@ -238,7 +240,7 @@ impl Painter {
             let mut commands = Commands::new(gpu);
             let encoder = commands.encoder()?;
             painter.draw(
-                &mut Self::begin(encoder, &target, [0; 3]),
+                &mut drawing::begin(encoder, &target, [0; 3]),
                 [&Pane { field, camera, look, corner: [0; 2] }],
             );
             let bytes = u64::from(stride) * u64::from(height);
@@ -250,24 +252,6 @@ impl Painter {
         })
     }
 
-    /// Starts a pass that first fills `target` with a colour.
-    pub fn begin(
-        encoder: &mut wgpu::CommandEncoder,
-        target: &wgpu::TextureView,
-        fill: Colour,
-    ) -> wgpu::RenderPass<'static> {
-        let [r, g, b] = fill.map(|channel| f64::from(channel) / 255.0);
-        let ops = wgpu::Operations {
-            load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }),
-            ..Default::default()
-        };
-        let attachment =
-            wgpu::RenderPassColorAttachment { view: target, depth_slice: None, resolve_target: None, ops };
-        let descriptor =
-            wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
-        encoder.begin_render_pass(&descriptor).forget_lifetime()
-    }
-
     /// Fills the texture that the top of `draw.wgsl` describes.
     fn write_table(&self, table: &wgpu::TextureView, Pane { field, camera, look, .. }: &Pane) {
         let width = camera.size().into_iter().fold(256, u32::max);
@@ -276,9 +260,9 @@ impl Painter {
         for (axis, rows) in axes.chunks_mut(2 * width as usize).enumerate() {
             let (blocks, weights) = rows.split_at_mut(width as usize);
             for (pixel, footprint) in
-                field.lattice.footprints(camera, axis, look.grid_lines).iter().enumerate()
+                field.layout.lattice.footprints(camera, axis, look.grid_lines).iter().enumerate()
             {
-                for (tap, (index, weight)) in field.spans[axis].taps(footprint).enumerate() {
+                for (tap, (index, weight)) in field.layout.spans[axis].taps(footprint).enumerate() {
                     blocks[pixel][tap / 2] |= (index as u32) << (tap % 2 * 16);
                     blocks[pixel][2] += 1;
                     weights[pixel][tap] = weight.to_bits();
@@ -309,28 +293,7 @@ impl Painter {
             .device
             .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("draw"), source });
         let constants = &shading.constants(halo);
-        let compilation_options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
-        self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some("draw"),
-            layout: None,
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: None,
-                compilation_options: compilation_options.clone(),
-                buffers: &[],
-            },
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: None,
-                compilation_options,
-                targets: &[Some(self.format.into())],
-            }),
-            primitive: Default::default(),
-            depth_stencil: None,
-            multisample: Default::default(),
-            multiview_mask: None,
-            cache: None,
-        })
+        drawing::pipeline(&self.gpu, module, constants, self.format)
     }
 }
 
@@ -346,6 +309,11 @@ fn pack([red, green, blue]: Colour, opacity: u8) -> u32 {
 mod tests {
     use super::*;
     use crate::testing::shaders::{assert_layout, assert_portable};
+
+    #[test]
+    fn the_shader_that_a_page_reads_back_with_is_portable() {
+        assert_portable("to_canvas", include_str!("../../../shaders/to_canvas.wgsl"), &[], true);
+    }
 
     #[test]
     fn the_shader_is_portable_and_agrees_on_its_structs() {

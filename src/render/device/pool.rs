@@ -10,14 +10,14 @@ use wgpu::TextureView;
 const SIDE_STEP: u32 = 256;
 
 #[derive(Default)]
-pub(super) struct Pool {
+pub(crate) struct Pool {
     textures: Vec<Arc<TextureView>>,
 }
 
 impl Pool {
     /// A texture of at least `size` blocks, with anything in it. It is not handed out again while anyone
     /// holds it. Drawing that was submitted before it was let go comes first in the device's queue.
-    pub fn take(&mut self, gpu: &Gpu, size: [u32; 2]) -> Arc<TextureView> {
+    pub(super) fn take(&mut self, gpu: &Gpu, size: [u32; 2]) -> Arc<TextureView> {
         let size = size.map(|side| side.max(1).next_multiple_of(SIDE_STEP));
         self.textures.retain(|view| suits(view.texture(), size));
         if let Some(free) = self.textures.iter().find(|view| Arc::strong_count(view) == 1) {

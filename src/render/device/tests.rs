@@ -24,6 +24,9 @@ struct Studio {
     sampler: Sampler,
     lens: Lens,
     field: Option<Field>,
+    /// Whether fields come through the host's memory, as in a page.
+    is_remote: bool,
+    pool: Pool,
 }
 
 impl Studio {
@@ -33,10 +36,16 @@ impl Studio {
         Self {
             gpu: gpu.clone(),
             world,
-            sampler: Sampler::new(gpu.clone()),
+            sampler: Sampler::new(Some(gpu.clone()), true),
             lens: Lens::default(),
             field: None,
+            is_remote: false,
+            pool: Pool::default(),
         }
+    }
+
+    fn remote(self) -> Self {
+        Self { sampler: Sampler::new(Some(self.gpu.clone()), false), is_remote: true, ..self }
     }
 
     fn note(&mut self, damage: Damage) {
@@ -47,7 +56,12 @@ impl Studio {
     fn picture(&mut self, camera: Camera, look: Look) -> Vec<Colour> {
         let fresh =
             self.sampler.sample(&self.world, &mut self.lens, &camera, look.theme, look.theme.shows_heat());
-        self.field = fresh.unwrap().or(self.field.take());
+        if let Some(mut picture) = fresh.unwrap() {
+            if self.is_remote {
+                picture = Picture::OnHost(picture.ask_on_host(Some(&self.gpu)).unwrap().collect().unwrap());
+            }
+            self.field = Some(picture.into_field(&self.gpu, &mut self.pool));
+        }
         Painter::capture(&self.gpu, self.field.as_ref().unwrap(), camera, look).unwrap()
     }
 
@@ -224,7 +238,8 @@ fn still_cells_cool_and_changing_ones_stay_hot() {
         .sampler
         .sample(&studio.world, &mut Lens::default(), &camera, LOOK.theme, false)
         .unwrap()
-        .unwrap();
+        .unwrap()
+        .into_field(&studio.gpu, &mut studio.pool);
     assert_eq!(Painter::capture(&studio.gpu, &field, camera, look).unwrap()[2], look.theme.background());
 }
 
@@ -301,5 +316,26 @@ fn a_picture_is_the_same_when_its_kernels_are_cut_into_rows_of_workgroups() {
     use ViewKernel::*;
     for kernel in [Count, Mix, Halve, HalveTints, Heat, Unfold] {
         assert!(card.faults.cut.lock().contains(&GpuKernel::View(kernel)), "{kernel:?} was never cut");
+    }
+}
+
+#[test]
+fn a_picture_is_the_same_when_it_is_made_on_the_host_or_fetched_from_another_device() {
+    let look = Look { theme: Theme::Ember, ..LOOK };
+    for (rule, topology) in [("B3/S23", Topology::Torus), ("B3/S23", Topology::Klein), ("345/2/4", Topology::Plane)] {
+        let studio = |kind| Studio::new(&back_ends()[0], kind, soup("300x200", topology).rule(rule.parse().unwrap()));
+        let mut studios = [studio(EngineKind::Gpu), studio(EngineKind::Gpu).remote(), studio(EngineKind::Cpu).remote()];
+        for (frame, scale) in (0..).zip([3.0, 3.0, 3.0, 0.3, 0.3, 0.3]) {
+            let camera = Camera::centred(Rect::new(140 + 4 * frame, 95, 1, 1), scale, SIZE);
+            let [shared, fetched, hosted] = studios.each_mut().map(|studio| {
+                studio.world.advance(1).unwrap();
+                studio.note(Damage::Advanced);
+                studio.picture(camera, look)
+            });
+            assert!(fetched == shared, "{rule} at {scale}");
+            let channels = hosted.as_flattened().iter().zip(shared.as_flattened());
+            let furthest = channels.map(|(ours, theirs)| ours.abs_diff(*theirs)).max();
+            assert!(furthest <= Some(3), "{rule} at {scale}: {furthest:?}");
+        }
     }
 }

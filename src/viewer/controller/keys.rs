@@ -127,7 +127,12 @@ impl Controller {
             }
             Action::Save if self.status().path.is_some() => self.send(Command::Save(None, None)),
             Action::Record if self.frames_recorded().is_some() => self.send(Command::Record(None)),
-            Action::Share(sharing) => self.send(Command::Share(sharing, self.navigator.camera.view())),
+            Action::Share(sharing) => self.send(Command::Share {
+                sharing,
+                view: self.navigator.camera.view(),
+                theme: self.settings.theme,
+                is_following: self.follows.is_some(),
+            }),
             Action::NewTab => self.send(Command::NewTab(None)),
             Action::TurnTab(direction) => {
                 let shown = self.tabs().iter().position(|tab| tab.is_shown).unwrap_or(0);

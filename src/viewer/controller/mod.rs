@@ -210,6 +210,13 @@ impl Controller {
                 }
             }
             Event::ViewRequested(view) => self.navigator.frame(view),
+            #[cfg(target_family = "wasm")]
+            Event::CameraRestored(camera) => {
+                self.navigator.jump(camera.resized(self.navigator.camera.size()))
+            }
+            Event::FollowRequested { is_a_ship } => {
+                self.follows = Some(if is_a_ship { Followed::Ship } else { Followed::Pattern });
+            }
             Event::Selected(area) => self.selection = area,
             Event::PickedUp(held) => match &mut self.floating_paste {
                 Some(floating) => floating.held = held,
@@ -225,6 +232,13 @@ impl Controller {
             other => return Some(other),
         }
         None
+    }
+
+    /// That of a tab that has been on show.
+    #[cfg(target_family = "wasm")]
+    pub fn camera_of(&self, tab: &Tab) -> Option<crate::render::Camera> {
+        let parked = || self.parked.get(&tab.id).map(|(navigator, _)| navigator.camera);
+        if tab.is_shown { Some(self.navigator.camera) } else { parked() }
     }
 
     /// Keeps the view of one tab, and goes back to that of another. A floating paste comes along.

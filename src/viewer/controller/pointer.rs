@@ -34,7 +34,10 @@ pub(super) struct Drag {
 enum Purpose {
     /// The last cell that was drawn.
     Drawing(Cell),
-    Selecting,
+    /// The selection as it was.
+    Selecting(Option<Rect>),
+    /// A floating paste, and whether that is to go on floating.
+    Placing(bool),
     Resizing(Grip),
     /// The selection as it was, and a picture of its cells once that has come.
     Moving(Rect, Option<Arc<FloatingCells>>),
@@ -97,13 +100,10 @@ impl Controller {
         let cell = self.navigator.camera.cell_at(position);
         let purpose = match (button, self.grip(shift)) {
             (Button::Other, _) => Purpose::Panning,
-            _ if self.floating_paste.is_some() => return self.put_down(shift),
+            _ if self.floating_paste.is_some() => Purpose::Placing(shift),
             (_, Some(grip)) if grip.is_inside() => Purpose::Moving(grip.area, None),
             (_, Some(grip)) => Purpose::Resizing(grip),
-            _ if shift || self.tool == Tool::Select => {
-                self.selection = None;
-                Purpose::Selecting
-            }
+            _ if shift || self.tool == Tool::Select => Purpose::Selecting(self.selection.take()),
             _ if self.tool == Tool::Move => Purpose::Panning,
             _ if self.navigator.camera.scale() < 1.0 => {
                 return self.notify(Severity::Info, "zoom in to draw: from here a cell is too small to see");
@@ -132,7 +132,7 @@ impl Controller {
                 *drawn = cell;
                 self.send(Editing::PenTo(cell));
             }
-            Purpose::Selecting if drag.has_moved => {
+            Purpose::Selecting(_) if drag.has_moved => {
                 self.selection = region::between(surface, drag.from, cell)
             }
             Purpose::Resizing(grip) if drag.has_moved => self.selection = grip.resized(surface, by),
@@ -169,8 +169,19 @@ impl Controller {
 
     /// Ends any drag, when its button's release will not be heard.
     pub fn let_go(&mut self) {
+        self.drag.take_if(|drag| matches!(drag.purpose, Purpose::Placing(_)));
         self.release(Button::Left);
         self.release(Button::Other);
+    }
+
+    /// Takes back all that a finger has done since it landed, when that turns out to be the start of a gesture.
+    pub fn cancel_drag(&mut self) {
+        self.abandon_drag();
+        match self.drag.take_if(|drag| drag.button == Button::Left).map(|drag| drag.purpose) {
+            Some(Purpose::Drawing(_)) => self.send(Editing::PenCancel),
+            Some(Purpose::Selecting(earlier)) => self.selection = earlier,
+            _ => {}
+        }
     }
 
     /// Puts the selection back if it was being dragged, and says whether it was.
@@ -188,6 +199,7 @@ impl Controller {
         let Some(drag) = self.drag.take_if(|drag| drag.button == button) else { return };
         match (drag.purpose, self.selection) {
             (Purpose::Drawing(_), _) => self.send(Editing::PenUp),
+            (Purpose::Placing(keeps_it), _) => self.put_down(keeps_it),
             (Purpose::Moving(area, _), Some(target)) if drag.has_moved => {
                 self.selection = Some(area);
                 self.shift_selection((target.x - area.x, target.y - area.y));

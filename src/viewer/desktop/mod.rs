@@ -10,8 +10,9 @@ use super::actions::Action;
 use super::app::App;
 use super::launch::Launch;
 use super::screen::{Frame, Screen};
+use super::worker::Worker;
 use crate::error::{Error, Result};
-use crate::gpu;
+use crate::gpu::{self, Gpu};
 use crate::render::raster;
 use crate::render::{Camera, Theme};
 use shell::WindowShell;
@@ -138,7 +139,7 @@ struct Open {
 
 impl Open {
     fn new(event_loop: &ActiveEventLoop, launch: Launch, proxy: EventLoopProxy<()>) -> Result<Self> {
-        let mut start = launch.with_memory();
+        let (opening, start) = launch.with_memory();
         let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
         let room = monitor.map_or(SIZE, |monitor| monitor.size().to_logical(monitor.scale_factor()));
         let first_size = [SIZE.width.min(room.width * 0.9), SIZE.height.min(room.height * 0.9)];
@@ -154,12 +155,22 @@ impl Open {
             .with_visible(false);
         let window = Arc::new(event_loop.create_window(attributes).map_err(no_display)?);
         let instance = gpu::instance(Some(Box::new(event_loop.owned_display_handle())));
-        let screen = Screen::new(instance, window.clone(), start.opening.world.engine.adapter.as_deref())?;
-        start.opening.world.engine.gpu = Some(screen.gpu.clone());
+        // With no driver at all, that is the thing to report, and not the lack of a surface.
+        let screen = Screen::new(instance, window.clone(), |instance, surface| {
+            Gpu::open(instance, opening.world.engine.adapter.as_deref(), surface.ok())
+        })?;
         let context = egui::Context::default();
         let shell = WindowShell::new(window.clone(), context.clone(), screen.longest_side());
         let wake = move || _ = proxy.send_event(());
-        let app = App::new(start, shell, context, window.inner_size().into(), screen.gpu.clone(), wake)?;
+        let started = Worker::start(opening, &screen.gpu, wake.clone())?;
+        let this_thread = std::thread::current().id();
+        // What this thread asks for comes back in the frame's output.
+        context.set_request_repaint_callback(move |_| {
+            if std::thread::current().id() != this_thread {
+                wake();
+            }
+        });
+        let app = App::new(start, started, shell, context, window.inner_size().into(), screen.gpu.clone());
         window.set_visible(true);
         Ok(Self {
             app,

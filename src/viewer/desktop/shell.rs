@@ -1,11 +1,11 @@
 //! A window of winit's, as the app and the screen see it.
 
 use super::clipboard::{Clipboard, Selection};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::viewer::actions::Action;
 use crate::viewer::screen::Target;
-use crate::viewer::session::{ReplaceWorld, Sharing};
-use crate::viewer::shell::{Input, Shell};
+use crate::viewer::session::{Severity, Sharing};
+use crate::viewer::shell::{Input, Shell, commands_to_open};
 use egui::{Event, Key, Modifiers, OutputCommand, PointerButton};
 use std::sync::Arc;
 use winit::event::WindowEvent;
@@ -15,6 +15,7 @@ pub(super) struct WindowShell {
     input: egui_winit::State,
     clipboard: Clipboard,
     has_dialog: bool,
+    notices: Vec<(Severity, String)>,
     window: Arc<Window>,
 }
 
@@ -25,7 +26,7 @@ impl WindowShell {
         let mut input =
             egui_winit::State::new(context, egui::ViewportId::ROOT, &window, scale, None, longest_side);
         input.set_clipboard_shortcuts(false);
-        Self { input, clipboard: Clipboard::of(&window), has_dialog: false, window }
+        Self { input, clipboard: Clipboard::of(&window), has_dialog: false, notices: Vec::new(), window }
     }
 
     /// Returns whether the app should be updated.
@@ -77,8 +78,9 @@ impl Shell for WindowShell {
                 for_egui.events.extend((!is_replaced).then_some(event).into_iter().chain(for_clipboard));
             }
         }
-        let to_open = for_egui.dropped_files.last().map(|file| ReplaceWorld::Open(file.path().to_owned()));
-        Input { for_egui, to_open }
+        let to_open =
+            commands_to_open(for_egui.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        Input { for_egui, to_open, notices: std::mem::take(&mut self.notices), is_touch: false }
     }
 
     fn apply(&mut self, output: egui::PlatformOutput, has_dialog: bool) {
@@ -104,12 +106,16 @@ impl Shell for WindowShell {
         action == Action::FullScreen
     }
 
-    fn clipboard_text(&mut self) -> Result<Option<String>> {
-        self.clipboard.get(Selection::Clipboard)
+    fn clipboard_text(&mut self, _: Action) -> Result<Option<String>> {
+        let text = self.clipboard.get(Selection::Clipboard)?;
+        text.ok_or_else(|| Error::input("the clipboard holds no text")).map(Some)
     }
 
-    fn copy(&mut self, text: String) -> Result<()> {
-        self.clipboard.set(Selection::Clipboard, text)
+    fn copy(&mut self, text: String, notice: String) {
+        self.notices.push(match self.clipboard.set(Selection::Clipboard, text) {
+            Ok(()) => (Severity::Info, notice),
+            Err(error) => (Severity::Error, error.to_string()),
+        });
     }
 
     /// The desktop knows of no site, and the fragment alone is a link too.

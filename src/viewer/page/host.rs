@@ -1,20 +1,24 @@
 //! The `Page` of `crates/web/site/page.js`.
 
 use crate::viewer::screen::Target;
-use js_sys::Promise;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
 #[wasm_bindgen]
 extern "C" {
     #[derive(Clone)]
-    pub(super) type Page;
+    pub type Page;
 
     #[wasm_bindgen(method, getter)]
     fn canvas(this: &Page) -> HtmlCanvasElement;
-    /// With its `#`, unless it is empty.
+    /// What to start on.
     #[wasm_bindgen(method, getter)]
-    pub(super) fn fragment(this: &Page) -> String;
+    pub(super) fn link(this: &Page) -> String;
+    /// The one that its tabs were last shown in.
+    #[wasm_bindgen(method, getter)]
+    pub(super) fn theme(this: &Page) -> Option<String>;
+    #[wasm_bindgen(method, getter, js_name = isTouch)]
+    pub(super) fn is_touch(this: &Page) -> bool;
     #[wasm_bindgen(method, getter, js_name = isEmbedded)]
     pub(super) fn is_embedded(this: &Page) -> bool;
     #[wasm_bindgen(method, getter, js_name = isHidden)]
@@ -27,17 +31,21 @@ extern "C" {
     pub(super) fn width(this: &Page) -> u32;
     #[wasm_bindgen(method, getter)]
     pub(super) fn height(this: &Page) -> u32;
-    /// For a viewer that has failed.
-    #[wasm_bindgen(method, setter, js_name = hasKeptEdits)]
-    pub(super) fn set_has_kept_edits(this: &Page, has_kept: bool);
-    #[wasm_bindgen(method, setter, js_name = guardsLeaving)]
-    pub(super) fn set_guards_leaving(this: &Page, guards: bool);
 
     /// `receive` is a function from an event, as JSON, to whether the viewer has a use for it.
     #[wasm_bindgen(method)]
     pub(super) fn listen(this: &Page, receive: JsValue);
-    #[wasm_bindgen(method, js_name = nextFrame)]
-    pub(super) fn next_frame(this: &Page) -> Promise;
+    /// The simulation has ended, and has lost its GPU if there is a `loss`.
+    #[wasm_bindgen(method)]
+    pub(super) fn restart(this: &Page, loss: Option<String>, has_kept_edits: bool);
+
+    /// The key of each tab's record, and its bookmark.
+    #[wasm_bindgen(method, js_name = keepTabs)]
+    pub(super) fn keep_tabs(this: &Page, keys: Vec<String>, bookmarks: Vec<String>, theme: &str);
+    /// Whether there are edits that are in no file, whether some work has not reached a record either, and
+    /// whether the tabs that were last kept are those on show.
+    #[wasm_bindgen(method, js_name = noteWork)]
+    pub(super) fn note_work(this: &Page, has_unsaved: bool, has_unstored: bool, is_settled: bool);
 
     #[wasm_bindgen(method, js_name = showTitle)]
     pub(super) fn show_title(this: &Page, title: &str, is_running: bool);
@@ -50,11 +58,15 @@ extern "C" {
     pub(super) fn show_cursor(this: &Page, name: &str);
     #[wasm_bindgen(method, js_name = showKeyboard)]
     pub(super) fn show_keyboard(this: &Page, is_wanted: bool);
+    /// The left, top, right and bottom of each text field, on which a tap raises the keyboard.
+    #[wasm_bindgen(method, setter)]
+    pub(super) fn set_fields(this: &Page, edges: Vec<f32>);
 
+    /// It comes as an event of this type.
     #[wasm_bindgen(method, js_name = readClipboard)]
-    pub(super) fn read_clipboard(this: &Page) -> Promise;
+    pub(super) fn read_clipboard(this: &Page, event: &str);
     #[wasm_bindgen(method)]
-    pub(super) fn copy(this: &Page, text: &str);
+    pub(super) fn copy(this: &Page, text: &str, notice: Option<String>);
     #[wasm_bindgen(method)]
     pub(super) fn address(this: &Page, page: &str) -> String;
     #[wasm_bindgen(method, js_name = openInNewTab)]

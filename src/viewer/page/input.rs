@@ -3,7 +3,8 @@
 use crate::link::{Link, is_link};
 use crate::viewer::actions::{Action, Chord};
 use crate::viewer::keyboard::Press;
-use crate::viewer::session::ReplaceWorld;
+use crate::viewer::session::{Command, ReplaceWorld, Severity};
+use crate::viewer::shell::commands_to_open;
 use crate::viewer::touch::Fingers;
 use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase};
 use serde::Deserialize;
@@ -53,13 +54,20 @@ pub(super) enum PageEvent {
     Fragment {
         text: String,
     },
-    File {
-        path: PathBuf,
+    Files {
+        paths: Vec<PathBuf>,
     },
-    /// The embedded page's button.
+    /// The embedded page's buttons.
     Play,
+    Step,
     /// Of the canvas's size or scale, or of whether it can be seen.
     Change,
+    Info {
+        text: String,
+    },
+    Warning {
+        text: String,
+    },
     Error {
         text: String,
     },
@@ -95,8 +103,8 @@ pub(super) enum Phase {
 #[derive(Default)]
 pub(super) struct Inbox {
     pub events: Vec<Event>,
-    pub to_open: Option<ReplaceWorld>,
-    pub errors: Vec<String>,
+    pub to_open: Vec<Command>,
+    pub notices: Vec<(Severity, String)>,
     pub has_dialog: bool,
     pub is_embedded: bool,
     modifiers: Modifiers,
@@ -112,6 +120,7 @@ impl Inbox {
             PageEvent::Text { text } => self.events.extend((!text.is_empty()).then_some(Event::Text(text))),
             PageEvent::Backspace => self.tap(Key::Backspace),
             PageEvent::Play => self.tap(Key::Enter),
+            PageEvent::Step => self.tap(Key::Space),
             PageEvent::Mouse { at, buttons, modifiers } => self.add_mouse(at.into(), buttons, modifiers),
             PageEvent::Leave => self.events.push(Event::PointerGone),
             PageEvent::Touch { id, phase, at } => self.add_touch(id.cast_unsigned(), phase, at.into()),
@@ -125,18 +134,21 @@ impl Inbox {
             PageEvent::Pinch { factor } => self.events.push(Event::Zoom(factor)),
             PageEvent::Focus { focused } => self.events.push(Event::WindowFocused(focused)),
             PageEvent::Paste { text } | PageEvent::Open { text } if text.is_empty() => {
-                self.errors.push("that is neither text nor a file".to_owned());
+                self.notices.push((Severity::Error, "that is neither text nor a file".to_owned()));
             }
             PageEvent::Paste { text } => self.events.push(Event::Paste(text)),
             PageEvent::Fragment { text } if !is_link(&text) => {
-                self.errors.extend(text.parse::<Link>().err().map(|error| error.to_string()));
+                self.notices
+                    .extend(text.parse::<Link>().err().map(|error| (Severity::Error, error.to_string())));
             }
             PageEvent::Open { text } | PageEvent::Fragment { text } => {
-                self.to_open = Some(ReplaceWorld::Text(text.into()))
+                self.to_open.push(Command::Leave(ReplaceWorld::Text(text.into())));
             }
-            PageEvent::File { path } => self.to_open = Some(ReplaceWorld::Open(path)),
+            PageEvent::Files { paths } => self.to_open.extend(commands_to_open(paths)),
             PageEvent::Change => {}
-            PageEvent::Error { text } => self.errors.push(text),
+            PageEvent::Info { text } => self.notices.push((Severity::Info, text)),
+            PageEvent::Warning { text } => self.notices.push((Severity::Warning, text)),
+            PageEvent::Error { text } => self.notices.push((Severity::Error, text)),
         }
         true
     }

@@ -2,16 +2,13 @@
 
 use super::host::Page;
 use super::input::Inbox;
-use crate::error::{Error, Result};
-use crate::platform::Notify;
-use crate::platform::browser::settle;
+use crate::error::Result;
 use crate::viewer::actions::Action;
 use crate::viewer::session::Sharing;
 use crate::viewer::shell::{Input, Shell};
 use egui::{CursorIcon, OutputCommand, Pos2, ViewportId};
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::Arc;
 use wasm_bindgen::prelude::Closure;
 use web_time::Instant;
 
@@ -30,12 +27,10 @@ impl PageShell {
         Self { page, inbox: Rc::new(inbox.into()), longest_side, started: Instant::now(), wants_text: false }
     }
 
-    /// From now on `wakeup` is notified whenever there is input.
-    pub fn listen(&self, wakeup: Arc<Notify>) {
+    pub fn listen(&self) {
         // Once the viewer has ended, every event is the browser's again.
         let inbox = Rc::downgrade(&self.inbox);
         let receive = move |json: String| {
-            wakeup.notify();
             let event = serde_json::from_str(&json).ok();
             inbox.upgrade().zip(event).is_some_and(|(inbox, event)| inbox.borrow_mut().add(event))
         };
@@ -47,11 +42,6 @@ impl PageShell {
         let size = [self.page.width(), self.page.height()];
         let share = (self.longest_side as f32 / size[0].max(size[1]) as f32).min(1.0);
         (size.map(|side| ((side as f32 * share) as u32).min(self.longest_side)), self.page.scale() * share)
-    }
-
-    /// What the browser has refused since the last call.
-    pub fn take_errors(&self) -> Vec<String> {
-        std::mem::take(&mut self.inbox.borrow_mut().errors)
     }
 }
 
@@ -70,7 +60,8 @@ impl Shell for PageShell {
             ..Default::default()
         };
         for_egui.viewports.entry(ViewportId::ROOT).or_default().native_pixels_per_point = Some(scale);
-        Input { for_egui, to_open: inbox.to_open.take() }
+        let (to_open, notices) = (std::mem::take(&mut inbox.to_open), std::mem::take(&mut inbox.notices));
+        Input { for_egui, to_open, notices, is_touch: self.page.is_touch() }
     }
 
     fn apply(&mut self, output: egui::PlatformOutput, has_dialog: bool) {
@@ -81,7 +72,7 @@ impl Shell for PageShell {
         }
         for command in output.commands {
             match command {
-                OutputCommand::CopyText(text) => self.page.copy(&text),
+                OutputCommand::CopyText(text) => self.page.copy(&text, None),
                 OutputCommand::OpenUrl(link) => self.page.open_in_new_tab(&link.url),
                 _ => {}
             }
@@ -98,16 +89,13 @@ impl Shell for PageShell {
         true
     }
 
-    fn clipboard_text(&mut self) -> Result<Option<String>> {
-        let refused = |cause| {
-            Error::input("the browser would not show its clipboard, so paste with its own key").because(cause)
-        };
-        Ok(settle(&self.page.read_clipboard()).map_err(refused)?.as_string().filter(|text| !text.is_empty()))
+    fn clipboard_text(&mut self, action: Action) -> Result<Option<String>> {
+        self.page.read_clipboard(if action == Action::Paste { "paste" } else { "open" });
+        Ok(None)
     }
 
-    fn copy(&mut self, text: String) -> Result<()> {
-        self.page.copy(&text);
-        Ok(())
+    fn copy(&mut self, text: String, notice: String) {
+        self.page.copy(&text, Some(notice));
     }
 
     fn link_text(&self, fragment: &str, sharing: Sharing) -> String {
@@ -116,9 +104,9 @@ impl Shell for PageShell {
             Sharing::Embedding => {
                 // The browser has escaped any quotation mark or angle bracket in an address.
                 let source = self.page.address(&format!("embed.html#{fragment}")).replace('&', "&amp;");
-                format!(
-                    r#"<iframe src="{source}" width="560" height="360" title="Game of Life" loading="lazy"></iframe>"#
-                )
+                // Many sites take the style out.
+                let size = r#"width="100%" height="360" style="max-width:560px;border:0""#;
+                format!(r#"<iframe src="{source}" {size} title="Game of Life" loading="lazy"></iframe>"#)
             }
         }
     }

@@ -6,6 +6,7 @@ use super::history::History;
 use super::settling::{Settled, Settling};
 use super::state::State;
 use super::study::Studies;
+use crate::error::Error;
 use crate::units::with_commas;
 use std::path::PathBuf;
 use web_time::Instant;
@@ -31,7 +32,7 @@ impl BackgroundTasks {
     /// Must be told of whatever may have edited the world or saved it.
     pub fn note_change(&mut self, now: &State, is_unsaved: bool) {
         self.settling.keep_up_with(now);
-        if is_unsaved { self.autosave.note_unsaved(now) } else { self.autosave.discard() }
+        self.autosave.note_change(now, is_unsaved);
     }
 
     pub fn give_up_backup(&mut self) {
@@ -45,14 +46,18 @@ impl BackgroundTasks {
 
     /// Returns whether there is anything new for the status.
     pub fn tend(&mut self, now: &State, outbox: &mut Outbox) -> bool {
-        let was_held = self.autosave.holds(now);
-        if let Err(error) = self.autosave.tend(now)
-            && !std::mem::replace(&mut self.has_warned, true)
-        {
+        let has_news = self.autosave.tend(now).unwrap_or_else(|error| {
+            self.warn_of_no_backup(&error, outbox);
+            true
+        });
+        self.studies.tend() | self.settling.tend() | has_news
+    }
+
+    pub fn warn_of_no_backup(&mut self, error: &Error, outbox: &mut Outbox) {
+        if !std::mem::replace(&mut self.has_warned, true) {
             outbox
                 .notify(Severity::Warning, format_args!("unsaved edits would not survive a crash: {error}"));
         }
-        self.studies.tend() | self.settling.tend() | (self.autosave.holds(now) != was_held)
     }
 
     /// A world that has been periodic all along, such as a lone ship, has not settled.

@@ -17,6 +17,7 @@ const SMALL: u128 = 1 << 22;
 const MOST_FOR_A_TREE: u128 = 1 << 26;
 
 #[derive(Clone)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) enum Clip {
     Packed(Grid),
     Sparse(Quadtree, Rect),

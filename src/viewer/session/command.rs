@@ -9,7 +9,7 @@ use super::pace::Speed;
 use super::region::{Blend, Cell, Turn};
 use crate::cells::Extent;
 use crate::engine::EngineKind;
-use crate::render::Camera;
+use crate::render::{Camera, Theme};
 use crate::rule::RuleSpec;
 use crate::space::{Rect, Size, Surface};
 use crate::viewer::folder::{Direction, Filter};
@@ -22,6 +22,7 @@ pub(crate) type TabId = u64;
 
 /// Cells and rectangles here are where the window shows them, which may be beyond a join.
 #[derive(Clone, Debug)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) enum Command {
     RunOrStop,
     Stop,
@@ -48,8 +49,13 @@ pub(crate) enum Command {
     /// Once the world has settled, or after at most so many generations.
     Census(Option<u64>),
     CancelStudies,
-    /// A link to the world, with this part of it in view.
-    Share(Sharing, Rect),
+    /// A link to the world, as the window shows it.
+    Share {
+        sharing: Sharing,
+        view: Rect,
+        theme: Theme,
+        is_following: bool,
+    },
 
     Clear,
     /// Keeps the cells, and the surface too unless the rule names another.
@@ -77,6 +83,7 @@ pub(crate) enum Command {
 
 /// What is to become of the worlds that an earlier window left behind.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) enum Recovery {
     Open,
     Discard,
@@ -84,6 +91,7 @@ pub(crate) enum Recovery {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) struct RecordingOptions {
     pub path: PathBuf,
     pub camera: Camera,
@@ -92,11 +100,14 @@ pub(crate) struct RecordingOptions {
 
 /// Work on the cells themselves.
 #[derive(Clone, Debug)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) enum Editing {
     /// Puts a cell in a state, or kills one that is in it, and holds the world still until the pen is lifted.
     PenDown(Cell, u8),
     PenTo(Cell),
     PenUp,
+    /// Takes the stroke back, as if it had never been begun.
+    PenCancel,
     Copy(Rect),
     Cut(Rect),
     Erase(Rect),
@@ -126,6 +137,7 @@ impl From<Editing> for Command {
 
 /// A way to give up the present world.
 #[derive(Clone, Debug)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) enum ReplaceWorld {
     /// A soup that covers `size`, on the surface that the rule names.
     New {
@@ -135,7 +147,7 @@ pub(crate) enum ReplaceWorld {
         seed: u64,
     },
     /// A built-in pattern.
-    Named(&'static str),
+    Named(String),
     Open(PathBuf),
     /// A pattern from the clipboard, or a link.
     Text(Arc<str>),
@@ -148,6 +160,7 @@ pub(crate) enum ReplaceWorld {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) enum Sharing {
     Link,
     Embedding,
@@ -173,7 +186,7 @@ impl Command {
             | Self::Discard(_)
             | Self::OpenAdjacentFile(..)
             | Self::Edit(Editing::PickUp(_)) => "Loading",
-            Self::Edit(Editing::Copy(_) | Editing::Cut(_)) | Self::Share(..) => "Copying",
+            Self::Edit(Editing::Copy(_) | Editing::Cut(_)) | Self::Share { .. } => "Copying",
             Self::StepBack | Self::GoTo(_) | Self::Undo | Self::Redo => "Replaying",
             Self::SetEngine(_) => "Changing engine",
             Self::Edit(_) => "Editing",
@@ -206,6 +219,7 @@ impl Command {
     }
 }
 
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) enum Event {
     Notice(Severity, String),
     /// Another world has taken the place of the last.
@@ -214,13 +228,21 @@ pub(crate) enum Event {
     /// The live cells are here now, which may be far from where they were.
     Moved(Rect),
     Selected(Option<Rect>),
-    Copied(String),
+    /// A pattern, and its population.
+    Copied(String, u128),
     /// The fragment of a link.
     Linked(String, Sharing),
     /// The view that a link asks for.
     ViewRequested(Rect),
+    /// The view that a tab had before the page was reloaded.
+    #[cfg(target_family = "wasm")]
+    CameraRestored(Camera),
     PickedUp(Arc<FloatingCells>),
     Lifted(Arc<FloatingCells>),
+    /// A link asks for a ship to be followed, or else the whole pattern.
+    FollowRequested {
+        is_a_ship: bool,
+    },
     /// There is no ship to follow.
     Unfollowed,
     Opened(PathBuf),
@@ -246,6 +268,7 @@ pub(crate) enum Event {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) enum Severity {
     Info,
     Warning,

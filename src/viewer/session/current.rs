@@ -4,7 +4,7 @@
 //! from the history, is first moved to that engine.
 
 use super::command::{Outbox, Severity};
-use super::state::{Epoch, State, run_on};
+use super::state::{Epoch, Origin, State, run_on};
 use crate::cells::grid::Grid;
 use crate::cells::pending::Pending;
 use crate::cells::{CellSource, Extent};
@@ -89,8 +89,8 @@ impl CurrentWorld {
         Ok(latest)
     }
 
-    pub fn name_as_recovered(&mut self, name: String, file_name: Option<String>) {
-        self.state.name_as_recovered(name, file_name);
+    pub fn origin_mut(&mut self) -> &mut Origin {
+        &mut self.state.origin
     }
 
     pub fn take_damage(&mut self) -> Damage {

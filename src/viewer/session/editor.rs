@@ -1,7 +1,7 @@
 //! Carries out the commands on cells, and records what they change.
 
 use super::clip::Clip;
-use super::command::{Editing, Event, Outbox, Severity};
+use super::command::{Editing, Event, Outbox};
 use super::current::CurrentWorld;
 use super::edit::Edit;
 use super::fill::{self, Mirrors};
@@ -14,7 +14,6 @@ use crate::analysis::same_state;
 use crate::error::Result;
 use crate::jobs::Observer;
 use crate::space::Rect;
-use crate::units::with_commas;
 use crate::world::World;
 use std::sync::Arc;
 
@@ -44,6 +43,9 @@ impl Editor<'_> {
             }
             Editing::PenTo(cell) => self.move_pen(cell)?,
             Editing::PenUp => self.lift_pen(),
+            Editing::PenCancel => {
+                self.tools.pen.take().map_or(Ok(()), |pen| pen.lift().exchange_cells(self.current))?;
+            }
             Editing::Copy(area) => self.copy(area, observer)?,
             Editing::Cut(area) => self.copy(area, observer).and_then(|()| self.erase(area))?,
             Editing::Erase(area) => self.erase(area)?,
@@ -143,8 +145,7 @@ impl Editor<'_> {
 
     fn copy(&mut self, area: Rect, observer: &mut dyn Observer) -> Result<()> {
         let (text, population) = selection::copy(self.current, area, observer)?;
-        self.outbox.push(Event::Copied(text));
-        self.outbox.notify(Severity::Info, format_args!("copied {} cells", with_commas(population)));
+        self.outbox.push(Event::Copied(text, population));
         Ok(())
     }
 

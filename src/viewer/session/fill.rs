@@ -10,6 +10,7 @@ use crate::space::{Orientation, Rect};
 
 /// A symmetry about the middle of a rectangle, whose sides decide whether that is on a cell or between cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) enum Mirrors {
     #[default]
     None,

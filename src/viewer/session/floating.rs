@@ -16,10 +16,11 @@ use std::sync::Arc;
 
 /// What there is to pick up.
 #[derive(Clone, Debug)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) enum Source {
     Text(Arc<str>),
     /// A built-in pattern.
-    Named(&'static str),
+    Named(String),
 }
 
 impl Source {
@@ -32,6 +33,7 @@ impl Source {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) enum Handling {
     Turn(Turn),
     NextPhase,
@@ -41,6 +43,7 @@ pub(crate) enum Handling {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) struct FloatingCells {
     /// It starts at the corner of a block of its picture.
     pub cells: Arc<Clip>,

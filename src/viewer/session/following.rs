@@ -6,6 +6,7 @@ use super::region::Cell;
 use crate::analysis::{Ship, live_box_near};
 use crate::error::Result;
 use crate::jobs::Observer;
+use crate::link::Follow;
 use crate::space::Rect;
 use crate::units::with_commas;
 use crate::world::World;
@@ -15,7 +16,10 @@ pub(super) enum Following {
     #[default]
     Nothing,
     Pattern,
-    Ship(Box<Ship>),
+    /// With its box when it was last seen.
+    Ship(Box<Ship>, Rect),
+    /// What a link asks for, until the world has reached the link's generation. See `Showing::follow`.
+    Requested(Option<Follow>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,8 +44,34 @@ impl Following {
         if ship.is_some() {
             outbox.push(Event::Selected(None));
         }
-        *self = ship.map_or(Self::Pattern, |ship| Self::Ship(Box::new(ship)));
+        *self = ship.zip(area).map_or(Self::Pattern, |(ship, area)| Self::Ship(Box::new(ship), area));
         Ok(())
+    }
+
+    /// Starts on what has been requested. A ship that is not there is not followed.
+    pub fn start_as_requested(&mut self, world: &World, outbox: &mut Outbox) {
+        let Self::Requested(follow) = *self else { return };
+        let ship = match follow {
+            None => lone_ship(world),
+            Some(Follow::Ship(area)) => Ship::find(world, area, &mut |_| true).ok().map(|ship| (ship, area)),
+            Some(Follow::Nothing | Follow::Pattern) => None,
+        };
+        *self = match ship {
+            Some((ship, area)) => Self::Ship(Box::new(ship), area),
+            None if follow == Some(Follow::Pattern) => Self::Pattern,
+            None => return *self = Self::Nothing,
+        };
+        outbox.push(Event::FollowRequested { is_a_ship: matches!(self, Self::Ship(..)) });
+    }
+
+    /// What a link would ask for, to go on with it.
+    pub fn as_a_request(&self) -> Follow {
+        match *self {
+            Self::Nothing => Follow::Nothing,
+            Self::Pattern => Follow::Pattern,
+            Self::Ship(_, area) => Follow::Ship(area),
+            Self::Requested(follow) => follow.unwrap_or(Follow::Nothing),
+        }
     }
 
     /// On a grid that joins, `near` picks among the copies.
@@ -52,12 +82,14 @@ impl Following {
         outbox: &mut Outbox,
     ) -> Result<Option<Target>> {
         let place = match self {
-            Self::Nothing => return Ok(None),
+            Self::Nothing | Self::Requested(_) => return Ok(None),
             Self::Pattern => {
                 let extent = current.extent()?;
                 return Ok(live_box_near(current.world(), extent, near)?.map(Target::Pattern));
             }
-            Self::Ship(ship) => ship.place_in(current.world())?,
+            Self::Ship(ship, last_seen) => {
+                ship.place_in(current.world())?.inspect(|(area, _)| *last_seen = *area)
+            }
         };
         if place.is_none() {
             *self = Self::Nothing;
@@ -70,4 +102,13 @@ impl Following {
         }
         Ok(place.map(|(area, fractions)| Target::Ship(area, fractions)))
     }
+}
+
+/// The ship that is all of a world with an endless side, and its box.
+fn lone_ship(world: &World) -> Option<(Ship, Rect)> {
+    let live = world.size().is_none().then(|| world.bounding_box().ok()?)??;
+    // All the cells together are tried first, and their parts are of no interest.
+    let mut is_first = true;
+    let ship = Ship::find(world, live, &mut |_| std::mem::take(&mut is_first)).ok()?;
+    Some((ship, live))
 }

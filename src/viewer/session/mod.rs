@@ -27,6 +27,8 @@ mod floating;
 mod following;
 mod history;
 mod pace;
+#[cfg(target_family = "wasm")]
+mod page;
 mod pen;
 mod playback;
 mod plot;
@@ -44,6 +46,8 @@ mod task;
 mod tests;
 
 pub(super) use backup::{Backup, OrphanedBackup};
+#[cfg(target_family = "wasm")]
+pub(super) use backup::{Bookmark, Record};
 pub(super) use command::{
     Command, Editing, Event, RecordingOptions, Recovery, ReplaceWorld, Severity, Sharing, TabId,
 };
@@ -51,6 +55,10 @@ pub(super) use fill::Mirrors;
 pub(super) use floating::{FloatingCells, Handling, Source};
 pub(super) use following::Target;
 pub(crate) use pace::Speed;
+#[cfg(target_family = "wasm")]
+pub(super) use page::Stored;
+#[cfg(target_family = "wasm")]
+pub use page::perform_task;
 pub(super) use region::{Blend, Cell, Turn};
 pub(crate) use state::{can_run, fresh_seed, percentage};
 pub(super) use status::Status;
@@ -109,8 +117,6 @@ pub(super) struct Session {
     outbox: Outbox,
     /// The surface that the window was last told of, unless a new world has come since.
     announced: Option<Surface>,
-    /// The last link that was followed, and the epoch of the world that it gave.
-    link: Option<(Epoch, Arc<str>)>,
 }
 
 impl Session {
@@ -139,7 +145,6 @@ impl Session {
             background: BackgroundTasks::new(&state, opening.backups),
             outbox,
             announced: None,
-            link: None,
             current: CurrentWorld::new(state),
         };
         session.show(opening.showing)?;
@@ -172,9 +177,28 @@ impl Session {
         let world = self.recipe_for(pattern)?;
         let backups = self.background.autosave.folder.clone();
         let mut session = Self::open(Opening { world, backups, ..Opening::default() })?;
-        session.current.name_as_recovered(orphan.name, orphan.file_name);
-        session.background.autosave.adopt(backup, session.current.state());
+        session.adopt(backup, orphan.name, orphan.file_name, false);
         Ok(session)
+    }
+
+    /// Names a world that has been read from a backup, and keeps that up from now on.
+    fn adopt(&mut self, backup: Backup, name: String, file_name: Option<String>, is_saved: bool) {
+        let origin = self.current.origin_mut();
+        origin.name = name;
+        // A world from a file counts as unsaved until that file is known to hold it.
+        origin.file_name = file_name.clone().or((!is_saved).then(|| "recovered.rle".to_owned()));
+        if let Some(file_name) = file_name.filter(|_| is_saved) {
+            self.files.note_opened(Path::new(&file_name), self.current.state());
+        }
+        self.background.autosave.adopt(backup, self.current.state());
+        self.note_change();
+    }
+
+    /// Tells the work in the background of whatever may have edited the world, saved it or stopped it.
+    fn note_change(&mut self) {
+        #[cfg(target_family = "wasm")]
+        self.background.autosave.note_motion(self.playback.is_moving());
+        self.background.note_change(self.current.state(), self.is_unsaved());
     }
 
     pub fn name(&self) -> &str {
@@ -243,7 +267,7 @@ impl Session {
     /// Another tab has saved over this file, so it no longer holds any world of this one.
     pub fn note_overwritten(&mut self, path: &Path) {
         self.files.forget_contents(path);
-        self.background.note_change(self.current.state(), self.is_unsaved());
+        self.note_change();
     }
 
     /// Counts the cells if they have changed, and adds the count to the plot.
@@ -279,6 +303,13 @@ impl Session {
             mirrors: self.tools.mirrors,
             engine: state.world.engine(),
             chosen_engine: self.current.chosen_engine(),
+            adapter: state
+                .world
+                .options()
+                .gpu
+                .as_ref()
+                .map(|gpu| gpu.name())
+                .or_else(|| state.world.adapter()),
             running: self.playback.is_moving(),
             speed: self.playback.speed(),
             rate: self.playback.rate(),
@@ -288,7 +319,6 @@ impl Session {
             unsaved: self.is_unsaved(),
             path: self.files.path_for(state),
             file_name: state.origin.file_name.clone(),
-            link: self.link.clone().filter(|(epoch, _)| *epoch == state.epoch).map(|(_, link)| link),
             populations: self.plot.points(),
             settled: self.background.settled(state, &self.history),
             identity: self.background.studies.identity(state),
@@ -326,6 +356,12 @@ impl Session {
             }
             Ok(()) => {}
         }
+        self.follow_if_arrived();
+        #[cfg(target_family = "wasm")]
+        {
+            self.background.autosave.note_work(started.elapsed());
+            self.note_change();
+        }
     }
 
     /// Stops the world and says why.
@@ -336,11 +372,11 @@ impl Session {
 
     /// Carries out a command. One that fails leaves the cells as they were.
     pub fn apply(&mut self, command: Command, observer: &mut dyn Observer) -> Result<()> {
-        if !matches!(command, Command::Edit(Editing::PenTo(_))) {
+        if !matches!(command, Command::Edit(Editing::PenTo(_) | Editing::PenCancel)) {
             self.editor().lift_pen();
         }
         let outcome = self.dispatch(command, observer);
-        self.background.note_change(self.current.state(), self.is_unsaved());
+        self.note_change();
         outcome.and(self.announce_any_arrival())
     }
 
@@ -385,9 +421,15 @@ impl Session {
             Command::Identify(area) => self.identify(area)?,
             Command::Census(limit) => self.background.studies.count(self.current.state(), limit)?,
             Command::CancelStudies => self.background.studies.cancel(),
-            Command::Share(sharing, view) => {
-                let showing =
-                    Showing { view: Some(view), runs: self.playback.is_running(), ..Showing::default() };
+            Command::Share { sharing, view, theme, is_following } => {
+                let showing = Showing {
+                    view: Some(view),
+                    runs: self.playback.is_running(),
+                    speed: Some(self.playback.speed().into()),
+                    follow: is_following.then(|| self.following.as_a_request()),
+                    theme: Some(theme),
+                    ..Showing::default()
+                };
                 self.outbox.push(Event::Linked(self.current.state().link(&showing)?, sharing));
             }
 
@@ -423,12 +465,7 @@ impl Session {
         self.files.is_unsaved(self.current.state())
     }
 
-    /// Whether it has edits that are neither in a file nor in a backup.
-    pub fn is_at_risk(&self) -> bool {
-        self.is_unsaved() && !self.background.autosave.holds(self.current.state())
-    }
-
-    /// For a program that has to end. There is no window left to report a failure in, but it stays at risk.
+    /// For a program that has to end. There is no window left to report a failure in.
     pub fn flush_backup(&mut self) {
         _ = self.background.autosave.flush(self.current.state());
     }
@@ -497,6 +534,10 @@ impl Session {
             return Ok(());
         };
         let losses = self.files.save(&path, self.current.state(), observer)?;
+        #[cfg(target_family = "wasm")]
+        if let Err(error) = self.background.autosave.note_download(self.current.state()) {
+            self.background.warn_of_no_backup(&error, &mut self.outbox);
+        }
         self.outbox.warn_of_each(&losses);
         self.outbox.notify(Severity::Info, format_args!("saved {}", printable(&path.to_string_lossy())));
         self.outbox.push(Event::Saved(path));

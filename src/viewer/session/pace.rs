@@ -1,5 +1,6 @@
 //! How fast the world runs: when the next step is due, and how long it is.
 
+use crate::link::{LinkSpeed, STEPS_A_SECOND};
 use crate::space::Surface;
 use crate::units::with_commas;
 use crate::world::World;
@@ -8,7 +9,6 @@ use std::fmt;
 use std::time::Duration;
 use web_time::Instant;
 
-const STEPS_A_SECOND: [u32; 7] = [1, 2, 4, 8, 15, 30, 60];
 /// Flat out, a shorter step would spend more on pictures than on generations.
 const LEAST_STRIDE: u64 = 8;
 const FASTEST_SINGLE_STEPS: u8 = STEPS_A_SECOND.len() as u8 - 1;
@@ -56,6 +56,28 @@ impl Speed {
 
     fn period(self) -> Duration {
         Duration::from_secs(1) / self.steps_a_second()
+    }
+}
+
+impl From<LinkSpeed> for Speed {
+    fn from(speed: LinkSpeed) -> Self {
+        match speed {
+            LinkSpeed::Generations(rate) => {
+                Self(STEPS_A_SECOND.partition_point(|&slower| slower < rate) as u8)
+            }
+            LinkSpeed::Steps(step) => Self(FASTEST_SINGLE_STEPS + step.ilog2() as u8),
+            LinkSpeed::FlatOut => Self::FLAT_OUT,
+        }
+    }
+}
+
+impl From<Speed> for LinkSpeed {
+    fn from(speed: Speed) -> Self {
+        match speed.step() {
+            None => Self::FlatOut,
+            Some(1) => Self::Generations(speed.steps_a_second()),
+            Some(step) => Self::Steps(step),
+        }
     }
 }
 

@@ -81,6 +81,7 @@ pub(super) fn line(from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) enum Turn {
     Clockwise,
     Anticlockwise,
@@ -109,6 +110,7 @@ impl Turn {
 
 /// How given cells combine with those that are there already.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) enum Blend {
     /// The live ones given are put in, each in its state.
     #[default]

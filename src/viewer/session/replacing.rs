@@ -3,15 +3,15 @@
 use super::Session;
 use super::command::{Command, Editing, Event, ReplaceWorld, Severity};
 use super::floating::Source;
+use super::following::Following;
 use super::history::Change;
-use super::pace::Speed;
 use super::state::{self, State};
 use crate::catalog;
 use crate::cells::pattern::Pattern;
 use crate::engine::EngineKind;
 use crate::error::Result;
 use crate::jobs::Observer;
-use crate::link::{Link, Showing, is_link};
+use crate::link::{Follow, Link, Showing, is_link};
 use crate::rule::file::Nearby;
 use crate::rule::{Rule, RuleSpec};
 use crate::viewer::gallery;
@@ -103,7 +103,7 @@ impl Session {
                 let soup = World::builder().size(size).rule(rule.rule).soup(density, seed);
                 self.build(WorldBuilder { surface: rule.surface, ..soup })?
             }
-            ReplaceWorld::Named(name) => self.build(World::builder().pattern(Pattern::named(name)?))?,
+            ReplaceWorld::Named(name) => self.build(World::builder().pattern(Pattern::named(&name)?))?,
             ReplaceWorld::Open(path) => {
                 let pattern = self.files.read(&path, &self.current.world().rule(), observer)?;
                 let mut state = self.build(World::builder().pattern(pattern))?;
@@ -144,14 +144,19 @@ impl Session {
     fn arrive(&mut self, state: State) {
         self.stop();
         self.replace(state);
+        self.following = Following::Nothing;
         self.announced = None;
     }
 
     /// For a world that has just come, and is stopped.
     pub(super) fn show(&mut self, showing: Showing) -> Result<()> {
-        self.link = showing.fragment.map(|fragment| (self.current.state().epoch, fragment));
-        if showing.flat_out {
-            self.playback.set_speed(Speed::FLAT_OUT);
+        #[cfg(target_family = "wasm")]
+        {
+            let generation = self.world().generation().saturating_add(showing.ahead);
+            self.current.origin_mut().link = showing.fragment.clone().map(|link| (link, generation));
+        }
+        if let Some(speed) = showing.speed {
+            self.playback.set_speed(speed.into());
         }
         self.announce_any_arrival()?;
         showing.view.into_iter().for_each(|view| self.outbox.push(Event::ViewRequested(view)));
@@ -161,6 +166,16 @@ impl Session {
         if showing.ahead > 0 {
             self.playback.go_further(self.current.world(), showing.ahead)?;
         }
+        let is_from_a_link = showing.fragment.is_some();
+        self.following =
+            Following::Requested(showing.follow.or((!is_from_a_link).then_some(Follow::Nothing)));
+        self.follow_if_arrived();
         Ok(())
+    }
+
+    pub(super) fn follow_if_arrived(&mut self) {
+        if !self.is_stepping() {
+            self.following.start_as_requested(self.current.world(), &mut self.outbox);
+        }
     }
 }

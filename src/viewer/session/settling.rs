@@ -3,7 +3,7 @@
 
 use super::history::History;
 use super::state::{Epoch, State};
-use super::task::BackgroundTask;
+use super::task::{BackgroundTask, Work};
 use crate::analysis::CycleSearch;
 use crate::analysis::identify::{self, Objects, PatternKind};
 use crate::engine::Watch;
@@ -30,6 +30,7 @@ const MOST_CELLS_AFTER_A_JUMP: u128 = 1 << 21;
 const SHORTEST_JUMP: u64 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) struct Settled {
     pub generation: u64,
     /// Otherwise it may have settled earlier.
@@ -100,7 +101,7 @@ impl Settling {
         let start = || {
             let world = now.world.fork()?;
             let first = history.earliest(now.epoch).map(|first| first.fork()).transpose()?;
-            BackgroundTask::start(move |observer| prove(world, first, effort, observer))
+            BackgroundTask::start(ProveSettling { world, first, effort })
         };
         self.attempt = start().ok();
         if self.attempt.is_none() {
@@ -132,28 +133,36 @@ impl Settling {
     }
 }
 
-/// `first` is where the epoch began. Finding the exact generation means running it again, which may take too long.
-fn prove(
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
+pub(super) struct ProveSettling {
     world: World,
+    /// Where the epoch began. Finding the exact generation means running it again, which may take too long.
     first: Option<World>,
     effort: u32,
-    observer: &mut dyn Observer,
-) -> Result<Option<Settled>> {
-    let now = world.generation();
-    let ahead = FIRST_GENERATIONS * u64::from(effort);
-    let mut within_time = |world: World, generations: u64| {
-        let deadline = Instant::now() + FIRST_TIME * effort;
-        settles(world, generations, &mut |_| !observer.is_cancelled() && Instant::now() < deadline)
-    };
-    let Some(found) = within_time(world, ahead)? else { return Ok(None) };
-    if found.generation > now {
-        return Ok(Some(found));
+}
+
+impl Work for ProveSettling {
+    type Output = Option<Settled>;
+    const NAME: &str = "settling";
+
+    fn run(self, observer: &mut dyn Observer) -> Result<Option<Settled>> {
+        let Self { world, first, effort } = self;
+        let now = world.generation();
+        let ahead = FIRST_GENERATIONS * u64::from(effort);
+        let mut within_time = |world: World, generations: u64| {
+            let deadline = Instant::now() + FIRST_TIME * effort;
+            settles(world, generations, &mut |_| !observer.is_cancelled() && Instant::now() < deadline)
+        };
+        let Some(found) = within_time(world, ahead)? else { return Ok(None) };
+        if found.generation > now {
+            return Ok(Some(found));
+        }
+        let exact = first.and_then(|first| {
+            let behind = now - first.generation();
+            within_time(first, behind.saturating_add(ahead)).ok()?
+        });
+        Ok(exact.or(Some(Settled { is_exact: false, ..found })))
     }
-    let exact = first.and_then(|first| {
-        let behind = now - first.generation();
-        within_time(first, behind.saturating_add(ahead)).ok()?
-    });
-    Ok(exact.or(Some(Settled { is_exact: false, ..found })))
 }
 
 fn settles(mut world: World, generations: u64, watch: Watch) -> Result<Option<Settled>> {

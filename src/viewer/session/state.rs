@@ -47,6 +47,9 @@ pub(super) struct Origin {
     pub edited_start: Option<(Epoch, Rc<World>)>,
     /// The name of the file that it was read from.
     pub file_name: Option<String>,
+    /// The fragment of the link that it came from, and the generation that this asks for.
+    #[cfg(target_family = "wasm")]
+    pub link: Option<(Arc<str>, u64)>,
 }
 
 impl State {
@@ -64,7 +67,17 @@ impl State {
         };
         let generation = world.generation();
         let notes = Arc::new(world.notes().clone());
-        let origin = Origin { name, notes, recipe, epoch, generation, edited_start: None, file_name: None };
+        let origin = Origin {
+            name,
+            notes,
+            recipe,
+            epoch,
+            generation,
+            edited_start: None,
+            file_name: None,
+            #[cfg(target_family = "wasm")]
+            link: None,
+        };
         Ok(Self { world, epoch, origin })
     }
 
@@ -77,15 +90,28 @@ impl State {
         }
     }
 
-    /// Names a world that was read from a backup. No file of the user's holds it, so it counts as unsaved.
-    pub fn name_as_recovered(&mut self, name: String, file_name: Option<String>) {
-        self.origin.name = name;
-        self.origin.file_name = file_name.or(Some("recovered.rle".to_owned()));
-    }
-
     /// The density of the soup that the world began as, unless it began otherwise or empty.
     pub fn density(&self) -> Option<f64> {
         self.origin.recipe.soup.map(|soup| soup.density).filter(|&density| density > 0.0)
+    }
+
+    /// The soup that the world began as, unless it has been edited since.
+    pub fn soup(&self) -> Option<Soup> {
+        self.origin.recipe.soup.filter(|_| self.epoch == self.origin.epoch)
+    }
+
+    /// The origin's link, unless the world has been edited since.
+    #[cfg(target_family = "wasm")]
+    pub fn link_followed(&self) -> Option<&(Arc<str>, u64)> {
+        self.origin.link.as_ref().filter(|_| self.epoch == self.origin.epoch)
+    }
+
+    /// A link from which any generation of the world can be had, if that takes no look at its cells.
+    #[cfg(target_family = "wasm")]
+    pub fn link_to_recipe(&self) -> Option<Arc<str>> {
+        let of_soup =
+            || link::of_soup(&self.world, self.soup()?, &self.origin.recipe, &Showing::default()).ok();
+        self.link_followed().map(|(link, _)| link.clone()).or_else(|| of_soup().map(Arc::from))
     }
 
     /// The fragment of a link to the world as it is now.
@@ -93,7 +119,7 @@ impl State {
         /// Past this, whoever follows a link is given the cells, if they fit, and spared the wait.
         const LONG_RUN: u64 = 100_000;
         let recipe = &self.origin.recipe;
-        let Some(soup) = recipe.soup.filter(|_| self.epoch == self.origin.epoch) else {
+        let Some(soup) = self.soup() else {
             return link::of_cells(&self.world, showing);
         };
         let cells = (self.world.generation() > LONG_RUN).then(|| link::of_cells(&self.world, showing));

@@ -7,6 +7,7 @@ use super::study::{Ash, Identification, Report};
 use crate::cells::Extent;
 use crate::cells::pattern::Notes;
 use crate::engine::EngineKind;
+use crate::platform::IS_BROWSER;
 use crate::rule::Rule;
 use crate::space::Surface;
 use std::ops::Range;
@@ -14,6 +15,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 #[derive(Clone)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) struct Status {
     pub name: String,
     pub notes: Arc<Notes>,
@@ -28,6 +30,8 @@ pub(crate) struct Status {
     pub mirrors: Mirrors,
     pub engine: EngineKind,
     pub chosen_engine: EngineKind,
+    /// The name of the adapter that the `gpu` engine runs on, if one has been opened for it.
+    pub adapter: Option<String>,
     pub running: bool,
     pub speed: Speed,
     /// Generations a second.
@@ -39,9 +43,6 @@ pub(crate) struct Status {
     pub unsaved: bool,
     /// The name of the file that the world was read from.
     pub file_name: Option<String>,
-    /// The fragment of the link that the world came from, until it is edited or replaced.
-    #[cfg_attr(not(any(test, target_family = "wasm")), allow(dead_code, reason = "a window has no address"))]
-    pub link: Option<Arc<str>>,
     /// Where saving goes.
     pub path: Option<PathBuf>,
     /// Generation and population, for the last pictures shown.
@@ -52,13 +53,17 @@ pub(crate) struct Status {
 }
 
 impl Status {
+    pub fn lacks_webgpu(&self) -> bool {
+        IS_BROWSER && self.adapter.is_none()
+    }
+
     /// `cpu` for a world on `gpu`, and the reverse. On the unbounded plane `auto` moves between engines by
     /// itself, so there is no one other.
     pub fn other_engine(&self) -> Option<EngineKind> {
         match self.engine {
             _ if self.surface == Surface::UNBOUNDED && self.chosen_engine == EngineKind::Auto => None,
             EngineKind::Gpu => Some(EngineKind::Cpu),
-            EngineKind::Cpu => Some(EngineKind::Gpu),
+            EngineKind::Cpu if !self.lacks_webgpu() => Some(EngineKind::Gpu),
             _ => None,
         }
     }

@@ -1,7 +1,7 @@
 //! Questions about a world, each answered in the background from a copy of it.
 
 use super::state::{Epoch, State};
-use super::task::BackgroundTask;
+use super::task::{BackgroundTask, Portable, Work};
 use crate::analysis::identify::{self, Identity, PatternKind, PeriodMap};
 use crate::analysis::{census, common_name};
 use crate::error::Result;
@@ -16,12 +16,14 @@ use web_time::Instant;
 const MOST_PLACES: usize = 10_000;
 
 /// What the window is told of a question.
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) struct Report<T> {
     pub answer: Answer<T>,
     /// The world has been edited or replaced since the question was put.
     pub is_stale: bool,
 }
 
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) enum Answer<T> {
     /// So many generations have been followed.
     Awaited(u64),
@@ -54,6 +56,18 @@ impl<T> Report<T> {
     pub fn finding(&self) -> Option<&Arc<T>> {
         if let Answer::Found(finding) = &self.answer { Some(finding) } else { None }
     }
+
+    /// The window knows a finding by its address, which one that has come from a Web Worker has lost.
+    #[cfg(target_family = "wasm")]
+    pub fn share_finding(&mut self, earlier: &mut Option<Arc<T>>)
+    where
+        T: PartialEq,
+    {
+        if let Answer::Found(finding) = &mut self.answer {
+            earlier.take_if(|earlier| earlier != finding);
+            *finding = earlier.get_or_insert(finding.clone()).clone();
+        }
+    }
 }
 
 /// The last question of one kind.
@@ -63,11 +77,8 @@ struct PendingAnalysis<T> {
     task: Option<BackgroundTask<T>>,
 }
 
-impl<T: Send + 'static> PendingAnalysis<T> {
-    fn start(
-        state: &State,
-        work: impl FnOnce(&mut dyn Observer) -> Result<T> + Send + 'static,
-    ) -> Result<Self> {
+impl<T: Portable> PendingAnalysis<T> {
+    fn start(state: &State, work: impl Work<Output = T>) -> Result<Self> {
         Ok(Self { epoch: state.epoch, answer: Answer::Awaited(0), task: Some(BackgroundTask::start(work)?) })
     }
 
@@ -94,6 +105,8 @@ impl<T: Send + 'static> PendingAnalysis<T> {
     }
 }
 
+#[derive(PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) struct Identification {
     /// The selection, unless it is of the whole world.
     pub area: Option<Rect>,
@@ -103,6 +116,8 @@ pub(crate) struct Identification {
 }
 
 /// The objects that a world has come to.
+#[derive(PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) struct Ash {
     /// When they are where their places say.
     pub generation: u64,
@@ -110,9 +125,11 @@ pub(crate) struct Ash {
     pub kinds: Vec<ObjectKind>,
 }
 
+#[derive(PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) struct ObjectKind {
     pub apgcode: Arc<str>,
-    pub name: Option<&'static str>,
+    pub name: Option<String>,
     pub count: u64,
     /// The boxes of the first of them. There is at least one.
     pub places: Vec<Rect>,
@@ -128,14 +145,7 @@ impl Studies {
     /// `subject` is a copy of the world, or of its cells in `area`.
     pub fn identify(&mut self, state: &State, subject: World, area: Option<Rect>) -> Result<()> {
         self.identity = None;
-        self.identity = Some(PendingAnalysis::start(state, move |observer| {
-            let identity = subject.identify(None, observer)?;
-            let periods = match identity.period.filter(|_| identity.kind == PatternKind::Oscillator) {
-                Some(period) => PeriodMap::of(&subject, period, &mut |_| !observer.is_cancelled())?,
-                None => None,
-            };
-            Ok(Identification { area, generation: subject.generation(), identity, periods })
-        })?);
+        self.identity = Some(PendingAnalysis::start(state, Identify { subject, area })?);
         Ok(())
     }
 
@@ -143,7 +153,7 @@ impl Studies {
     pub fn count(&mut self, state: &State, limit: Option<u64>) -> Result<()> {
         self.census = None;
         let world = state.world.fork()?;
-        self.census = Some(PendingAnalysis::start(state, move |observer| ash_of(world, limit, observer))?);
+        self.census = Some(PendingAnalysis::start(state, CountObjects { world, limit })?);
         Ok(())
     }
 
@@ -176,24 +186,57 @@ impl Studies {
     }
 }
 
-fn ash_of(world: World, limit: Option<u64>, observer: &mut dyn Observer) -> Result<Ash> {
-    let rule = world.rule();
-    let limits = identify::limits(&world, limit)?;
-    let watch = &mut watching(observer, world.generation(), limits.generations);
-    let mut found: HashMap<Arc<str>, (u64, Vec<Rect>)> = HashMap::new();
-    let end = census::of_world(world, limits, watch, &mut |apgcode, area| {
-        let (count, places) = found.entry(apgcode.clone()).or_default();
-        *count += 1;
-        places.extend((places.len() < MOST_PLACES).then_some(area));
-        Ok(())
-    })?;
-    let kind = |(apgcode, (count, places)): (Arc<str>, _)| ObjectKind {
-        name: common_name(&rule, &apgcode),
-        apgcode,
-        count,
-        places,
-    };
-    let mut kinds: Vec<_> = found.into_iter().map(kind).collect();
-    kinds.sort_by_key(|kind| (kind.count, kind.apgcode.clone()));
-    Ok(Ash { generation: end.generation, kinds })
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
+pub(super) struct Identify {
+    subject: World,
+    area: Option<Rect>,
+}
+
+impl Work for Identify {
+    type Output = Identification;
+    const NAME: &str = "identify";
+
+    fn run(self, observer: &mut dyn Observer) -> Result<Identification> {
+        let Self { subject, area } = self;
+        let identity = subject.identify(None, observer)?;
+        let periods = match identity.period.filter(|_| identity.kind == PatternKind::Oscillator) {
+            Some(period) => PeriodMap::of(&subject, period, &mut |_| !observer.is_cancelled())?,
+            None => None,
+        };
+        Ok(Identification { area, generation: subject.generation(), identity, periods })
+    }
+}
+
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
+pub(super) struct CountObjects {
+    world: World,
+    limit: Option<u64>,
+}
+
+impl Work for CountObjects {
+    type Output = Ash;
+    const NAME: &str = "census";
+
+    fn run(self, observer: &mut dyn Observer) -> Result<Ash> {
+        let Self { world, limit } = self;
+        let rule = world.rule();
+        let limits = identify::limits(&world, limit)?;
+        let watch = &mut watching(observer, world.generation(), limits.generations);
+        let mut found: HashMap<Arc<str>, (u64, Vec<Rect>)> = HashMap::new();
+        let end = census::of_world(world, limits, watch, &mut |apgcode, area| {
+            let (count, places) = found.entry(apgcode.clone()).or_default();
+            *count += 1;
+            places.extend((places.len() < MOST_PLACES).then_some(area));
+            Ok(())
+        })?;
+        let kind = |(apgcode, (count, places)): (Arc<str>, _)| ObjectKind {
+            name: common_name(&rule, &apgcode).map(str::to_owned),
+            apgcode,
+            count,
+            places,
+        };
+        let mut kinds: Vec<_> = found.into_iter().map(kind).collect();
+        kinds.sort_by_key(|kind| (kind.count, kind.apgcode.clone()));
+        Ok(Ash { generation: end.generation, kinds })
+    }
 }

@@ -1,11 +1,12 @@
 //! What floats over the cells: progress, notices, and the controls of a floating paste.
 
 use super::canvas::Canvas;
-use super::style::{Colours, is_phone};
+use super::form::key_hint;
+use super::style::{Colours, is_phone, is_touch, target};
 use super::wording::{count, sentence, shortened};
 use crate::viewer::actions::Action;
 use crate::viewer::controller::Controller;
-use crate::viewer::session::{Blend, Command, Severity};
+use crate::viewer::session::{Blend, Command, Severity, Turn};
 use crate::viewer::worker::{NOTICEABLE, RunningCommand};
 use egui::{Align, Align2, Area, Button, Context, Id, Layout, RichText, Sense, Ui, Vec2, vec2};
 use std::time::Duration;
@@ -59,8 +60,11 @@ impl Notices {
         let now = Instant::now();
         self.showing.retain(|&(.., until)| until > now);
         let task = self.journey(controller).or(task);
-        let waits =
-            self.showing.iter().map(|&(.., until)| until).chain(task.map(|task| task.started + NOTICEABLE));
+        let waits = self
+            .showing
+            .iter()
+            .map(|&(.., until)| until)
+            .chain(task.as_ref().map(|task| task.started + NOTICEABLE));
         waits
             .filter(|&time| time > now)
             .min()
@@ -84,7 +88,7 @@ impl Notices {
             response.response.clicked()
         };
         if let Some(task) = task {
-            card("task", &mut |ui| progress(ui, task, controller, colours));
+            card("task", &mut |ui| progress(ui, &task, controller, colours));
         }
         if floating_paste {
             card("paste", &mut |ui| paste(ui, controller, colours));
@@ -105,7 +109,7 @@ impl Notices {
         let journey = status.journey.as_ref()?;
         let done =
             status.generation.saturating_sub(journey.start) as f32 / (journey.end - journey.start) as f32;
-        Some(RunningCommand { name: "Advancing", started: self.journey_began?, progress: Some(done) })
+        Some(RunningCommand { name: "Advancing".into(), started: self.journey_began?, progress: Some(done) })
     }
 }
 
@@ -114,7 +118,7 @@ fn paste(ui: &mut Ui, controller: &mut Controller, colours: &Colours) {
     let (x, y) = controller.status().surface.fold(area.x, area.y).unwrap_or((area.x, area.y));
     ui.spacing_mut().item_spacing = vec2(2.0, 4.0);
     ui.spacing_mut().button_padding = vec2(7.0, 2.0);
-    ui.spacing_mut().interact_size.y = 20.0;
+    ui.spacing_mut().interact_size.y = target(ui, 20.0);
     ui.horizontal_wrapped(|ui| {
         for (blend, name) in Blend::FOR_PASTING {
             let button = Button::selectable(controller.blend == blend, name).sense(Sense::CLICK);
@@ -123,13 +127,21 @@ fn paste(ui: &mut Ui, controller: &mut Controller, colours: &Colours) {
             }
         }
         ui.add_space(10.0);
-        ui.colored_label(colours.strong, format!("At {x}, {y}   Phase +{}", held.phase));
+        let phase = if is_phone(ui) { "" } else { "Phase " };
+        ui.colored_label(colours.strong, format!("At {x}, {y}   {phase}+{}", held.phase));
     });
-    if is_phone(ui) {
-        ui.horizontal(|ui| {
-            ui.weak("A tap places it.  ");
-            if ui.add(Button::new("Cancel").sense(Sense::CLICK)).clicked() {
-                controller.perform(Action::Cancel);
+    if is_phone(ui) || is_touch(ui) {
+        ui.horizontal_wrapped(|ui| {
+            for (name, action) in [
+                ("Rotate", Action::Turn(Turn::Clockwise)),
+                ("Flip", Action::Turn(Turn::LeftRight)),
+                ("Step", Action::NextGeneration),
+                ("Place", Action::RunOrStop),
+                ("Cancel", Action::Cancel),
+            ] {
+                if ui.add(Button::new(name).sense(Sense::CLICK)).clicked() {
+                    controller.perform(action);
+                }
             }
         });
     } else {
@@ -139,14 +151,17 @@ fn paste(ui: &mut Ui, controller: &mut Controller, colours: &Colours) {
     if let Some(rule) = &held.foreign_rule {
         ui.horizontal_wrapped(|ui| {
             ui.colored_label(colours.warning, format!("It was made for {}.  ", shortened(&rule.to_string())));
-            if ui.add(Button::new("Switch to that rule").shortcut_text("U").sense(Sense::CLICK)).clicked() {
+            if ui
+                .add(Button::new("Switch to that rule").shortcut_text(key_hint(ui, "U")).sense(Sense::CLICK))
+                .clicked()
+            {
                 controller.perform(Action::Rule);
             }
         });
     }
 }
 
-fn progress(ui: &mut Ui, task: RunningCommand, controller: &mut Controller, colours: &Colours) {
+fn progress(ui: &mut Ui, task: &RunningCommand, controller: &mut Controller, colours: &Colours) {
     ui.allocate_ui_with_layout(vec2(0.0, 24.0), Layout::left_to_right(Align::Center), |ui| {
         let journey = controller.status().journey.as_ref().filter(|_| !is_phone(ui));
         let goal = journey.map(|journey| format!(" to {}", count(journey.end.into())));

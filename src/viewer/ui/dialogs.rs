@@ -4,19 +4,20 @@
 use super::download::FileDialog;
 #[cfg(not(target_family = "wasm"))]
 use super::files::FileDialog;
-use super::form::{Ending, Form};
+use super::form::{Ending, Form, button_size, key_hint};
 use super::library::Library;
 use super::new_world::{NewGrid, NewWorld};
 use super::purpose::Purpose;
+use super::recover::Recover;
 use super::rules::Rules;
-use super::style::{Colours, is_phone};
-use super::wording::{age, sentence};
+use super::style::{Colours, FINGER, is_phone, is_touch};
+use super::wording::sentence;
 use super::{forms, help, list};
 use crate::viewer::actions::Action;
 use crate::viewer::controller::Controller;
 use crate::viewer::session::Recovery;
 use crate::viewer::session::{Command, Mirrors, OrphanedBackup, ReplaceWorld, percentage};
-use egui::{Button, Color32, Context, Id, Key, Modal, RichText, ScrollArea, Ui, vec2};
+use egui::{Button, Color32, Context, Id, Key, Modal, RichText, ScrollArea, Ui, Vec2};
 
 pub(in crate::viewer) enum Dialog {
     New(NewWorld),
@@ -30,13 +31,14 @@ pub(in crate::viewer) enum Dialog {
     Patterns(Library),
     Files(Box<FileDialog>),
     Unsaved(ReplaceWorld),
-    Recover(Vec<OrphanedBackup>),
+    Recover(Recover),
     Help,
 }
 
 /// What a dialog is shown with.
 pub(super) struct Setting<'a> {
-    pub adapter: &'a str,
+    /// Is told where its text fields are.
+    pub fields: &'a mut Vec<egui::Rect>,
     pub opening: bool,
     /// Why what it last asked for was refused.
     pub refusal: Option<&'a str>,
@@ -62,6 +64,10 @@ impl Dialog {
             Action::Help => Self::Help,
             _ => return None,
         })
+    }
+
+    pub fn recover(worlds: Vec<OrphanedBackup>) -> Self {
+        Self::Recover(Recover::new(worlds))
     }
 
     pub fn files(purpose: Purpose, controller: &Controller) -> Self {
@@ -93,24 +99,37 @@ impl Dialog {
         controller: &mut Controller,
         setting: Setting,
     ) -> Option<Ending> {
-        let Setting { adapter, opening, refusal, colours } = setting;
+        let Setting { fields, opening, refusal, colours } = setting;
         let (title, width) = self.title_and_width();
-        let room = context.content_rect().size() - vec2(64.0, 96.0);
+        let screen = context.content_rect().size();
+        // A phone's keyboard can leave it very little.
+        let (margin, gap) = if screen.min_elem() < 480.0 { (10, 6.0) } else { (18, 14.0) };
+        let room = screen - Vec2::splat(2.0 * (f32::from(margin) + gap));
         let backdrop = Color32::from_black_alpha(if colours.dark { 140 } else { 70 });
-        let frame = colours.card().corner_radius(12).inner_margin(18);
+        let frame = colours.card().corner_radius(12).inner_margin(margin);
         let response =
             Modal::new(Id::unique(title)).frame(frame).backdrop_color(backdrop).show(context, |ui| {
                 ui.set_width(room.x.min(width));
                 heading(ui, title, colours);
-                let refusal = refusal.map(|why| ui.colored_label(colours.error, sentence(why)));
+                refusal.iter().for_each(|why| _ = ui.colored_label(colours.error, sentence(why)));
                 ui.add_space(4.0);
-                let height = room.y - refusal.map_or(0.0, |label| label.rect.height() + 6.0);
+                let height = room.y - (ui.cursor().top() - ui.max_rect().top());
                 let cancel = if matches!(self, Self::Recover(_)) { "Later" } else { "Cancel" };
-                let mut form = Form { controller, colours, opening, height, cancel, ending: None };
-                ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-                    self.contents(ui, &mut form, adapter);
+                let mut form = Form {
+                    controller,
+                    colours,
+                    opening,
+                    height,
+                    cancel,
+                    ending: None,
+                    fields: Default::default(),
+                };
+                let area = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+                if opening { area.vertical_scroll_offset(0.0) } else { area }.show(ui, |ui| {
+                    self.contents(ui, &mut form);
                     show_focus(ui, colours);
                 });
+                *fields = form.fields.take();
                 form.ending
             });
         let ending = response.inner.or(response.should_close().then_some(Ending::Closed));
@@ -120,7 +139,7 @@ impl Dialog {
         ending
     }
 
-    fn contents(&mut self, ui: &mut Ui, form: &mut Form, adapter: &str) {
+    fn contents(&mut self, ui: &mut Ui, form: &mut Form) {
         match self {
             Self::New(world) => world.show(ui, form),
             Self::Grid(grid) => grid.show(ui, form),
@@ -129,11 +148,11 @@ impl Dialog {
             Self::SetGeneration(text) => forms::set_generation(ui, form, text),
             Self::GoToCell(text) => forms::go_to_cell(ui, form, text),
             Self::Fill(density, mirrors) => forms::fill(ui, form, density, mirrors),
-            Self::Engine => forms::engine(ui, form, adapter),
+            Self::Engine => forms::engine(ui, form),
             Self::Patterns(library) => library.show(ui, form),
             Self::Files(files) => files.show(ui, form),
             Self::Unsaved(replacement) => unsaved(ui, form, replacement),
-            Self::Recover(worlds) => recover(ui, form, worlds),
+            Self::Recover(recover) => recover.show(ui, form),
             Self::Help => help::show(ui, form),
         }
     }
@@ -142,9 +161,10 @@ impl Dialog {
 /// A phone has no Escape key, and a dialog can leave it no backdrop to tap.
 fn heading(ui: &mut Ui, title: &str, colours: &Colours) {
     let show_title = |ui: &mut Ui| ui.label(RichText::new(title).heading().color(colours.strong));
-    if !is_phone(ui) {
+    let close = |ui: &mut Ui| ui.add(Button::new("×").min_size([FINGER, 0.0].into())).clicked();
+    if !is_phone(ui) && !is_touch(ui) {
         show_title(ui);
-    } else if egui::Sides::new().show(ui, show_title, |ui| ui.button("×").clicked()).1 {
+    } else if egui::Sides::new().show(ui, show_title, close).1 {
         ui.close();
     }
 }
@@ -165,13 +185,6 @@ fn show_focus(ui: &Ui, colours: &Colours) {
     }
 }
 
-/// Returns whether it was pressed.
-fn discard_button(ui: &mut Ui, has_a_key: bool) -> bool {
-    let button = Button::new("Discard").min_size(vec2(80.0, 28.0));
-    let button = if has_a_key { button.shortcut_text("D") } else { button };
-    ui.add(button).clicked() || has_a_key && ui.input(|input| input.key_pressed(Key::D))
-}
-
 fn unsaved(ui: &mut Ui, form: &mut Form, replacement: &ReplaceWorld) {
     let name = format!("{:.60}", form.controller.status().name);
     ui.label(match replacement {
@@ -181,29 +194,13 @@ fn unsaved(ui: &mut Ui, form: &mut Form, replacement: &ReplaceWorld) {
         _ => format!("“{name}” has edits that are in no file."),
     });
     let discard = |ui: &mut Ui, form: &mut Form| {
-        if discard_button(ui, true) {
+        let button = Button::new("Discard").min_size(button_size(ui)).shortcut_text(key_hint(ui, "D"));
+        if ui.add(button).clicked() || ui.input(|input| input.key_pressed(Key::D)) {
             form.finish(Command::Discard(replacement.clone()));
         }
     };
     if form.buttons(ui, "Save", true, discard) {
         form.controller.send(Command::Save(None, Some(replacement.clone())));
         form.close();
-    }
-}
-
-fn recover(ui: &mut Ui, form: &mut Form, worlds: &[OrphanedBackup]) {
-    ui.label("These were left unsaved when a window or a page closed. Each opens in a tab.");
-    for OrphanedBackup { name, age: time, .. } in worlds {
-        let name = RichText::new(format!("{name:.100}")).color(form.colours.strong);
-        egui::Sides::new().shrink_left().truncate().show(ui, |ui| ui.label(name), |ui| ui.weak(age(*time)));
-    }
-    // This dialog comes unasked, and D is also the key for drawing.
-    let discard = |ui: &mut Ui, form: &mut Form| {
-        if discard_button(ui, false) {
-            form.finish(Command::Recover(Recovery::Discard));
-        }
-    };
-    if form.buttons(ui, "Recover", true, discard) {
-        form.finish(Command::Recover(Recovery::Open));
     }
 }

@@ -1,12 +1,13 @@
 //! The parts that dialogs share.
 
-use super::style::{Colours, is_phone};
+use super::style::{Colours, is_phone, is_touch, target};
 use super::wording::{sentence, shortened};
 use crate::error::{Error, Result};
 use crate::viewer::controller::Controller;
 use crate::viewer::session::Command;
 use egui::text::{CCursor, CCursorRange};
-use egui::{Align, Button, Key, Layout, RichText, TextEdit, Ui, vec2};
+use egui::{Align, Button, Key, Layout, Rect, RichText, TextEdit, Ui, vec2};
+use std::cell::RefCell;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Ending {
@@ -26,6 +27,8 @@ pub(super) struct Form<'a> {
     pub opening: bool,
     /// The name of the button that closes it.
     pub cancel: &'static str,
+    /// Where its text fields are.
+    pub fields: RefCell<Vec<Rect>>,
 }
 
 impl Form<'_> {
@@ -40,8 +43,10 @@ impl Form<'_> {
 
     /// A line of text. The `first` in a dialog starts with the focus and all selected, to be typed over.
     pub fn field(&self, ui: &mut Ui, text: &mut String, hint: &str, first: bool) -> egui::Response {
-        let field =
-            TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY).margin(vec2(8.0, 5.0));
+        let field = TextEdit::singleline(text)
+            .hint_text(hint)
+            .desired_width(f32::INFINITY)
+            .margin(vec2(8.0, if is_touch(ui) { 12.0 } else { 5.0 }));
         // Enter is the dialog's, and if the text is refused the cursor is still there to mend it.
         let mut output = field.return_key(None).show(ui);
         if first && self.opening {
@@ -50,6 +55,7 @@ impl Form<'_> {
             output.state.cursor.set_char_range(Some(all));
             output.state.store(ui.ctx(), output.response.id);
         }
+        self.fields.borrow_mut().push(output.response.interact_rect);
         output.response.response
     }
 
@@ -73,10 +79,10 @@ impl Form<'_> {
     ) -> bool {
         ui.add_space(8.0);
         let row = ui.allocate_ui_with_layout(
-            vec2(ui.available_width(), 28.0),
+            vec2(ui.available_width(), target(ui, 28.0)),
             Layout::right_to_left(Align::Center),
             |ui| {
-                let size = vec2(80.0, 28.0);
+                let size = button_size(ui);
                 let label = RichText::new(confirm).color(self.colours.background);
                 let confirmed = ui
                     .add_enabled(enabled, Button::new(label).fill(self.colours.accent).min_size(size))
@@ -93,8 +99,8 @@ impl Form<'_> {
 
     /// A button for `more`, which Shift+Enter presses. Returns whether it was pressed.
     pub fn second_button(&self, ui: &mut Ui, name: &str, enabled: bool) -> bool {
-        let button = Button::new(name).min_size(vec2(80.0, 28.0));
-        let button = if is_phone(ui) { button } else { button.shortcut_text("Shift+Enter") };
+        let button = Button::new(name).min_size(button_size(ui));
+        let button = if is_phone(ui) || is_touch(ui) { button } else { button.shortcut_text("Shift+Enter") };
         ui.add_enabled(enabled, button).clicked() || enabled && ui.input(has_shift_enter)
     }
 
@@ -113,6 +119,15 @@ impl Form<'_> {
             self.finish(command);
         }
     }
+}
+
+pub(super) fn button_size(ui: &Ui) -> egui::Vec2 {
+    vec2(if is_phone(ui) { 64.0 } else { 80.0 }, target(ui, 28.0))
+}
+
+/// The name of a key, where there are keys.
+pub(super) fn key_hint<'a>(ui: &Ui, key: &'a str) -> &'a str {
+    if is_touch(ui) { "" } else { key }
 }
 
 pub(super) fn hint(ui: &mut Ui, text: impl Into<String>) {

@@ -1,9 +1,11 @@
 //! The dialogs that ask for a few values.
 
-use super::form::{Form, hint};
+use super::form::{Form, hint, key_hint};
 use super::list;
+use super::style::target;
 use crate::engine::EngineKind;
 use crate::error::{Error, Result};
+use crate::platform::IS_BROWSER;
 use crate::space::Surface;
 use crate::units::{parse_coordinate, parse_count, parse_density};
 use crate::viewer::session::{Cell, Command, Editing, Mirrors, Status, can_run};
@@ -77,24 +79,26 @@ pub(super) fn fill(ui: &mut Ui, form: &mut Form, density: &mut String, mirrors: 
     form.submit(ui, "Fill", density.map(|density| Editing::Fill(area, Some((density, *mirrors)))));
 }
 
-pub(super) fn engine(ui: &mut Ui, form: &mut Form, adapter: &str) {
-    let Status { chosen_engine: chosen, surface, rule, .. } = form.controller.status().clone();
+pub(super) fn engine(ui: &mut Ui, form: &mut Form) {
+    let lacks_webgpu = form.controller.status().lacks_webgpu();
+    let Status { chosen_engine: chosen, surface, rule, adapter, .. } = form.controller.status().clone();
+    let adapter = if lacks_webgpu { "It needs WebGPU" } else { adapter.as_deref().unwrap_or_default() };
     let engines = [
         (EngineKind::Auto, egui::Key::A, "Whichever is fastest for this world"),
         (EngineKind::Gpu, egui::Key::G, adapter),
-        (EngineKind::Cpu, egui::Key::C, "SIMD on every core"),
+        (EngineKind::Cpu, egui::Key::C, if IS_BROWSER { "SIMD on one core" } else { "SIMD on every core" }),
         (EngineKind::HashLife, egui::Key::H, "For regular patterns on the unbounded plane"),
         (EngineKind::Reference, egui::Key::R, "One cell at a time: slow, and there to check the others"),
     ];
     for (kind, key, meaning) in engines {
-        let usable = can_run(kind, surface, &rule);
+        let usable = can_run(kind, surface, &rule) && !(kind == EngineKind::Gpu && lacks_webgpu);
         let name = egui::RichText::new(kind.to_string()).color(form.colours.strong);
         let button =
             egui::Button::new((name, egui::RichText::new(meaning).small().weak())).gap(12.0).truncate();
         let button = button
-            .shortcut_text(key.name())
+            .shortcut_text(key_hint(ui, key.name()))
             .selected(kind == chosen)
-            .min_size([ui.available_width(), 32.0].into());
+            .min_size([ui.available_width(), target(ui, 32.0)].into());
         if ui.add_enabled(usable, button).clicked() || usable && ui.input(|input| input.key_pressed(key)) {
             form.finish(Command::SetEngine(kind));
         }

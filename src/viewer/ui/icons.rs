@@ -1,6 +1,6 @@
 //! The toolbar's buttons. Their icons are drawn as shapes, so they are sharp at any scale.
 
-use super::style::Colours;
+use super::style::{Colours, target};
 use egui::{Align2, Color32, Pos2, Rect, Response, Sense, Shape, Stroke, TextStyle, Ui, vec2};
 
 const HEIGHT: f32 = 28.0;
@@ -16,6 +16,14 @@ pub(super) const STEP: Icon = Icon(&[&[[-5, -5], [3, 0], [-5, 5]], &[[3, -5], [5
 pub(super) const BACK: Icon =
     Icon(&[&[[5, -5], [5, 5], [-3, 0]], &[[-5, -5], [-3, -5], [-3, 5], [-5, 5]]], &[]);
 pub(super) const RESET: Icon = Icon(
+    &[&[[-8, -5], [-6, -5], [-6, 5], [-8, 5]], &[[1, -5], [1, 5], [-6, 0]], &[[8, -5], [8, 5], [1, 0]]],
+    &[],
+);
+pub(super) const REDO: Icon = Icon(
+    &[&[[7, -2], [2, 3], [2, -7]]],
+    &[&[[3, -2], [-2, -2], [-5, -1], [-6, 2], [-5, 5], [-2, 6], [2, 6]]],
+);
+pub(super) const UNDO: Icon = Icon(
     &[&[[-7, -2], [-2, -7], [-2, 3]]],
     &[&[[-3, -2], [2, -2], [5, -1], [6, 2], [5, 5], [2, 6], [-2, 6]]],
 );
@@ -86,11 +94,11 @@ pub(super) fn button(
     let font = TextStyle::Button.resolve(ui.style());
     let label_width = ui.painter().layout_no_wrap(label.to_owned(), font.clone(), colours.text).size().x;
     let width = match emphasis {
+        _ if label.is_empty() => target(ui, HEIGHT + 2.0),
         Emphasis::Primary => 80.0,
-        _ if label.is_empty() => HEIGHT + 2.0,
         _ => ICON_SIZE + label_width.round() + 22.0,
     };
-    let (rect, response) = ui.allocate_exact_size(vec2(width, HEIGHT), Sense::click());
+    let (rect, response) = ui.allocate_exact_size(vec2(width, target(ui, HEIGHT)), Sense::click());
     let (fill, ink) = match (emphasis, response.hovered()) {
         (Emphasis::Primary, false) => (colours.accent, colours.background),
         (Emphasis::Primary, true) => (colours.accent.lerp_to_gamma(colours.strong, 0.2), colours.background),

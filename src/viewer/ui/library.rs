@@ -1,7 +1,7 @@
 //! The built-in patterns, as thumbnails.
 
 use super::form::Form;
-use super::style::is_phone;
+use super::style::{is_phone, is_touch};
 use super::{list, tiles};
 use crate::catalog::{ENTRIES, Entry};
 use crate::error::Result;
@@ -21,7 +21,7 @@ pub(in crate::viewer) struct Library {
 
 impl Library {
     fn search_field(&mut self, ui: &mut Ui, form: &Form) {
-        if form.field(ui, &mut self.search, "Search", true).changed() {
+        if form.field(ui, &mut self.search, "Search", !is_touch(ui)).changed() {
             self.highlighted = Some(0);
         }
     }
@@ -80,9 +80,9 @@ impl Library {
 
     fn command_for(&self, entry: &Entry) -> Command {
         if self.opens_alone {
-            Command::Leave(ReplaceWorld::Named(entry.name))
+            Command::Leave(ReplaceWorld::Named(entry.name.to_owned()))
         } else {
-            Editing::PickUp(Source::Named(entry.name)).into()
+            Editing::PickUp(Source::Named(entry.name.to_owned())).into()
         }
     }
 }

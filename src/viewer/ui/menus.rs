@@ -1,7 +1,8 @@
 //! The menu bar, and the menu that is open.
 
+use super::form::key_hint;
 use super::list;
-use super::style::Colours;
+use super::style::{Colours, is_touch, target};
 use super::wording::sentence;
 use crate::viewer::actions::{Action, MENU_BAR};
 use crate::viewer::controller::Controller;
@@ -17,21 +18,35 @@ pub(super) fn bar(ui: &mut Ui, open: &mut Option<OpenMenu>, controller: &mut Con
     for (place, (name, _)) in MENU_BAR.into_iter().enumerate() {
         let is_open = open.is_some_and(|menu| menu.place == place);
         let title = ui.add(Button::new(name).frame_when_inactive(is_open).sense(Sense::CLICK));
-        if title.hovered() && ui.input(|input| input.pointer.primary_pressed()) {
+        if title.hovered() && press(ui).is_some() {
             *open = (!is_open).then(|| OpenMenu::at(place));
-        } else if title.hovered() && open.is_some() && !is_open && list::has_pointer_moved(ui) {
+        } else if title.hovered()
+            && open.is_some()
+            && !is_open
+            && !is_touch(ui)
+            && list::has_pointer_moved(ui)
+        {
             *open = Some(OpenMenu::at(place));
         }
         titles.push(title.rect);
     }
     let Some(menu) = *open else { return };
     let (rect, afterwards) = drop_down(ui, menu, titles[menu.place].left_bottom(), controller, colours);
-    let press = ui.input(|input| input.pointer.press_origin().filter(|_| input.pointer.any_pressed()));
     let is_elsewhere = |at: Pos2| !rect.contains(at) && !titles.iter().any(|title| title.contains(at));
-    *open = afterwards.filter(|_| !press.is_some_and(is_elsewhere));
+    *open = afterwards.filter(|_| !press(ui).is_some_and(is_elsewhere));
     if *open != Some(menu) {
         ui.ctx().request_repaint();
     }
+}
+
+/// Where a button went down in this frame, even if it is up again.
+fn press(ui: &Ui) -> Option<Pos2> {
+    ui.input(|input| {
+        input.events.iter().find_map(|event| match *event {
+            egui::Event::PointerButton { pos, pressed: true, .. } => Some(pos),
+            _ => None,
+        })
+    })
 }
 
 /// Returns where it is, and the menu that is open afterwards.
@@ -81,7 +96,8 @@ fn drop_down(
 
 /// The first row of a submenu.
 fn back(ui: &mut Ui, menu: OpenMenu, colours: &Colours) -> egui::Response {
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK);
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), target(ui, ROW_HEIGHT)), Sense::CLICK);
     let colour = if response.hovered() { colours.strong } else { colours.faint };
     let text = format!("‹ {}", MENU_BAR[menu.place].0);
     ui.painter().text(
@@ -102,14 +118,18 @@ fn entry(
     controller: &Controller,
     colours: &Colours,
 ) -> egui::Response {
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK);
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), target(ui, ROW_HEIGHT)), Sense::CLICK);
     if is_highlighted {
         ui.painter().rect_filled(rect, 6, colours.line);
     }
     let strength = if controller.is_available(item.action) { 1.0 } else { 0.45 };
     let inner = rect.shrink2(vec2(8.0, 0.0));
-    let key =
-        if matches!(item.action, Action::Enter(_)) { "›" } else { item.key.as_deref().unwrap_or_default() };
+    let key = if matches!(item.action, Action::Enter(_)) {
+        "›"
+    } else {
+        key_hint(ui, item.key.as_deref().unwrap_or_default())
+    };
     let faint = colours.faint.gamma_multiply(strength);
     let key =
         ui.painter().text(inner.right_center(), Align2::RIGHT_CENTER, key, FontId::proportional(13.0), faint);

@@ -24,6 +24,7 @@ mod plot;
 #[cfg(not(target_family = "wasm"))]
 mod previews;
 mod purpose;
+mod recover;
 mod rules;
 mod states;
 mod status_bar;
@@ -41,7 +42,6 @@ use super::controller::Controller;
 use super::menu::OpenMenu;
 use super::session::Severity;
 use super::worker::RunningCommand;
-use crate::gpu::Gpu;
 use crate::render::{Camera, Theme};
 use cards::Notices;
 use dialogs::Setting;
@@ -59,9 +59,11 @@ pub(super) struct Interface {
     pub menu: Option<OpenMenu>,
     /// Only the cells are shown.
     pub is_embedded: bool,
-    /// The name of the adapter that the window draws with.
-    adapter: String,
-    styled_for: Option<Theme>,
+    /// It is worked with fingers.
+    pub is_touch: bool,
+    /// Where the dialog's text fields are.
+    pub fields: Vec<egui::Rect>,
+    styled_for: Option<(Theme, bool)>,
     notices: Notices,
     panel: Panel,
     dialog: Option<Dialog>,
@@ -72,12 +74,13 @@ pub(super) struct Interface {
 }
 
 impl Interface {
-    pub fn new(gpu: &Gpu, is_embedded: bool) -> Self {
+    pub fn new(is_embedded: bool) -> Self {
         Self {
             canvas: Canvas::new(),
             minimap: None,
             is_embedded,
-            adapter: gpu.name(),
+            is_touch: false,
+            fields: Vec::new(),
             styled_for: None,
             notices: Notices::default(),
             menu: None,
@@ -130,14 +133,15 @@ impl Interface {
         let context = ui.ctx().clone();
         let theme = controller.settings.theme;
         let colours = Colours::of(theme);
-        if self.styled_for.replace(theme) != Some(theme) {
-            style::apply(&context, &colours);
+        if self.styled_for.replace((theme, self.is_touch)) != Some((theme, self.is_touch)) {
+            style::apply(&context, &colours, self.is_touch);
             ui.set_style(context.global_style());
         }
         if !self.is_embedded {
             toolbar::show(ui, &mut self.menu, controller, &colours);
             tabs::show(ui, controller, &colours);
-            status_bar::show(ui, controller, &self.adapter, &colours);
+            status_bar::show(ui, controller, &colours);
+            toolbar::show_below(ui, controller, &colours);
             self.panel.show(ui, controller, &colours);
         }
         self.canvas.lay_out(ui, controller);
@@ -156,8 +160,10 @@ impl Interface {
     fn show_dialog(&mut self, context: &egui::Context, controller: &mut Controller, colours: &Colours) {
         let opening = self.is_opening_dialog();
         self.frames_to_open = self.frames_to_open.saturating_sub(1);
+        self.fields.clear();
         let Some(dialog) = &mut self.dialog else { return };
-        let setting = Setting { adapter: &self.adapter, opening, refusal: self.refusal.as_deref(), colours };
+        let setting =
+            Setting { fields: &mut self.fields, opening, refusal: self.refusal.as_deref(), colours };
         let Some(ending) = dialog.show(context, controller, setting) else { return };
         self.submitted = match (ending, self.dialog.take()) {
             (Ending::Closed, _) => None,

@@ -1,7 +1,8 @@
 //! The dialog for the rule: a line to type it on, what it means, and the gallery.
 
-use super::form::Form;
+use super::form::{Form, hint};
 use super::list;
+use super::style::{is_phone, is_touch};
 use super::tiles::{self, SPACING, THUMBNAIL, TILE};
 use crate::engine::EngineKind;
 use crate::error::Result;
@@ -11,11 +12,13 @@ use crate::space::Size;
 use crate::viewer::gallery::{self, FAMILIES, GalleryEntry};
 use crate::viewer::session::{Command, ReplaceWorld, Status, percentage};
 use crate::world::World;
-use egui::{RichText, TextureHandle, Ui};
+use egui::{TextureHandle, Ui};
 use std::collections::HashMap;
 
 /// Room for the longest explanations, so that the gallery holds still while a rule is typed.
 const EXPLANATION_HEIGHT: f32 = 58.0;
+/// That in which all of it fits.
+const LEAST_HEIGHT: f32 = 420.0;
 const GENERATIONS_IN_THUMBNAIL: u64 = 30;
 
 pub(in crate::viewer) struct Rules {
@@ -39,7 +42,8 @@ impl Rules {
             ui,
             &mut self.text,
             "B3/S23, B2-a/S12, 345/2/4, 5,34,45,34,58, a name or a file",
-            true,
+            // A keyboard would cover the gallery.
+            !is_touch(ui),
         );
         let surface = form.controller.status().surface;
         self.read.take_if(|(text, _)| *text != self.text);
@@ -63,9 +67,11 @@ impl Rules {
                 Err(error) => form.complain_of_typing(ui, error),
             }
         });
-        self.gallery(ui, form, rule);
-        let hint = "Change keeps the cells and the generation. Up and Down go through the gallery.";
-        ui.small(RichText::new(hint).weak());
+        // On a small screen the gallery is long, and would push the buttons out of sight.
+        let has_buttons_first = is_phone(ui) || form.height < LEAST_HEIGHT;
+        if !has_buttons_first {
+            self.gallery(ui, form, rule.clone());
+        }
 
         let density = known.map_or(form.controller.status().density, |(_, entry)| entry.density);
         let spec = typed.ok();
@@ -80,6 +86,9 @@ impl Rules {
             && let Some(spec) = spec
         {
             form.finish(Command::SetRule(spec));
+        }
+        if has_buttons_first {
+            self.gallery(ui, form, rule);
         }
     }
 
@@ -128,6 +137,8 @@ impl Rules {
                 }
             });
         });
+        let keys = if is_touch(ui) { "" } else { " Up and Down go through the gallery." };
+        hint(ui, format!("Change keeps the cells and the generation.{keys}"));
     }
 }
 

@@ -1,11 +1,11 @@
 //! The picker for the state that the pen draws.
 
-use super::style::{Colours, colour};
+use super::style::{Colours, FINGER, colour, is_touch, target};
 use super::wording::sentence;
 use crate::render::Colouring;
 use crate::viewer::actions::{Action, Tool};
 use crate::viewer::controller::Controller;
-use egui::{Align2, Color32, FontId, Popup, Rect, Sense, StrokeKind, Ui, Vec2, vec2};
+use egui::{Align2, Color32, FontId, Popup, Rect, ScrollArea, Sense, StrokeKind, Ui, Vec2, vec2};
 
 /// The room that it takes in the toolbar.
 pub(super) const WIDTH: f32 = 40.0;
@@ -18,36 +18,40 @@ pub(super) fn picker(ui: &mut Ui, controller: &mut Controller, colours: &Colours
     let Some(colouring) = Colouring::of(&rule, controller.settings.theme) else { return };
     let fills = colouring.colours().map(colour);
     let chosen = controller.pen_state();
-    let (rect, button) = ui.allocate_exact_size(vec2(WIDTH, 28.0), Sense::click());
+    let (rect, button) = ui.allocate_exact_size(vec2(WIDTH, target(ui, 28.0)), Sense::click());
     swatch(ui, Rect::from_center_size(rect.center(), SWATCH), chosen, &fills, colours);
     let button = button.on_hover_text("The state to draw (, and .)");
 
     Popup::menu(&button).show(|ui| {
         let states: Vec<u8> = (0..rule.states()).map(|state| state as u8).collect();
-        let columns = if states.len() > 64 { 16 } else { 7 };
-        ui.set_width(columns as f32 * (SWATCH.x + GAP) - GAP);
+        let size = if is_touch(ui) { Vec2::splat(FINGER) } else { SWATCH };
+        let room = ui.ctx().content_rect().size() - vec2(40.0, 160.0);
+        let columns = if states.len() > 64 { 16 } else { 7 }.min((room.x / (size.x + GAP)) as usize).max(1);
+        ui.set_width(columns as f32 * (size.x + GAP) - GAP);
         ui.spacing_mut().item_spacing = Vec2::splat(GAP);
-        ui.spacing_mut().interact_size.y = SWATCH.y;
+        ui.spacing_mut().interact_size.y = size.y;
         let mut described = chosen;
-        for row in states.chunks(columns) {
-            let (line, _) = ui.allocate_exact_size(vec2(ui.available_width(), SWATCH.y), Sense::hover());
-            for (column, &state) in row.iter().enumerate() {
-                let rect =
-                    Rect::from_min_size(line.min + vec2(column as f32 * (SWATCH.x + GAP), 0.0), SWATCH);
-                let response = ui.interact(rect, ui.scope_id().with(state), Sense::click());
-                swatch(ui, rect, state, &fills, colours);
-                if state == chosen || response.hovered() {
-                    ui.painter().rect_stroke(rect, 4, (2.0, colours.accent), StrokeKind::Outside);
-                }
-                if response.hovered() {
-                    described = state;
-                }
-                if response.clicked() {
-                    controller.set_pen_state(state);
-                    controller.perform(Action::Use(Tool::Draw));
+        ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
+            for row in states.chunks(columns) {
+                let (line, _) = ui.allocate_exact_size(vec2(ui.available_width(), size.y), Sense::hover());
+                for (column, &state) in row.iter().enumerate() {
+                    let rect =
+                        Rect::from_min_size(line.min + vec2(column as f32 * (size.x + GAP), 0.0), size);
+                    let response = ui.interact(rect, ui.scope_id().with(state), Sense::click());
+                    swatch(ui, rect, state, &fills, colours);
+                    if state == chosen || response.hovered() {
+                        ui.painter().rect_stroke(rect, 4, (2.0, colours.accent), StrokeKind::Outside);
+                    }
+                    if response.hovered() {
+                        described = state;
+                    }
+                    if response.clicked() {
+                        controller.set_pen_state(state);
+                        controller.perform(Action::Use(Tool::Draw));
+                    }
                 }
             }
-        }
+        });
         ui.weak(sentence(&format!("state {described}: {}", rule.meaning_of(described))));
     });
 }

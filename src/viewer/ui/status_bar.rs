@@ -1,6 +1,6 @@
 //! The status bar.
 
-use super::style::Colours;
+use super::style::{Colours, is_phone, target};
 use super::wording::{count, shortened};
 use crate::engine::EngineKind;
 use crate::units::with_commas;
@@ -78,7 +78,7 @@ impl Slot {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, controller: &mut Controller, adapter: &str, colours: &Colours) {
+pub(super) fn show(ui: &mut Ui, controller: &mut Controller, colours: &Colours) {
     let status = controller.status();
     let cell = controller.hovered_cell().and_then(|(x, y)| status.surface.fold(x, y));
     let pointer = match (cell, controller.selection) {
@@ -86,9 +86,10 @@ pub(super) fn show(ui: &mut Ui, controller: &mut Controller, adapter: &str, colo
         (Some((x, y)), None) => format!("{x}, {y}"),
         (None, _) => "–".to_owned(),
     };
-    let adapter_name = adapter.split(" (").next().unwrap_or_default();
+    let adapter_name = status.adapter.as_deref().unwrap_or_default().split(" (").next().unwrap_or_default();
     let engine = match status.engine {
         EngineKind::Gpu => format!("gpu on {adapter_name}"),
+        engine if status.lacks_webgpu() => format!("{engine}, no WebGPU"),
         engine => engine.to_string(),
     };
     let motion = if status.running { "running" } else { "paused" };
@@ -132,7 +133,7 @@ pub(super) fn show(ui: &mut Ui, controller: &mut Controller, adapter: &str, colo
     let clicked = Panel::bottom("status")
         .frame(frame)
         .resizable(false)
-        .exact_size(28.0)
+        .exact_size(target(ui, 28.0))
         .show(ui, |ui| lay_out(ui, values, colours));
     clicked.inner.into_iter().for_each(|action| controller.perform_on_world(action));
 }
@@ -150,7 +151,7 @@ fn lay_out(ui: &mut Ui, values: Vec<(Slot, String)>, colours: &Colours) -> Optio
         text.append(slot.caption(), 0.0, TextFormat::simple(font.clone(), colours.faint));
         text.append(&value, after_caption, TextFormat::simple(font, slot.colour(colours)));
         let text = ui.painter().layout_job(text);
-        let width = text.size().x.max(slot.least_width()).ceil();
+        let width = text.size().x.max(if is_phone(ui) { 0.0 } else { slot.least_width() }).ceil();
         if width + GAP <= room {
             room -= width + GAP;
             shown.push((slot, text, width));
@@ -166,7 +167,11 @@ fn lay_out(ui: &mut Ui, values: Vec<(Slot, String)>, colours: &Colours) -> Optio
         let rect =
             egui::Rect::from_min_size(egui::pos2(left, bar.center().y - text.size().y / 2.0), text.size());
         if let Some(action) = slot.action() {
-            let response = ui.interact(rect.expand(4.0), ui.scope_id().with(slot), Sense::CLICK);
+            let response = ui.interact(
+                egui::Rect::from_x_y_ranges(rect.x_range().expand(6.0), bar.y_range()),
+                ui.scope_id().with(slot),
+                Sense::CLICK,
+            );
             let response =
                 response.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text(action.hint());
             clicked = clicked.or(response.clicked().then_some(action));

@@ -11,6 +11,18 @@ pub(super) fn is_phone(ui: &egui::Ui) -> bool {
     ui.ctx().content_rect().width() < PHONE_WIDTH
 }
 
+/// The least height and width of anything that a finger has to hit.
+pub(super) const FINGER: f32 = 40.0;
+
+pub(super) fn is_touch(ui: &egui::Ui) -> bool {
+    ui.ctx().global_style().spacing.interact_size.y >= FINGER
+}
+
+/// The height of a control that a mouse would need only so much of.
+pub(super) fn target(ui: &egui::Ui, for_a_mouse: f32) -> f32 {
+    if is_touch(ui) { for_a_mouse.max(FINGER) } else { for_a_mouse }
+}
+
 pub(super) struct Colours {
     pub dark: bool,
     pub background: Color32,
@@ -61,7 +73,7 @@ impl Colours {
     }
 }
 
-pub(super) fn apply(context: &egui::Context, colours: &Colours) {
+pub(super) fn apply(context: &egui::Context, colours: &Colours, is_touch: bool) {
     let mut visuals = if colours.dark { Visuals::dark() } else { Visuals::light() };
     let widgets = &mut visuals.widgets;
     for (widget, fill, text) in [
@@ -107,7 +119,7 @@ pub(super) fn apply(context: &egui::Context, colours: &Colours) {
         style.interaction.selectable_labels = false;
         style.spacing.item_spacing = vec2(8.0, 6.0);
         style.spacing.button_padding = vec2(10.0, 4.0);
-        style.spacing.interact_size.y = 24.0;
+        style.spacing.interact_size.y = if is_touch { FINGER } else { 24.0 };
         style.spacing.slider_rail_height = 4.0;
         // A bar that floats would cover the ends of the rows.
         style.spacing.scroll = egui::style::ScrollStyle::solid();

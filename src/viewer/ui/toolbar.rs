@@ -1,7 +1,7 @@
 //! The toolbar.
 
 use super::icons::{self, Emphasis, Icon};
-use super::style::{Colours, is_phone};
+use super::style::{Colours, is_phone, is_touch, target};
 use super::{menus, states};
 use crate::viewer::actions::{Action, Tool};
 use crate::viewer::controller::Controller;
@@ -12,56 +12,96 @@ use egui::{Align, Frame, Layout, Margin, Panel, RichText, Slider, Ui, vec2};
 /// Below these widths the toolbar takes two rows, and then drops what it can.
 const ONE_ROW_WIDTH: f32 = 1140.0;
 const ROOMY_WIDTH: f32 = 640.0;
+/// What wider buttons take, with Undo and Redo.
+const WIDTH_FOR_FINGERS: f32 = 160.0;
 
 pub(super) fn show(ui: &mut Ui, menu: &mut Option<OpenMenu>, controller: &mut Controller, colours: &Colours) {
-    let picker = if controller.status().rule.states() > 2 { states::WIDTH } else { 0.0 };
-    let width = ui.available_width() - picker;
-    let mut bar = Toolbar { controller, colours, roomy: width >= ROOMY_WIDTH, cramped: is_phone(ui) };
-    let frame = Frame::new().fill(colours.panel).inner_margin(Margin::symmetric(8, 6));
-    Panel::top("toolbar").frame(frame).resizable(false).show(ui, |ui| {
-        ui.spacing_mut().item_spacing = vec2(2.0, 4.0);
-        ui.spacing_mut().interact_size.y = 28.0;
+    let mut bar = Toolbar::new(ui, controller, colours);
+    bar.in_panel(ui, Panel::top("toolbar"), |ui, bar| {
         egui::MenuBar::new().ui(ui, |ui| {
             menus::bar(ui, menu, bar.controller, colours);
-            if width >= ONE_ROW_WIDTH {
+            if bar.has_one_row {
                 ui.add_space(16.0);
                 bar.transport(ui);
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                bar.aids(ui);
                 if !bar.cramped {
-                    bar.aids(ui);
+                    ui.add_space(12.0);
+                    bar.tools(ui);
                 }
-                bar.tools(ui);
             });
         });
-        if width < ONE_ROW_WIDTH {
-            ui.horizontal(|ui| bar.transport(ui));
+        if !bar.has_one_row {
+            ui.horizontal(|ui| {
+                if !bar.cramped {
+                    return bar.transport(ui);
+                }
+                bar.history(ui);
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| bar.tools(ui));
+            });
         }
     });
+}
+
+/// On a phone the buttons that run the world are where a thumb is.
+pub(super) fn show_below(ui: &mut Ui, controller: &mut Controller, colours: &Colours) {
+    let mut bar = Toolbar::new(ui, controller, colours);
+    if bar.cramped {
+        bar.in_panel(ui, Panel::bottom("transport"), |ui, bar| _ = ui.horizontal(|ui| bar.transport(ui)));
+    }
 }
 
 struct Toolbar<'a> {
     controller: &'a mut Controller,
     colours: &'a Colours,
+    has_one_row: bool,
     roomy: bool,
     /// As on a phone: most buttons are only icons.
     cramped: bool,
 }
 
-impl Toolbar<'_> {
+impl<'a> Toolbar<'a> {
+    fn new(ui: &Ui, controller: &'a mut Controller, colours: &'a Colours) -> Self {
+        let picker = if controller.status().rule.states() > 2 { states::WIDTH } else { 0.0 };
+        let width = ui.available_width() - picker - if is_touch(ui) { WIDTH_FOR_FINGERS } else { 0.0 };
+        let (has_one_row, roomy) = (width >= ONE_ROW_WIDTH, width >= ROOMY_WIDTH);
+        Self { controller, colours, has_one_row, roomy, cramped: is_phone(ui) }
+    }
+
+    fn in_panel(&mut self, ui: &mut Ui, panel: Panel, contents: impl FnOnce(&mut Ui, &mut Self)) {
+        let margin = if is_touch(ui) { Margin::symmetric(6, 2) } else { Margin::symmetric(8, 6) };
+        panel.frame(Frame::new().fill(self.colours.panel).inner_margin(margin)).resizable(false).show(
+            ui,
+            |ui| {
+                ui.spacing_mut().item_spacing = vec2(2.0, if is_touch(ui) { 2.0 } else { 4.0 });
+                ui.spacing_mut().interact_size.y = target(ui, 28.0);
+                contents(ui, self);
+            },
+        );
+    }
+
+    fn history(&mut self, ui: &mut Ui) {
+        for (icon, action) in [(icons::UNDO, Action::Undo), (icons::REDO, Action::Redo)] {
+            ui.add_enabled_ui(self.controller.is_available(action), |ui| self.button(ui, &icon, "", action));
+        }
+    }
+
     fn transport(&mut self, ui: &mut Ui) {
         let (icon, label) =
             if self.controller.status().running { (icons::PAUSE, "Pause") } else { (icons::RUN, "Run") };
         self.button(ui, &icon, label, Action::RunOrStop);
         ui.add_space(4.0);
         self.button(ui, &icons::BACK, "", Action::StepBack);
-        self.button(ui, &icons::STEP, if self.cramped { "" } else { "Step" }, Action::NextGeneration);
-        self.button(ui, &icons::RESET, if self.cramped { "" } else { "Reset" }, Action::Reset);
-        if self.cramped {
-            self.button(ui, &icons::FIT, "", Action::Fit);
-            self.button(ui, &icons::GLIDER, "", Action::Patterns);
-        } else {
-            self.button(ui, &icons::CLEAR, "Clear", Action::Clear);
+        let has_names = self.roomy || !self.cramped && !is_touch(ui);
+        let name = |name| if has_names { name } else { "" };
+        self.button(ui, &icons::STEP, name("Step"), Action::NextGeneration);
+        self.button(ui, &icons::RESET, name("Reset"), Action::Reset);
+        if !self.cramped {
+            self.button(ui, &icons::CLEAR, name("Clear"), Action::Clear);
+            if is_touch(ui) {
+                self.history(ui);
+            }
         }
         ui.add_space(if self.roomy { 16.0 } else { 4.0 });
 
@@ -70,10 +110,11 @@ impl Toolbar<'_> {
         let mut rung = speed.rung(surface);
         ui.spacing_mut().slider_width = match (self.roomy, self.cramped) {
             (true, _) => 140.0,
-            (_, true) => ui.available_width().min(140.0),
+            (_, true) => ui.available_width() - 4.0,
+            _ if is_touch(ui) => 96.0,
             _ => 52.0,
         };
-        ui.spacing_mut().interact_size.y = 16.0;
+        ui.spacing_mut().interact_size.y = if is_touch(ui) { 32.0 } else { 16.0 };
         let slider = ui.scope(|ui| {
             let visuals = ui.visuals_mut();
             visuals.selection.bg_fill = self.colours.accent;
@@ -91,12 +132,11 @@ impl Toolbar<'_> {
     /// From the right.
     fn aids(&mut self, ui: &mut Ui) {
         ui.spacing_mut().button_padding.x = 10.0;
-        if ui.button("?").on_hover_text(Action::Help.hint()).clicked() {
+        if !self.cramped && !is_touch(ui) && ui.button("?").on_hover_text(Action::Help.hint()).clicked() {
             self.controller.perform(Action::Help);
         }
         self.button(ui, &icons::GLIDER, if self.roomy { "Patterns" } else { "" }, Action::Patterns);
         self.button(ui, &icons::FIT, if self.roomy { "Fit" } else { "" }, Action::Fit);
-        ui.add_space(12.0);
     }
 
     /// From the right.

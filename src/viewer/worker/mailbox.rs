@@ -1,11 +1,12 @@
 //! What the window and the simulation leave for each other. Neither ever waits for the other's work.
 
 use super::overview::Map;
-use crate::render::device::{Emphasis, Field};
+use crate::render::device::{Emphasis, Picture};
 use crate::render::{Camera, Theme};
 use crate::viewer::session::{Cell, Command, Event, Status};
 use crate::viewer::tabs::Tab;
 use parking_lot::{Mutex, MutexGuard};
+use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::time::Duration;
 use web_time::Instant;
@@ -15,6 +16,7 @@ pub(crate) const NOTICEABLE: Duration = Duration::from_millis(350);
 
 /// All that the window shows besides the cells.
 #[derive(Clone)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(in crate::viewer) struct UiState {
     /// That of the tab on show.
     pub status: Status,
@@ -24,6 +26,7 @@ pub(in crate::viewer) struct UiState {
 
 /// What the window wants to see.
 #[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) struct View {
     pub camera: Camera,
     /// The minimap's camera, if it is showing.
@@ -38,6 +41,7 @@ pub(crate) struct View {
 
 /// What has come from the simulation since the window last looked, but for pictures. It is plain data.
 #[derive(Default)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(in crate::viewer) struct WorkerUpdate {
     pub ui_state: Option<UiState>,
     /// Where following the pattern has taken the camera.
@@ -52,7 +56,7 @@ impl WorkerUpdate {
     }
 
     /// Every event is kept, and of the rest only the latest.
-    fn followed_by(self, later: Self) -> Self {
+    pub(super) fn followed_by(self, later: Self) -> Self {
         Self {
             ui_state: later.ui_state.or(self.ui_state),
             followed: later.followed.or(self.followed),
@@ -62,10 +66,10 @@ impl WorkerUpdate {
     }
 }
 
-/// The latest pictures. They are textures on a device that both sides share, so they go beside the messages.
+/// The latest pictures. They may be textures, so they go beside the messages.
 #[derive(Default)]
 pub(in crate::viewer) struct Pictures {
-    pub field: Option<Field>,
+    pub field: Option<Picture>,
     pub overview: Option<Map>,
 }
 
@@ -81,16 +85,29 @@ impl Pictures {
 }
 
 /// A command that is being carried out.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct RunningCommand {
-    pub name: &'static str,
+    pub name: Cow<'static, str>,
     pub started: Instant,
     /// The share done, for a task that knows it and can be cancelled.
     pub progress: Option<f32>,
 }
 
+/// A window whose messages reach the mailbox only between the simulation's steps, as a page's do.
+pub(super) trait RemoteWindow: Send + Sync {
+    /// Whether a command or a view is on its way.
+    fn has_sent_more(&self) -> bool;
+
+    fn has_sent_a_stop(&self) -> bool;
+
+    fn show_task(&self, task: Option<&RunningCommand>);
+}
+
 #[derive(Default)]
-pub(super) struct Mailbox(Mutex<Contents>);
+pub(super) struct Mailbox {
+    contents: Mutex<Contents>,
+    remote: Option<Box<dyn RemoteWindow>>,
+}
 
 #[derive(Default)]
 struct Contents {
@@ -107,6 +124,17 @@ struct Contents {
 
 /// The window's side.
 impl Mailbox {
+    #[cfg(target_family = "wasm")]
+    pub fn for_remote(window: impl RemoteWindow + 'static) -> Self {
+        Self { remote: Some(Box::new(window)), ..Self::default() }
+    }
+
+    /// How many commands the updates that have been taken reflect.
+    #[cfg(target_family = "wasm")]
+    pub fn commands_heard_of(&self) -> usize {
+        self.open().heard
+    }
+
     pub fn send(&self, command: Command) {
         let mut contents = self.open();
         contents.commands.push_back(command);
@@ -130,11 +158,11 @@ impl Mailbox {
     }
 
     pub fn task(&self) -> Option<RunningCommand> {
-        self.open().task
+        self.open().task.clone()
     }
 
     fn open(&self) -> MutexGuard<'_, Contents> {
-        self.0.lock()
+        self.contents.lock()
     }
 }
 
@@ -156,9 +184,14 @@ impl Mailbox {
         self.open().view.is_some()
     }
 
+    pub fn has_more_on_the_way(&self) -> bool {
+        self.remote.as_ref().is_some_and(|window| window.has_sent_more())
+    }
+
     /// A stop that is waiting its turn cancels the commands before it, where they can be cancelled.
     pub fn has_stop(&self) -> bool {
         self.open().commands.iter().any(|command| matches!(command, Command::Stop))
+            || self.remote.as_ref().is_some_and(|window| window.has_sent_a_stop())
     }
 
     pub fn has_unread_state(&self) -> bool {
@@ -166,6 +199,7 @@ impl Mailbox {
     }
 
     pub fn set_task(&self, task: Option<RunningCommand>) {
+        self.remote.iter().for_each(|window| window.show_task(task.as_ref()));
         self.open().task = task;
     }
 

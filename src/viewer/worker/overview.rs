@@ -1,7 +1,7 @@
 //! The minimap's picture. It looks at every cell, so it is made only when there is time to spare.
 
 use crate::error::{ErrorKind, Result};
-use crate::render::device::{Damage, Field, Lens, Sampler};
+use crate::render::device::{Damage, Lens, Picture, Sampler};
 use crate::render::{Camera, Theme};
 use crate::rule::Rule;
 use crate::space::Surface;
@@ -23,7 +23,7 @@ const CELLS_A_PIXEL_OF_A_SOUP: u128 = 1;
 /// A field for the minimap, and whether its heat is where the world is still changing.
 #[derive(Clone)]
 pub(crate) struct Map {
-    pub field: Field,
+    pub field: Picture,
     pub shows_activity: bool,
 }
 

@@ -7,7 +7,7 @@ use crate::engine::EngineKind;
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::jobs::Observer;
-use crate::platform;
+use crate::platform::IS_BROWSER;
 use crate::render::Camera;
 use crate::render::device::{Damage, Lens, Sampler};
 use crate::space::Rect;
@@ -25,6 +25,15 @@ const PROMPTLY: Duration = Duration::from_millis(100);
 /// After a command, the window gets this long to put its picture ahead of the next step in the device's queue.
 const HEAD_START: Duration = Duration::from_millis(8);
 
+/// What draws the pictures.
+#[derive(Clone, Copy)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
+pub(in crate::viewer) struct Display {
+    pub is_software: bool,
+    /// Whether it is the device that the world was given.
+    pub shares_device: bool,
+}
+
 pub(super) struct Simulation {
     tabs: Tabs,
     mailbox: Arc<Mailbox>,
@@ -33,7 +42,7 @@ pub(super) struct Simulation {
     followed: Option<Camera>,
     /// The cell whose present state the window has been told.
     probed: Option<Cell>,
-    gpu: Arc<Gpu>,
+    gpu: Option<Arc<Gpu>>,
     sampler: Sampler,
     lens: Lens,
     /// The tab that the sampler and the lenses last saw.
@@ -48,7 +57,8 @@ pub(super) struct Simulation {
 }
 
 impl Simulation {
-    pub fn start(opening: Opening, gpu: Arc<Gpu>, mailbox: Arc<Mailbox>) -> Result<(Self, UiState)> {
+    pub fn start(opening: Opening, display: Display, mailbox: Arc<Mailbox>) -> Result<(Self, UiState)> {
+        let gpu = opening.world.engine.gpu.clone();
         let tabs = Tabs::open(opening)?;
         let mut simulation = Self {
             sampled: tabs.shown_id(),
@@ -57,8 +67,8 @@ impl Simulation {
             view: None,
             followed: None,
             probed: None,
-            shortest_slice: shortest_slice(&gpu),
-            sampler: Sampler::new(gpu.clone()),
+            shortest_slice: shortest_slice(display),
+            sampler: Sampler::new(gpu.clone(), display.shares_device),
             gpu,
             lens: Lens::default(),
             overview: Overview::new(),
@@ -117,8 +127,13 @@ impl Simulation {
         has_update
     }
 
-    pub fn flush_backups(&mut self) -> bool {
-        self.tabs.flush_backups()
+    /// Stores what can be stored, and returns the tabs as they were then. It is not dropped, which would
+    /// let go of their records.
+    #[cfg(target_family = "wasm")]
+    pub fn end(mut self) -> Vec<crate::viewer::tabs::Tab> {
+        _ = self.finish_recording();
+        self.tabs.flush_backups();
+        std::mem::ManuallyDrop::new(self).tabs.tabs()
     }
 
     fn generations_due(&self) -> Option<Instant> {
@@ -132,12 +147,13 @@ impl Simulation {
 
     fn apply(&mut self, command: Command) {
         let mailbox = self.mailbox.clone();
-        let task = RunningCommand { name: command.activity(), started: Instant::now(), progress: None };
-        mailbox.set_task(Some(task));
+        let task =
+            RunningCommand { name: command.activity().into(), started: Instant::now(), progress: None };
+        mailbox.set_task(Some(task.clone()));
         let was_stepping = self.tabs.session().is_stepping();
         let is_from_a_dialog = matches!(command, Command::Submit(_));
         let grace = if command.stops_at_once() { Duration::ZERO } else { NOTICEABLE };
-        let outcome = self.carry_out(command, &mut TaskObserver { mailbox: &mailbox, task, grace });
+        let outcome = self.carry_out(command, &mut TaskObserver { mailbox: &mailbox, task: &task, grace });
         mailbox.set_task(None);
         match outcome {
             Err(error) if error.is_cancelled() => {
@@ -186,7 +202,9 @@ impl Simulation {
         let mailbox = &*self.mailbox;
         let started = Instant::now();
         self.tabs.session_mut().tick(slice, &|| {
-            mailbox.has_command() || mailbox.has_view() && started.elapsed() > PROMPTLY.min(slice / 2)
+            mailbox.has_command()
+                || mailbox.has_view() && started.elapsed() > PROMPTLY.min(slice / 2)
+                || mailbox.has_more_on_the_way()
         });
     }
 
@@ -221,8 +239,8 @@ impl Simulation {
     /// The time, plus that of the counts and pictures that the device has been given and nobody has waited for.
     fn clock(&self) -> Instant {
         // Its speed is known only from stepping on it.
-        let is_on_the_device = self.tabs.session().world().engine() == EngineKind::Gpu;
-        Instant::now() + if is_on_the_device { self.gpu.speed().unpaced_time() } else { Duration::ZERO }
+        let in_use = self.gpu.as_ref().filter(|_| self.tabs.session().world().engine() == EngineKind::Gpu);
+        Instant::now() + in_use.map_or(Duration::ZERO, |gpu| gpu.speed().unpaced_time())
     }
 
     /// Returns whether there was anything to tell. Stepping ended at `stepped`, by the `clock`.
@@ -280,7 +298,7 @@ impl Simulation {
 /// Shows the window how far a command has come, and cancels it for a stop.
 struct TaskObserver<'a> {
     mailbox: &'a Mailbox,
-    task: RunningCommand,
+    task: &'a RunningCommand,
     /// How long it goes on in spite of a stop.
     grace: Duration,
 }
@@ -289,19 +307,18 @@ impl Observer for TaskObserver<'_> {
     fn progress(&mut self, done: u64, total: u64) {
         self.mailbox.set_task(Some(RunningCommand {
             progress: Some(done as f32 / total.max(1) as f32),
-            ..self.task
+            ..self.task.clone()
         }));
     }
 
     fn is_cancelled(&mut self) -> bool {
-        platform::yield_to_browser();
         self.task.started.elapsed() >= self.grace && self.mailbox.has_stop()
     }
 }
 
 /// A software adapter draws each picture with the cores that would be stepping, and a browser's is far slower at it.
-fn shortest_slice(gpu: &Gpu) -> Duration {
-    Duration::from_millis(match (gpu.is_software(), platform::IS_BROWSER) {
+fn shortest_slice(display: Display) -> Duration {
+    Duration::from_millis(match (display.is_software, IS_BROWSER) {
         (false, _) => 12,
         (true, false) => 90,
         (true, true) => 450,

@@ -1,14 +1,24 @@
 //! A simulation driven by the test's own loop, with no thread.
 
-use super::*;
+use super::mailbox::{Mailbox, View};
+use super::simulation::{Display, Simulation};
 use crate::cells::pattern::Pattern;
 use crate::engine::EngineKind;
-use crate::render::device::{Emphasis, Look, Painter};
+use crate::render::device::{Emphasis, Look, Painter, Picture, Pool};
 use crate::render::{Camera, Theme};
 use crate::space::Rect;
 use crate::testing::{back_ends, mock_card};
-use crate::viewer::session::{Event, RecordingOptions, ReplaceWorld, Speed};
+use crate::viewer::session::{Command, Event, Opening, RecordingOptions, ReplaceWorld, Speed};
 use crate::world::{World, WorldBuilder};
+use std::sync::Arc;
+use std::time::Instant;
+
+const DISPLAY: Display = Display { is_software: true, shares_device: true };
+
+fn pixels_of(picture: Picture, camera: Camera, look: Look) -> Vec<[u8; 3]> {
+    let gpu = &back_ends()[0];
+    Painter::capture(gpu, &picture.into_field(gpu, &mut Pool::default()), camera, look).unwrap()
+}
 
 fn paused_blinker() -> (Simulation, Arc<Mailbox>) {
     let blinker: Pattern = "x = 3, y = 1, rule = B3/S23:T9,9\n3o!".parse().unwrap();
@@ -19,7 +29,7 @@ fn paused(mut world: WorldBuilder) -> (Simulation, Arc<Mailbox>) {
     world.engine.gpu = Some(back_ends()[0].clone());
     let mailbox = Arc::<Mailbox>::default();
     let (simulation, _) =
-        Simulation::start(Opening { world, ..Opening::default() }, back_ends()[0].clone(), mailbox.clone())
+        Simulation::start(Opening { world, ..Opening::default() }, DISPLAY, mailbox.clone())
             .unwrap();
     (simulation, mailbox)
 }
@@ -57,7 +67,7 @@ fn any_loop_can_step_a_simulation_and_get_its_pictures() {
     assert!(mailbox.is_caught_up());
     assert_eq!(update.ui_state.unwrap().status.generation, 1001);
     let look = Look { theme: Theme::Classic, ..Look::default() };
-    let pixels = Painter::capture(&back_ends()[0], &pictures.field.unwrap(), camera, look).unwrap();
+    let pixels = pixels_of(pictures.field.unwrap(), camera, look);
     assert!((0..9).filter(|&index| pixels[index] == [255; 3]).eq([1, 4, 7]));
     assert!(!simulation.step(), "a paused world has no more updates");
 }
@@ -146,7 +156,7 @@ fn the_minimap_lights_up_only_where_a_soup_still_changes() {
 
         let map = mailbox.take_update().1.overview.unwrap();
         let look = Look { theme: Theme::Classic, activity: map.shows_activity, ..Look::default() };
-        let pixels = Painter::capture(&back_ends()[0], &map.field, camera, look).unwrap();
+        let pixels = pixels_of(map.field, camera, look);
         let greenest = |columns: std::ops::Range<usize>| {
             pixels.chunks(16).flat_map(|row| &row[columns.clone()]).map(|pixel| pixel[1] - pixel[0]).max()
         };
@@ -167,8 +177,7 @@ fn a_lone_glider_is_a_bright_spot_from_any_distance() {
             step_until_idle(&mut simulation);
             let look = Look { theme: Theme::Classic, emphasis, ..Look::default() };
             let pixels =
-                Painter::capture(&back_ends()[0], &mailbox.take_update().1.field.unwrap(), camera, look)
-                    .unwrap();
+                pixels_of(mailbox.take_update().1.field.unwrap(), camera, look);
             let brighter = |than: u8| pixels.iter().filter(|pixel| pixel[0] > than).count();
             assert!(brighter(200) >= 1 && (9..99).contains(&brighter(140)), "{scale}: {}", brighter(140));
         }
@@ -181,10 +190,10 @@ fn a_running_world_does_not_wait_for_its_counts_and_each_is_of_the_generation_sh
     let soup = World::builder().size("200".parse().unwrap()).rule("Seeds".parse().unwrap()).soup(0.2, 1);
     let mut on_cpu = soup.clone().engine(EngineKind::Cpu).build().unwrap();
     let mut world = soup.engine(EngineKind::Gpu);
-    world.engine.gpu = Some(card.clone());
+    world.engine.gpu = Some(card);
     let mailbox = Arc::<Mailbox>::default();
     let (mut simulation, _) =
-        Simulation::start(Opening { world, ..Opening::default() }, card, mailbox.clone()).unwrap();
+        Simulation::start(Opening { world, ..Opening::default() }, DISPLAY, mailbox.clone()).unwrap();
     let mut next_generation_shown = || {
         simulation.step();
         let status = mailbox.take_update().0.ui_state?.status;

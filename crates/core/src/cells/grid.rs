@@ -7,6 +7,7 @@ use crate::space::Rect;
 
 /// A rectangle of cells, each in a state from 0 to 255. A cell counts as alive unless it is in state 0.
 #[derive(Clone, Debug, Eq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub struct Grid {
     area: Rect,
     stride: usize,

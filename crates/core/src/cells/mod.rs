@@ -34,6 +34,7 @@ const THIN: u128 = 512;
 
 /// How many cells are alive, and where.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub struct Extent {
     pub population: u128,
     pub bounding_box: Option<Rect>,

@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 /// The text that travels with a pattern. No entry holds a line break or a control character.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub struct Notes {
     pub name: Option<String>,
     pub author: Option<String>,

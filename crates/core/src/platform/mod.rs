@@ -1,8 +1,4 @@
-//! Threads, waiting and files, from an operating system or from a browser.
-//!
-//! A page has one thread, which may never block. So there a "thread" is a WebAssembly stack that is set aside
-//! whenever it waits or [`yield_to_browser`]s, and the code above is the same on both. It has two rules to keep: hold no
-//! lock over a call that may wait, and lend nothing on its stack to another thread.
+//! Waiting and files, from an operating system or from a browser.
 
 #[cfg(target_family = "wasm")]
 pub mod browser;
@@ -10,7 +6,7 @@ pub mod browser;
 mod system;
 
 #[cfg(target_family = "wasm")]
-pub use browser::{files::*, threads::*};
+pub use browser::{files::*, waiting::*};
 #[cfg(not(target_family = "wasm"))]
 pub use system::*;
 

@@ -10,6 +10,8 @@ pub mod larger_than_life;
 mod names;
 mod neighbourhood;
 mod parse;
+#[cfg(target_family = "wasm")]
+mod serialised;
 mod spelling;
 pub mod states;
 mod table;
@@ -456,6 +458,7 @@ impl FromStr for Rule {
 
 /// A rule and the grid that its suffix names, if it has one: `B3/S23:T30,20`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub struct RuleSpec {
     pub rule: Rule,
     pub surface: Option<Surface>,

@@ -1,7 +1,6 @@
 //! Sizes and rectangles.
 
 use crate::error::{Error, Result};
-use crate::platform;
 use std::fmt;
 use std::str::FromStr;
 
@@ -10,6 +9,7 @@ use std::str::FromStr;
 pub const MAX_COORDINATE: i64 = (1 << 62) - 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub enum Axis {
     X,
     Y,
@@ -28,6 +28,7 @@ impl Axis {
 
 /// The width and height of a bounded grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub struct Size {
     width: u32,
     height: u32,
@@ -83,6 +84,7 @@ impl FromStr for Size {
 
 /// A rectangle of cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub struct Rect {
     /// The leftmost column.
     pub x: i64,
@@ -210,7 +212,7 @@ impl Rect {
     /// Slices of about 8 MiB of packed cells each, so that moving a grid never doubles it in memory.
     #[doc(hidden)]
     pub fn bands(self) -> impl Iterator<Item = Self> {
-        self.slices(((1 << 26) / self.width.max(64)).max(1)).inspect(|_| platform::yield_to_browser())
+        self.slices(((1 << 26) / self.width.max(64)).max(1))
     }
 }
 

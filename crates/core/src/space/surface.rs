@@ -50,6 +50,7 @@ impl fmt::Display for Topology {
 
 /// How the edges join. The edges that run `along` `Axis::X` are the top and the bottom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub enum Joins {
     /// All outside is dead.
     Nowhere,
@@ -81,6 +82,7 @@ pub enum Beyond {
 
 /// A rectangle of cells, and how its edges join. Either side may be endless.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub struct Surface {
     /// Every cell that can be alive.
     pub area: Rect,

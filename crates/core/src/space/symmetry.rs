@@ -17,6 +17,7 @@ use std::str::FromStr;
 /// # Ok::<(), torus_life::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub struct Symmetry {
     #[doc(hidden)]
     pub group: Group,
@@ -25,6 +26,7 @@ pub struct Symmetry {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub enum Group {
     #[default]
     None,

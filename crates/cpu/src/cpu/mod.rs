@@ -27,7 +27,7 @@ use crate::cells::{CellSource, Drawable, Extent, densities_by_bands};
 use crate::engine::{Edit, Engine, EngineKind, Memory, Runner, Watch, sample_by_counting};
 use crate::error::Result;
 use crate::logic::{Compiled, Layout};
-use crate::memory::{self, MemoryLimit};
+use crate::memory::MemoryLimit;
 use crate::rule::{Rule, circuit};
 use crate::schedule::{self, Schedule};
 use crate::simd::{InstructionSet, with_simd};
@@ -397,7 +397,7 @@ impl Engine for CpuEngine {
 
     fn fork(&self) -> Result<Box<dyn Engine>> {
         let mut cells = self.empty_grid()?;
-        memory::copy_in_turns(&mut cells.words, &self.cells.words);
+        cells.words.copy_from_slice(&self.cells.words);
         let (tiling, windows, method) = (self.tiling.clone(), self.windows.clone(), self.method.clone());
         Ok(Box::new(Self { cells, spare: None, tiling, windows, method, ..*self }))
     }

@@ -31,7 +31,7 @@ pub(super) struct PaddedGrid {
 
 impl PaddedGrid {
     pub fn new(surface: Surface, planes: usize) -> Result<Self> {
-        let words = memory::zeroed_in_turns(Self::bytes(surface, planes) / 8)?;
+        let words = memory::zeroed(Self::bytes(surface, planes) / 8)?;
         Ok(Self { area: surface.area, planes, stride: stride(surface), words })
     }
 

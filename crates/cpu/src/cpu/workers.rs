@@ -1,7 +1,7 @@
 //! The threads that an engine works on.
 
 use crate::error::{Error, Result};
-use crate::platform::{self, IS_BROWSER};
+use crate::platform::IS_BROWSER;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 use std::sync::{Arc, OnceLock};
@@ -77,7 +77,7 @@ impl Workers {
         let jobs: Vec<J> = jobs.collect();
         match self.pool().filter(|_| jobs.len() > 1) {
             Some(pool) => pool.install(|| jobs.into_par_iter().with_max_len(1).map(work).collect()),
-            None => jobs.into_iter().inspect(|_| platform::yield_to_browser()).map(work).collect(),
+            None => jobs.into_iter().map(work).collect(),
         }
     }
 }

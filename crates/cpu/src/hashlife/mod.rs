@@ -30,7 +30,6 @@ use crate::cells::{CellSource, Drawable, Extent, Sums, digits_in, random_area, s
 use crate::engine::{Edit, Engine, EngineKind, Memory, Runner, Watch, sample_by_counting};
 use crate::error::{Error, Result};
 use crate::memory::MemoryLimit;
-use crate::platform;
 use crate::rule::Rule;
 use crate::simd::InstructionSet;
 use crate::space::{Rect, Surface};
@@ -342,7 +341,6 @@ impl<L: Leaf> Engine for HashLifeOf<L> {
                 Outcome::Failed(error) if leap == 1 => return Err(error),
                 Outcome::Failed(_) => self.stride.shorten(leap),
             }
-            platform::yield_to_browser();
             if !watch(self.generation) {
                 break;
             }

@@ -4,7 +4,6 @@
 //! So it begins only once the draft has been in use for a while, and on a thread of its own.
 
 use super::program::Program;
-use crate::platform;
 use crate::rule::Table;
 use crate::rule::circuit::{self, StraightLine};
 use crate::simd::InstructionSet;
@@ -68,7 +67,8 @@ impl Improving {
                 *BUSY_UNTIL.lock() = None;
             };
             let program = self.clone();
-            if platform::spawn("circuit", move || finish(&program)).is_err() {
+            // A browser has no threads to give.
+            if std::thread::Builder::new().spawn(move || finish(&program)).is_err() {
                 finish(self);
             }
         }

@@ -16,7 +16,6 @@ use crate::cells::{CellSource, Drawable, Extent, densities_by_bands};
 use crate::engine::{Edit, Engine, EngineKind, Memory, Runner, Watch, sample_by_counting};
 use crate::error::Result;
 use crate::memory::{self, MemoryLimit};
-use crate::platform;
 use crate::rule::Rule;
 use crate::space::{Rect, Surface};
 use edges::across_an_edge;
@@ -145,7 +144,6 @@ impl Engine for Reference {
     fn advance(&mut self, count: u64, watch: Watch) -> Result<()> {
         for _ in 0..count {
             self.step()?;
-            platform::yield_to_browser();
             if !watch(self.generation) {
                 break;
             }

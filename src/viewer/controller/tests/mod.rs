@@ -261,3 +261,21 @@ fn a_paste_keeps_the_states_that_the_rule_has_and_warns_of_the_rest() {
         assert_eq!(([0, 1, 2].map(|x| cells.state(x, 0)), rig.notices.len()), (states, warnings), "{rule}");
     }
 }
+
+#[test]
+fn a_drag_that_becomes_a_gesture_leaves_no_trace() {
+    let mut rig = Rig::empty_torus("20");
+    rig.click(rig.middle_of(0, 0));
+    rig.controller.selection = Some(Rect::new(1, 1, 2, 2));
+    for shift in [false, true] {
+        rig.controller.press(Button::Left, rig.middle_of(-5, -5), shift);
+        rig.controller.move_to(rig.middle_of(-2, -5));
+        rig.settle();
+        rig.controller.cancel_drag();
+        rig.controller.release(Button::Left);
+        rig.settle();
+        assert_eq!((rig.live_cells(), rig.controller.selection), (vec![(0, 0)], Some(Rect::new(1, 1, 2, 2))));
+    }
+    rig.perform(Action::Undo);
+    assert_eq!(rig.live_cells(), []);
+}

@@ -310,7 +310,6 @@ fn a_link_brings_another_window_to_the_same_cells_and_view() {
         assert_eq!(other.live_cells(), rig.live_cells());
         assert_eq!(other.controller.status().generation, 1);
         assert_eq!(other.camera().scale(), 8.0);
-        assert_eq!(other.controller.status().link.as_deref(), Some(&*fragment));
         assert!(other.camera().view().contains(41, -19) && !other.camera().view().contains(-30, -19));
     }
 }

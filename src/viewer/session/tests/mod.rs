@@ -127,7 +127,7 @@ fn cut_and_paste_wrap_round_a_torus_and_are_refused_past_a_plane() {
     session.obey(paste_glider((3, 4)));
     assert_eq!(session.live_cells(), [(-5, -5), (-5, -4), (3, -4), (4, -4), (4, 4)]);
     session.obey(Editing::Cut(Rect::new(-7, -6, 3, 3)));
-    let copied = |event| if let Event::Copied(text) = event { Some(text) } else { None };
+    let copied = |event| if let Event::Copied(text, _) = event { Some(text) } else { None };
     assert!(session.take_events().into_iter().find_map(copied).unwrap().ends_with("bo$2bo$3o!\n"));
     assert_eq!(session.live_cells(), []);
 
@@ -168,7 +168,7 @@ fn a_glider_pasted_across_any_join_flies_on_and_is_copied_whole() {
         session.obey(paste_glider((2, 8)));
         session.obey(Command::GoTo(4));
         session.obey(Editing::Cut(Rect::new(3, 9, 3, 3)));
-        let copied = |event| if let Event::Copied(text) = event { Some(text) } else { None };
+        let copied = |event| if let Event::Copied(text, _) = event { Some(text) } else { None };
         let text = session.take_events().into_iter().find_map(copied).unwrap();
         assert!(text.ends_with("bo$2bo$3o!\n") && session.live_cells().is_empty(), "{suffix}: {text}");
     }

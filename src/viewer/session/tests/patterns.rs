@@ -9,7 +9,7 @@ fn of(text: &str) -> Session {
 }
 
 fn copied(session: &mut Session) -> String {
-    let text = |event| if let Event::Copied(text) = event { Some(text) } else { None };
+    let text = |event| if let Event::Copied(text, _) = event { Some(text) } else { None };
     session.take_events().into_iter().find_map(text).unwrap()
 }
 

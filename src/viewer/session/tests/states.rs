@@ -115,7 +115,7 @@ fn states_come_back_from_the_clipboard_and_from_a_file() {
         session.obey(Command::Save(Some(folder.path().join("a.rle")), None));
 
         session.obey(Editing::Cut(AREA));
-        let copied = |event| if let Event::Copied(text) = event { Some(text) } else { None };
+        let copied = |event| if let Event::Copied(text, _) = event { Some(text) } else { None };
         let pattern: Pattern = session.take_events().into_iter().find_map(copied).unwrap().parse().unwrap();
         let states =
             |grid: Grid| grid.runs_with_states().map(|(run, state)| (run.length, state)).collect::<Vec<_>>();

@@ -88,7 +88,7 @@ fn row(
     list::label(
         ui,
         upper,
-        &kind.name.map_or_else(|| class_of(&kind.apgcode), capitalised),
+        &kind.name.as_deref().map_or_else(|| class_of(&kind.apgcode), capitalised),
         14.0,
         colours.strong,
     );

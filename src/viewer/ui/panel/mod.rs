@@ -4,7 +4,7 @@ mod about;
 mod census;
 mod identity;
 
-use super::style::{Colours, is_phone};
+use super::style::{Colours, is_phone, target};
 use super::wording::{count, sentence};
 use crate::viewer::actions::{Action, Page};
 use crate::viewer::controller::Controller;
@@ -59,7 +59,12 @@ fn header(ui: &mut Ui, shown: Page, controller: &mut Controller) {
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui
-                .add(Button::new("×").frame_when_inactive(false).sense(Sense::CLICK))
+                .add(
+                    Button::new("×")
+                        .min_size([target(ui, 0.0), 0.0].into())
+                        .frame_when_inactive(false)
+                        .sense(Sense::CLICK),
+                )
                 .on_hover_text("Close")
                 .clicked()
             {

@@ -30,6 +30,7 @@ const TOP_LEVEL: u8 = 63;
 
 /// A square `2^level` cells wide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub enum Node {
     /// Level 3: the cell at `(x, y)` from the corner is bit `8 * y + x`.
     Leaf(u64),
@@ -69,6 +70,7 @@ impl Node {
 /// The root is `EMPTY`, or the smallest branch that holds the cells. Every other node but `EMPTY` is
 /// part of it and has a live cell.
 #[derive(Clone, Debug)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub struct Quadtree {
     /// Children come before their parents. Entry 0 is `Leaf(0)` and stands for `EMPTY`.
     nodes: Vec<Node>,

@@ -1,9 +1,9 @@
 //! What stands for files in a page. A path under [`STORED`] is a text in the browser's local storage. Any other is
 //! read from what the user has picked or dropped, and written as a download.
 
-use super::{failure, settle};
+use super::failure;
 use crate::error::{Error, Result};
-use js_sys::{Promise, Uint8Array};
+use js_sys::Uint8Array;
 use std::io::{self, BufReader, BufWriter, Cursor, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use wasm_bindgen::prelude::*;
@@ -29,8 +29,8 @@ extern "C" {
 
     #[wasm_bindgen(js_name = offeredFile)]
     fn offered_file(path: &str) -> Option<Blob>;
-    #[wasm_bindgen(js_name = readPart)]
-    fn read_part(file: &Blob, start: f64, end: f64) -> Promise;
+    #[wasm_bindgen(js_name = readPart, catch)]
+    fn read_part(file: &Blob, start: f64, end: f64) -> Result<Uint8Array, JsValue>;
     fn download(name: &str, file: &Blob);
     #[wasm_bindgen(js_name = storedText, catch)]
     fn stored_text(key: &str) -> Result<Option<String>, JsValue>;
@@ -120,7 +120,7 @@ struct Reader {
 impl Read for Reader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let end = self.position + buffer.len() as f64;
-        let part: Uint8Array = settle(&read_part(&self.file, self.position, end))?.unchecked_into();
+        let part = read_part(&self.file, self.position, end).map_err(failure)?;
         let count = part.length() as usize;
         part.copy_to(&mut buffer[..count]);
         self.position += count as f64;

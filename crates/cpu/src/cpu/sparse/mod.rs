@@ -12,7 +12,6 @@ use crate::engine::{Edit, Engine, EngineKind, Memory, Runner, Watch, sample_by_c
 use crate::error::Result;
 use crate::logic::{Compiled, Layout, with_logic};
 use crate::memory::{self, MemoryLimit};
-use crate::platform;
 use crate::rule::Rule;
 use crate::simd::{InstructionSet, Lanes, with_simd};
 use crate::space::{Rect, Surface};
@@ -308,7 +307,6 @@ impl Engine for SparseEngine {
         let end = self.generation + count;
         while self.generation < end {
             with_simd!(self.instructions, simd, V => self.step_for_a_while::<V, { 64 / size_of::<V>() }>(simd, end))?;
-            platform::yield_to_browser();
             if !watch(self.generation) {
                 break;
             }

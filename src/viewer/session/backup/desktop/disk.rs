@@ -2,9 +2,9 @@
 //! world's name and one for its file's, and is locked for as long as a window has the world. So one that can be
 //! locked has been left behind.
 
-use super::OrphanedBackup;
 use crate::error::{Error, Result, printable};
 use crate::format::atomic;
+use crate::viewer::session::backup::orphan::{OrphanedBackup, contents_of};
 use std::fs::{self, File};
 use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -51,14 +51,10 @@ impl Backup {
         let names = String::from_utf8_lossy(&names);
         let mut names = names.lines().filter(|line| !line.is_empty()).map(printable);
         let name = names.next().unwrap_or_else(|| "recovered".to_owned());
-        Some((
-            Self { path, lock },
-            OrphanedBackup { name, file_name: names.next(), age, is_from_before_reload: false },
-        ))
+        let contents = contents_of(&path);
+        let orphan = OrphanedBackup { name, file_name: names.next(), age, is_downloaded: false, contents };
+        Some((Self { path, lock }, orphan))
     }
-
-    /// Notes that its world is open again. The lock says so already.
-    pub(super) fn claim(&self) {}
 
     /// Returns a way to replace the cells, which any thread can use.
     pub(super) fn writer(&mut self, name: &str, file_name: Option<&str>) -> Result<Writer> {
