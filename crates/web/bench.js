@@ -73,6 +73,14 @@ async function measureRunning(engine, side) {
   console.log(`  the longest wait for a timer is ${Math.round(Math.max(...waits))} ms`);
 }
 
+/** A soup that explodes fills HashLife's tables, which then have to grow and be collected. */
+async function measureHashLife() {
+  const { page } = await visitor.open("#v=1&soup=0.3&size=300&grid=T0,0&rule=B34/S34&engine=hashlife&flat-out&run");
+  await sleep(1000);
+  console.log(`hashlife: the longest wait for a timer is ${Math.round(await page.evaluate(longestWait, 30))} ms`);
+  await page.close();
+}
+
 async function measurePaused() {
   const { page } = await visitor.open("#v=1&soup=0.5&size=1024");
   const tools = await visitor.context.newCDPSession(page);
@@ -88,5 +96,6 @@ async function measurePaused() {
 }
 
 for (const [engine, side] of SOUPS) await measureRunning(engine, side);
+await measureHashLife();
 await measurePaused();
 await site.stop();

@@ -7,6 +7,7 @@
 //!           ui, view pass    <-- status, field ---  sampler  tasks, each on a thread
 //! ```
 //!
+//! In a page those threads are Web Workers.
 //! The window thread never waits for the engine, so it answers at once whatever the world is doing.
 //! `tabs`, `session` and `controller` hold all the behaviour, and are tested with no window.
 

@@ -2,11 +2,17 @@
 
 const element = (id) => document.getElementById(id);
 
+/** The keys must go back to the viewer at once. */
+function closeBox() {
+  document.activeElement?.blur();
+  element("clipboard").close();
+}
+
 function showBox(request, text) {
   element("request").textContent = request;
   element("text").value = text;
   element("text").readOnly = text !== "";
-  element("done").onclick = () => element("clipboard").close();
+  element("done").onclick = closeBox;
   if (!element("clipboard").open) element("clipboard").showModal();
   element("text").select();
 }
@@ -29,7 +35,7 @@ export async function readClipboard(send, type) {
     showBox("The browser would not show its clipboard. Paste here:", "");
     element("text").onpaste = (event) => {
       if (element("text").readOnly) return;
-      element("clipboard").close();
+      closeBox();
       send({ type, text: event.clipboardData.getData("text/plain") });
     };
   }

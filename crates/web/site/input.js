@@ -21,7 +21,7 @@ function on(target, type, handle) {
   target.addEventListener(type, listener, { passive: false });
 }
 
-const isInTheClipboardsBox = (event) => Boolean(event.target.closest?.("dialog"));
+const isInTheClipboardsBox = (event) => Boolean(event.target.closest?.("dialog[open]"));
 
 export function listenToKeys(send, typing) {
   const key = (event) => {

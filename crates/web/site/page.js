@@ -46,10 +46,12 @@ export class Page {
       listenToTransfers(send, (files) => this.#openFiles(files));
       window.addEventListener("beforeunload", (event) => this.#wouldLoseWork && event.preventDefault());
     }
-    window.addEventListener("hashchange", () => {
+    window.addEventListener("hashchange", ({ newURL }) => {
       if (!this.#receive) return location.reload();
-      if (location.hash) send({ type: "fragment", text: location.hash });
-      if (this.isEmbedded) return (this.link = location.hash || this.link);
+      // The page may have written its own address since.
+      const { hash } = new URL(newURL);
+      if (hash) send({ type: "fragment", text: hash });
+      if (this.isEmbedded) return (this.link = hash || this.link);
       // The address changes once the link has opened, which it may never do.
       this.#addressWriter.now();
     });

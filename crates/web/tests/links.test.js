@@ -87,8 +87,8 @@ test("an embedded page never traps scrolling, and rests while it is out of view"
   await forum.page.mouse.click(100, 200);
   await forum.press("ArrowDown");
   await eventually(async () => (await scrolled()) > 0);
-  await forum.page.mouse.wheel(0, 2000);
-  await eventually(async () => (await scrolled()) > 1900);
+  // A browser drops a turn of the wheel that comes while a key's scroll is still gliding.
+  await eventually(() => forum.page.mouse.wheel(0, 2000).then(async () => (await scrolled()) > 1900));
 
   await forum.page.waitForTimeout(1000);
   const resting = await generation();

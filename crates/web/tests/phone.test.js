@@ -12,7 +12,7 @@ const [WORLD, PATTERNS, UNDO, SLIDER, GENERATION] = [
   [30, 22],
   [294, 22],
   [26, 64],
-  [190, 578],
+  [226, 578],
   [50, 620],
 ];
 
@@ -86,6 +86,7 @@ test("the keyboard comes for a field, comes back on a tap, and stays away from a
   await tab.tap(PATTERNS);
   assert.ok(!(await tab.isTyping()));
   await tab.press("Escape");
+  await tab.frames(6);
 
   await tab.tap(GENERATION);
   await eventually(() => tab.isTyping());

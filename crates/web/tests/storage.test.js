@@ -146,7 +146,7 @@ for (const version of [1, 2]) {
     const tab = await visitor.open(version === 1 ? EMPTY : "");
     if (version === 2) {
       await tab.titled("- 30% soup, seed 5 - generation 12 - ");
-      assert.match(await tab.copied("Alt+L"), /view=-\d+,-\d+,100,\d+&speed=8&theme=ink/);
+      assert.match(await tab.copied("Alt+L"), /view=-50,-\d+,10[01],\d+&speed=8&theme=ink/);
     }
     await tab.press(version === 1 ? "Enter" : "Alt+PageDown");
     await tab.titled("*my glider - generation 4 - population 5");

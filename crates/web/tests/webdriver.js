@@ -44,14 +44,18 @@ export async function launch(browser, size, prefs = {}) {
   const { driver, capabilities } = BROWSERS[browser](downloads, prefs);
   const port = await freePort();
   const process = spawn(driver, [`--port=${port}`], { stdio: "ignore" });
+  const headers = { "Content-Type": "application/json" };
   const ask = async (method, route, body) => {
-    const response = await fetch(`http://127.0.0.1:${port}${route}`, { method, body: JSON.stringify(body) });
+    const response = await fetch(`http://127.0.0.1:${port}${route}`, { method, headers, body: JSON.stringify(body) });
     const { value } = await response.json();
     if (!response.ok) throw new Error(`${route}: ${value.error}: ${value.message}`);
     return value;
   };
   await eventually(() => ask("GET", "/status").catch(() => false));
-  const { sessionId } = await ask("POST", "/session", { capabilities: { alwaysMatch: capabilities } });
+  const { sessionId } = await ask("POST", "/session", { capabilities: { alwaysMatch: capabilities } }).catch((error) => {
+    process.kill();
+    throw error;
+  });
   const page = new Page((method, route, body) => ask(method, `/session/${sessionId}${route}`, body));
   await page.resize(size);
   const tab = new DrivenTab(page, browser === "Firefox" ? downloads : undefined);
