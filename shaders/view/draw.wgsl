@@ -13,6 +13,8 @@
 const PALETTE_ROW = 4u;
 const FULL = 252.0;
 const HALO_SHADE = 150u;
+const GRID_LINE = 253u;
+const ROW_HEIGHT = 0.8660254;
 const MARK = 0xffu;
 const SEAM = 0x100u;
 const REPEAT = 0x200u;
@@ -25,8 +27,16 @@ struct Exposure {
     knee: f32,
 }
 
+// As `Slant` in slant.rs. With hexagons, `table` is for the pixels of its upright camera.
+struct Slant {
+    origin: vec2f,
+    pitch: f32,
+    outline: f32,
+}
+
 struct Pane {
     exposure: Exposure,
+    slant: Slant,
     corner: vec2u,
     // Colours to lay over a torus's seam and over its repeats, with their opacity. The second is the background.
     seam: u32,
@@ -41,6 +51,7 @@ struct Pane {
 override HEAT: bool;
 override TINTS: bool;
 override HALO: bool;
+override HEXAGONS: bool;
 
 @group(0) @binding(0) var<uniform> pane: Pane;
 @group(0) @binding(1) var table: texture_2d<u32>;
@@ -90,6 +101,17 @@ fn icon_at(cell: vec2u, within: vec2u) -> u32 {
     return textureLoad(icons, vec2(state % 16u, state / 16u) * pane.icon_side + within * pane.icon_side / 256u, 0).x;
 }
 
+// As `hexagon_at` in hexagons.rs, with how far out in it that is last.
+fn hexagon_at(position: vec2f) -> vec3f {
+    let exact = vec3(0.5 - position.x, position.y - 0.5, position.x - position.y);
+    var whole = round(exact);
+    let error = abs(exact - whole);
+    let is_furthest = vec3(error.x > max(error.y, error.z), error.y >= error.x && error.y > error.z, error.z >= max(error.x, error.y));
+    whole -= vec3f(is_furthest) * (whole.x + whole.y + whole.z);
+    let spread = abs((exact - whole) - (exact - whole).yzx);
+    return vec3(-whole.x, whole.y, max(spread.x, max(spread.y, spread.z)));
+}
+
 fn overlay(colour: vec3f, packed: u32, present: bool) -> vec3f {
     let over = unpack4x8unorm(packed);
     return mix(colour, over.rgb, over.a * f32(present));
@@ -102,7 +124,15 @@ fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
 
 @fragment
 fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    let pixel = vec2u(position.xy) - pane.corner;
+    var pixel = vec2u(position.xy) - pane.corner;
+    var is_outline = false;
+    if HEXAGONS {
+        let offset = (vec2f(pixel) + 0.5) * pane.slant.pitch;
+        let upright = pane.slant.origin + vec2(offset.x + offset.y / ROW_HEIGHT / 2.0, offset.y / ROW_HEIGHT);
+        let hexagon = select(vec3(upright, 0.0), hexagon_at(upright), pane.slant.outline > 0.0);
+        pixel = vec2u(hexagon.xy);
+        is_outline = hexagon.z > pane.slant.outline;
+    }
     let column = textureLoad(table, vec2(pixel.x, 0u), 0);
     let row = textureLoad(table, vec2(pixel.y, 2u), 0);
     let columns = Taps(column.xy, bitcast<vec4f>(textureLoad(table, vec2(pixel.x, 1u), 0)));
@@ -129,7 +159,7 @@ fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
         down = rest(down);
     }
 
-    let mark = max(column.w & MARK, row.w & MARK);
+    let mark = max(max(column.w & MARK, row.w & MARK), select(0u, GRID_LINE, is_outline));
     var entry = select(mark, shade(density), mark == 0u);
     if HALO && entry < HALO_SHADE && column.z > 0u && row.z > 0u {
         entry = select(entry, HALO_SHADE, is_near_life(vec2(column.x, row.x) & vec2(0xffffu)));
@@ -148,6 +178,8 @@ fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
         }
     }
     let flags = column.w | row.w;
-    colour = overlay(colour, pane.seam, (flags & SEAM) != 0u);
+    // Among large hexagons a seam is a whole row of them, and only their outlines show it.
+    let hides_seam = HEXAGONS && pane.slant.outline > 0.0 && !is_outline;
+    colour = overlay(colour, pane.seam, (flags & SEAM) != 0u && !hides_seam);
     return vec4(overlay(colour, pane.veil, (flags & REPEAT) != 0u), 1.0);
 }

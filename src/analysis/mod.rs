@@ -28,6 +28,8 @@ pub(crate) use sameness::same_state;
 pub(crate) use ship::Ship;
 pub(crate) use snapshots::advance_to;
 pub(crate) use whereabouts::live_box_near;
+#[cfg(feature = "viewer")]
+pub(crate) use whereabouts::untorn_window;
 
 #[cfg(test)]
 mod tests;

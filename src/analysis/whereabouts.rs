@@ -34,6 +34,36 @@ pub(crate) fn live_box_near(world: &World, extent: Extent, reference: (i64, i64)
     Ok(Some(if gathered.cells() <= live.cells() { gathered } else { live }))
 }
 
+/// An area that shows each live cell once, if there is one in which the joins cut through fewer things than they
+/// do on the grid itself.
+#[cfg(feature = "viewer")]
+pub(crate) fn untorn_window(world: &World, extent: Extent) -> Result<Option<Rect>> {
+    const LARGEST_GRID: u128 = 1 << 28;
+    let (surface, Some(live)) = (world.surface(), extent.bounding_box) else { return Ok(None) };
+    let gathered = live_box_near(world, extent, (0, 0))?.filter(|gathered| gathered.cells() < live.cells());
+    if gathered.is_some()
+        || live.cells() > LARGEST_GRID
+        || !Axis::BOTH.into_iter().any(|it| surface.repeats(it))
+    {
+        return Ok(gathered);
+    }
+    let mut is_occupied = Axis::BOTH.map(|axis| vec![false; live.side(axis) as usize]);
+    world.cells().for_each_run(&mut |run| {
+        is_occupied[0][run.x.abs_diff(live.x) as usize..][..run.length as usize].fill(true);
+        is_occupied[1][run.y.abs_diff(live.y) as usize] = true;
+        Ok(())
+    })?;
+    let [dx, dy] = [0, 1].map(|axis| {
+        let lines = &is_occupied[axis];
+        let crosses_the_join =
+            surface.repeats(Axis::BOTH[axis]) && surface.side(Axis::BOTH[axis]) == Some(lines.len() as u64);
+        let gaps = (1..lines.len()).filter(|&line| !lines[line - 1] && !lines[line]);
+        let shifts = gaps.flat_map(|line| [line as i64, line as i64 - lines.len() as i64]);
+        shifts.min_by_key(|shift| shift.abs()).filter(|_| crosses_the_join).unwrap_or(0)
+    });
+    Ok(((dx, dy) != (0, 0)).then(|| live.moved(dx, dy)))
+}
+
 /// The copies of the grid around a position.
 struct Copies {
     middle: (i64, i64),

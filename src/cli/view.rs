@@ -1,5 +1,7 @@
 //! `view`: the window.
 
+use super::credit::CreditArgs;
+use super::theme::ThemeParser;
 use super::world::WorldArgs;
 use crate::error::Result;
 use crate::render::Theme;
@@ -20,7 +22,7 @@ pub(super) struct Args {
     #[arg(long)]
     paused: bool,
 
-    /// Start at the highest speed, not at the one last chosen
+    /// Start at the highest speed
     #[arg(long)]
     flat_out: bool,
 
@@ -28,10 +30,13 @@ pub(super) struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
-    /// The colours [default: those last chosen in the window]
-    #[arg(long, ignore_case = true)]
-    #[arg(value_parser = super::world::one_of(Theme::ALL.map(|theme| (theme, theme.name()))))]
+    /// The colours, by name or as the background and the cells, such as 101820,ffcc00 [default: those last chosen
+    /// in the window]
+    #[arg(long, value_parser = ThemeParser)]
     theme: Option<Theme>,
+
+    #[command(flatten)]
+    credit: CreditArgs,
 
     #[command(flatten)]
     world: WorldArgs,
@@ -39,14 +44,15 @@ pub(super) struct Args {
 
 #[cfg(feature = "viewer")]
 pub(super) fn run(args: Args) -> Result<()> {
-    use crate::link::{LinkSpeed, Showing};
+    use crate::link::{Showing, Speed};
     use crate::viewer::{self, Launch};
-    let Args { paused, flat_out, output, theme, world } = args;
+    let Args { paused, flat_out, output, theme, credit, world } = args;
     if let Some(path) = &output {
         crate::format::check_target(path)?;
         crate::jobs::Guard::new(&super::wording::FLAGS).check(path)?;
     }
     let source = world.pattern.clone().map(PathBuf::from);
+    let is_plain = !world.names_a_world();
     let seed = viewer::fresh_seed();
     let (world, showing) = match world.link()? {
         Some(link) => (world.over(link.world), link.showing),
@@ -54,11 +60,12 @@ pub(super) fn run(args: Args) -> Result<()> {
     };
     let showing = Showing {
         runs: showing.runs && !paused,
-        speed: flat_out.then_some(LinkSpeed::FlatOut).or(showing.speed),
+        speed: flat_out.then_some(Speed::FlatOut).or(showing.speed),
         theme: theme.or(showing.theme),
         ..showing
     };
-    viewer::open(Launch { world, source, output, showing })
+    let world = crate::world::WorldBuilder { credit: credit.credit(), ..world };
+    viewer::open(Launch { world, source, output, showing, is_plain })
 }
 
 #[cfg(not(feature = "viewer"))]

@@ -1,11 +1,14 @@
-//! An animated GIF. It grows beside its target, a frame at a time, so that a resumed run can carry on.
+//! An animated GIF, which may end up as a video. It grows beside its target, a frame at a time, so that a resumed
+//! run can carry on.
 
 use super::checkpoint::Journal;
 use super::interrupt::Interruptible;
 use super::picture::{PictureRenderer, Pixels};
+use super::video::Video;
 use crate::error::{Error, Result};
 use crate::format::atomic;
 use crate::render::quantise;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 pub(super) const TRAILER: [u8; 1] = [0x3b];
@@ -79,13 +82,22 @@ fn compressed(mut pixels: &[u8], interrupt: &Interruptible) -> Result<Vec<u8>> {
 }
 
 /// Replaces the target. The unfinished file stays, since the last checkpoint may still need it.
-pub(super) fn publish(unfinished: &mut Journal, target: &Path, interrupt: &Interruptible) -> Result<()> {
+pub(super) fn publish(
+    unfinished: &mut Journal,
+    target: &Path,
+    fps: u8,
+    interrupt: &Interruptible,
+) -> Result<()> {
     unfinished.flush()?;
-    atomic::replace(target, |file| {
+    let frames = |file: &mut dyn Write| {
         unfinished.for_each_block(|block| {
             interrupt.check()?;
             file.write_all(block).map_err(Error::writing)
         })?;
         file.write_all(&TRAILER).map_err(Error::writing)
-    })
+    };
+    match Video::at(target) {
+        Some(video) => video.save(target, fps, frames, &|| interrupt.check()),
+        None => atomic::replace(target, frames),
+    }
 }

@@ -196,9 +196,15 @@ impl RunJob {
                     observer,
                 )?;
             }
-            Output::Gif(path) => {
+            Output::Svg(path) => still::save_svg(&self.world, &self.plan.style, path, self.wording)?,
+            Output::Film(path) => {
                 if let Some(frames) = &mut self.gif {
-                    animation::publish(frames, path, &Interruptible::new(drawable, observer))?;
+                    animation::publish(
+                        frames,
+                        path,
+                        self.plan.style.fps(),
+                        &Interruptible::new(drawable, observer),
+                    )?;
                 }
                 self.gif = None;
             }

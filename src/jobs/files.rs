@@ -2,6 +2,7 @@
 
 use super::animation;
 use super::plan::{Output, Plan, StoredPath};
+use super::video::Video;
 use super::wording::Wording;
 use crate::cells::pattern::Pattern;
 use crate::error::{Error, Result};
@@ -92,13 +93,19 @@ pub(super) fn check_targets(plan: &Plan, checkpoint: Option<&Path>) -> Result<()
             Output::Stdout => {}
             Output::Pattern(path) => {
                 atomic::check(path)?;
-                let unknown = |error| Error::input(format_args!("{error}; or .png or .gif for a picture"));
+                let unknown = |error| {
+                    Error::input(format_args!("{error}; or .png, .svg, .gif, .mp4 or .webm for a picture"))
+                };
                 format::check_target(path).map_err(unknown)?;
             }
-            Output::Gif(path) if plan.gif() != Some(path) => {
-                return Err(Error::input("a run draws only one GIF: copy it afterwards").at(path.display()));
+            Output::Film(path) if plan.gif() != Some(path) => {
+                return Err(Error::input("a run makes only one film: copy or convert it afterwards")
+                    .at(path.display()));
             }
-            Output::Png(path) | Output::Gif(path) => atomic::check(path)?,
+            Output::Png(path) | Output::Svg(path) | Output::Film(path) => {
+                atomic::check(path)?;
+                Video::at(path).map_or(Ok(()), |video| video.check(path))?;
+            }
         }
     }
     checkpoint.map_or(Ok(()), atomic::check)
@@ -108,7 +115,7 @@ pub(super) fn check_targets(plan: &Plan, checkpoint: Option<&Path>) -> Result<()
 pub(super) fn check_states(plan: &Plan, rule: &Rule) -> Result<()> {
     plan.outputs().try_for_each(|output| match output {
         Output::Pattern(path) => format::check_states(path, rule),
-        Output::Stdout | Output::Png(_) | Output::Gif(_) => Ok(()),
+        Output::Stdout | Output::Png(_) | Output::Svg(_) | Output::Film(_) => Ok(()),
     })
 }
 
@@ -164,7 +171,10 @@ pub(super) fn check_replacement(
     given_rule: bool,
 ) -> Result<()> {
     for output in plan.outputs() {
-        let (Output::Pattern(path) | Output::Png(path) | Output::Gif(path)) = output else { continue };
+        let (Output::Pattern(path) | Output::Png(path) | Output::Svg(path) | Output::Film(path)) = output
+        else {
+            continue;
+        };
         if !input.is(path) {
             continue;
         }

@@ -1,11 +1,11 @@
-//! The generations along the way, as numbered pictures or a GIF. Only one frame is ever held.
+//! The generations along the way, as numbered pictures, a GIF or a video. Only one frame is ever held.
 
 use super::animation::Animation;
 use super::checkpoint::{Journal, damaged};
 use super::framing;
 use super::interrupt::Interruptible;
 use super::observer::{Notice, Observer};
-use super::picture::PictureRenderer;
+use super::picture::{PictureRenderer, with_margin};
 use super::plan::{Plan, Position, frame_path};
 use super::style::Region;
 use super::wording::Wording;
@@ -21,6 +21,7 @@ use std::io::Read;
 
 pub(super) struct Film {
     renderer: PictureRenderer,
+    first_camera: Camera,
     animation: Option<Animation>,
     /// Those of the last frame.
     trails: Option<Trails>,
@@ -40,14 +41,16 @@ impl Film {
             (Some(Region(area)), _) => area,
             _ if plan.style.follow => framing::following(world, generations, observer)?,
             (_, Some(area)) => area,
+            (_, None) if plan.style.zoom_to.is_some() => with_margin(world.bounding_box()?),
             (_, None) => framing::standing(world, generations, observer)?,
         };
         position.region = Some(Region(area));
-        let renderer =
-            PictureRenderer::new(&plan.style, world.surface(), area, wording)?.for_rule(&world.rule());
+        let renderer = PictureRenderer::new(&plan.style, world, area, wording)?;
+        let first_camera = renderer.camera;
         let animation = plan.gif().map(|_| Animation::new(&renderer, plan.style.fps(), position.frames));
-        let trails = position.trails.as_deref().map(|packed| unpacked(packed, renderer.camera));
-        Ok(Self { animation: animation.transpose()?, trails: trails.transpose()?, renderer })
+        let last_camera = zoomed(first_camera, position.frames.saturating_sub(1), plan, position);
+        let trails = position.trails.as_deref().map(|packed| unpacked(packed, last_camera));
+        Ok(Self { animation: animation.transpose()?, trails: trails.transpose()?, renderer, first_camera })
     }
 
     /// For a checkpoint, so that a film that is resumed is the same as one that never stopped.
@@ -78,6 +81,7 @@ impl Film {
             }
         }
         let mut region = position.region;
+        self.renderer.camera = zoomed(self.first_camera, index, plan, position);
         if let Some(Region(frame)) = region.as_mut().filter(|_| plan.style.follow) {
             *frame = framing::kept_on(world, *frame)?;
             self.renderer.camera = self.renderer.camera.moved_to(*frame);
@@ -95,6 +99,14 @@ impl Film {
         self.trails = trails;
         Ok(())
     }
+}
+
+/// The camera of a frame, in a film that zooms. It starts and stops gently.
+fn zoomed(first: Camera, frame: u64, plan: &Plan, position: &Position) -> Camera {
+    let Some(Region(last_view)) = plan.style.zoom_to else { return first };
+    let last_frame = (position.last - position.first).div_ceil(plan.every.get());
+    let time = frame as f64 / last_frame.max(1) as f64;
+    first.on_the_way_to(first.fitted_to(last_view), time * time * (3.0 - 2.0 * time))
 }
 
 /// The generation of a frame: one every so often, and the result's.

@@ -32,6 +32,7 @@ mod style;
 mod sweep;
 mod unfinished;
 mod verify;
+mod video;
 mod wording;
 
 pub use census::{Census, CensusRow, SoupSearch};
@@ -55,4 +56,6 @@ pub(crate) use style::{MAX_FPS, Region, SCALES, Style, checked_size};
 pub use sweep::{Sweep, SweepRow};
 pub(crate) use unfinished::JobKind;
 pub use verify::{Mismatch, Verdict, Verification};
+#[cfg(feature = "viewer")]
+pub(crate) use video::Video;
 pub(crate) use wording::Wording;

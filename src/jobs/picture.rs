@@ -5,11 +5,11 @@ use super::style::{Style, checked_size};
 use super::wording::Wording;
 use crate::cells::Drawable;
 use crate::error::{Error, Result};
+use crate::render::svg::Drawing;
 use crate::render::theme::Colour;
 use crate::render::trails::Trails;
-use crate::render::{Camera, Caption, Colouring, Theme, png, raster};
-use crate::rule::Rule;
-use crate::space::{Axis, Joins, Rect, Surface};
+use crate::render::{Camera, Caption, Colouring, Theme, png, raster, shown_size};
+use crate::space::{Axis, Beyond, Joins, Rect, Surface};
 use crate::world::World;
 use std::path::Path;
 
@@ -48,23 +48,27 @@ pub(super) struct PictureRenderer {
 }
 
 impl PictureRenderer {
-    pub fn new(style: &Style, surface: Surface, area: Rect, wording: &Wording) -> Result<Self> {
+    pub fn new(style: &Style, world: &World, area: Rect, wording: &Wording) -> Result<Self> {
+        let (surface, rule) = (world.surface(), world.rule());
         // Copies of the grid are seen only by a camera that was told to go past it.
-        let roams = style.region.is_some() || style.follow;
+        let roams = style.region.or(style.zoom_to).is_some() || style.follow;
         let area = if roams { area } else { from_edge_to_edge(area, surface) };
         let surface = if roams { surface } else { Surface { joins: Joins::Nowhere, ..surface } };
+        let is_hexagonal = style.hexagons && rule.is_hexagonal() && surface.beyond() != Beyond::Glued;
         let room = style.image_size.map(|size| room_for_cells(size, style)).transpose()?;
         let camera = match (style.scale, room) {
-            (None, Some(size)) => Camera::fitting(area, size),
+            (None, Some(size)) => Camera::centred(area, 1.0, size).on_hexagons(is_hexagonal).fitted_to(area),
             (Some(scale), Some(size)) => Camera::centred(area, scale, size),
             (scale, None) => {
                 let scale = scale.unwrap_or_else(|| default_scale(area));
                 // A third of 30 cells is 10 pixels, whichever way the third was rounded.
-                let pixels = |cells: u64| (cells as f64 * scale - 1e-6).ceil().max(1.0);
-                Camera::centred(area, scale, checked_size(pixels(area.width), pixels(area.height), wording)?)
+                let [width, height] =
+                    shown_size(area, is_hexagonal).map(|cells| (cells * scale - 1e-6).ceil().max(1.0));
+                Camera::centred(area, scale, checked_size(width, height, wording)?)
             }
         };
-        Ok(Self { surface, ..Self::through(camera, style, wording)? })
+        let colouring = Colouring::of(&rule, style.theme()?);
+        Ok(Self { surface, colouring, ..Self::through(camera.on_hexagons(is_hexagonal), style, wording)? })
     }
 
     /// For the unbounded plane, as this camera sees it.
@@ -85,11 +89,6 @@ impl PictureRenderer {
             allows_trails: style.trails,
             caption,
         })
-    }
-
-    /// Tells a rule's states apart.
-    pub fn for_rule(self, rule: &Rule) -> Self {
-        Self { colouring: Colouring::of(rule, self.theme), ..self }
     }
 
     /// Takes on all that a window can change. The size stays.
@@ -152,9 +151,15 @@ impl PictureRenderer {
         raster::draw(cells, self.surface, &self.camera, self.grid_lines)
     }
 
+    pub fn save_svg(&self, world: &World, path: &Path) -> Result<()> {
+        let Self { camera, surface, theme, grid_lines, .. } = *self;
+        let caption = self.caption.as_ref().map(|caption| (caption, self.size));
+        Drawing { camera, surface, theme, grid_lines, caption }.save(world, world.document().notes, path)
+    }
+
     pub fn save_png(&self, pixels: &Pixels, path: &Path, interrupt: &Interruptible) -> Result<()> {
         let check = &|| interrupt.check();
-        let has_a_pixel_a_cell = self.camera.scale() == 1.0;
+        let has_a_pixel_a_cell = self.camera.scale() == 1.0 && !self.camera.is_hexagonal();
         match pixels {
             Pixels::Indices(indices) => {
                 png::save(path, self.size(), indices, Some(&self.theme.palette()), has_a_pixel_a_cell, check)

@@ -3,6 +3,7 @@
 use super::animation;
 use super::checkpoint::Mark;
 use super::style::{Region, Style};
+use super::video::Video;
 use crate::analysis::Probe;
 use crate::format::atomic;
 use crate::space::Rect;
@@ -120,7 +121,9 @@ pub(crate) enum Output<'a> {
     Stdout,
     Pattern(&'a Path),
     Png(&'a Path),
-    Gif(&'a Path),
+    Svg(&'a Path),
+    /// A GIF or a video. Either is a GIF until it is finished.
+    Film(&'a Path),
 }
 
 impl Plan {
@@ -130,7 +133,7 @@ impl Plan {
 
     /// A run has at most one.
     pub fn gif(&self) -> Option<&Path> {
-        self.outputs().find_map(|output| if let Output::Gif(path) = output { Some(path) } else { None })
+        self.outputs().find_map(|output| if let Output::Film(path) = output { Some(path) } else { None })
     }
 
     /// The outputs, but for standard output.
@@ -168,9 +171,14 @@ impl Plan {
 
     /// Whether any picture is drawn, of the result or along the way.
     pub fn draws(&self) -> bool {
-        self.draws_frames() || self.draws_the_result()
+        self.draws_frames() || self.draws_the_result() || self.draws_vectors()
     }
 
+    pub fn draws_vectors(&self) -> bool {
+        self.outputs().any(|output| matches!(output, Output::Svg(_)))
+    }
+
+    /// Whether the result is drawn in pixels.
     pub fn draws_the_result(&self) -> bool {
         self.outputs().any(|output| matches!(output, Output::Png(_)))
     }
@@ -187,7 +195,7 @@ impl Plan {
 
     /// Takes the GIF out of the outputs.
     pub(super) fn take_gif(&mut self) -> Option<StoredPath> {
-        let index = self.outputs().position(|output| matches!(output, Output::Gif(_)))?;
+        let index = self.outputs().position(|output| matches!(output, Output::Film(_)))?;
         Some(self.outputs.remove(index))
     }
 
@@ -256,7 +264,8 @@ impl StoredPath {
         match self.0.extension().map(|extension| extension.to_ascii_lowercase()) {
             _ if self.is_stdout() => Output::Stdout,
             Some(extension) if extension == "png" => Output::Png(&self.0),
-            Some(extension) if extension == "gif" => Output::Gif(&self.0),
+            Some(extension) if extension == "svg" => Output::Svg(&self.0),
+            Some(extension) if extension == "gif" || Video::at(&self.0).is_some() => Output::Film(&self.0),
             _ => Output::Pattern(&self.0),
         }
     }

@@ -77,10 +77,10 @@ impl Run {
         Self { until_stable, ..self }
     }
 
-    /// Saves the result in any format that [`World::save`](crate::World::save) writes, draws it as `.png`,
-    /// or draws the whole run as `.gif`. With `-`, RLE goes to standard output.
+    /// Saves the result in any format that [`World::save`](crate::World::save) writes, draws it as `.png` or
+    /// `.svg`, or films the whole run as `.gif` or, through an installed `ffmpeg`, as `.mp4` or `.webm`. With `-`, RLE goes to standard output.
     ///
-    /// Each call adds an output, of which one may be a GIF. Those of a resumed run replace all that it had.
+    /// Each call adds an output, of which one may be a film. Those of a resumed run replace all that it had.
     pub fn output(mut self, path: impl Into<PathBuf>) -> Self {
         self.outputs.push(path.into());
         self
@@ -134,7 +134,8 @@ impl Run {
         self
     }
 
-    /// The colours: `midnight`, `ember`, `classic`, `paper` or `ink`.
+    /// The colours: `midnight`, `ember`, `classic`, `paper`, `ink`, or the background and the cells, as in
+    /// `101820,ffcc00`.
     pub fn theme(mut self, name: &str) -> Self {
         self.style.theme = Some(name.to_owned());
         self
@@ -146,9 +147,21 @@ impl Run {
         self
     }
 
-    /// Has the camera of a GIF or of frames move with the live cells, across the joins too.
+    /// Has the camera of a film or of frames move with the live cells, across the joins too.
     pub fn follow(mut self, follow: bool) -> Self {
         self.style.follow = follow;
+        self
+    }
+
+    /// Has the camera of a film or of frames move from its first view to these cells.
+    pub fn zoom_to(mut self, area: Rect) -> Self {
+        self.style.zoom_to = Some(Region(area));
+        self
+    }
+
+    /// Whether a hexagonal rule is drawn on hexagons, as it otherwise is.
+    pub fn hexagons(mut self, hexagons: bool) -> Self {
+        self.style.hexagons = hexagons;
         self
     }
 
@@ -158,7 +171,7 @@ impl Run {
         self
     }
 
-    /// A GIF's frames a second, from 1 to 50, which are otherwise 10.
+    /// A film's frames a second, from 1 to 50, which are otherwise 10.
     pub fn fps(mut self, fps: u8) -> Self {
         self.style.fps = Some(fps);
         self

@@ -100,7 +100,8 @@ impl Run {
             plan.outputs = self.outputs.iter().cloned().map(StoredPath).collect();
         }
         let wording = self.wording;
-        let their_style = Style { trails: self.style.trails, ..plan.style.clone() };
+        let their_style =
+            Style { trails: self.style.trails, hexagons: self.style.hexagons, ..plan.style.clone() };
         let conflicts = [
             (
                 wording.generations,
@@ -193,9 +194,7 @@ impl Setup {
         let shows_all = job.plan.draws_the_result() || job.plan.draws_frames() && !job.plan.style.follow;
         if let Some(area) = job.plan.style.fixed_area(surface).filter(|_| shows_all) {
             // A picture that is too large is refused now.
-            PictureRenderer::new(&job.plan.style, surface, area, job.wording)?
-                .for_rule(&job.world.rule())
-                .admit(&job.world)?;
+            PictureRenderer::new(&job.plan.style, &job.world, area, job.wording)?.admit(&job.world)?;
         }
         Ok((job, self.driver))
     }

@@ -35,6 +35,10 @@ pub(super) fn save(
     renderer.save_png(&pixels, path, cells)
 }
 
+pub(super) fn save_svg(world: &World, style: &Style, path: &Path, wording: &Wording) -> Result<()> {
+    renderer(world, None, style, wording)?.save_svg(world, path)
+}
+
 fn renderer(
     world: &World,
     lead_up: Option<&World>,
@@ -48,7 +52,7 @@ fn renderer(
             with_margin(world.bounding_box()?.into_iter().chain(earlier).reduce(Rect::union))
         }
     };
-    Ok(PictureRenderer::new(&style.for_a_still(), world.surface(), area, wording)?.for_rule(&world.rule()))
+    PictureRenderer::new(&style.for_a_still(), world, area, wording)
 }
 
 #[cfg(test)]

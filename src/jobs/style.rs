@@ -33,6 +33,12 @@ pub(crate) struct Style {
     /// Whether a theme that has trails draws them. A film that was begun without them goes on so.
     #[serde(default)]
     pub trails: bool,
+    /// Whether a hexagonal rule is drawn on hexagons. A film that was begun on squares goes on so.
+    #[serde(default)]
+    pub hexagons: bool,
+    /// What the last frame shows.
+    #[serde(default)]
+    pub zoom_to: Option<Region>,
 }
 
 impl Style {
@@ -46,6 +52,8 @@ impl Style {
         follow: false,
         caption: None,
         trails: true,
+        hexagons: true,
+        zoom_to: None,
     };
 
     /// Refuses a value that is out of range.
@@ -56,14 +64,16 @@ impl Style {
         if let Some([width, height]) = self.image_size {
             checked_size(width.into(), height.into(), wording)?;
         }
-        if let Some(Region(area)) = self.region {
+        for Region(area) in self.region.into_iter().chain(self.zoom_to) {
             Region::checked(area)?;
         }
         if !(1..=MAX_FPS).contains(&self.fps()) {
             return Err(Error::input(format_args!("frames a second are from 1 to {MAX_FPS}")));
         }
-        if self.follow && self.region.is_some() {
-            return Err(Error::input("a camera that follows the pattern cannot also keep to a region"));
+        if self.follow && self.region.or(self.zoom_to).is_some() {
+            return Err(Error::input(
+                "a camera that follows the pattern cannot also keep to a region, or zoom to one",
+            ));
         }
         self.caption()?;
         self.theme().map(drop)
@@ -78,9 +88,11 @@ impl Style {
         self.for_a_still().trails && rule.states() == 2 && self.theme().is_ok_and(Theme::shows_heat)
     }
 
-    /// A single picture with a pixel to a cell can be read back, and so has only two colours.
+    /// A single picture with a pixel to a cell can be read back, and so has squares in only two colours.
     pub(super) fn for_a_still(&self) -> Self {
-        Self { follow: false, trails: self.trails && self.scale != Some(1.0), ..self.clone() }
+        let reads_back = self.scale == Some(1.0);
+        let (trails, hexagons) = (self.trails && !reads_back, self.hexagons && !reads_back);
+        Self { follow: false, zoom_to: None, trails, hexagons, ..self.clone() }
     }
 
     /// The cells to show, unless that depends on where they live.

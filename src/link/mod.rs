@@ -2,12 +2,14 @@
 
 mod find;
 mod read;
+mod speed;
 #[cfg(test)]
 mod tests;
 #[cfg(feature = "viewer")]
 mod write;
 
 pub(crate) use find::is_link;
+pub(crate) use speed::Speed;
 #[cfg(feature = "viewer")]
 pub(crate) use write::{of_cells, of_soup};
 
@@ -15,8 +17,6 @@ use crate::render::Theme;
 use crate::space::Rect;
 use crate::world::WorldBuilder;
 use std::sync::Arc;
-
-pub(crate) const STEPS_A_SECOND: [u32; 7] = [1, 2, 4, 8, 15, 30, 60];
 
 const VERSION: &str = "1";
 /// Of a fragment. Browsers take ten times this, but one argument of a command line on Linux takes little more.
@@ -38,21 +38,12 @@ pub(crate) struct Showing {
     pub ahead: u64,
     pub view: Option<Rect>,
     pub runs: bool,
-    pub speed: Option<LinkSpeed>,
+    pub speed: Option<Speed>,
     /// Unless it is given, a world that is only a spaceship is followed.
     pub follow: Option<Follow>,
     pub theme: Option<Theme>,
     /// The link itself, for a page's address.
     pub fragment: Option<Arc<str>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum LinkSpeed {
-    /// One of [`STEPS_A_SECOND`], each of one generation.
-    Generations(u32),
-    /// Each of so many generations, which is a power of two.
-    Steps(u64),
-    FlatOut,
 }
 
 /// What the camera stays on.

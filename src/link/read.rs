@@ -1,10 +1,7 @@
 //! From the text of a link to its world.
 
 use super::find::fragments_in;
-use super::{
-    Follow, Link, LinkSpeed, MOST_CHARACTERS, MOST_UNPACKED_BYTES, STEPS_A_SECOND, SUMMED, Showing, VERSION,
-    sum,
-};
+use super::{Follow, Link, MOST_CHARACTERS, MOST_UNPACKED_BYTES, SUMMED, Showing, Speed, VERSION, sum};
 use crate::cells::hash::Soup;
 use crate::cells::pattern::Pattern;
 use crate::engine::{EngineKind, EngineOptions};
@@ -126,13 +123,15 @@ impl<'a> Fields<'a> {
         })
     }
 
-    fn speed(&self) -> Result<Option<LinkSpeed>> {
-        let flat_out = self.get("flat-out", switch)?.filter(|&is_on| is_on).map(|_| LinkSpeed::FlatOut);
-        let mut given =
-            [self.get("speed", generations)?, self.get("step", steps)?, flat_out].into_iter().flatten();
-        match (given.next(), given.next()) {
-            (speed, None) => Ok(speed),
-            _ => Err(Error::input("it can have only one of 'speed', 'step' and 'flat-out'")),
+    fn speed(&self) -> Result<Option<Speed>> {
+        let (rate, step) = (self.get("speed", Speed::parse_rate)?, self.get("step", Speed::parse_step)?);
+        match (self.get("flat-out", switch)?.unwrap_or(false), rate, step) {
+            (false, None, None) => Ok(None),
+            (false, ..) => {
+                Ok(Some(Speed::Paced { rate: rate.unwrap_or(Speed::HIGHEST_RATE), step: step.unwrap_or(1) }))
+            }
+            (true, None, None) => Ok(Some(Speed::FlatOut)),
+            (true, ..) => Err(Error::input("with 'flat-out' it can have no 'speed' or 'step'")),
         }
     }
 }
@@ -166,18 +165,6 @@ fn switch(text: &str) -> Result<bool> {
         "0" => Ok(false),
         _ => Err(Error::input(format_args!("'{text}' is neither 1 nor 0"))),
     }
-}
-
-fn generations(text: &str) -> Result<LinkSpeed> {
-    let rate = text.parse().ok().filter(|rate| STEPS_A_SECOND.contains(rate));
-    let rates = STEPS_A_SECOND.map(|rate| rate.to_string()).join(", ");
-    rate.map(LinkSpeed::Generations)
-        .ok_or_else(|| Error::input(format_args!("'{text}' is not one of {rates}")))
-}
-
-fn steps(text: &str) -> Result<LinkSpeed> {
-    let step = Some(parse_count(text)?).filter(|step| step.is_power_of_two());
-    step.map(LinkSpeed::Steps).ok_or_else(|| Error::input(format_args!("'{text}' is not a power of two")))
 }
 
 fn follow(text: &str) -> Result<Follow> {

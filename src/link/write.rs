@@ -1,6 +1,6 @@
 //! From a world to the fragment of its link.
 
-use super::{Follow, LinkSpeed, MOST_CHARACTERS, MOST_UNPACKED_BYTES, Showing, VERSION, sum};
+use super::{Follow, MOST_CHARACTERS, MOST_UNPACKED_BYTES, Showing, Speed, VERSION, sum};
 use crate::cells::hash::Soup;
 use crate::error::{Error, Result};
 use crate::format::{self, Format};
@@ -51,17 +51,20 @@ fn fragment(summed: Vec<Field>, showing: &Showing) -> Result<String> {
     let region = |Rect { x, y, width, height }| format!("{x},{y},{width},{height}");
     fields.extend(view.map(|view| ("view", region(view))));
     fields.extend(showing.runs.then(|| ("run", "1".to_owned())));
-    fields.extend(showing.speed.map(|speed| match speed {
-        LinkSpeed::Generations(rate) => ("speed", rate.to_string()),
-        LinkSpeed::Steps(step) => ("step", step.to_string()),
-        LinkSpeed::FlatOut => ("flat-out", "1".to_owned()),
-    }));
+    match showing.speed {
+        Some(Speed::Paced { rate, step }) => {
+            fields.push(("speed", rate.to_string()));
+            fields.extend((step > 1).then(|| ("step", step.to_string())));
+        }
+        Some(Speed::FlatOut) => fields.push(("flat-out", "1".to_owned())),
+        None => {}
+    }
     fields.extend(showing.follow.map(|follow| match follow {
         Follow::Nothing => ("follow", "0".to_owned()),
         Follow::Pattern => ("follow", "1".to_owned()),
         Follow::Ship(area) => ("follow", region(area)),
     }));
-    fields.extend(showing.theme.map(|theme| ("theme", theme.name().to_owned())));
+    fields.extend(showing.theme.map(|theme| ("theme", theme.to_string())));
     fields.extend(summed);
 
     let pairs = fields.iter().map(|(name, value)| format!("{name}={}", utf8_percent_encode(value, ESCAPED)));

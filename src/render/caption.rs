@@ -68,7 +68,7 @@ impl Caption {
         Ok(picture)
     }
 
-    fn text_for(&self, world: &World) -> Result<String> {
+    pub(super) fn text_for(&self, world: &World) -> Result<String> {
         let mut text = self.0.replace("{generation}", &with_commas(world.generation()));
         if text.contains("{population}") {
             text = text.replace("{population}", &with_commas(world.population()?));

@@ -3,7 +3,7 @@
 //! A pixel has the mean colour of its cells that are not in state 0. Their density says how strongly that is laid
 //! over the background, along the same curve as for two states.
 
-use super::theme::{Colour, FULL, Theme, rgb};
+use super::theme::{Colour, FULL, Theme, luma, rgb};
 use crate::cells::Drawable;
 use crate::error::Result;
 use crate::rule::{Rule, States};
@@ -18,7 +18,7 @@ const SUPER: [u32; 25] = [
     0xc0ff80, 0xffb6c1, 0x00ff7f, 0x010101, 0xff007f,
 ];
 /// The states that only show where cells have been.
-const TRAILS: [u8; 3] = [2, 10, 12];
+pub(crate) const TRAILS: [u8; 3] = [2, 10, 12];
 /// Trails cover far more than the cells that leave them, and would drown those in an even mix.
 const TRAIL_WEIGHT: u8 = 32;
 /// Where decay starts and ends on a theme's gradient. It stays clear of both a live cell and empty space.
@@ -117,11 +117,6 @@ fn on_another_ground(colours: &[Colour], state: usize, is_on_dark: bool) -> Colo
     }
 }
 
-fn luma(colour: Colour) -> f32 {
-    let [red, green, blue] = colour.map(f32::from);
-    0.2126 * red + 0.7152 * green + 0.0722 * blue
-}
-
 /// Golly's colours were chosen for a background of dark grey. This moves those that another would hide.
 fn legible(colour: Colour, state: u8, is_on_dark: bool) -> Colour {
     const DARKEST_GREY: u8 = 0x38;
@@ -203,7 +198,9 @@ mod tests {
 
     #[test]
     fn decay_fades_towards_the_background_and_never_reaches_it() {
-        for (theme, count) in Theme::ALL.into_iter().flat_map(|it| [3, 4, 21, 256].map(|count| (it, count))) {
+        for (theme, count) in
+            Theme::NAMED.into_iter().flat_map(|(it, _)| [3, 4, 21, 256].map(|count| (it, count)))
+        {
             let colours = colours(&format!("/2/{count}"), theme);
             let contrasts: Vec<_> = colours[1..].iter().map(|&it| distance(it, theme.background())).collect();
             assert!(contrasts.is_sorted_by(|a, b| a + 1 >= *b), "{theme}: {contrasts:?}");
@@ -215,7 +212,9 @@ mod tests {
     fn marks_have_gollys_colours_unless_the_theme_would_hide_them() {
         assert_eq!(colours("LifeHistory", Theme::Midnight)[1..], HISTORY.map(rgb));
         assert_eq!(colours("LifeHistory", Theme::Ink)[4], [255, 0, 0]);
-        for (theme, rule) in Theme::ALL.into_iter().flat_map(|it| [(it, "LifeHistory"), (it, "LifeSuper")]) {
+        for (theme, rule) in
+            Theme::NAMED.into_iter().flat_map(|(it, _)| [(it, "LifeHistory"), (it, "LifeSuper")])
+        {
             let colours = colours(rule, theme);
             for (state, &colour) in colours.iter().enumerate().skip(1) {
                 assert!(distance(colour, theme.background()) > 90, "{theme} {rule} {state}");

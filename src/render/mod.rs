@@ -7,6 +7,7 @@ mod caption;
 pub(crate) mod colouring;
 #[cfg(feature = "viewer")]
 pub(crate) mod device;
+pub(crate) mod hexagons;
 mod lattice;
 #[cfg(feature = "viewer")]
 mod movement;
@@ -14,11 +15,13 @@ pub(crate) mod png;
 pub(crate) mod quantise;
 pub(crate) mod raster;
 mod sampling;
+mod slant;
+pub(crate) mod svg;
 pub(crate) mod theme;
 pub(crate) mod trails;
 mod unfolding;
 
-pub(crate) use camera::Camera;
+pub(crate) use camera::{Camera, shown_size};
 pub(crate) use caption::Caption;
 pub(crate) use colouring::Colouring;
 pub(crate) use theme::Theme;

@@ -1,6 +1,7 @@
 //! Moving a camera, and converting between its pixels and cells.
 
 use super::camera::{CELL, Camera, FRACTION_BITS, Fixed, edges};
+use super::hexagons::{hexagon_at, unslanted};
 use crate::space::{MAX_COORDINATE, Rect, Surface};
 
 impl Camera {
@@ -16,6 +17,15 @@ impl Camera {
 
     /// Moves right and down by so many pixels.
     pub fn panned(self, pixels: [f64; 2]) -> Self {
+        self.moved(if self.is_hexagonal { unslanted(pixels) } else { pixels })
+    }
+
+    /// Moves along the rows and the columns by so many cells.
+    pub fn moved_by_cells(self, cells: [f64; 2]) -> Self {
+        self.moved(cells.map(|cells| cells * self.scale))
+    }
+
+    fn moved(self, pixels: [f64; 2]) -> Self {
         let centre = [0, 1].map(|axis| self.centre[axis] + self.distance(pixels[axis]));
         Self { centre, ..self }
     }
@@ -42,22 +52,29 @@ impl Camera {
     /// The cell at a position in the picture. On a torus it may be on any of the repeats.
     pub fn cell_at(&self, position: [f64; 2]) -> (i64, i64) {
         let limit = Fixed::from(MAX_COORDINATE);
-        let cell = |axis: usize| (self.start(axis) + self.distance(position[axis])) >> FRACTION_BITS;
+        let position = self.unslanted(position);
+        let exact = [0, 1].map(|axis| self.start(axis) + self.distance(position[axis]));
+        let within = exact.map(|at| at.rem_euclid(CELL) as f64 / CELL as f64);
+        let beside = if self.is_hexagonal { hexagon_at(within).0 } else { [0.0; 2] };
+        let cell = |axis: usize| (exact[axis] >> FRACTION_BITS) + beside[axis] as Fixed;
         [0, 1].map(|axis| cell(axis).clamp(-limit, limit) as i64).into()
     }
 
-    /// The cells that are in view, whole or in part.
-    pub fn view(&self) -> Rect {
-        let (left, top) = self.cell_at([0.0; 2]);
-        let (right, bottom) = self.cell_at(self.size.map(f64::from));
-        Rect::between(left, top, right + 1, bottom + 1)
+    /// The inverse of `slanted`.
+    pub fn unslanted(&self, pixel: [f64; 2]) -> [f64; 2] {
+        self.about_the_middle(pixel, unslanted)
     }
 
-    /// Where the top-left and bottom-right corners of `area` are in the picture.
-    pub fn corners(&self, area: Rect) -> [[f64; 2]; 2] {
-        let edges = edges(area);
-        [0, 1]
-            .map(|end| [0, 1].map(|axis| (edges[axis][end] - self.start(axis)) as f64 / self.pitch() as f64))
+    /// The view to the nearest cell. Unlike `view`, it stays the same when a camera is fitted to it.
+    pub fn nearest_view(&self) -> Rect {
+        let sides = self.size.map(|pixels| (f64::from(pixels) / self.scale).round().max(1.0) as u64);
+        let first = |axis: usize| {
+            let edge = self.centre[axis] - Fixed::from(sides[axis]) * CELL / 2;
+            ((edge + CELL / 2) >> FRACTION_BITS).clamp(-Fixed::from(MAX_COORDINATE), MAX_COORDINATE.into())
+                as i64
+        };
+        let [width, height] = sides.map(|side| side.min(MAX_COORDINATE as u64));
+        Rect::new(first(0), first(1), width, height)
     }
 
     fn distance(&self, pixels: f64) -> Fixed {

@@ -2,7 +2,8 @@
 
 use super::lattice::{Counter, Lattice, Sample};
 use super::sampling::{BlockSpan, pieces};
-use super::theme::{Colour, Exposure};
+use super::slant::Slant;
+use super::theme::{Colour, Exposure, GRID_LINE, OUTSIDE};
 use super::{Camera, Colouring, unfolding};
 use crate::cells::Drawable;
 use crate::error::Result;
@@ -19,6 +20,11 @@ pub(crate) fn draw(
     camera: &Camera,
     grid_lines: bool,
 ) -> Result<Vec<u8>> {
+    if camera.is_hexagonal {
+        let (upright, slant) = Slant::of(camera, grid_lines);
+        let squares = draw(cells, surface, &upright, false)?;
+        return slant.resample(&squares, &upright, camera.size, |shade| shade.max(GRID_LINE));
+    }
     let lattice = Lattice::for_camera(cells, surface, camera);
     let exposure = Exposure::at(camera.scale);
     let count = |grid: &Lattice, blocks| grid.densities(cells, blocks);
@@ -33,9 +39,15 @@ pub(crate) fn draw_states(
     grid_lines: bool,
     colouring: Colouring,
 ) -> Result<Vec<Colour>> {
+    let palette = colouring.theme.palette();
+    if camera.is_hexagonal {
+        let (upright, slant) = Slant::of(camera, grid_lines);
+        let squares = draw_states(cells, surface, &upright, false, colouring)?;
+        let [line, outside] = [GRID_LINE, OUTSIDE].map(|mark| palette[usize::from(mark)]);
+        return slant.resample(&squares, &upright, camera.size, |it| if it == outside { it } else { line });
+    }
     let lattice = Lattice::for_camera(cells, surface, camera);
     let exposure = Exposure::at(camera.scale);
-    let palette = colouring.theme.palette();
     rasterise(
         &lattice,
         camera,
@@ -110,7 +122,7 @@ mod tests {
     use crate::cells::grid::Grid;
     use crate::cells::hash::Soup;
     use crate::cells::orient::read_across;
-    use crate::render::theme::{BOLD_LINE, FULL, GRID_LINE, OUTSIDE};
+    use crate::render::theme::{BOLD_LINE, FULL};
     use crate::space::{Beyond, MAX_COORDINATE, Rect, Size};
     use crate::testing::{any_surface, jumble, seeded};
     use proptest::prelude::*;
@@ -156,6 +168,22 @@ mod tests {
         let [left, right] = picture(&full, [2, 1])[..] else { panic!() };
         assert_eq!(left, colours[20]);
         assert!((0..3).all(|channel| right[channel].abs_diff(mean[channel]) <= 1), "{right:?} {mean:?}");
+    }
+
+    #[cfg(feature = "viewer")]
+    #[test]
+    fn each_hexagon_is_drawn_where_a_click_finds_it() {
+        let area = Rect::new(1 << 50, -9, 20, 20);
+        let cells = soup(area);
+        let camera = Camera::centred(area, 9.3, [120, 90]).on_hexagons(true).panned([3.0, -2.0]);
+        let pixels = draw(&cells, Surface::UNBOUNDED, &camera, true).unwrap();
+        for (index, &pixel) in pixels.iter().enumerate().filter(|&(_, &pixel)| pixel != GRID_LINE) {
+            let (x, y) = camera.cell_at([index % 120, index / 120].map(|at| at as f64 + 0.5));
+            assert!(camera.view().contains(x, y));
+            assert_eq!(pixel, FULL * u8::from(cells.get(x, y)), "{index}");
+        }
+        let outlines = pixels.iter().filter(|&&pixel| pixel == GRID_LINE).count();
+        assert!((2000..3000).contains(&outlines), "{outlines}");
     }
 
     #[test]

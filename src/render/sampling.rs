@@ -11,8 +11,8 @@ use crate::space::Rect;
 use std::ops::Range;
 
 /// From this many pixels a cell, each pixel shows the one cell at its centre, so edges are crisp.
-const CRISP_SCALE: f64 = 2.5;
-const GRID_LINE_SCALE: f64 = 6.0;
+pub(super) const CRISP_SCALE: f64 = 2.5;
+pub(super) const GRID_LINE_SCALE: f64 = 6.0;
 const BOLD_LINE_EVERY: Fixed = 10;
 
 impl Lattice {

@@ -27,27 +27,37 @@ pub(crate) enum Theme {
     Classic,
     Paper,
     Ink,
+    /// The background, and a live cell.
+    Own([Colour; 2]),
 }
 
 impl Theme {
-    pub const ALL: [Self; 5] = [Self::Midnight, Self::Ember, Self::Classic, Self::Paper, Self::Ink];
+    pub const NAMED: [(Self, &str); 5] = [
+        (Self::Midnight, "midnight"),
+        (Self::Ember, "ember"),
+        (Self::Classic, "classic"),
+        (Self::Paper, "paper"),
+        (Self::Ink, "ink"),
+    ];
 
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Midnight => "midnight",
-            Self::Ember => "ember",
-            Self::Classic => "classic",
-            Self::Paper => "paper",
-            Self::Ink => "ink",
+    /// Refuses colours in which the cells could not be seen.
+    pub fn own(background: Colour, live: Colour) -> Result<Self> {
+        if background.into_iter().zip(live).all(|(one, other)| one.abs_diff(other) < 16) {
+            return Err(Error::input("the cells would not show against a background so like them"));
         }
+        Ok(Self::Own([background, live]))
     }
 
     pub fn background(self) -> Colour {
         self.palette()[0]
     }
 
+    pub fn live(self) -> Colour {
+        self.palette()[usize::from(FULL)]
+    }
+
     pub fn is_dark(self) -> bool {
-        self.background()[1] < 128
+        luma(self.background()) < 128.0
     }
 
     /// Whether cells are coloured by how lately they changed.
@@ -99,6 +109,13 @@ impl Theme {
                 [0xffffff, 0xcccccc, 0x999999, 0x666666, 0x333333, 0x000000],
                 [0xe8e8e8, 0xcfcfcf, 0xdcdcdc],
             ),
+            Self::Own([background, live]) => {
+                let towards_live = |share| {
+                    let [red, green, blue] = blend(background, live, share);
+                    u32::from_be_bytes([0, red, green, blue])
+                };
+                palette([0, 51, 102, 153, 204, 255].map(towards_live), [20, 44, 32].map(towards_live))
+            }
         }
     }
 }
@@ -112,7 +129,8 @@ impl Theme {
             Self::Ember => 0xf5a04b,
             Self::Classic => 0x7fcf6b,
             Self::Paper => 0xb4532f,
-            Self::Ink => 0x2563d8,
+            Self::Own(_) if self.is_dark() => 0x4fd1c5,
+            Self::Ink | Self::Own(_) => 0x2563d8,
         })
     }
 
@@ -139,6 +157,26 @@ pub(super) fn blend(from: Colour, to: Colour, share: u8) -> Colour {
     [0, 1, 2].map(|c| ((u32::from(from[c]) * (255 - share) + u32::from(to[c]) * share + 127) / 255) as u8)
 }
 
+pub(super) fn luma(colour: Colour) -> f32 {
+    let [red, green, blue] = colour.map(f32::from);
+    0.2126 * red + 0.7152 * green + 0.0722 * blue
+}
+
+/// `ffcc00`.
+pub(crate) fn hex([red, green, blue]: Colour) -> String {
+    format!("{red:02x}{green:02x}{blue:02x}")
+}
+
+/// As in CSS, with or without the `#`.
+pub(crate) fn parse_colour(text: &str) -> Result<Colour> {
+    let digits = text.trim().trim_start_matches('#').chars().map(|digit| Some(digit.to_digit(16)? as u8));
+    match digits.collect::<Option<Vec<_>>>().as_deref() {
+        Some(&[red, green, blue]) => Ok([red, green, blue].map(|digit| digit * 17)),
+        Some(digits @ [_, _, _, _, _, _]) => Ok([0, 2, 4].map(|at| digits[at] * 16 + digits[at + 1])),
+        _ => Err(Error::input(format_args!("'{text:.40}' is not a colour such as ffcc00"))),
+    }
+}
+
 pub(super) fn rgb(hex: u32) -> Colour {
     let [_, colour @ ..] = hex.to_be_bytes();
     colour
@@ -161,7 +199,10 @@ fn palette(stops: [u32; 6], marks: [u32; 3]) -> [Colour; 256] {
 
 impl fmt::Display for Theme {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
+        match self {
+            Self::Own(colours) => f.pad(&colours.map(hex).join(",")),
+            named => f.pad(Self::NAMED.iter().find(|(theme, _)| theme == named).map_or("", |(_, name)| name)),
+        }
     }
 }
 
@@ -169,9 +210,15 @@ impl FromStr for Theme {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Self::ALL.into_iter().find(|theme| theme.name().eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
-            let names = Self::ALL.map(Self::name).join(", ");
-            Error::input(format_args!("there is no theme '{text}': choose from {names}"))
+        if let Some((background, live)) = text.split_once(',') {
+            return Self::own(parse_colour(background)?, parse_colour(live)?);
+        }
+        let named = Self::NAMED.into_iter().find(|(_, name)| name.eq_ignore_ascii_case(text.trim()));
+        named.map(|(theme, _)| theme).ok_or_else(|| {
+            let names = Self::NAMED.map(|(_, name)| name).join(", ");
+            Error::input(format_args!(
+                "there is no theme '{text}': choose from {names}, or give two colours such as 101820,ffcc00"
+            ))
         })
     }
 }
@@ -224,10 +271,22 @@ mod tests {
     }
 
     #[test]
-    fn themes_are_found_by_name() {
-        for theme in Theme::ALL {
-            assert_eq!(theme.name().to_uppercase().parse::<Theme>().unwrap(), theme);
+    fn themes_are_found_by_name_or_made_of_two_colours() {
+        for (theme, name) in Theme::NAMED {
+            assert_eq!(
+                (name.to_uppercase().parse::<Theme>().unwrap(), theme.to_string()),
+                (theme, name.into())
+            );
         }
-        assert!("neon".parse::<Theme>().unwrap_err().to_string().contains("midnight, ember"));
+        let own: Theme = "#101820, FC0".parse().unwrap();
+        assert_eq!([0, FULL].map(|shade| own.palette()[usize::from(shade)]), [[16, 24, 32], [255, 204, 0]]);
+        assert_eq!(own.to_string(), "101820,ffcc00");
+        for (text, complaint) in [
+            ("neon", "midnight, ember"),
+            ("000,red", "'red' is not a colour"),
+            ("fff,fefefe", "would not show"),
+        ] {
+            assert!(text.parse::<Theme>().unwrap_err().to_string().contains(complaint), "{text}");
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! How lately each pixel of a film has changed. It is for files what `shaders/view/heat.wgsl` is for the window.
 
 use super::Camera;
+use super::hexagons::slanted;
 use super::theme::{COOLING, Colour, FULL, Theme, blend};
 use crate::error::Result;
 use crate::memory;
@@ -18,11 +19,10 @@ impl Trails {
     /// Those of a new picture. Cells that have only now come into view count as new.
     pub fn after(earlier: Option<&Self>, camera: Camera, shades: &[u8]) -> Result<Self> {
         let earlier = earlier.filter(|it| (it.camera.scale, it.camera.size) == (camera.scale, camera.size));
-        let pitch = camera.pitch();
-        let shift = [0, 1].map(|axis| {
-            let moved = earlier.map_or(0, |earlier| camera.start(axis) - earlier.camera.start(axis));
-            (moved + pitch / 2).div_euclid(pitch).clamp(-(1 << 32), 1 << 32) as i64
-        });
+        let moved = [0, 1].map(|axis| earlier.map_or(0, |it| camera.start(axis) - it.camera.start(axis)));
+        let moved = moved.map(|distance| distance as f64 / camera.pitch() as f64);
+        let moved = if camera.is_hexagonal { slanted(moved) } else { moved };
+        let shift = moved.map(|pixels| ((pixels + 0.5).floor() as i64).clamp(-(1 << 32), 1 << 32));
         let [width, height] = camera.size.map(i64::from);
         let mut pixels: Vec<[u8; 2]> = memory::zeroed(shades.len() as u128)?;
         let positions = (0..height).flat_map(|y| (0..width).map(move |x| (x + shift[0], y + shift[1])));

@@ -1,7 +1,7 @@
-//! Everything that a key or a menu can ask for. The menus, the help and the keyboard all read one table.
+//! Everything that a key or a menu can ask for. The menus, the search, the help and the keyboard all read one table.
 
 use super::folder::Direction;
-use super::session::{Sharing, Turn};
+use super::session::{Figure, Sharing, Turn};
 use crate::platform::IS_BROWSER;
 use crate::render::Theme;
 use Chord::{Alt, Command, CommandShift, Plain, Shift, Typed};
@@ -10,7 +10,8 @@ use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Tool {
-    Draw,
+    Draw(Figure),
+    Flood,
     Select,
     Move,
 }
@@ -26,15 +27,14 @@ pub(super) enum Page {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Submenu {
     Recent,
-    Tabs,
     Selection,
-    Go,
     Themes,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Action {
     New,
+    Empty,
     Reseed,
     Clear,
     Patterns,
@@ -45,12 +45,15 @@ pub(super) enum Action {
     Open,
     OpenRecent(usize),
     OpenClipboard,
+    Place,
     OpenAdjacentFile(Direction),
     NewTab,
     TurnTab(Direction),
     CloseTab,
     Save,
     SaveAs,
+    Credit,
+    CopyForAForum,
     Screenshot,
     Record,
     Share(Sharing),
@@ -77,6 +80,9 @@ pub(super) enum Action {
     Use(Tool),
     NextState,
     PreviousState,
+    History,
+    Mark,
+    ClearTrails,
 
     RunOrStop,
     NextGeneration,
@@ -87,6 +93,7 @@ pub(super) enum Action {
     Reset,
     Faster,
     Slower,
+    Speed,
     Cancel,
 
     Show(Page),
@@ -102,9 +109,12 @@ pub(super) enum Action {
     GridLines,
     Minimap,
     Plot,
+    Hexagons,
     NextTheme,
+    OwnColours,
     SetTheme(Theme),
     FullScreen,
+    Find,
     Help,
 
     /// By its place in the bar.
@@ -138,10 +148,10 @@ impl Chord {
 
     /// Whether browsers keep it for themselves, or their users count on them to.
     pub fn is_the_browsers(self) -> bool {
-        use Key::{F5, F12, N, Num5, Q, R, T, Tab, W};
+        use Key::{C, F5, F12, N, Num5, Q, R, T, Tab, W};
         matches!(
             self,
-            Command(N | T | W | Q | R | Tab | Num5) | CommandShift(Tab) | Plain(F5 | F12) | Shift(F12)
+            Command(N | T | W | Q | R | Tab | Num5) | CommandShift(C | Tab) | Plain(F5 | F12) | Shift(F12)
         )
     }
 
@@ -180,6 +190,7 @@ pub(super) type Menu = &'static [&'static [Binding]];
 const WORLD: Menu = &[
     &[
         (Action::New, "New…", &[Command(Key::N), Alt(Key::N)]),
+        (Action::Empty, "Empty world", &[Shift(Key::W)]),
         (Action::Reseed, "Another soup", &[Plain(Key::R)]),
         (Action::Patterns, "Patterns…", &[Plain(Key::P)]),
         (Action::Clear, "Clear", &[Command(Key::Delete), Command(Key::Backspace)]),
@@ -193,18 +204,21 @@ const WORLD: Menu = &[
     &[
         (Action::Open, "Open…", &[Command(Key::O)]),
         (Action::Enter(Submenu::Recent), "Open recent", &[]),
+        (Action::Place, "Place a file…", &[Shift(Key::P)]),
         (Action::OpenClipboard, "Open the clipboard", &[CommandShift(Key::O)]),
         (Action::OpenAdjacentFile(Direction::Next), "Next in the folder", &[Plain(Key::PageDown)]),
         (Action::OpenAdjacentFile(Direction::Previous), "Previous in the folder", &[Plain(Key::PageUp)]),
-        (Action::Enter(Submenu::Tabs), "Tabs", &[]),
+        (Action::NewTab, "New tab", &[Command(Key::T), Alt(Key::T)]),
     ],
     &[
         (Action::Save, "Save", &[Command(Key::S)]),
         (Action::SaveAs, "Save as…", &[CommandShift(Key::S)]),
-        (Action::Screenshot, "Screenshot…", &[Plain(Key::F12), Alt(Key::P)]),
-        (Action::Record, "Record a GIF…", &[Shift(Key::F12), Alt(Key::G)]),
+        (Action::Credit, "Name and author…", &[Alt(Key::I)]),
     ],
     &[
+        (Action::Screenshot, "Screenshot…", &[Plain(Key::F12), Alt(Key::P)]),
+        (Action::Record, "Record a film…", &[Shift(Key::F12), Alt(Key::G)]),
+        (Action::CopyForAForum, "Copy for a forum", &[CommandShift(Key::C), Alt(Key::K)]),
         (Action::Share(Sharing::Link), "Copy a link", &[Alt(Key::L)]),
         (Action::Share(Sharing::Embedding), "Copy HTML to embed", &[]),
     ],
@@ -212,7 +226,6 @@ const WORLD: Menu = &[
 ];
 
 const TABS: Menu = &[&[
-    (Action::NewTab, "New tab", &[Command(Key::T), Alt(Key::T)]),
     (Action::TurnTab(Direction::Next), "Next tab", &[Command(Key::Tab), Alt(Key::PageDown)]),
     (Action::TurnTab(Direction::Previous), "Previous tab", &[CommandShift(Key::Tab), Alt(Key::PageUp)]),
     (Action::CloseTab, "Close the tab", &[Command(Key::W), Alt(Key::X)]),
@@ -238,11 +251,19 @@ const EDIT: Menu = &[
         (Action::Turn(Turn::TopBottom), "Flip top to bottom", &[Plain(Key::Y)]),
     ],
     &[
-        (Action::Use(Tool::Draw), "Draw", &[Plain(Key::D), Plain(Key::F2)]),
+        (Action::Use(Tool::Draw(Figure::Freehand)), "Draw", &[Plain(Key::D), Plain(Key::F2)]),
+        (Action::Use(Tool::Draw(Figure::Line)), "Draw lines", &[Shift(Key::L)]),
+        (Action::Use(Tool::Draw(Figure::Rectangle)), "Draw rectangles", &[Shift(Key::R)]),
+        (Action::Use(Tool::Flood), "Fill an area", &[Shift(Key::B)]),
         (Action::Use(Tool::Select), "Select", &[Plain(Key::S), Plain(Key::F4)]),
         (Action::Use(Tool::Move), "Move", &[Plain(Key::H), Plain(Key::F5)]),
         (Action::NextState, "Draw the next state", &[Typed('.')]),
         (Action::PreviousState, "Draw the previous state", &[Typed(',')]),
+    ],
+    &[
+        (Action::History, "History", &[Shift(Key::H)]),
+        (Action::Mark, "Mark the selection", &[Alt(Key::M)]),
+        (Action::ClearTrails, "Clear the trails", &[Alt(Key::H)]),
     ],
 ];
 
@@ -282,6 +303,7 @@ const CONTROL: Menu = &[
     &[
         (Action::Faster, "Faster", &[Typed('+'), Typed('=')]),
         (Action::Slower, "Slower", &[Typed('-'), Typed('_')]),
+        (Action::Speed, "Step size and speed…", &[Alt(Key::S)]),
     ],
     &[(Action::Cancel, "Cancel, stop or deselect", &[Plain(Key::Escape)])],
 ];
@@ -299,30 +321,34 @@ const VIEW: Menu = &[
         (Action::Fit, "Fit the pattern", &[Plain(Key::F)]),
         (Action::FitGrid, "Fit the selection or grid", &[Shift(Key::F)]),
         (Action::Follow, "Follow", &[Plain(Key::T)]),
-        (Action::Enter(Submenu::Go), "Go", &[]),
     ],
     &[
         (Action::GridLines, "Grid lines", &[Plain(Key::L)]),
         (Action::Minimap, "Minimap", &[Plain(Key::M)]),
         (Action::Plot, "Population plot", &[Plain(Key::O)]),
+        (Action::Hexagons, "Hexagons", &[]),
+        (Action::OwnColours, "Your own colours…", &[]),
         (Action::NextTheme, "Next theme", &[Plain(Key::C)]),
         (Action::Enter(Submenu::Themes), "Theme", &[]),
         (Action::FullScreen, "Full screen", &[Plain(Key::F11)]),
     ],
-    &[(Action::Help, "Keys", &[Typed('?'), Plain(Key::F1)])],
+    &[
+        (Action::Find, "Find a command…", &[Typed('/'), Command(Key::P)]),
+        (Action::Help, "Keys", &[Typed('?'), Plain(Key::F1)]),
+    ],
 ];
 
 const GO: Menu = &[
     &[
-        (Action::GoToCell, "To a cell…", &[Plain(Key::J)]),
-        (Action::Visit(Direction::Next), "To the next object", &[Plain(Key::N)]),
-        (Action::Visit(Direction::Previous), "To the previous object", &[Shift(Key::N)]),
+        (Action::GoToCell, "Go to a cell…", &[Plain(Key::J)]),
+        (Action::Visit(Direction::Next), "Next object", &[Plain(Key::N)]),
+        (Action::Visit(Direction::Previous), "Previous object", &[Shift(Key::N)]),
     ],
     &[
-        (Action::Scroll([-1, 0]), "Left", &[Plain(Key::ArrowLeft)]),
-        (Action::Scroll([1, 0]), "Right", &[Plain(Key::ArrowRight)]),
-        (Action::Scroll([0, -1]), "Up", &[Plain(Key::ArrowUp)]),
-        (Action::Scroll([0, 1]), "Down", &[Plain(Key::ArrowDown)]),
+        (Action::Scroll([-1, 0]), "Scroll left", &[Plain(Key::ArrowLeft)]),
+        (Action::Scroll([1, 0]), "Scroll right", &[Plain(Key::ArrowRight)]),
+        (Action::Scroll([0, -1]), "Scroll up", &[Plain(Key::ArrowUp)]),
+        (Action::Scroll([0, 1]), "Scroll down", &[Plain(Key::ArrowDown)]),
     ],
 ];
 
@@ -353,9 +379,7 @@ impl Submenu {
     /// The recent files and the themes are not in the table.
     pub fn entries(self) -> Menu {
         match self {
-            Self::Tabs => TABS,
             Self::Selection => SELECTION,
-            Self::Go => GO,
             Self::Recent | Self::Themes => &[],
         }
     }
@@ -372,17 +396,50 @@ impl Action {
 
     /// Its name and its main key, for a tooltip.
     pub fn hint(self) -> String {
-        let name = bindings().find(|(action, ..)| *action == self).map_or("", |(_, name, _)| name);
-        self.key().map(|key| format!("{} ({key})", name.trim_end_matches('…'))).unwrap_or_default()
+        self.key().map_or(self.name().to_owned(), |key| format!("{} ({key})", self.name()))
     }
 
-    /// Whether the menus have it here. A page has no folders, and a window no site.
+    pub fn name(self) -> &'static str {
+        bindings().find(|(action, ..)| *action == self).map_or("", |(_, name, _)| name.trim_end_matches('…'))
+    }
+
+    /// Whether it can be had here. A page has no folders, and a window no site.
     pub fn is_offered(self) -> bool {
         match self {
             Self::Quit | Self::OpenAdjacentFile(_) | Self::Enter(Submenu::Recent) => !IS_BROWSER,
             Self::Share(Sharing::Embedding) | Self::TestGpu => IS_BROWSER,
             _ => true,
         }
+    }
+
+    /// Whether the menus leave it to its key, to a button and to the search.
+    pub fn is_left_out_of_menus(self) -> bool {
+        matches!(
+            self,
+            Self::Clear
+                | Self::Grid
+                | Self::Credit
+                | Self::Engine
+                | Self::OtherEngine
+                | Self::OpenClipboard
+                | Self::OpenAdjacentFile(_)
+                | Self::TestGpu
+                | Self::NextBlend
+                | Self::NextState
+                | Self::PreviousState
+                | Self::Shift(_)
+                | Self::Turn(Turn::Anticlockwise | Turn::TopBottom)
+                | Self::Use(Tool::Draw(Figure::Freehand) | Tool::Select | Tool::Move)
+                | Self::NextStep
+                | Self::SetGeneration
+                | Self::Cancel
+                | Self::ZoomIn
+                | Self::ZoomOut
+                | Self::OnePixel
+                | Self::Hexagons
+                | Self::NextTheme
+                | Self::OwnColours
+        )
     }
 
     /// Whether it needs no panel and edits nothing, and so can be had in an embedded page.
@@ -403,7 +460,7 @@ impl Action {
 
     pub fn needs_a_selection(self) -> bool {
         let is_in_its_menu = SELECTION.iter().copied().flatten().any(|&(action, ..)| action == self);
-        is_in_its_menu || matches!(self, Self::Cut | Self::Copy | Self::Turn(_))
+        is_in_its_menu || matches!(self, Self::Cut | Self::Copy | Self::Turn(_) | Self::Mark)
     }
 }
 

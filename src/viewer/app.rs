@@ -81,6 +81,7 @@ impl<S: Shell> App<S> {
         gpu: Arc<Gpu>,
     ) -> Self {
         let mut interface = Interface::new(start.is_embedded);
+        interface.welcomes = start.is_plain && !start.settings.welcomed;
         start.warning.iter().for_each(|warning| interface.notify(Severity::Warning, warning));
         let mut controller = Controller::new(ui_state, start.settings, size);
         if start.is_embedded {
@@ -165,15 +166,20 @@ impl<S: Shell> App<S> {
 
         let context = self.context.clone();
         let task = self.worker.task();
+        let is_measuring = self.interface.is_opening_dialog();
         let output = context.run_ui(input, |ui| self.interface.show(ui, &mut self.controller, task.clone()));
         self.shell.apply(output.platform_output, self.interface.has_dialog());
         let minimap = self.interface.minimap.map(|(camera, _)| camera);
         let framing = (self.controller.navigator.camera, self.controller.look(), minimap);
+        // A dialog that is still being measured is not fit to be seen.
+        let shapes = if is_measuring { self.shapes.clone() } else { output.shapes };
         self.needs_drawing |= self.framing.replace(framing) != Some(framing)
-            || self.shapes != output.shapes
+            || self.shapes != shapes
             || !output.textures_delta.is_empty();
         self.textures.0.append(output.textures_delta);
-        self.shapes = output.shapes;
+        self.shapes = shapes;
+        self.controller.scrub();
+        self.controller.foresee();
         let acted = !self.controller.requests.is_empty();
         self.serve_requests();
         if laid_out {
@@ -182,7 +188,7 @@ impl<S: Shell> App<S> {
 
         let settings_wait = self.save_settings_when_due();
         let has_input = !self.backlog.is_empty() && !self.awaits_answer;
-        Ok(if !laid_out || acted || has_input || self.gliding.is_some() {
+        Ok(if !laid_out || is_measuring || acted || has_input || self.gliding.is_some() {
             Duration::ZERO
         } else {
             let wanted = output
@@ -258,21 +264,21 @@ impl<S: Shell> App<S> {
     }
 
     fn observe(&mut self, event: Event) {
-        match self.controller.observe(event) {
-            Some(Event::Notice(severity, text)) => self.interface.notify(severity, &text),
+        match self
+            .controller
+            .observe(event)
+            .and_then(|event| self.interface.observe(event, &mut self.controller))
+        {
             Some(Event::Copied(text, population)) => {
                 self.shell.copy(text, format!("copied {} cells", with_commas(population)));
             }
             Some(Event::Linked(fragment, sharing)) => {
-                self.shell
-                    .copy(self.shell.link_text(&fragment, sharing), format!("copied {}", sharing.name()));
+                let text = self.shell.link_text(&fragment, sharing);
+                let advice = "the end of a link: paste it into torus-life, or after the address of its site";
+                let what = if text.starts_with('#') { advice } else { sharing.name() };
+                self.shell.copy(text, format!("copied {what}"));
             }
-            Some(Event::OrphanedBackups(worlds)) => self.open(Dialog::recover(worlds)),
             Some(Event::Quit) => self.has_quit = true,
-            Some(Event::Accepted) => self.interface.hear(None),
-            Some(Event::Refused(why)) => self.interface.hear(Some(why)),
-            Some(Event::Unsaved(replacement)) => self.open(Dialog::Unsaved(replacement)),
-            Some(Event::NeedsPath(then)) => self.open(Dialog::files(Purpose::Save(then), &self.controller)),
             _ => {}
         }
     }
@@ -340,9 +346,15 @@ impl<S: Shell> App<S> {
                 if let egui::Event::PointerButton { pos, pressed: true, .. } = event {
                     self.mouse.note_press_in_dialog(pos);
                 }
+                let is_a_click = matches!(event, egui::Event::PointerButton { pressed: false, .. });
                 for_egui.push(event);
                 // These may move the focus or close the dialog, which changes whom the rest is for.
-                if matches!(key, Some(Key::Enter | Key::Escape | Key::Tab | Key::ArrowUp | Key::ArrowDown)) {
+                if is_a_click
+                    || matches!(
+                        key,
+                        Some(Key::Enter | Key::Escape | Key::Tab | Key::ArrowUp | Key::ArrowDown)
+                    )
+                {
                     break;
                 }
             } else if !self.use_key(&event) {
@@ -393,6 +405,7 @@ impl<S: Shell> App<S> {
             _ => return false,
         };
         if let Some(action) = action.filter(|action| !self.interface.is_embedded || action.only_shows()) {
+            self.interface.welcomes &= action != Action::Cancel;
             self.controller.perform(action);
         }
         true
@@ -432,11 +445,10 @@ impl<S: Shell> App<S> {
                 let Some(field) = &self.field else { return Ok(()) };
                 let camera = self.controller.navigator.camera;
                 let pixels = Painter::capture(&self.gpu, field, camera, self.controller.look())?;
-                self.open(Dialog::files(Purpose::Screenshot(camera.size(), pixels), &self.controller));
+                let dialog = Dialog::files(Purpose::Screenshot(camera.size(), pixels), &self.controller);
+                self.interface.open(dialog, &mut self.controller);
             }
-            _ => {
-                Dialog::for_action(action, &self.controller).into_iter().for_each(|dialog| self.open(dialog))
-            }
+            _ => self.interface.open_for(action, &mut self.controller),
         }
         Ok(())
     }
@@ -448,11 +460,6 @@ impl<S: Shell> App<S> {
         } else {
             self.controller.send(Editing::PickUp(Source::Text(text)));
         }
-    }
-
-    fn open(&mut self, dialog: Dialog) {
-        self.controller.let_go();
-        self.interface.open(dialog);
     }
 }
 

@@ -66,7 +66,7 @@ pub(super) const FAMILIES: [(&str, &[GalleryEntry]); 6] = [
             named("Bosco", 0.46, "Hollow bugs glide among churning blobs"),
             named("Bugsmovie", 0.44, "Larger bugs, at range 10"),
             named("Majority", 0.5, "Each cell sides with most of its neighbours"),
-            named("Waffle", 0.42, "A growing lattice"),
+            named("Waffle", 0.33, "A growing lattice"),
             named("Globe", 0.26, "Round, striped colonies"),
             named("Modern Art", 0.002, "Rectangles in 255 states"),
         ],
@@ -108,6 +108,14 @@ pub(super) fn find(rule: &Rule) -> Option<(usize, &'static GalleryEntry)> {
     FAMILIES.iter().enumerate().find_map(|(family, (_, entries))| {
         Some((family, entries.iter().find(|entry| entry.rule().is_ok_and(|own| own == *rule))?))
     })
+}
+
+/// Its spelling, or its name if it has one and the spelling is too long to take in.
+pub(super) fn label(rule: &Rule) -> String {
+    const LONGEST_SPELLING: usize = 18;
+    let spelling = rule.to_string();
+    let named = (spelling.len() > LONGEST_SPELLING).then(|| find(rule)).flatten();
+    named.filter(|(_, entry)| entry.spelling.is_none()).map_or(spelling, |(_, entry)| entry.name.to_owned())
 }
 
 #[cfg(test)]

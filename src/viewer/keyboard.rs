@@ -75,7 +75,7 @@ mod tests {
     fn a_latin_label_comes_before_its_place() {
         // Dvorak has `=` where `]` is, and `/` where `[` is.
         assert_eq!(press(Key::Equals, Key::CloseBracket, Modifiers::NONE, Some('=')), Some(Action::Faster));
-        assert_eq!(press(Key::Slash, Key::OpenBracket, Modifiers::NONE, Some('/')), None);
+        assert_eq!(press(Key::Slash, Key::OpenBracket, Modifiers::NONE, Some('/')), Some(Action::Find));
         assert_eq!(press(Key::Quote, Key::Q, Modifiers::COMMAND, None), None);
     }
 

@@ -17,6 +17,8 @@ pub(crate) struct Launch {
     /// Where saving goes.
     pub output: Option<PathBuf>,
     pub showing: Showing,
+    /// Nothing was said about the world, so it is the usual soup.
+    pub is_plain: bool,
 }
 
 #[derive(Default)]
@@ -29,6 +31,8 @@ pub(super) struct Start {
     pub backups: Option<PathBuf>,
     /// It is part of another page, and shows only the cells.
     pub is_embedded: bool,
+    /// As `Launch::is_plain`.
+    pub is_plain: bool,
 }
 
 impl Start {
@@ -39,7 +43,7 @@ impl Start {
         };
         let (file, settings, warning) = SettingsFile::read(folder.join(FOLDER).join("settings.json"));
         let backups = platform::data_local_dir().map(|folder| folder.join(FOLDER).join("unsaved"));
-        Self { settings, settings_file: Some(file), warning, backups, is_embedded: false }
+        Self { settings, settings_file: Some(file), warning, backups, ..Self::default() }
     }
 
     /// A theme that comes from a flag or a link is not remembered.
@@ -51,10 +55,10 @@ impl Start {
 
 impl Launch {
     pub(super) fn with_memory(self) -> (Opening, Start) {
-        let Self { world, source, output, showing } = self;
-        let mut start = Start::remembered();
+        let Self { world, source, output, showing, is_plain } = self;
+        let mut start = Start { is_plain, ..Start::remembered() };
         start.use_theme(showing.theme);
-        let (speed, backups) = (start.settings.speed, start.backups.clone());
-        (Opening { world, source, output, showing, speed, backups }, start)
+        let (rate, backups) = (Some(start.settings.rate()), start.backups.clone());
+        (Opening { world, source, output, is_paused: !showing.runs, showing, rate, backups }, start)
     }
 }

@@ -1,6 +1,6 @@
 //! Which menu is open, and what the keyboard does in it. A submenu takes the place of the menu that it is in.
 
-use super::actions::{Action, Chord, MENU_BAR, Submenu};
+use super::actions::{Action, Binding, Chord, MENU_BAR, Submenu};
 use super::controller::Controller;
 use crate::error::printable;
 use crate::render::Theme;
@@ -11,6 +11,13 @@ pub(super) struct Item {
     pub name: String,
     pub key: Option<String>,
     pub starts_a_group: bool,
+}
+
+impl Item {
+    pub fn of(&(action, name, keys): &Binding, controller: &Controller) -> Self {
+        let name = controller.name_of(action).unwrap_or(name).to_owned();
+        Self { action, name, key: Chord::main_of(keys).map(|key| key.to_string()), starts_a_group: false }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,9 +38,12 @@ impl OpenMenu {
         let groups = match self.submenu {
             None => MENU_BAR[self.place].1,
             Some(Submenu::Themes) => {
-                return Theme::ALL
-                    .map(|theme| unbound(Action::SetTheme(theme), theme.name().to_owned()))
-                    .into();
+                let named =
+                    Theme::NAMED.map(|(theme, name)| unbound(Action::SetTheme(theme), name.to_owned()));
+                return named
+                    .into_iter()
+                    .chain([unbound(Action::OwnColours, "Your own…".to_owned())])
+                    .collect();
             }
             Some(Submenu::Recent) => {
                 let names =
@@ -46,16 +56,11 @@ impl OpenMenu {
             }
             Some(submenu) => submenu.entries(),
         };
-        let entries = groups
-            .iter()
-            .flat_map(|group| group.iter().filter(|(action, ..)| action.is_offered()).enumerate());
-        let items = entries.map(|(place, &(action, name, keys))| Item {
-            action,
-            name: controller.name_of(action).unwrap_or(name).to_owned(),
-            key: Chord::main_of(keys).map(|key| key.to_string()),
-            starts_a_group: place == 0,
-        });
-        items.collect()
+        let is_listed = |(action, ..): &&Binding| action.is_offered() && !action.is_left_out_of_menus();
+        let entries = groups.iter().flat_map(|group| group.iter().filter(is_listed).enumerate());
+        entries
+            .map(|(place, binding)| Item { starts_a_group: place == 0, ..Item::of(binding, controller) })
+            .collect()
     }
 
     /// Returns the menu that is open afterwards.

@@ -39,7 +39,9 @@ impl Mouse {
             }
             egui::Event::MouseWheel { delta, .. } => zoom(delta.y / 2.0),
             egui::Event::Zoom(factor) => zoom(factor.log2()),
-            egui::Event::PointerMoved(at) if controller.is_dragging() || canvas.is_under(context, at) => {
+            egui::Event::PointerMoved(at)
+                if controller.is_dragging() || canvas.is_followed_at(context, at, controller) =>
+            {
                 controller.move_to(canvas.pixel(at));
             }
             egui::Event::PointerMoved(_) | egui::Event::PointerGone if !controller.is_dragging() => {

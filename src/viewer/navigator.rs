@@ -63,8 +63,7 @@ impl Navigator {
         let here = Rect::new(x, y, 1, 1);
         let [across, down] =
             Axis::BOTH.map(|axis| self.surface.side(axis).map_or(here, |_| self.surface.area));
-        let mut camera =
-            Camera::fitting(Rect::new(across.x, down.y, across.width, down.height), self.camera.size());
+        let mut camera = self.camera.fitted_to(Rect::new(across.x, down.y, across.width, down.height));
         // There is nothing to see beyond the edges of a torus or a plane, but the others must show what they are.
         if self.surface.beyond() == Beyond::Glued || self.surface.size().is_none() {
             camera = camera.zoomed(camera.scale() * FIT_SHARE, self.middle());
@@ -78,8 +77,8 @@ impl Navigator {
         let size = self.camera.size();
         let grid = self.surface.area;
         let scale =
-            (Camera::fitting(area, size).scale() * FIT_SHARE).min(CLOSEST_FIT * self.pixels_per_point);
-        if self.surface.size().is_some() && scale <= Camera::fitting(grid, size).scale() {
+            (self.camera.fitted_to(area).scale() * FIT_SHARE).min(CLOSEST_FIT * self.pixels_per_point);
+        if self.surface.size().is_some() && scale <= self.camera.fitted_to(grid).scale() {
             return self.fit_grid();
         }
         self.jump(Camera::centred(area, if scale >= 2.0 { scale.floor() } else { scale }, size));
@@ -92,9 +91,16 @@ impl Navigator {
         self.jump(Camera::centred(view, if scale >= 2.0 { scale.round() } else { scale }, size));
     }
 
+    /// Shows the place that is `offset` cells from the middle of `area`, at `zoom` points a cell if that is given.
+    pub fn aim(&mut self, area: Rect, offset: [f64; 2], zoom: Option<f64>) {
+        let scale = zoom.map_or(self.camera.scale(), |zoom| self.within_limits(zoom * self.pixels_per_point));
+        let scale = if scale >= 2.0 { scale.round() } else { scale };
+        self.jump(Camera::centred(area, scale, self.camera.size()).moved_by_cells(offset));
+    }
+
     /// Goes straight to a camera, ending any glide.
     pub fn jump(&mut self, camera: Camera) {
-        self.camera = camera.confined(self.surface);
+        self.camera = camera.confined(self.surface).on_hexagons(self.camera.is_hexagonal());
         self.zoom = None;
         self.pan = [0.0; 2];
         self.flight = None;
@@ -103,7 +109,7 @@ impl Navigator {
     /// Starts a flight that ends close enough to see the cells of `area`.
     pub fn fly_to(&mut self, area: Rect) {
         self.jump(self.camera);
-        let whole = Camera::fitting(area, self.camera.size()).scale() * FIT_SHARE;
+        let whole = self.camera.fitted_to(area).scale() * FIT_SHARE;
         let close = self.camera.scale().max((VISITING_SCALE * self.pixels_per_point).round());
         self.flight = Some((area, close.min(whole)));
     }
@@ -196,20 +202,22 @@ impl Navigator {
 pub(super) fn follow(camera: Camera, target: Target) -> Camera {
     match target {
         Target::Pattern(live) => follow_pattern(camera, live),
-        Target::Ship(area, fractions) => {
-            camera.moved_to(area).panned(fractions.map(|cells| cells * camera.scale()))
-        }
+        Target::Ship(area, cells) => camera.moved_to(area).moved_by_cells(cells),
     }
 }
 
 /// It eases, so that a flickering edge does not shake the picture, but it never lets a live cell out of view.
 fn follow_pattern(camera: Camera, live: Rect) -> Camera {
     let size = camera.size();
-    let tight = Camera::fitting(live, size).scale();
+    let tight = camera.fitted_to(live).scale();
     let now = camera.scale();
     let roomy = (tight * 0.75).min(now.max(CLOSEST_FIT));
     let settled = (0.5 * tight..0.9 * tight).contains(&now);
     let scale = if settled { now } else { now * (roomy / now).powf(0.15) };
     let eased = camera.approaching(live, 0.1).zoomed(scale, size.map(|pixels| f64::from(pixels) / 2.0));
-    if eased.view().encloses(live) { eased } else { Camera::centred(live, roomy.min(scale), size) }
+    if eased.view().encloses(live) {
+        eased
+    } else {
+        Camera::centred(live, roomy.min(scale), size).on_hexagons(camera.is_hexagonal())
+    }
 }

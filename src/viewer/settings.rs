@@ -1,10 +1,11 @@
 //! What the window remembers from one start to the next.
 
-use super::session::Speed;
 use crate::error::{Error, Result};
 use crate::format::{self, atomic};
+use crate::link::Speed;
 use crate::platform::{self, IS_BROWSER};
 use crate::render::Theme;
+use crate::space::Surface;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::io::ErrorKind;
@@ -25,7 +26,11 @@ pub(super) struct Settings {
     /// The window's width and height in points, when it is not maximised.
     pub size: Option<[u32; 2]>,
     pub maximised: bool,
-    pub speed: Speed,
+    /// A rung of the ladder. Only its steps a second are used, since the size of a step belongs to a world.
+    speed: u8,
+    pub hexagons: bool,
+    /// Whether the card for newcomers has been shown.
+    pub welcomed: bool,
     pub grid_lines: bool,
     pub minimap: bool,
     pub plot: bool,
@@ -38,10 +43,12 @@ pub(super) struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            theme: Theme::default(),
+            theme: Theme::Ember,
             size: None,
             maximised: false,
-            speed: Speed::default(),
+            speed: Speed::default().rung(Surface::UNBOUNDED),
+            hexagons: true,
+            welcomed: false,
             grid_lines: true,
             minimap: true,
             plot: true,
@@ -52,6 +59,21 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// An embedded page shows only the cells, as a still picture would.
+    #[cfg(target_family = "wasm")]
+    pub fn for_embedding() -> Self {
+        Self { theme: Theme::default(), minimap: false, plot: false, ..Self::default() }
+    }
+
+    /// Steps a second.
+    pub fn rate(&self) -> u32 {
+        Speed::at(self.speed, Surface::UNBOUNDED).steps_a_second()
+    }
+
+    pub fn set_rate(&mut self, rate: u32) {
+        self.speed = Speed::Paced { rate, step: 1 }.rung(Surface::UNBOUNDED);
+    }
+
     pub fn note_file(&mut self, path: &Path) {
         // A page cannot open a file again by itself.
         if IS_BROWSER {
@@ -145,7 +167,7 @@ mod theme_by_name {
     use serde::{Deserialize, Deserializer, Serializer, de::Error};
 
     pub fn serialize<S: Serializer>(theme: &Theme, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(theme.name())
+        serializer.collect_str(theme)
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Theme, D::Error> {
@@ -171,7 +193,9 @@ mod tests {
             theme: Theme::Paper,
             size: Some([900, 620]),
             maximised: true,
-            speed: Speed::at(8, crate::space::Surface::UNBOUNDED),
+            speed: 8,
+            hexagons: true,
+            welcomed: false,
             grid_lines: false,
             minimap: false,
             plot: false,

@@ -44,6 +44,6 @@ pub(super) trait Shell {
     /// The `notice` comes back as input, if it works.
     fn copy(&mut self, text: String, notice: String);
 
-    /// What is copied for a link with this fragment.
+    /// What is copied for a link with this fragment. It is a bare fragment if no site is known.
     fn link_text(&self, fragment: &str, sharing: Sharing) -> String;
 }

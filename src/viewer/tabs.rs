@@ -126,7 +126,7 @@ impl Tabs {
 
     /// Whether the last command has left the user a question to answer.
     pub fn is_asking(&self) -> bool {
-        matches!(self.events.last(), Some(Event::Unsaved(_) | Event::NeedsPath(_)))
+        matches!(self.events.last(), Some(Event::Unsaved(_) | Event::NeedsPath(_) | Event::CreditInDoubt(_)))
     }
 
     pub fn background_tasks_due(&self) -> Option<Instant> {

@@ -1,6 +1,7 @@
 //! From a description to a running world.
 
 use super::World;
+use super::credit::Credit;
 use crate::cells::hash::Soup;
 use crate::cells::layers::Layers;
 use crate::cells::pattern::{Anchor, Document, Pattern};
@@ -24,6 +25,7 @@ pub struct WorldBuilder {
     pub(crate) topology: Option<Topology>,
     pub(crate) surface: Option<Surface>,
     pub(crate) rule: Option<Rule>,
+    pub(crate) credit: Credit,
     pub(crate) engine: EngineOptions,
     /// How many generations the job is expected to last. `Auto` starts a GPU only for one that repays it.
     pub(crate) job_length: Option<u64>,
@@ -164,15 +166,19 @@ impl WorldBuilder {
             }
         }
         let notes = pattern.map(|pattern| pattern.notes.clone()).unwrap_or_default();
-        Ok(World {
+        let mut world = World {
             engine,
             options: self.engine,
             horizon,
             spec: RuleSpec { rule, surface: Some(surface) },
             surface,
             notes,
+            has_own_name: false,
+            has_own_author: false,
             warnings,
-        })
+        };
+        world.give(&self.credit)?;
+        Ok(world)
     }
 
     pub(crate) fn chosen_rule(&self) -> Rule {

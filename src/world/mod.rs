@@ -1,6 +1,7 @@
 //! A world: cells, their rule and their grid, on a running engine.
 
 mod builder;
+mod credit;
 pub(crate) mod rows;
 #[cfg(test)]
 mod tests;
@@ -15,6 +16,7 @@ use crate::error::{Error, Result};
 use crate::rule::{Rule, RuleSpec};
 use crate::space::{Rect, Size, Surface, Topology};
 pub use builder::WorldBuilder;
+pub(crate) use credit::Credit;
 use std::fmt;
 
 /// Cells under a rule, on a grid or the unbounded plane.
@@ -27,6 +29,9 @@ pub struct World {
     /// The generation where the job is expected to end.
     horizon: Option<u64>,
     notes: Notes,
+    /// Whether the caller has set them, or they came with a pattern.
+    has_own_name: bool,
+    has_own_author: bool,
     /// With the surface, as a file names it.
     spec: RuleSpec,
     surface: Surface,
@@ -95,10 +100,13 @@ impl World {
     /// the rule does not.
     pub fn write(&mut self, cells: &Grid) -> Result<()> {
         if self.inverted_grid().is_none() {
-            return self.write_stored(cells);
+            self.write_stored(cells)?;
+        } else {
+            cells.check_states(&self.spec.rule)?;
+            self.write_stored(&cells.occupied()?.complemented())?;
         }
-        cells.check_states(&self.spec.rule)?;
-        self.write_stored(&cells.occupied()?.complemented())
+        self.drop_inherited_credit();
+        Ok(())
     }
 
     /// As `write`, for cells such as `cells` gives.
@@ -199,6 +207,11 @@ impl World {
         &self.notes
     }
 
+    #[cfg(feature = "viewer")]
+    pub(crate) fn set_notes(&mut self, notes: &Notes) {
+        self.notes.clone_from(notes);
+    }
+
     pub(crate) fn memory(&self) -> Memory {
         self.engine.memory()
     }
@@ -291,6 +304,8 @@ impl World {
             options,
             horizon: None,
             notes: Notes::default(),
+            has_own_name: false,
+            has_own_author: false,
             spec,
             surface,
             warnings: Vec::new(),

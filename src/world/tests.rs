@@ -71,7 +71,6 @@ fn after(world: &mut World, generations: u64) -> Vec<(i64, i64)> {
 
 #[test]
 fn each_pattern_does_what_it_is_known_for() {
-    assert!(ENTRIES.iter().map(|entry| entry.name).eq(KNOWN.iter().map(|known| known.0)));
     for (name, behaviour) in KNOWN {
         let world = &mut World::builder().pattern(Pattern::named(name).unwrap()).build().unwrap();
         let start = after(world, 0);
@@ -115,4 +114,61 @@ fn each_pattern_does_what_it_is_known_for() {
             }
         }
     }
+}
+
+#[test]
+fn each_pattern_belongs_in_its_group_and_has_the_figure_that_its_sentence_gives() {
+    use crate::analysis::identify::PatternKind::{LinearGrowth, Oscillator, Settles, Spaceship, StillLife};
+    let is_known = |name| KNOWN.iter().any(|(known, _)| *known == name);
+    for entry in ENTRIES.iter().filter(|entry| !is_known(entry.name)) {
+        let world = World::builder().pattern(entry.pattern().unwrap()).build().unwrap();
+        let expected = match entry.group {
+            "Still lifes" => StillLife,
+            "Oscillators" => Oscillator,
+            "Spaceships" => Spaceship,
+            "Methuselahs" => Settles,
+            "Guns" => LinearGrowth,
+            _ => continue,
+        };
+        let identity = world.identify(None, &mut ()).unwrap();
+        let figure = match identity.kind {
+            Oscillator => format!("period {}", identity.period.unwrap()),
+            Spaceship => format!("at {}", identity.speed.unwrap()),
+            Settles => format!("at generation {}", identity.lifespan.unwrap()),
+            LinearGrowth => format!("every {} generations", identity.period.unwrap()),
+            _ => String::new(),
+        };
+        assert_eq!(identity.kind, expected, "{}", entry.name);
+        assert!(
+            format!("{} ", entry.description.replace(',', " "))
+                .contains(&format!("{} ", figure.replace(',', " "))),
+            "{}: {figure}",
+            entry.name
+        );
+    }
+}
+
+#[test]
+fn puffers_grow_in_proportion_to_time_and_breeders_to_its_square() {
+    for entry in ENTRIES.iter().filter(|entry| ["Puffers", "Rakes and breeders"].contains(&entry.group)) {
+        let mut world = World::builder().pattern(entry.pattern().unwrap()).build().unwrap();
+        let [sooner, later] = [1 << 16, 1 << 16].map(|generations| {
+            world.advance(generations).unwrap();
+            world.population().unwrap() as f64
+        });
+        let power = if ["rileys-breeder", "max"].contains(&entry.name) { 2.0 } else { 1.0 };
+        assert_eq!((later / sooner).log2().round(), power, "{}", entry.name);
+    }
+}
+
+#[test]
+fn a_write_takes_away_the_name_and_the_author_unless_they_were_set() {
+    let mut world = World::builder().pattern(Pattern::named("gosper-glider-gun").unwrap()).build().unwrap();
+    world.advance(30).unwrap();
+    assert_eq!((world.name(), world.author()), (Some("Gosper glider gun"), Some("Bill Gosper, 1970")));
+    world.set_name("My\ngun");
+    world.set(-9, -9, true).unwrap();
+    assert_eq!((world.name(), world.author()), (Some("My gun"), None));
+    world.set_comments("one\r\n\n  two\x1b").unwrap();
+    assert_eq!(world.comments(), ["one", "", "  two"]);
 }

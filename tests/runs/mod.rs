@@ -14,6 +14,7 @@ mod outputs;
 #[cfg(unix)]
 mod ownership;
 mod pictures;
+mod showing;
 mod states;
 mod studies;
 mod sweeps;

@@ -7,7 +7,7 @@ use std::io::Cursor;
 /// The width of a picture, and its pixels as indices into the palette, where 0 is empty space.
 type Picture = (usize, Vec<u8>);
 
-fn png(dir: &TestDir, name: &str) -> Picture {
+pub(super) fn png(dir: &TestDir, name: &str) -> Picture {
     let mut reader = png::Decoder::new(Cursor::new(dir.read(name))).read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
     (reader.next_frame(&mut pixels).unwrap().width as usize, pixels)

@@ -11,7 +11,8 @@ const WHITE: [u8; 3] = [255; 3];
 const GRID: i64 = 12;
 /// A back end with no compute shaders.
 const OLD_GL: &str = "old gl";
-const OLD_GL_SETTINGS: [(&str, &str); 2] = [("MESA_GL_VERSION_OVERRIDE", "3.3"), ("MESA_GLES_VERSION_OVERRIDE", "3.0")];
+const OLD_GL_SETTINGS: [(&str, &str); 2] =
+    [("MESA_GL_VERSION_OVERRIDE", "3.3"), ("MESA_GLES_VERSION_OVERRIDE", "3.0")];
 
 /// Where the cells of a small torus are on the screen.
 #[derive(Clone, Copy)]

@@ -150,11 +150,13 @@ pub struct Shot {
     fps: u8,
     scale: Option<f64>,
     region: Option<Area>,
+    zoom_to: Option<Area>,
     theme: Option<String>,
     grid_lines: bool,
+    hexagons: bool,
 }
 
-/// Writes a PNG or a GIF, as `path` says.
+/// Writes a picture or a film, as `path` says.
 #[pyfunction]
 pub fn draw(
     py: Python,
@@ -164,11 +166,15 @@ pub fn draw(
     progress: Progress,
 ) -> PyResult<()> {
     let mut run = Run::new(shot.generations).every(shot.every).fps(shot.fps).grid_lines(shot.grid_lines);
+    run = run.hexagons(shot.hexagons);
     if let Some(scale) = shot.scale {
         run = run.scale(scale);
     }
     if let Some(area) = shot.region {
         run = run.region(rect(area));
+    }
+    if let Some(area) = shot.zoom_to {
+        run = run.zoom_to(rect(area));
     }
     if let Some(theme) = shot.theme {
         run = run.theme(&theme);

@@ -85,6 +85,33 @@ impl World {
         self.with(py, None, |world, _| Ok(world.adapter()))
     }
 
+    /// The name, the author and the comments.
+    fn notes(&self, py: Python) -> PyResult<(Option<String>, Option<String>, String)> {
+        self.with(py, None, |world, _| {
+            Ok((
+                world.name().map(str::to_owned),
+                world.author().map(str::to_owned),
+                world.comments().join("\n"),
+            ))
+        })
+    }
+
+    /// Sets those that are given.
+    #[pyo3(signature = (*, name = None, author = None, comments = None))]
+    fn set_notes(
+        &self,
+        py: Python,
+        name: Option<&str>,
+        author: Option<&str>,
+        comments: Option<&str>,
+    ) -> PyResult<()> {
+        self.with(py, None, |world, _| {
+            name.into_iter().for_each(|name| world.set_name(name));
+            author.into_iter().for_each(|author| world.set_author(author));
+            comments.map_or(Ok(()), |comments| world.set_comments(comments))
+        })
+    }
+
     /// Never waits: a world that is in use is of no use to a forked process anyway.
     fn is_on_a_gpu(&self) -> bool {
         self.world.try_lock().is_ok_and(|world| world.adapter().is_some())

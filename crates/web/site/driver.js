@@ -78,7 +78,7 @@ export class Driver {
     this.#simulation = new Simulation(start, this.#handlers());
     this.#simulation.rest(this.#isResting);
     this.#isEnding = false;
-    if (records.some(({ bookmark }) => bookmark)) page.link = EMPTY;
+    if (records.some(({ bookmark }) => bookmark)) [page.link, page.isPlain] = [EMPTY, false];
     page.canvas.addEventListener("webglcontextlost", () => this.requestTurn());
     try {
       this.#viewer = new this.#program.Viewer(page, this.#simulation);

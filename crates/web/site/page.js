@@ -18,6 +18,7 @@ export class Page {
   isInView = true;
   /** What the viewer starts on. */
   link = location.hash;
+  isPlain = !location.hash;
   fields = [];
   /** An embedded page stores nothing. */
   storage = this.isEmbedded ? undefined : new Storage(this.#showWork.bind(this), this.#warnOfStorage.bind(this));
@@ -160,11 +161,11 @@ export class Page {
     window.open(address, "_blank", "noopener");
   }
 
-  pickFile() {
+  pickFile(isToPlace) {
     const picker = document.createElement("input");
     picker.type = "file";
-    picker.multiple = true;
-    picker.onchange = () => this.#openFiles([...picker.files]);
+    picker.multiple = !isToPlace;
+    picker.onchange = () => this.#openFiles([...picker.files], isToPlace);
     picker.click();
   }
 
@@ -202,9 +203,9 @@ export class Page {
     this.#showWork();
   }
 
-  #openFiles(files) {
+  #openFiles(files, isToPlace = false) {
     for (const file of files) this.#driver.offerFile(file.name, file);
-    return this.send({ type: "files", paths: files.map((file) => file.name) });
+    return this.send({ type: "files", paths: files.map((file) => file.name), isToPlace });
   }
 
   /** A phone shows its keyboard only for a field that gains the focus during a tap. */

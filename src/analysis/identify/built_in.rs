@@ -21,7 +21,7 @@ pub(super) fn name(
         Shape::of(&*pattern.cells).ok()
     };
     let as_given = images(stepper, shape);
-    for entry in ENTRIES {
+    for entry in ENTRIES.iter() {
         let Some(mut cells) = cells_of(entry) else { continue };
         if has(&as_given, &cells) {
             return Ok(Some(entry.name));

@@ -1,6 +1,7 @@
 //! The arguments of `run`.
 
 use super::pictures::PictureArgs;
+use crate::cli::credit::CreditArgs;
 use crate::cli::wording::FLAGS;
 use crate::cli::world::WorldArgs;
 use crate::error::{Error, Result};
@@ -28,8 +29,8 @@ pub(in crate::cli) struct Args {
     #[arg(short, long, value_name = "N", value_parser = parse_count, required_unless_present = "resume")]
     pub generations: Option<u64>,
 
-    /// Save the result as .rle, .cells, .lif, .mc, .pbm or .npy, each also .gz; draw it as .png; or draw
-    /// the whole run as .gif. With -, RLE goes to standard output. May be given several times
+    /// Save the result as .rle, .cells, .lif, .mc, .pbm or .npy, each also .gz; draw it as .png or .svg; or
+    /// film the whole run as .gif, .mp4 or .webm. With -, RLE goes to standard output. May be given several times
     #[arg(short, long, value_name = "FILE")]
     pub output: Vec<PathBuf>,
 
@@ -53,7 +54,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub frames: Option<PathBuf>,
 
-    /// Generations between rows of --stats and frames of --print, --frames or a GIF [default: 1]
+    /// Generations between rows of --stats and frames of --print, --frames or a film [default: 1]
     #[arg(long, value_name = "N", value_parser = parse_interval)]
     pub every: Option<NonZeroU64>,
 
@@ -68,11 +69,14 @@ pub(in crate::cli) struct Args {
 
     /// Finish the run that this checkpoint belongs to
     #[arg(long, value_name = "FILE", help_heading = "Checkpoints", group = "saved")]
-    #[arg(conflicts_with_all = ["pattern", "soup", "seed", "size", "topology", "rule", "PictureArgs"])]
+    #[arg(conflicts_with_all = ["pattern", "soup", "seed", "size", "topology", "rule", "PictureArgs", "CreditArgs"])]
     pub resume: Option<PathBuf>,
 
     #[command(flatten)]
     pictures: PictureArgs,
+
+    #[command(flatten)]
+    pub credit: CreditArgs,
 
     #[command(flatten)]
     pub world: WorldArgs,
@@ -102,6 +106,10 @@ impl Args {
     pub(super) fn check_use(&self, plan: &Plan) -> Result<()> {
         if self.resume.is_none() && self.every.is_some() && plan.stats.is_none() && !plan.is_filmed() {
             return Err(Error::input("--every needs --stats, --print, --frames or -o FILE.gif"));
+        }
+        if let Some(flag) = self.credit.given().filter(|_| !plan.writes_a_pattern() && !plan.draws_vectors())
+        {
+            return Err(Error::input(format_args!("{flag} needs -o with a pattern file or an SVG")));
         }
         self.pictures.check_use(plan)
     }

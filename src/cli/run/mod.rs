@@ -34,7 +34,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
 
     let world = match args.resume {
         Some(_) => WorldBuilder { engine: args.world.options(), ..WorldBuilder::default() },
-        None => args.world.builder(1)?,
+        None => WorldBuilder { credit: args.credit.credit(), ..args.world.builder(1)? },
     };
     let (mut job, mut driver) = setup.build(world, &mut console)?;
     prepare(&mut console, &job)?;

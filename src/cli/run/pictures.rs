@@ -1,13 +1,12 @@
 //! The arguments that say how pictures look.
 
+use crate::cli::theme::ThemeParser;
 use crate::cli::wording::FLAGS;
-use crate::cli::world::one_of;
 use crate::error::{Error, Result};
 use crate::jobs::{MAX_FPS, Plan, Region, SCALES, Style, checked_size};
 use crate::render::Theme;
 use crate::space::Size;
 use crate::units::parse_count;
-use clap::builder::TypedValueParser;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Pictures")]
@@ -24,23 +23,31 @@ pub(super) struct PictureArgs {
     #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true)]
     region: Option<Region>,
 
-    /// The colours [default: midnight]
-    #[arg(long, value_parser = theme_parser(), ignore_case = true)]
-    theme: Option<String>,
+    /// The colours, by name or as the background and the cells, such as 101820,ffcc00 [default: midnight]
+    #[arg(long, value_parser = ThemeParser)]
+    theme: Option<Theme>,
+
+    /// Draw square cells even under a hexagonal rule
+    #[arg(long)]
+    squares: bool,
 
     /// Draw lines between cells that are 6 pixels or wider
     #[arg(long)]
     grid_lines: bool,
 
-    /// Move the camera of a GIF or of --frames with the live cells
+    /// Move the camera of a film or of --frames with the live cells
     #[arg(long, conflicts_with = "region")]
     follow: bool,
+
+    /// Move the camera of a film or of --frames from its first view to these cells
+    #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, conflicts_with = "follow")]
+    zoom_to: Option<Region>,
 
     /// A line below each picture, which may have {generation}, {population} and {rule}
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     caption: Option<String>,
 
-    /// Frames a second, in a GIF or of --print on a terminal [default: 10]
+    /// Frames a second, in a film or of --print on a terminal [default: 10]
     #[arg(long, value_name = "N", value_parser = parse_fps)]
     fps: Option<u8>,
 }
@@ -58,6 +65,8 @@ impl PictureArgs {
             ("--image-size", self.image_size.is_some() && !draws, picture),
             ("--theme", self.theme.is_some() && !draws, picture),
             ("--grid-lines", self.grid_lines && !draws, picture),
+            ("--squares", self.squares && !draws, picture),
+            ("--zoom-to", self.zoom_to.is_some() && !plan.draws_frames(), "-o FILE.gif or --frames"),
             ("--caption", self.caption.is_some() && !draws, picture),
             ("--follow", self.follow && !plan.draws_frames(), "-o FILE.gif or --frames"),
             ("--region", self.region.is_some() && !shows_cells, "-o, --frames or --print"),
@@ -74,7 +83,9 @@ impl PictureArgs {
             scale: self.scale,
             image_size: self.image_size,
             region: self.region,
-            theme: self.theme.clone(),
+            theme: self.theme.map(|theme| theme.to_string()),
+            hexagons: !self.squares,
+            zoom_to: self.zoom_to,
             grid_lines: self.grid_lines,
             fps: self.fps,
             follow: self.follow,
@@ -82,10 +93,6 @@ impl PictureArgs {
             ..Style::DEFAULT
         }
     }
-}
-
-fn theme_parser() -> impl TypedValueParser<Value = String> {
-    one_of(Theme::ALL.map(|theme| (theme.to_string(), theme.name())))
 }
 
 fn parse_scale(text: &str) -> Result<f64> {

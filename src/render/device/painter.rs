@@ -9,6 +9,7 @@ use crate::gpu::binding::bind;
 use crate::gpu::commands::Commands;
 use crate::gpu::{Gpu, drawing};
 use crate::render::sampling::Footprint;
+use crate::render::slant::Slant;
 use crate::render::theme::{Colour, Exposure};
 use crate::render::{Camera, Theme};
 use crate::space::Rect;
@@ -57,6 +58,8 @@ impl Emphasis {
         let pixels = f64::from(camera.size()[0]) * f64::from(camera.size()[1]);
         match camera.scale() {
             scale if scale >= 1.0 || population > extent.cells() / SPARSE => Self::None,
+            // With more cells than pixels, it is their densities that show a shape.
+            _ if population as f64 > pixels => Self::None,
             ..0.75 if population as f64 * ROOM_FOR_A_HALO <= pixels => Self::Halo,
             _ => Self::Bright,
         }
@@ -87,6 +90,7 @@ impl Emphasis {
 #[repr(C)]
 struct Uniform {
     exposure: Exposure,
+    slant: Slant,
     corner: [u32; 2],
     seam: u32,
     veil: u32,
@@ -132,11 +136,12 @@ enum Shading {
 }
 
 impl Shading {
-    fn constants(self, halo: bool) -> [(&'static str, f64); 3] {
+    fn constants(self, halo: bool, hexagons: bool) -> [(&'static str, f64); 4] {
         [
             ("HEAT", (self == Self::Heat).into()),
             ("TINTS", (self == Self::Tints).into()),
             ("HALO", halo.into()),
+            ("HEXAGONS", hexagons.into()),
         ]
     }
 }
@@ -144,8 +149,8 @@ impl Shading {
 pub(crate) struct Painter {
     gpu: Arc<Gpu>,
     format: TextureFormat,
-    /// For each `Shading`, without a halo and with one.
-    pipelines: [[OnceCell<wgpu::RenderPipeline>; 2]; 3],
+    /// For each `Shading`, without a halo and with one, for squares and for hexagons.
+    pipelines: [[[OnceCell<wgpu::RenderPipeline>; 2]; 2]; 3],
     /// One for each pane of a frame.
     inputs: Vec<Inputs>,
 }
@@ -165,8 +170,8 @@ impl Painter {
             }
             let (Pane { field, camera, .. }, icons) = (pane, &mut self.inputs[index].icons);
             // Right after a zoom, the field may still be of blocks of many cells.
-            let of_cells =
-                field.layout.icons().zip(field.colouring).filter(|_| field.layout.lattice.level == 0);
+            let has_icons = field.layout.lattice.level == 0 && !camera.is_hexagonal();
+            let of_cells = field.layout.icons().zip(field.colouring).filter(|_| has_icons);
             *icons = of_cells.and_then(|(file, colouring)| {
                 Atlas::suiting(icons.take(), &self.gpu, file, colouring.colours(), camera.scale())
             });
@@ -185,10 +190,14 @@ impl Painter {
             (None, None) => Shading::Plain,
         };
         let halo = look.emphasis == Emphasis::Halo;
-        let pipeline =
-            self.pipelines[shading as usize][usize::from(halo)].get_or_init(|| self.compile(shading, halo));
+        let hexagons = camera.is_hexagonal();
+        let pipeline = self.pipelines[shading as usize][usize::from(halo)][usize::from(hexagons)]
+            .get_or_init(|| self.compile(&shading.constants(halo, hexagons)));
+        let (upright, slant) =
+            if hexagons { Slant::of(camera, look.grid_lines) } else { (*camera, Slant::default()) };
         let uniform = Uniform {
-            exposure: look.emphasis.exposure(camera.scale()),
+            exposure: look.emphasis.exposure(upright.scale()),
+            slant,
             corner: *corner,
             seam: pack(look.theme.accent(), SEAM_OPACITY),
             veil: pack(look.theme.background(), VEIL_OPACITY),
@@ -197,7 +206,7 @@ impl Painter {
             padding: 0,
         };
         gpu.queue.write_buffer(&inputs.uniform, 0, bytemuck::bytes_of(&uniform));
-        self.write_table(&inputs.table, pane);
+        self.write_table(&inputs.table, &Pane { camera: upright, ..*pane });
         let resources = [
             inputs.uniform.as_entire_binding(),
             View(&inputs.table),
@@ -286,13 +295,12 @@ impl Painter {
         upload(&self.gpu, at(table, [0, 0]), [width, TABLE_ROWS], &texels);
     }
 
-    fn compile(&self, shading: Shading, halo: bool) -> wgpu::RenderPipeline {
+    fn compile(&self, constants: &[(&str, f64)]) -> wgpu::RenderPipeline {
         let source = wgpu::ShaderSource::Wgsl(DRAW_WGSL.into());
         let module = &self
             .gpu
             .device
             .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("draw"), source });
-        let constants = &shading.constants(halo);
         drawing::pipeline(&self.gpu, module, constants, self.format)
     }
 }
@@ -318,9 +326,15 @@ mod tests {
     #[test]
     fn the_shader_is_portable_and_agrees_on_its_structs() {
         for shading in [Shading::Plain, Shading::Heat, Shading::Tints] {
-            assert_portable("draw", DRAW_WGSL, &shading.constants(shading != Shading::Plain), true);
+            assert_portable(
+                "draw",
+                DRAW_WGSL,
+                &shading.constants(shading != Shading::Plain, shading == Shading::Heat),
+                true,
+            );
         }
-        assert_layout!(DRAW_WGSL, "Pane", Uniform: exposure corner seam veil blocks icon_side padding);
+        assert_layout!(DRAW_WGSL, "Pane", Uniform: exposure slant corner seam veil blocks icon_side padding);
+        assert_layout!(DRAW_WGSL, "Slant", Slant: origin pitch outline);
         assert_layout!(DRAW_WGSL, "Exposure", Exposure: cells_in_pixel strength floor knee);
     }
 }

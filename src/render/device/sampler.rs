@@ -7,6 +7,7 @@ use super::layout::Shot;
 use super::pool::Pool;
 use crate::error::Result;
 use crate::gpu::Gpu;
+use crate::render::slant::Slant;
 use crate::render::{Camera, Theme};
 use crate::world::World;
 use std::sync::Arc;
@@ -14,7 +15,7 @@ use std::sync::Arc;
 /// A field, wherever it was made.
 #[derive(Clone)]
 pub(crate) enum Picture {
-    OnDevice(Field),
+    OnDevice(Box<Field>),
     OnHost(Arc<HostField>),
 }
 
@@ -22,7 +23,7 @@ impl Picture {
     /// `gpu` is the device that draws. A picture that is on a device must be on that one.
     pub fn into_field(self, gpu: &Gpu, pool: &mut Pool) -> Field {
         match self {
-            Self::OnDevice(field) => field,
+            Self::OnDevice(field) => *field,
             Self::OnHost(field) => field.upload(gpu, pool),
         }
     }
@@ -86,13 +87,17 @@ impl Sampler {
         theme: Theme,
         heat: bool,
     ) -> Result<Option<Picture>> {
+        let camera = &if camera.is_hexagonal() { Slant::of(camera, false).0 } else { *camera };
         let mut shot = Shot::new(world, camera, theme, heat, std::mem::take(&mut lens.damage));
         if lens.forgets {
             shot.cooling = 0.0;
         }
         if let Some(device) = self.device.as_mut().filter(|_| self.is_shared || world.resident().is_some()) {
             lens.on_host = None;
-            return Ok(device.sample(&shot, &mut lens.on_device, &mut lens.pool)?.map(Picture::OnDevice));
+            return Ok(device
+                .sample(&shot, &mut lens.on_device, &mut lens.pool)?
+                .map(Box::new)
+                .map(Picture::OnDevice));
         }
         lens.on_device = None;
         lens.on_host.take_if(|field| !shot.follows(&field.layout, field.has_heat()));

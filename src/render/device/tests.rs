@@ -322,9 +322,13 @@ fn a_picture_is_the_same_when_its_kernels_are_cut_into_rows_of_workgroups() {
 #[test]
 fn a_picture_is_the_same_when_it_is_made_on_the_host_or_fetched_from_another_device() {
     let look = Look { theme: Theme::Ember, ..LOOK };
-    for (rule, topology) in [("B3/S23", Topology::Torus), ("B3/S23", Topology::Klein), ("345/2/4", Topology::Plane)] {
-        let studio = |kind| Studio::new(&back_ends()[0], kind, soup("300x200", topology).rule(rule.parse().unwrap()));
-        let mut studios = [studio(EngineKind::Gpu), studio(EngineKind::Gpu).remote(), studio(EngineKind::Cpu).remote()];
+    for (rule, topology) in
+        [("B3/S23", Topology::Torus), ("B3/S23", Topology::Klein), ("345/2/4", Topology::Plane)]
+    {
+        let studio =
+            |kind| Studio::new(&back_ends()[0], kind, soup("300x200", topology).rule(rule.parse().unwrap()));
+        let mut studios =
+            [studio(EngineKind::Gpu), studio(EngineKind::Gpu).remote(), studio(EngineKind::Cpu).remote()];
         for (frame, scale) in (0..).zip([3.0, 3.0, 3.0, 0.3, 0.3, 0.3]) {
             let camera = Camera::centred(Rect::new(140 + 4 * frame, 95, 1, 1), scale, SIZE);
             let [shared, fetched, hosted] = studios.each_mut().map(|studio| {

@@ -22,6 +22,7 @@ impl Grip {
         reach: f64,
     ) -> Option<Self> {
         let (x, y) = camera.cell_at(pixel);
+        let pixel = camera.unslanted(pixel);
         let near = (reach / camera.scale()).min(surface.area.width.min(1 << 40) as f64) as u64 + 1;
         let images = surface.images(selection, Rect::new(x, y, 1, 1).grown(near, near));
         let mut upright = images.filter(|image| image.orientation == Orientation::UNCHANGED);

@@ -19,6 +19,8 @@ impl Controller {
             Action::Redo => self.status().can_redo,
             Action::Turn(_) => self.selection.is_some() || self.floating_paste.is_some(),
             Action::NextState | Action::PreviousState => self.status().rule.states() > 2,
+            Action::ClearTrails => self.status().rule.has_marks(),
+            Action::Hexagons => self.has_hexagonal_rule,
             Action::FitGrid => self.selection.is_some() || self.status().surface != Surface::UNBOUNDED,
             Action::OtherEngine => self.status().other_engine().is_some(),
             Action::CloseTab | Action::TurnTab(_) => self.tabs().len() > 1,
@@ -33,6 +35,9 @@ impl Controller {
             Action::Use(tool) => self.tool == tool,
             Action::Follow => self.follows.is_some(),
             Action::GridLines => self.settings.grid_lines,
+            Action::History => self.status().rule.has_marks(),
+            Action::Hexagons => self.settings.hexagons,
+            Action::OwnColours => matches!(self.settings.theme, Theme::Own(_)),
             Action::Minimap => self.settings.minimap,
             Action::Plot => self.settings.plot,
             Action::SetTheme(theme) => self.settings.theme == theme,
@@ -97,6 +102,7 @@ impl Controller {
             Action::EraseOutside => self.send(Editing::EraseOutside(area)),
             Action::Fill => self.send(Editing::Fill(area, None)),
             Action::Shrink => self.send(Editing::Shrink(area)),
+            Action::Mark => self.send(Editing::Mark(area)),
             Action::Deselect => self.selection = None,
             Action::AdvanceInside => self.send(Editing::AdvanceInside(area)),
             Action::AdvanceOutside => self.send(Editing::AdvanceOutside(area)),
@@ -111,6 +117,7 @@ impl Controller {
         let middle = self.navigator.middle();
         match action {
             Action::Reseed => self.send(Command::Leave(ReplaceWorld::Reseed)),
+            Action::Empty => self.send(Command::Leave(ReplaceWorld::Empty)),
             Action::Quit => self.send(Command::Leave(ReplaceWorld::Quit)),
             Action::Clear => self.send(Command::Clear),
             Action::OtherEngine => match self.status().other_engine() {
@@ -125,11 +132,13 @@ impl Controller {
             Action::OpenAdjacentFile(direction) => {
                 self.send(Command::OpenAdjacentFile(direction, self.filter.clone()))
             }
-            Action::Save if self.status().path.is_some() => self.send(Command::Save(None, None)),
+            Action::Save => self.send(Command::Save(None, None)),
+            Action::SaveAs => self.send(Command::SaveAs),
+            Action::CopyForAForum => self.send(Command::CopyForAForum(self.selection)),
             Action::Record if self.frames_recorded().is_some() => self.send(Command::Record(None)),
             Action::Share(sharing) => self.send(Command::Share {
                 sharing,
-                view: self.navigator.camera.view(),
+                view: self.navigator.camera.nearest_view(),
                 theme: self.settings.theme,
                 is_following: self.follows.is_some(),
             }),
@@ -149,6 +158,11 @@ impl Controller {
             Action::SelectAll => self.send(Editing::SelectAll),
             Action::NextBlend => self.next_blend(),
             Action::Use(tool) => self.tool = tool,
+            Action::History => self.send(Command::ToggleHistory),
+            Action::ClearTrails if self.is_available(action) => {
+                self.send(Editing::ClearTrails(self.selection))
+            }
+            Action::ClearTrails => self.notify(Severity::Info, "there are no trails while History is off"),
             Action::NextState => self.shift_pen_state(1),
             Action::PreviousState => self.shift_pen_state(-1),
 
@@ -177,9 +191,14 @@ impl Controller {
             Action::Minimap => self.settings.minimap ^= true,
             Action::Plot => self.settings.plot ^= true,
             Action::SetTheme(theme) => self.settings.theme = theme,
+            Action::Hexagons => {
+                self.settings.hexagons ^= true;
+                self.shape_cells();
+            }
             Action::NextTheme => {
-                let mut themes = Theme::ALL.into_iter().skip_while(|&theme| theme != self.settings.theme);
-                self.settings.theme = themes.nth(1).unwrap_or(Theme::ALL[0]);
+                let themes = Theme::NAMED.map(|(theme, _)| theme);
+                let next = themes.into_iter().skip_while(|&theme| theme != self.settings.theme).nth(1);
+                self.settings.theme = next.unwrap_or(themes[0]);
             }
             _ => self.requests.push(Request::Window(action)),
         }
@@ -258,7 +277,11 @@ impl Controller {
         match page {
             Page::About => {}
             Page::Identity => self.send(Command::Identify(self.selection)),
-            Page::Census => self.send(Command::Census(None)),
+            Page::Census => {
+                let report = self.status().ash.as_ref().filter(|report| !report.is_stale);
+                let never_settles = report.and_then(Report::finding).is_some_and(|ash| !ash.has_settled);
+                self.send(Command::Census(never_settles.then_some(0)));
+            }
         }
     }
 
@@ -278,7 +301,12 @@ impl Controller {
                 report.is_stale
                     || report.finding().map(|it| (it.area, it.generation)).is_some_and(is_of_another)
             }),
-            Page::Census => status.ash.as_ref().is_none_or(|report| report.is_stale),
+            Page::Census => status.ash.as_ref().is_none_or(|report| {
+                report.is_stale
+                    || report
+                        .finding()
+                        .is_some_and(|it| !it.has_settled && it.generation != status.generation)
+            }),
         }
     }
 

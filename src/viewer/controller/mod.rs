@@ -2,6 +2,7 @@
 //! tool, the selection, a floating paste) and turns everything else into commands for the worker.
 
 mod floating;
+mod foresight;
 mod grip;
 mod keys;
 mod pointer;
@@ -13,17 +14,21 @@ pub(super) use pointer::Button;
 
 use super::actions::{Action, Page, Tool};
 use super::folder::Filter;
+use super::gallery;
 use super::navigator::Navigator;
 use super::session::{
-    Blend, Cell, Command, Editing, Event, Handling, Severity, Speed, Status, TabId, region,
+    Blend, Cell, Command, Editing, Event, Figure, Handling, Severity, Status, TabId, region,
 };
 use super::settings::Settings;
 use super::tabs::Tab;
 use super::worker::UiState;
 use crate::error::Result;
+use crate::link::Speed;
 use crate::render::device::{Emphasis, Look};
-use crate::space::Rect;
+use crate::space::{Beyond, Rect};
+use crate::units::with_commas;
 use floating::FloatingPaste;
+use foresight::Question;
 use pointer::Drag;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -48,6 +53,11 @@ pub(super) struct Controller {
     ui_state: UiState,
     /// A speed that has been asked for since then.
     asked_speed: Option<Speed>,
+    /// Where the timeline has been dragged to, until the world is free to go there.
+    pub scrubbed_to: Option<u64>,
+    /// These two take too long to work out for every frame.
+    pub rule_label: String,
+    has_hexagonal_rule: bool,
     /// The worker has commands that it has not yet answered.
     pub is_busy: bool,
     pub settings: Settings,
@@ -59,6 +69,9 @@ pub(super) struct Controller {
     pub probed: Option<(Cell, u8)>,
     pub follows: Option<Followed>,
     pub selection: Option<Rect>,
+    /// Where selected cells were last moved to.
+    moved_to: Option<Rect>,
+    question: Option<Question>,
     pub floating_paste: Option<FloatingPaste>,
     pub blend: Blend,
     /// Where the pointer is, in the camera's pixels, while it is over the cells or dragging.
@@ -80,11 +93,16 @@ impl Controller {
     pub fn new(ui_state: UiState, settings: Settings, size: [u32; 2]) -> Self {
         Self {
             navigator: Navigator::new(ui_state.status.surface, size),
+            rule_label: gallery::label(&ui_state.status.rule),
+            has_hexagonal_rule: ui_state.status.rule.is_hexagonal(),
+            scrubbed_to: None,
+            moved_to: None,
+            question: None,
             ui_state,
             asked_speed: None,
             is_busy: false,
             settings,
-            tool: Tool::Draw,
+            tool: Tool::Draw(Figure::Freehand),
             picked_state: 1,
             probed: None,
             follows: None,
@@ -115,18 +133,38 @@ impl Controller {
     }
 
     pub fn receive(&mut self, ui_state: UiState) {
-        if ui_state.status.speed != self.status().speed {
-            self.settings.speed = ui_state.status.speed;
+        let Status { usual_rate, rule, .. } = &ui_state.status;
+        if *usual_rate != self.status().usual_rate {
+            self.settings.set_rate(*usual_rate);
         }
-        if let Some(floating) =
-            self.floating_paste.as_ref().filter(|_| ui_state.status.rule != self.status().rule)
-        {
-            self.send(Editing::Handle(floating.held.clone(), Handling::Recast));
+        if *rule != self.status().rule {
+            self.rule_label = gallery::label(rule);
+            self.has_hexagonal_rule = rule.is_hexagonal();
+            if let Some(floating) = &self.floating_paste {
+                self.send(Editing::Handle(floating.held.clone(), Handling::Recast));
+            }
         }
         self.ui_state = ui_state;
         self.asked_speed = None;
+        self.shape_cells();
         let ash = self.ui_state.status.ash.as_ref().and_then(|report| report.finding());
         self.stop.take_if(|stop| !ash.is_some_and(|ash| Arc::ptr_eq(ash, &stop.ash)));
+    }
+
+    /// Beyond a twisted edge the hexagons would lean the other way, so there cells stay square.
+    fn shape_cells(&mut self) {
+        let is_hexagonal = self.has_hexagonal_rule
+            && self.settings.hexagons
+            && self.status().surface.beyond() != Beyond::Glued;
+        self.navigator.camera = self.navigator.camera.on_hexagons(is_hexagonal);
+    }
+
+    /// Follows the timeline, leaving out the places that it passed while the world was on its way to another.
+    pub fn scrub(&mut self) {
+        let is_free = !self.is_busy && self.status().journey.is_none();
+        if let Some(generation) = self.scrubbed_to.take_if(|_| is_free) {
+            self.send(Command::GoTo(generation));
+        }
     }
 
     pub fn look(&self) -> Look {
@@ -201,6 +239,7 @@ impl Controller {
                 self.selection = None;
                 self.drag = None;
                 self.follows = None;
+                self.shape_cells();
                 self.navigator.arrive(surface, extent);
             }
             Event::Fit(live) => self.navigator.fit(live.or(grid).unwrap_or(Rect::centred(1, 1))),
@@ -210,6 +249,7 @@ impl Controller {
                 }
             }
             Event::ViewRequested(view) => self.navigator.frame(view),
+            Event::ViewScripted(area, offset, zoom) => self.navigator.aim(area, offset, zoom),
             #[cfg(target_family = "wasm")]
             Event::CameraRestored(camera) => {
                 self.navigator.jump(camera.resized(self.navigator.camera.size()))
@@ -253,12 +293,14 @@ impl Controller {
         }
     }
 
-    /// Must be told the size of the canvas in every frame.
-    pub fn resize(&mut self, size: [u32; 2]) {
+    /// Must be told the size of the canvas in every frame. If it `keeps_corner`, the cells stay where they are on the
+    /// screen, and otherwise in the middle.
+    pub fn resize(&mut self, size: [u32; 2], keeps_corner: bool) {
         let before = self.navigator.camera;
-        self.navigator.camera = before.resized(size);
-        let is_cut_off =
-            |live: &Rect| before.view().encloses(*live) && !before.resized(size).view().encloses(*live);
+        let growth = [0, 1].map(|axis| (f64::from(size[axis]) - f64::from(before.size()[axis])) / 2.0);
+        let after = before.resized(size).panned(if keeps_corner { growth } else { [0.0; 2] });
+        self.navigator.camera = after;
+        let is_cut_off = |live: &Rect| before.view().encloses(*live) && !after.view().encloses(*live);
         if std::mem::take(&mut self.makes_room)
             && let Some(live) = self.status().extent.bounding_box.filter(is_cut_off)
         {
@@ -311,6 +353,13 @@ impl Controller {
         let is_stale = self.status().ash.as_ref().is_some_and(|report| report.is_stale);
         if !is_stale && !stop.is_in_place_at(self.status().generation) {
             self.send(Command::GoTo(stop.ash.generation));
+            if stop.ash.generation < self.status().generation {
+                let generation = with_commas(stop.ash.generation);
+                self.notify(
+                    Severity::Info,
+                    format!("went back to generation {generation}, which was counted"),
+                );
+            }
         }
         self.selection = Some(stop.area());
         self.steer().fly_to(stop.area());
@@ -323,11 +372,11 @@ impl Controller {
 
     /// Lays down the floating cells where they are shown.
     fn put_down(&mut self, keeps_them: bool) {
-        let Some((cells, area)) = self.floating().map(|(held, area)| (held.cells.clone(), area)) else {
+        let Some((held, area)) = self.floating().map(|(held, area)| (held.clone(), area)) else {
             return;
         };
         if self.report(region::check(self.status().surface, area)) {
-            self.send(Editing::Paste(cells, (area.x, area.y), self.blend));
+            self.send(Editing::Paste(held.cells.clone(), (area.x, area.y), self.blend, held.notes.clone()));
             self.floating_paste.take_if(|_| !keeps_them);
         }
     }
@@ -342,6 +391,7 @@ impl Controller {
         if self.report(region::check_move(self.status().surface, from, to)) {
             self.send(editing);
             self.selection = Some(to);
+            self.moved_to = Some(to);
         }
     }
 }

@@ -38,6 +38,8 @@ enum Purpose {
     Selecting(Option<Rect>),
     /// A floating paste, and whether that is to go on floating.
     Placing(bool),
+    /// It waits for the release, since a press may be the start of a gesture.
+    Flooding,
     Resizing(Grip),
     /// The selection as it was, and a picture of its cells once that has come.
     Moving(Rect, Option<Arc<FloatingCells>>),
@@ -85,6 +87,11 @@ impl Controller {
         Some((&floating.held, floating.held.area_at(floating.anchor(self.hovered_cell()))))
     }
 
+    /// Where the selection was, while its cells are being dragged.
+    pub(super) fn dragged_from(&self) -> Option<Rect> {
+        if let Purpose::Moving(area, _) = self.drag.as_ref()?.purpose { Some(area) } else { None }
+    }
+
     pub(super) fn show_lifted(&mut self, held: Arc<FloatingCells>) {
         if let Some(Drag { purpose: Purpose::Moving(area, picture), .. }) = &mut self.drag {
             let lifted = held.cells.area();
@@ -108,10 +115,11 @@ impl Controller {
             _ if self.navigator.camera.scale() < 1.0 => {
                 return self.notify(Severity::Info, "zoom in to draw: from here a cell is too small to see");
             }
-            _ => {
-                self.send(Editing::PenDown(cell, self.pen_state()));
+            _ if let Tool::Draw(figure) = self.tool => {
+                self.send(Editing::PenDown(cell, self.pen_state(), figure));
                 Purpose::Drawing(cell)
             }
+            _ => Purpose::Flooding,
         };
         self.drag = Some(Drag { button, pressed: position, from: cell, has_moved: false, purpose });
     }
@@ -169,7 +177,7 @@ impl Controller {
 
     /// Ends any drag, when its button's release will not be heard.
     pub fn let_go(&mut self) {
-        self.drag.take_if(|drag| matches!(drag.purpose, Purpose::Placing(_)));
+        self.drag.take_if(|drag| matches!(drag.purpose, Purpose::Placing(_) | Purpose::Flooding));
         self.release(Button::Left);
         self.release(Button::Other);
     }
@@ -199,6 +207,9 @@ impl Controller {
         let Some(drag) = self.drag.take_if(|drag| drag.button == button) else { return };
         match (drag.purpose, self.selection) {
             (Purpose::Drawing(_), _) => self.send(Editing::PenUp),
+            (Purpose::Flooding, selection) => {
+                self.send(Editing::Flood(drag.from, self.pen_state(), selection))
+            }
             (Purpose::Placing(keeps_it), _) => self.put_down(keeps_it),
             (Purpose::Moving(area, _), Some(target)) if drag.has_moved => {
                 self.selection = Some(area);

@@ -49,6 +49,6 @@ impl Stop {
     pub(super) fn is_in_place_at(&self, generation: u64) -> bool {
         let stays =
             self.of_its_kind().apgcode.starts_with("xs") || self.of_its_kind().apgcode.starts_with("xp");
-        generation == self.ash.generation || stays && generation > self.ash.generation
+        generation == self.ash.generation || stays && self.ash.has_settled && generation > self.ash.generation
     }
 }

@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::gpu::{self, Gpu};
 use crate::render::raster;
 use crate::render::{Camera, Theme};
-use shell::WindowShell;
+use shell::{Wakeup, WindowShell};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use winit::application::ApplicationHandler;
@@ -36,7 +36,7 @@ const RETRY_WHILE_COVERED: Duration = Duration::from_millis(100);
 
 /// Shows the window until it is closed.
 pub(crate) fn open(launch: Launch) -> Result<()> {
-    let event_loop = EventLoop::new().map_err(no_display)?;
+    let event_loop = EventLoop::with_user_event().build().map_err(no_display)?;
     #[cfg(target_os = "macos")]
     macos::ask_before_quitting()?;
     let mut handler =
@@ -58,7 +58,7 @@ fn no_display(cause: impl std::fmt::Display) -> Error {
 
 struct Handler {
     launch: Option<Launch>,
-    proxy: EventLoopProxy<()>,
+    proxy: EventLoopProxy<Wakeup>,
     open: Option<Open>,
     failure: Option<Error>,
 }
@@ -78,7 +78,7 @@ impl Handler {
     }
 }
 
-impl ApplicationHandler for Handler {
+impl ApplicationHandler<Wakeup> for Handler {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         match self.launch.take().map(|launch| Open::new(event_loop, launch, self.proxy.clone())) {
             Some(Ok(open)) => self.open = Some(open),
@@ -87,8 +87,12 @@ impl ApplicationHandler for Handler {
         }
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
-        self.open.iter_mut().for_each(|open| open.update_within(Duration::ZERO));
+    fn user_event(&mut self, _: &ActiveEventLoop, wakeup: Wakeup) {
+        let Some(open) = &mut self.open else { return };
+        if let Wakeup::ScreenReader(event) = wakeup {
+            open.app.shell.hear_screen_reader(event);
+        }
+        open.update_within(Duration::ZERO);
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
@@ -108,7 +112,10 @@ impl ApplicationHandler for Handler {
                 open.occluded = occluded;
                 open.app.needs_drawing = true;
             }
-            WindowEvent::Resized(_) => open.remember_size(),
+            WindowEvent::Resized(_) => {
+                open.app.shell.hear(&event);
+                open.remember_size();
+            }
             _ if open.app.shell.hear(&event) => {}
             _ => return,
         }
@@ -138,7 +145,7 @@ struct Open {
 }
 
 impl Open {
-    fn new(event_loop: &ActiveEventLoop, launch: Launch, proxy: EventLoopProxy<()>) -> Result<Self> {
+    fn new(event_loop: &ActiveEventLoop, launch: Launch, proxy: EventLoopProxy<Wakeup>) -> Result<Self> {
         let (opening, start) = launch.with_memory();
         let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
         let room = monitor.map_or(SIZE, |monitor| monitor.size().to_logical(monitor.scale_factor()));
@@ -160,8 +167,9 @@ impl Open {
             Gpu::open(instance, opening.world.engine.adapter.as_deref(), surface.ok())
         })?;
         let context = egui::Context::default();
-        let shell = WindowShell::new(window.clone(), context.clone(), screen.longest_side());
-        let wake = move || _ = proxy.send_event(());
+        let mut shell = WindowShell::new(window.clone(), context.clone(), screen.longest_side());
+        shell.offer_to_screen_readers(event_loop, proxy.clone());
+        let wake = move || _ = proxy.send_event(Wakeup::Update);
         let started = Worker::start(opening, &screen.gpu, wake.clone())?;
         let this_thread = std::thread::current().id();
         // What this thread asks for comes back in the frame's output.

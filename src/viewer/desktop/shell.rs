@@ -7,9 +7,23 @@ use crate::viewer::screen::Target;
 use crate::viewer::session::{Severity, Sharing};
 use crate::viewer::shell::{Input, Shell, commands_to_open};
 use egui::{Event, Key, Modifiers, OutputCommand, PointerButton};
+use egui_winit::accesskit_winit;
 use std::sync::Arc;
 use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::{Fullscreen, Window};
+
+/// What another thread wakes the event loop for.
+pub(super) enum Wakeup {
+    Update,
+    ScreenReader(accesskit_winit::WindowEvent),
+}
+
+impl From<accesskit_winit::Event> for Wakeup {
+    fn from(event: accesskit_winit::Event) -> Self {
+        Self::ScreenReader(event.window_event)
+    }
+}
 
 pub(super) struct WindowShell {
     input: egui_winit::State,
@@ -27,6 +41,21 @@ impl WindowShell {
             egui_winit::State::new(context, egui::ViewportId::ROOT, &window, scale, None, longest_side);
         input.set_clipboard_shortcuts(false);
         Self { input, clipboard: Clipboard::of(&window), has_dialog: false, notices: Vec::new(), window }
+    }
+
+    /// Must come before the window is first shown.
+    pub fn offer_to_screen_readers(&mut self, event_loop: &ActiveEventLoop, proxy: EventLoopProxy<Wakeup>) {
+        self.input.init_accesskit(event_loop, &self.window, proxy);
+    }
+
+    /// The tree of widgets is built only while something reads it.
+    pub fn hear_screen_reader(&mut self, event: accesskit_winit::WindowEvent) {
+        use accesskit_winit::WindowEvent::{AccessibilityDeactivated, ActionRequested, InitialTreeRequested};
+        match event {
+            InitialTreeRequested => self.input.egui_ctx().enable_accesskit(),
+            ActionRequested(request) => self.input.on_accesskit_action_request(request),
+            AccessibilityDeactivated => self.input.egui_ctx().disable_accesskit(),
+        }
     }
 
     /// Returns whether the app should be updated.
@@ -118,9 +147,9 @@ impl Shell for WindowShell {
         });
     }
 
-    /// The desktop knows of no site, and the fragment alone is a link too.
+    /// The desktop knows of no site unless it is told of one.
     fn link_text(&self, fragment: &str, _: Sharing) -> String {
-        format!("#{fragment}")
+        format!("{}#{fragment}", std::env::var("TORUS_LIFE_SITE").unwrap_or_default())
     }
 }
 

@@ -14,6 +14,9 @@ extern "C" {
     /// What to start on.
     #[wasm_bindgen(method, getter)]
     pub(super) fn link(this: &Page) -> String;
+    /// Whether it has come with no link and no tabs to bring back.
+    #[wasm_bindgen(method, getter, js_name = isPlain)]
+    pub(super) fn is_plain(this: &Page) -> bool;
     /// The one that its tabs were last shown in.
     #[wasm_bindgen(method, getter)]
     pub(super) fn theme(this: &Page) -> Option<String>;
@@ -72,7 +75,7 @@ extern "C" {
     #[wasm_bindgen(method, js_name = openInNewTab)]
     pub(super) fn open_in_new_tab(this: &Page, address: &str);
     #[wasm_bindgen(method, js_name = pickFile)]
-    pub(super) fn pick_file(this: &Page);
+    pub(super) fn pick_file(this: &Page, is_to_place: bool);
     #[wasm_bindgen(method, js_name = toggleFullScreen)]
     pub(super) fn toggle_full_screen(this: &Page);
 }

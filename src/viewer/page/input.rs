@@ -3,7 +3,7 @@
 use crate::link::{Link, is_link};
 use crate::viewer::actions::{Action, Chord};
 use crate::viewer::keyboard::Press;
-use crate::viewer::session::{Command, ReplaceWorld, Severity};
+use crate::viewer::session::{Command, Editing, ReplaceWorld, Severity, Source};
 use crate::viewer::shell::commands_to_open;
 use crate::viewer::touch::Fingers;
 use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase};
@@ -56,6 +56,7 @@ pub(super) enum PageEvent {
     },
     Files {
         paths: Vec<PathBuf>,
+        is_to_place: bool,
     },
     /// The embedded page's buttons.
     Play,
@@ -144,7 +145,10 @@ impl Inbox {
             PageEvent::Open { text } | PageEvent::Fragment { text } => {
                 self.to_open.push(Command::Leave(ReplaceWorld::Text(text.into())));
             }
-            PageEvent::Files { paths } => self.to_open.extend(commands_to_open(paths)),
+            PageEvent::Files { paths, is_to_place: true } => {
+                self.to_open.extend(paths.into_iter().map(|path| Editing::PickUp(Source::File(path)).into()));
+            }
+            PageEvent::Files { paths, .. } => self.to_open.extend(commands_to_open(paths)),
             PageEvent::Change => {}
             PageEvent::Info { text } => self.notices.push((Severity::Info, text)),
             PageEvent::Warning { text } => self.notices.push((Severity::Warning, text)),

@@ -46,15 +46,14 @@ impl Viewer {
         let screen =
             Screen::new(instance, page.clone(), |instance, surface| browser::open_webgl(instance, surface?))?;
         let start = if page.is_embedded() {
-            let settings = Settings { minimap: false, plot: false, ..Settings::default() };
-            Start { settings, is_embedded: true, ..Start::default() }
+            Start { settings: Settings::for_embedding(), is_embedded: true, ..Start::default() }
         } else {
-            Start::remembered()
+            Start { is_plain: page.is_plain(), ..Start::remembered() }
         };
         let display = Display { is_software: screen.gpu.is_software(), shares_device: false };
         let request = Request {
             link: page.link(),
-            speed: start.settings.speed,
+            rate: start.settings.rate(),
             backups: start.backups.clone(),
             display,
         };
@@ -160,5 +159,5 @@ fn keep(page: &Page, controller: &Controller, tabs: &[Tab]) {
         tab.stored.key.clone().zip(serde_json::to_string(&bookmark).ok())
     };
     let (keys, bookmarks) = tabs.iter().filter_map(entry).unzip();
-    page.keep_tabs(keys, bookmarks, controller.settings.theme.name());
+    page.keep_tabs(keys, bookmarks, &controller.settings.theme.to_string());
 }

@@ -81,7 +81,7 @@ impl Shell for PageShell {
 
     fn perform(&mut self, action: Action) -> bool {
         match action {
-            Action::Open => self.page.pick_file(),
+            Action::Open | Action::Place => self.page.pick_file(action == Action::Place),
             Action::FullScreen => self.page.toggle_full_screen(),
             Action::TestGpu => self.page.open_in_new_tab(&self.page.address("report.html")),
             _ => return false,

@@ -2,6 +2,7 @@
 
 use super::backup::Autosave;
 use super::command::{Outbox, Severity};
+use super::foresight::Foresight;
 use super::history::History;
 use super::settling::{Settled, Settling};
 use super::state::State;
@@ -14,6 +15,7 @@ use web_time::Instant;
 pub(super) struct BackgroundTasks {
     pub studies: Studies,
     pub settling: Settling,
+    pub foresight: Foresight,
     pub autosave: Autosave,
     /// A backup that fails is reported only once.
     has_warned: bool,
@@ -24,6 +26,7 @@ impl BackgroundTasks {
         Self {
             studies: Studies::default(),
             settling: Settling::new(state.epoch),
+            foresight: Foresight::default(),
             autosave: Autosave::new(backups),
             has_warned: false,
         }
@@ -41,7 +44,10 @@ impl BackgroundTasks {
     }
 
     pub fn due(&self) -> Option<Instant> {
-        [self.studies.due(), self.settling.due(), self.autosave.due()].into_iter().flatten().min()
+        [self.studies.due(), self.settling.due(), self.foresight.due(), self.autosave.due()]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
     /// Returns whether there is anything new for the status.
@@ -50,7 +56,7 @@ impl BackgroundTasks {
             self.warn_of_no_backup(&error, outbox);
             true
         });
-        self.studies.tend() | self.settling.tend() | has_news
+        self.studies.tend() | self.settling.tend() | self.foresight.tend(&now.world) | has_news
     }
 
     pub fn warn_of_no_backup(&mut self, error: &Error, outbox: &mut Outbox) {

@@ -66,6 +66,13 @@ impl Clip {
         }
     }
 
+    pub(super) fn bytes(&self) -> usize {
+        match self {
+            Self::Packed(grid) => grid.bytes(),
+            Self::Sparse(tree, _) => tree.bytes(),
+        }
+    }
+
     pub(super) fn is_same_as(&self, other: &Self) -> Result<bool> {
         match (self, other) {
             (Self::Sparse(ours, _), Self::Sparse(theirs, _)) => ours.is_same_as(theirs),

@@ -5,10 +5,13 @@ use super::backup::OrphanedBackup;
 use super::clip::Clip;
 use super::fill::Mirrors;
 use super::floating::{FloatingCells, Handling, Source};
-use super::pace::Speed;
+use super::foresight::Placement;
+use super::pen::Figure;
 use super::region::{Blend, Cell, Turn};
 use crate::cells::Extent;
+use crate::cells::pattern::Notes;
 use crate::engine::EngineKind;
+use crate::link::Speed;
 use crate::render::{Camera, Theme};
 use crate::rule::RuleSpec;
 use crate::space::{Rect, Size, Surface};
@@ -49,6 +52,16 @@ pub(crate) enum Command {
     /// Once the world has settled, or after at most so many generations.
     Census(Option<u64>),
     CancelStudies,
+    /// What would come of cells that are put down so, or with none of the world as it is.
+    Foresee(Option<Placement>),
+    /// The selection or else the whole world, as RLE with its notes.
+    CopyForAForum(Option<Rect>),
+    SaveSvg {
+        path: PathBuf,
+        camera: Camera,
+        theme: Theme,
+        grid_lines: bool,
+    },
     /// A link to the world, as the window shows it.
     Share {
         sharing: Sharing,
@@ -60,7 +73,10 @@ pub(crate) enum Command {
     Clear,
     /// Keeps the cells, and the surface too unless the rule names another.
     SetRule(RuleSpec),
+    ToggleHistory,
     SetEngine(EngineKind),
+    /// And then perhaps goes on with the command that had asked about them.
+    SetNotes(Arc<Notes>, Option<Box<Command>>),
     /// Opens the pattern beside the last one in its folder.
     OpenAdjacentFile(Direction, Filter),
     /// Asks first if edits would be lost.
@@ -69,6 +85,7 @@ pub(crate) enum Command {
     Discard(ReplaceWorld),
     /// Saves to the path given or else to the one last used, and then perhaps leaves.
     Save(Option<PathBuf>, Option<ReplaceWorld>),
+    SaveAs,
 
     /// On a file, or else on an empty world.
     NewTab(Option<PathBuf>),
@@ -103,11 +120,15 @@ pub(crate) struct RecordingOptions {
 #[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) enum Editing {
     /// Puts a cell in a state, or kills one that is in it, and holds the world still until the pen is lifted.
-    PenDown(Cell, u8),
+    PenDown(Cell, u8, Figure),
     PenTo(Cell),
     PenUp,
     /// Takes the stroke back, as if it had never been begun.
     PenCancel,
+    /// With the selection, which bounds it.
+    Flood(Cell, u8, Option<Rect>),
+    Mark(Rect),
+    ClearTrails(Option<Rect>),
     Copy(Rect),
     Cut(Rect),
     Erase(Rect),
@@ -118,8 +139,8 @@ pub(crate) enum Editing {
     Shift(Rect, Cell),
     AdvanceInside(Rect),
     AdvanceOutside(Rect),
-    /// Lays cells down with their top-left corner at the cell given.
-    Paste(Arc<Clip>, Cell, Blend),
+    /// Lays cells down with their top-left corner at the cell given. An empty world takes on the notes.
+    Paste(Arc<Clip>, Cell, Blend, Option<Arc<Notes>>),
 
     PickUp(Source),
     Handle(Arc<FloatingCells>, Handling),
@@ -146,7 +167,9 @@ pub(crate) enum ReplaceWorld {
         density: f64,
         seed: u64,
     },
-    /// A built-in pattern.
+    /// The unbounded plane, under the present rule.
+    Empty,
+    /// A built-in pattern, which runs at once.
     Named(String),
     Open(PathBuf),
     /// A pattern from the clipboard, or a link.
@@ -179,14 +202,16 @@ impl Command {
     /// What to show if it takes long.
     pub fn activity(&self) -> &'static str {
         match self {
-            Self::Save(..) | Self::Record(_) => "Saving",
-            Self::Submit(command) => command.activity(),
+            Self::Save(..) | Self::SaveSvg { .. } | Self::Record(_) => "Saving",
+            Self::Submit(command) | Self::SetNotes(_, Some(command)) => command.activity(),
             Self::NewTab(_) | Self::ShowTab(_) | Self::Recover(_) => "Loading",
             Self::Leave(_)
             | Self::Discard(_)
             | Self::OpenAdjacentFile(..)
             | Self::Edit(Editing::PickUp(_)) => "Loading",
-            Self::Edit(Editing::Copy(_) | Editing::Cut(_)) | Self::Share { .. } => "Copying",
+            Self::Edit(Editing::Copy(_) | Editing::Cut(_)) | Self::CopyForAForum(_) | Self::Share { .. } => {
+                "Copying"
+            }
             Self::StepBack | Self::GoTo(_) | Self::Undo | Self::Redo => "Replaying",
             Self::SetEngine(_) => "Changing engine",
             Self::Edit(_) => "Editing",
@@ -203,11 +228,18 @@ impl Command {
                 PickUp(_) | Handle(..) | SelectAll | Shrink(_) | AdvanceInside(_) | Copy(_) | Cut(_),
             ) => true,
             Self::NewTab(_) | Self::ShowTab(_) | Self::Recover(_) => true,
+            // These may be answered with a dialog.
+            Self::Save(None, _) | Self::SaveAs | Self::SetNotes(_, Some(_)) | Self::CopyForAForum(_) => true,
             // The same key begins a recording and ends it.
             Self::Record(options) => options.is_some(),
             Self::Submit(command) => command.holds_input(),
             _ => false,
         }
+    }
+
+    /// Whether it hands the world on under its name and its author.
+    pub(super) fn gives_credit(&self) -> bool {
+        matches!(self, Self::Save(..) | Self::SaveAs | Self::CopyForAForum(_) | Self::Share { .. })
     }
 
     /// Whether a stop is meant for it even before it is seen to be slow. That is not so of a save.
@@ -234,6 +266,8 @@ pub(crate) enum Event {
     Linked(String, Sharing),
     /// The view that a link asks for.
     ViewRequested(Rect),
+    /// The view that a script asks for: so many cells from the middle of an area, perhaps at a scale.
+    ViewScripted(Rect, [f64; 2], Option<f64>),
     /// The view that a tab had before the page was reloaded.
     #[cfg(target_family = "wasm")]
     CameraRestored(Camera),
@@ -249,6 +283,8 @@ pub(crate) enum Event {
     Saved(PathBuf),
     /// Leaving would lose edits.
     Unsaved(ReplaceWorld),
+    /// The command would give a name or an author to cells that have been edited since.
+    CreditInDoubt(Box<Command>),
     /// There is no path to save to yet.
     NeedsPath(Option<ReplaceWorld>),
     /// The user is done with this world, and with the window too if it is to quit.

@@ -4,17 +4,20 @@
 //! from the history, is first moved to that engine.
 
 use super::command::{Outbox, Severity};
-use super::state::{Epoch, Origin, State, run_on};
+use super::state::{Credit, Epoch, Origin, State, can_run, run_on};
 use crate::cells::grid::Grid;
+use crate::cells::pattern::Notes;
 use crate::cells::pending::Pending;
 use crate::cells::{CellSource, Extent};
 use crate::engine::{EngineKind, EngineOptions};
 use crate::error::Result;
 use crate::jobs::Observer;
 use crate::render::device::Damage;
+use crate::space::Rect;
 use crate::world::World;
 use std::collections::VecDeque;
 use std::rc::Rc;
+use std::sync::Arc;
 
 pub(super) struct CurrentWorld {
     state: State,
@@ -39,8 +42,8 @@ impl CurrentWorld {
     }
 
     /// A world that is not on show, to be worked on in the same ways.
-    pub fn apart(&self, world: World) -> Self {
-        Self::new(State { world, epoch: 0, origin: self.state.origin.clone() })
+    pub fn apart(world: World) -> Self {
+        Self::new(State { world, epoch: 0, origin: Origin::default() })
     }
 
     pub fn into_world(self) -> World {
@@ -91,6 +94,17 @@ impl CurrentWorld {
 
     pub fn origin_mut(&mut self) -> &mut Origin {
         &mut self.state.origin
+    }
+
+    /// As `Origin::set_notes`.
+    pub fn set_notes(&mut self, notes: Arc<Notes>, credit: Credit, frame: Option<Rect>) {
+        self.state.world.set_notes(&notes);
+        self.state.origin.set_notes(notes, credit, frame);
+    }
+
+    /// For a jump, after which the next picture must keep no trail of the last.
+    pub fn forget_picture(&mut self) {
+        self.damage = Damage::Replaced;
     }
 
     pub fn take_damage(&mut self) -> Damage {
@@ -183,11 +197,18 @@ impl CurrentWorld {
     /// Moves a world that has just arrived to the chosen engine, or says why the choice has changed.
     fn settle_on(&mut self, chosen: EngineKind, outbox: &mut Outbox) {
         self.forget_cells();
+        self.state.world.set_notes(&self.state.origin.notes);
         let own = self.chosen_engine();
         if own != chosen
             && let Err(error) = self.set_engine(chosen)
         {
-            outbox.notify(Severity::Warning, format_args!("{error}, so the engine is now {own}"));
+            let is_able = can_run(chosen, self.world().surface(), &self.world().rule());
+            let reason =
+                if is_able { error.to_string() } else { "it cannot run this rule on this grid".to_owned() };
+            outbox.notify(
+                Severity::Warning,
+                format_args!("the engine is now {own}, and not {chosen}: {reason}"),
+            );
         }
     }
 

@@ -23,13 +23,20 @@ pub(super) struct Edit {
     epoch: Epoch,
     /// The selection to go to and the one to leave, if the edit moved it.
     pub selections: Option<[Rect; 2]>,
-    /// Whether it did no more than move the selected cells.
-    pub is_a_move: bool,
+    pub carried: Option<Box<Carried>>,
+}
+
+/// Selected cells that have just been moved or turned. If they go on from there, they take nothing else along.
+#[derive(Clone)]
+pub(super) struct Carried {
+    pub cells: Clip,
+    /// What their box held before they came.
+    pub beneath: Clip,
 }
 
 impl Edit {
     pub fn begin(current: &CurrentWorld) -> Self {
-        Self { patches: Vec::new(), epoch: current.state().epoch, selections: None, is_a_move: false }
+        Self { patches: Vec::new(), epoch: current.state().epoch, selections: None, carried: None }
     }
 
     /// Makes a change whole or not at all.
@@ -44,13 +51,8 @@ impl Edit {
         }
     }
 
-    /// Where the cells came from, if this was a move that brought them to `area`.
-    pub fn origin_of_move_to(&self, area: Rect) -> Option<Rect> {
-        self.selections.filter(|&[_, to]| self.is_a_move && to == area).map(|[from, _]| from)
-    }
-
     pub fn is_empty(&self) -> bool {
-        self.patches.is_empty()
+        self.patches.is_empty() && self.carried.is_none()
     }
 
     pub fn memory(&self) -> u64 {
@@ -58,7 +60,8 @@ impl Edit {
             Patch::Part(grid) => grid.bytes(),
             Patch::Whole(tree) => tree.bytes(),
         };
-        self.patches.iter().map(|patch| (size_of::<Patch>() + bytes(patch)) as u64).sum()
+        let carried = self.carried.as_ref().map_or(0, |it| it.cells.bytes() + it.beneath.bytes());
+        (carried + self.patches.iter().map(|patch| size_of::<Patch>() + bytes(patch)).sum::<usize>()) as u64
     }
 
     /// Kills the cells of an area, which may cross joins.

@@ -7,10 +7,13 @@ use super::edit::Edit;
 use super::fill::{self, Mirrors};
 use super::floating::FloatingCells;
 use super::history::{Change, History};
-use super::pen::Pen;
+use super::marks;
+use super::pen::{self, Pen};
 use super::region::{self, Blend, Cell};
 use super::selection;
+use super::state::Credit;
 use crate::analysis::same_state;
+use crate::cells::pattern::Notes;
 use crate::error::Result;
 use crate::jobs::Observer;
 use crate::space::Rect;
@@ -37,8 +40,8 @@ pub(super) struct Editor<'a> {
 impl Editor<'_> {
     pub fn apply(&mut self, editing: Editing, observer: &mut dyn Observer) -> Result<()> {
         match editing {
-            Editing::PenDown(cell, state) => {
-                self.tools.pen = Pen::over(self.current, cell, state)?;
+            Editing::PenDown(cell, state, figure) => {
+                self.tools.pen = Pen::over(self.current, cell, state, figure)?;
                 self.move_pen(cell)?;
             }
             Editing::PenTo(cell) => self.move_pen(cell)?,
@@ -46,30 +49,37 @@ impl Editor<'_> {
             Editing::PenCancel => {
                 self.tools.pen.take().map_or(Ok(()), |pen| pen.lift().exchange_cells(self.current))?;
             }
+            Editing::Flood(cell, state, selection) => {
+                self.edit(|current| pen::flood(current, cell, state, selection))?;
+            }
+            Editing::Mark(area) => self.edit(|current| marks::mark(current, area))?,
+            Editing::ClearTrails(area) => self.edit(|current| marks::clear_trails(current, area))?,
             Editing::Copy(area) => self.copy(area, observer)?,
             Editing::Cut(area) => self.copy(area, observer).and_then(|()| self.erase(area))?,
             Editing::Erase(area) => self.erase(area)?,
             Editing::EraseOutside(area) => self.rebuild(|current| selection::only(current, area))?,
             Editing::Fill(area, how) => self.fill(area, how, observer)?,
-            Editing::Turn(area, turn) => self.edit(|current| selection::turn(current, area, turn))?,
-            Editing::Shift(area, by) => self.shift(area, by)?,
+            Editing::Turn(area, turn) => self.carry(area, turn.area(area), |cells| cells.turned(turn))?,
+            Editing::Shift(area, (dx, dy)) => {
+                let target = area.moved(dx, dy);
+                self.carry(area, target, |cells| cells.moved_to((target.x, target.y)))?;
+            }
             Editing::AdvanceInside(area) => {
                 self.edit(|current| selection::advance_inside(current, area, observer))?;
             }
             Editing::AdvanceOutside(area) => {
                 self.rebuild(|current| selection::advance_outside(current, area, observer))?;
             }
-            Editing::Paste(cells, corner, blend) => {
-                self.edit(|current| selection::paste(current, &cells, corner, blend))?;
-            }
+            Editing::Paste(cells, corner, blend, notes) => self.paste(&cells, corner, blend, notes)?,
             Editing::PickUp(source) => self.float(|world, warnings| {
-                FloatingCells::pick_up(source, world, warnings).map_err(|error| error.at("cannot paste"))
+                FloatingCells::pick_up(source, world, warnings, observer)
+                    .map_err(|error| error.at("cannot paste"))
             })?,
             Editing::Handle(held, handling) => {
                 self.float(|world, warnings| held.handled(handling, world, warnings, observer))?;
             }
             Editing::Lift(area) => {
-                let cells = selection::cut(self.current, area)?;
+                let cells = selection::lift(self.current, area, self.history.carried_to(area))?.cells;
                 self.outbox.push(Event::Lifted(Arc::new(FloatingCells::lifted(cells)?)));
             }
             Editing::SelectAll => {
@@ -126,25 +136,27 @@ impl Editor<'_> {
         Ok(())
     }
 
-    /// One move after another is a single move, so that the cells pick up nothing that they pass over.
-    fn shift(&mut self, area: Rect, (dx, dy): Cell) -> Result<()> {
-        let target = area.moved(dx, dy);
-        region::check_move(self.current.world().surface(), area, target)?;
-        let origin = match self.history.past.back() {
-            Some(Change::Edit(last)) => last.origin_of_move_to(area),
-            _ => None,
-        };
-        if origin.is_some()
-            && let Some(Change::Edit(mut last)) = self.history.past.pop_back()
-        {
-            self.history.future.clear();
-            last.exchange_cells(self.current)?;
+    fn carry(&mut self, from: Rect, to: Rect, moved: impl FnOnce(Clip) -> Result<Clip>) -> Result<()> {
+        region::check_move(self.current.world().surface(), from, to)?;
+        let lifted = selection::lift(self.current, from, self.history.carried_to(from))?;
+        self.edit(|current| selection::carry(current, &lifted, moved(lifted.cells.clone())?))
+    }
+
+    /// An empty world takes on the `notes`, unless the user has given it some.
+    fn paste(&mut self, cells: &Clip, (x, y): Cell, blend: Blend, notes: Option<Arc<Notes>>) -> Result<()> {
+        let was_empty = notes.is_some() && self.current.extent()?.population == 0;
+        self.edit(|current| selection::paste(current, cells, (x, y), blend))?;
+        let state = self.current.state();
+        let has_its_own = state.origin.credit == Credit::Confirmed && *state.origin.notes != Notes::default();
+        if let Some(notes) = notes.filter(|_| was_empty && !has_its_own) {
+            let credit = Credit::OfEdition(state.edition());
+            self.current.set_notes(notes, credit, Some(Rect { x, y, ..cells.area() }));
         }
-        self.edit(|current| selection::shift(current, origin.unwrap_or(area), target))
+        Ok(())
     }
 
     fn copy(&mut self, area: Rect, observer: &mut dyn Observer) -> Result<()> {
-        let (text, population) = selection::copy(self.current, area, observer)?;
+        let (text, population) = selection::copy(self.current, area, None, observer)?;
         self.outbox.push(Event::Copied(text, population));
         Ok(())
     }

@@ -41,7 +41,7 @@ impl Files {
 
     pub fn note_opened(&mut self, path: &Path, state: &State) {
         self.last_asked = Some(path.to_owned());
-        self.contents.insert(atomic::identity(path), state.epoch);
+        self.contents.insert(atomic::identity(path), state.edition());
     }
 
     pub fn neighbour(&self, direction: Direction, filter: &Filter) -> Result<PathBuf> {
@@ -62,7 +62,7 @@ impl Files {
         let file = atomic::identity(path);
         self.output.take_if(|output| atomic::identity(output) == file);
         if format::holds_rule_and_grid(path, world.document().rule)? {
-            self.contents.insert(file, state.epoch);
+            self.contents.insert(file, state.edition());
         } else {
             self.contents.remove(&file);
         }
@@ -77,8 +77,8 @@ impl Files {
 
     pub fn is_unsaved(&self, state: &State) -> bool {
         // A recipe can be followed again, but a file may have been saved over.
-        let is_as_made = state.epoch == state.origin.epoch && state.origin.file_name.is_none();
-        !is_as_made && !self.contents.values().any(|&held| held == state.epoch)
+        let is_as_made = state.edition() == state.origin.epoch && state.origin.file_name.is_none();
+        !is_as_made && !self.contents.values().any(|&held| held == state.edition())
     }
 
     /// Where saving goes without asking.

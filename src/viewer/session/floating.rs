@@ -3,15 +3,18 @@
 //! However it was handled, a paste is its pattern as the world's rule has it, then turned, and then stepped.
 
 use super::clip::Clip;
-use super::recast::recast;
+use super::files::Files;
+use super::recast::{keeps_every_state, recast};
 use super::region::{self, Cell, Turn};
 use super::state::{alone, least_step, run_on};
-use crate::cells::pattern::{Anchor, Pattern};
+use crate::cells::CellSource;
+use crate::cells::pattern::{Anchor, Notes, Pattern};
 use crate::error::{Error, Result};
 use crate::jobs::Observer;
 use crate::rule::Rule;
 use crate::space::{Rect, Surface};
 use crate::world::World;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 /// What there is to pick up.
@@ -21,13 +24,15 @@ pub(crate) enum Source {
     Text(Arc<str>),
     /// A built-in pattern.
     Named(String),
+    File(PathBuf),
 }
 
 impl Source {
-    fn pattern(&self, world: &World) -> Result<Pattern> {
+    fn pattern(&self, world: &World, observer: &mut dyn Observer) -> Result<Pattern> {
         match self {
             Self::Text(text) => crate::catalog::pasted(text, &world.rule()),
             Self::Named(name) => Pattern::named(name),
+            Self::File(path) => Files::default().read(path, &world.rule(), observer),
         }
     }
 }
@@ -47,7 +52,11 @@ pub(crate) enum Handling {
 pub(crate) struct FloatingCells {
     /// It starts at the corner of a block of its picture.
     pub cells: Arc<Clip>,
-    /// The rule that it was made for, unless that is the world's.
+    /// At phase 0.
+    pub population: u128,
+    /// Those of a text or a file, which an empty world takes on.
+    pub notes: Option<Arc<Notes>>,
+    /// The rule that it was made for, unless the world's does as well.
     pub foreign_rule: Option<Rule>,
     /// The generations that it has been stepped.
     pub phase: u64,
@@ -62,20 +71,37 @@ pub(crate) struct FloatingCells {
 
 impl FloatingCells {
     /// Adds to `warnings` what the user should know.
-    pub(super) fn pick_up(source: Source, world: &World, warnings: &mut Vec<String>) -> Result<Self> {
-        let pattern = source.pattern(world)?;
+    pub(super) fn pick_up(
+        source: Source,
+        world: &World,
+        warnings: &mut Vec<String>,
+        observer: &mut dyn Observer,
+    ) -> Result<Self> {
+        let pattern = source.pattern(world, observer)?;
         warnings.extend_from_slice(&pattern.warnings);
-        Ok(Self { source: Some(source), ..Self::cast(&pattern, Vec::new(), world, warnings)? })
+        let has_notes = !matches!(source, Source::Named(_)) && pattern.notes != Notes::default();
+        let notes = has_notes.then(|| Arc::new(pattern.notes.clone()));
+        Ok(Self { source: Some(source), notes, ..Self::cast(&pattern, Vec::new(), world, warnings)? })
     }
 
     /// Cells of the world itself, which will only be shown.
     pub(super) fn lifted(cells: Clip) -> Result<Self> {
         let cells = at_block_origin(cells)?;
-        Ok(Self::starting_as(cells, Vec::new(), None))
+        Self::starting_as(cells, Vec::new(), None)
     }
 
-    fn starting_as(cells: Arc<Clip>, turns: Vec<Turn>, foreign_rule: Option<Rule>) -> Self {
-        Self { start: cells.clone(), cells, foreign_rule, phase: 0, drift: (0, 0), source: None, turns }
+    fn starting_as(cells: Arc<Clip>, turns: Vec<Turn>, foreign_rule: Option<Rule>) -> Result<Self> {
+        Ok(Self {
+            population: cells.population()?,
+            notes: None,
+            start: cells.clone(),
+            cells,
+            foreign_rule,
+            phase: 0,
+            drift: (0, 0),
+            source: None,
+            turns,
+        })
     }
 
     fn cast(pattern: &Pattern, turns: Vec<Turn>, world: &World, warnings: &mut Vec<String>) -> Result<Self> {
@@ -91,8 +117,8 @@ impl FloatingCells {
             sparse @ Clip::Sparse(..) => sparse,
         };
         let turned = turns.iter().try_fold(cells, |cells, &turn| cells.turned(turn))?;
-        let foreign_rule = (theirs.without_marks() != ours.without_marks()).then_some(theirs);
-        Ok(Self::starting_as(at_block_origin(turned)?, turns, foreign_rule))
+        let is_foreign = theirs.without_marks() != ours.without_marks() || !keeps_every_state(&theirs, &ours);
+        Self::starting_as(at_block_origin(turned)?, turns, is_foreign.then_some(theirs))
     }
 
     /// Where it lies when it is held at this cell.
@@ -118,8 +144,9 @@ impl FloatingCells {
             Handling::PreviousPhase => (self.clone(), self.phase.checked_sub(step).ok_or_else(unstepped)?),
             Handling::Recast => {
                 let Some(source) = &self.source else { return Ok(self.clone()) };
-                let cast = Self::cast(&source.pattern(world)?, self.turns.clone(), world, warnings)?;
-                let held = Self { source: self.source.clone(), ..cast };
+                let cast =
+                    Self::cast(&source.pattern(world, observer)?, self.turns.clone(), world, warnings)?;
+                let held = Self { source: self.source.clone(), notes: self.notes.clone(), ..cast };
                 let stepped = held.clone().at_phase(self.phase - self.phase % step, world, observer);
                 // Under its new rule it may not last so long.
                 return Ok(stepped.unwrap_or(held));

@@ -18,14 +18,26 @@ pub(super) enum Following {
     Pattern,
     /// With its box when it was last seen.
     Ship(Box<Ship>, Rect),
+    Track(Track),
     /// What a link asks for, until the world has reached the link's generation. See `Showing::follow`.
     Requested(Option<Follow>),
+}
+
+/// A camera that moves steadily, whatever the cells do.
+#[derive(Clone, Copy)]
+pub(super) struct Track {
+    /// At this generation it is so many cells from the middle of this area.
+    pub generation: u64,
+    pub area: Rect,
+    pub offset: [f64; 2],
+    /// In cells a generation.
+    pub velocity: [f64; 2],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Target {
     Pattern(Rect),
-    /// Its box, and the fractions of a cell that make its motion steady.
+    /// Its box, and the cells to add to that, which make its motion steady.
     Ship(Rect, [f64; 2]),
 }
 
@@ -67,7 +79,7 @@ impl Following {
     /// What a link would ask for, to go on with it.
     pub fn as_a_request(&self) -> Follow {
         match *self {
-            Self::Nothing => Follow::Nothing,
+            Self::Nothing | Self::Track(_) => Follow::Nothing,
             Self::Pattern => Follow::Pattern,
             Self::Ship(_, area) => Follow::Ship(area),
             Self::Requested(follow) => follow.unwrap_or(Follow::Nothing),
@@ -86,6 +98,11 @@ impl Following {
             Self::Pattern => {
                 let extent = current.extent()?;
                 return Ok(live_box_near(current.world(), extent, near)?.map(Target::Pattern));
+            }
+            Self::Track(Track { generation, area, offset, velocity }) => {
+                let time = current.world().generation().saturating_sub(*generation) as f64;
+                let travel = |axis: usize| (offset[axis] + velocity[axis] * time).clamp(-4e18, 4e18);
+                Some((*area, [0, 1].map(travel)))
             }
             Self::Ship(ship, last_seen) => {
                 ship.place_in(current.world())?.inspect(|(area, _)| *last_seen = *area)

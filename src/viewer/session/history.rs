@@ -4,9 +4,10 @@
 //! from an earlier snapshot of that epoch. An edit is kept as the cells that it replaced.
 
 use super::command::{Outbox, Severity};
-use super::edit::Edit;
+use super::edit::{Carried, Edit};
 use super::state::{Epoch, State};
 use crate::error::Result;
+use crate::space::Rect;
 use crate::units::format_bytes;
 use crate::world::World;
 use std::collections::VecDeque;
@@ -119,6 +120,12 @@ impl History {
         }
     }
 
+    /// The cells that the last change brought to `area`, if that is what it did.
+    pub fn carried_to(&self, area: Rect) -> Option<&Carried> {
+        let Some(Change::Edit(last)) = self.past.back() else { return None };
+        last.carried.as_deref().filter(|carried| carried.cells.area() == area)
+    }
+
     /// Makes any further generations a change of their own.
     pub fn close_run(&mut self) {
         self.run_is_open = false;
@@ -151,6 +158,12 @@ impl History {
 
     pub fn earliest(&self, epoch: Epoch) -> Option<&Rc<World>> {
         self.snapshots.iter().find(|snapshot| snapshot.epoch == epoch).map(|snapshot| &snapshot.world)
+    }
+
+    /// The first that can be gone back to without undoing an edit.
+    pub fn first_generation(&self, now: &State) -> u64 {
+        let runs = self.past.iter().rev().map_while(Change::run);
+        runs.last().map_or(now.world.generation(), |first| first.from).max(now.origin.generation)
     }
 
     fn place(&self, epoch: Epoch, generation: u64) -> usize {

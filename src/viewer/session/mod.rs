@@ -12,7 +12,7 @@
 //! | `Tools` | The stroke that is being drawn, and how fills are made |
 //! | `Plot` | The last populations |
 //! | `Following` | What the camera stays on |
-//! | `BackgroundTasks` | What goes on in the background: studies, the watch for settling, and the backup |
+//! | `BackgroundTasks` | What goes on in the background: studies, foresight, the watch for settling, and the backup |
 
 mod background;
 mod backup;
@@ -25,7 +25,9 @@ mod files;
 mod fill;
 mod floating;
 mod following;
+mod foresight;
 mod history;
+mod marks;
 mod pace;
 #[cfg(target_family = "wasm")]
 mod page;
@@ -35,9 +37,13 @@ mod plot;
 mod recast;
 pub(super) mod region;
 mod replacing;
+mod reporting;
 mod rewind;
+mod script;
 mod selection;
 mod settling;
+mod sharing;
+mod showing;
 mod state;
 mod status;
 mod study;
@@ -54,22 +60,25 @@ pub(super) use command::{
 pub(super) use fill::Mirrors;
 pub(super) use floating::{FloatingCells, Handling, Source};
 pub(super) use following::Target;
-pub(crate) use pace::Speed;
+pub(super) use foresight::{MOST_CELLS_FORESEEN, Outcome, Placement};
 #[cfg(target_family = "wasm")]
 pub(super) use page::Stored;
 #[cfg(target_family = "wasm")]
 pub use page::perform_task;
+pub(super) use pen::Figure;
 pub(super) use region::{Blend, Cell, Turn};
+pub(super) use script::Script;
 pub(crate) use state::{can_run, fresh_seed, percentage};
 pub(super) use status::Status;
-pub(super) use study::{Answer, Ash, Identification, ObjectKind, Report};
+pub(super) use study::{Answer, Ash, Identification, ObjectKind, Report, class_of};
 
 use crate::analysis::live_box_near;
-use crate::error::{Error, Result, printable};
+use crate::error::{Error, Result};
 use crate::jobs::Observer;
-use crate::link::Showing;
+use crate::link::{Showing, Speed};
 use crate::platform;
 use crate::render::device::Damage;
+use crate::render::svg::Drawing;
 use crate::rule::RuleSpec;
 use crate::space::{Rect, Surface};
 use crate::world::{World, WorldBuilder};
@@ -83,13 +92,16 @@ use history::History;
 use playback::Playback;
 use plot::Plot;
 use rewind::Rewinder;
-use state::{Epoch, State};
+use showing::Cues;
+use state::{Credit, Epoch, State};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 use web_time::Instant;
 
 const DEFAULT_DENSITY: f64 = 0.5;
+/// After so many generations, a trail of the picture before them would mislead.
+const LONG_JUMP: u64 = 16;
 
 /// What a session starts with.
 #[derive(Default)]
@@ -100,7 +112,10 @@ pub(crate) struct Opening {
     /// Where saving goes.
     pub output: Option<PathBuf>,
     pub showing: Showing,
-    pub speed: Speed,
+    /// Whatever a script says.
+    pub is_paused: bool,
+    /// The steps a second that the user last chose.
+    pub rate: Option<u32>,
     /// The folder for copies of unsaved worlds. With none, no copies are kept.
     pub backups: Option<PathBuf>,
 }
@@ -109,6 +124,8 @@ pub(super) struct Session {
     current: CurrentWorld,
     history: History,
     playback: Playback,
+    usual_rate: u32,
+    cues: Option<Cues>,
     files: Files,
     tools: Tools,
     plot: Plot,
@@ -133,7 +150,9 @@ impl Session {
         outbox.warn_of_each(state.world.warnings());
         let mut session = Self {
             history: History::new(history::BUDGET.min(state.world.options().memory.bytes() / 2)),
-            playback: Playback::new(opening.speed, false),
+            playback: Playback::new(Speed::default(), false),
+            usual_rate: opening.rate.unwrap_or(Speed::HIGHEST_RATE),
+            cues: None,
             files,
             tools: Tools {
                 pen: None,
@@ -147,7 +166,7 @@ impl Session {
             announced: None,
             current: CurrentWorld::new(state),
         };
-        session.show(opening.showing)?;
+        session.present(opening.showing, !opening.is_paused)?;
         Ok(session)
     }
 
@@ -160,7 +179,7 @@ impl Session {
         Self::open(Opening {
             world,
             source: file.map(Path::to_owned),
-            speed: self.playback.speed(),
+            rate: Some(self.usual_rate),
             backups: self.background.autosave.folder.clone(),
             ..Opening::default()
         })
@@ -176,7 +195,13 @@ impl Session {
         let pattern = Files::default().read(&backup.path, &self.world().rule(), observer)?;
         let world = self.recipe_for(pattern)?;
         let backups = self.background.autosave.folder.clone();
-        let mut session = Self::open(Opening { world, backups, ..Opening::default() })?;
+        let mut session = Self::open(Opening {
+            world,
+            backups,
+            is_paused: true,
+            rate: Some(self.usual_rate),
+            ..Opening::default()
+        })?;
         session.adopt(backup, orphan.name, orphan.file_name, false);
         Ok(session)
     }
@@ -185,6 +210,9 @@ impl Session {
     fn adopt(&mut self, backup: Backup, name: String, file_name: Option<String>, is_saved: bool) {
         let origin = self.current.origin_mut();
         origin.name = name;
+        if !is_saved {
+            origin.credit = Credit::InDoubt;
+        }
         // A world from a file counts as unsaved until that file is known to hold it.
         origin.file_name = file_name.clone().or((!is_saved).then(|| "recovered.rle".to_owned()));
         if let Some(file_name) = file_name.filter(|_| is_saved) {
@@ -270,85 +298,28 @@ impl Session {
         self.note_change();
     }
 
-    /// Counts the cells if they have changed, and adds the count to the plot.
-    pub fn status(&mut self) -> Result<Status> {
-        let (generation, extent) = if self.would_be_held_up_by_a_count() {
-            self.current.recent_extent()?
-        } else {
-            (self.world().generation(), self.current.extent()?)
-        };
-        let state = self.current.state();
-        let settling = &mut self.background.settling;
-        if self
-            .plot
-            .add(state, generation, extent.population)
-            .is_some_and(|is_a_repeat| settling.is_hinted(is_a_repeat))
-        {
-            settling.attempt(state, extent.population, &self.history);
-        }
-        self.background.tell_of_settling(
-            state,
-            (generation, extent.population),
-            &self.history,
-            &mut self.outbox,
-        );
-        Ok(Status {
-            name: state.origin.name.clone(),
-            notes: state.origin.notes.clone(),
-            generation,
-            extent,
-            rule: state.world.rule(),
-            surface: state.world.surface(),
-            density: self.tools.density,
-            mirrors: self.tools.mirrors,
-            engine: state.world.engine(),
-            chosen_engine: self.current.chosen_engine(),
-            adapter: state
-                .world
-                .options()
-                .gpu
-                .as_ref()
-                .map(|gpu| gpu.name())
-                .or_else(|| state.world.adapter()),
-            running: self.playback.is_moving(),
-            speed: self.playback.speed(),
-            rate: self.playback.rate(),
-            journey: self.playback.journey(),
-            can_undo: !self.history.past.is_empty(),
-            can_redo: !self.history.future.is_empty(),
-            unsaved: self.is_unsaved(),
-            path: self.files.path_for(state),
-            file_name: state.origin.file_name.clone(),
-            populations: self.plot.points(),
-            settled: self.background.settled(state, &self.history),
-            identity: self.background.studies.identity(state),
-            ash: self.background.studies.census(state),
-        })
-    }
-
-    /// Whether the next step is due before a count could come back from the device.
-    fn would_be_held_up_by_a_count(&self) -> bool {
-        let Some((gpu, due)) = self.world().options().gpu.as_ref().zip(self.playback.due()) else {
-            return false;
-        };
-        due <= Instant::now() + gpu.speed().round_trip()
-    }
-
     /// Advances by a step or for about `slice`, whichever ends first, unless it is `interrupted`.
     pub fn tick(&mut self, slice: Duration, interrupted: &dyn Fn() -> bool) {
+        if let Err(error) = self.loop_if_cued() {
+            return self.fail(&error);
+        }
         let from = self.world().generation();
         let snapshot = self.history.prepare_to_run(self.current.state(), &mut self.outbox);
         self.current.keep_start(snapshot);
 
         let journey = self.playback.journey();
         let started = Instant::now();
-        let outcome = self.playback.advance(&mut self.current, slice, interrupted);
+        let at_most = self.generations_to_cue();
+        let outcome = self.playback.advance(&mut self.current, slice, at_most, interrupted);
         self.history.worked(started.elapsed());
         self.history.record_run(from, self.current.state(), &mut self.outbox);
         match outcome {
             Err(error) => self.fail(&error),
-            Ok(()) if !self.playback.is_moving() => {
+            Ok(()) if !self.playback.is_moving() || self.is_cued_to_stop() => {
                 self.stop();
+                if journey.as_ref().is_some_and(|journey| journey.end - journey.start >= LONG_JUMP) {
+                    self.current.forget_picture();
+                }
                 if let Some((journey, extent)) = journey.zip(self.current.extent().ok()) {
                     let state = self.current.state();
                     self.background.settling.note_jump(journey, state, extent.population, &self.history);
@@ -372,7 +343,7 @@ impl Session {
 
     /// Carries out a command. One that fails leaves the cells as they were.
     pub fn apply(&mut self, command: Command, observer: &mut dyn Observer) -> Result<()> {
-        if !matches!(command, Command::Edit(Editing::PenTo(_) | Editing::PenCancel)) {
+        if !matches!(command, Command::Edit(Editing::PenTo(_) | Editing::PenCancel) | Command::Foresee(_)) {
             self.editor().lift_pen();
         }
         let outcome = self.dispatch(command, observer);
@@ -387,6 +358,9 @@ impl Session {
             return Ok(());
         }
         match command {
+            _ if command.gives_credit() && self.current.state().is_credit_in_doubt() => {
+                self.outbox.push(Event::CreditInDoubt(Box::new(command)));
+            }
             Command::RunOrStop if self.playback.is_moving() => self.stop(),
             Command::RunOrStop => self.playback.run(),
             Command::Stop => self.stop(),
@@ -402,11 +376,16 @@ impl Session {
                 let epoch = self.current.new_epoch();
                 self.replace(self.current.state().renumbered(generation, epoch)?);
             }
-            Command::SetSpeed(speed) => self.playback.set_speed(speed),
+            Command::SetSpeed(speed) => self.choose_speed(speed),
             Command::ChangeSpeed(rungs) => {
-                self.playback.set_speed(self.playback.speed().changed(rungs, self.world().surface()));
+                self.choose_speed(self.speed().changed(rungs, self.world().surface()))
             }
 
+            Command::Edit(Editing::Mark(area)) if !self.world().rule().has_marks() => {
+                selection::live_part(&mut self.current, area)?;
+                self.toggle_history()?;
+                self.editor().apply(Editing::Mark(area), observer)?;
+            }
             Command::Edit(editing) => self.editor().apply(editing, observer)?,
             Command::Undo => self.stop_and_rewind(observer).undo()?,
             Command::Redo => self.stop_and_rewind(observer).redo()?,
@@ -421,11 +400,17 @@ impl Session {
             Command::Identify(area) => self.identify(area)?,
             Command::Census(limit) => self.background.studies.count(self.current.state(), limit)?,
             Command::CancelStudies => self.background.studies.cancel(),
+            Command::Foresee(placement) => self.foresee(placement)?,
+            Command::CopyForAForum(area) => self.copy_for_a_forum(area, observer)?,
+            Command::SaveSvg { path, camera, theme, grid_lines } => {
+                let surface = self.world().surface();
+                self.save_svg(&Drawing { camera, surface, theme, grid_lines, caption: None }, &path)?;
+            }
             Command::Share { sharing, view, theme, is_following } => {
                 let showing = Showing {
                     view: Some(view),
                     runs: self.playback.is_running(),
-                    speed: Some(self.playback.speed().into()),
+                    speed: Some(self.playback.speed()),
                     follow: is_following.then(|| self.following.as_a_request()),
                     theme: Some(theme),
                     ..Showing::default()
@@ -435,7 +420,12 @@ impl Session {
 
             Command::Clear => self.clear()?,
             Command::SetRule(spec) => self.set_rule(spec)?,
+            Command::ToggleHistory => self.toggle_history()?,
             Command::SetEngine(kind) => self.set_engine(kind)?,
+            Command::SetNotes(notes, then) => {
+                self.set_notes(notes)?;
+                then.map_or(Ok(()), |command| self.dispatch(*command, observer))?;
+            }
             Command::OpenAdjacentFile(direction, filter) => {
                 let path = self.files.neighbour(direction, &filter)?;
                 self.dispatch(Command::Leave(ReplaceWorld::Open(path)), observer)?;
@@ -447,6 +437,7 @@ impl Session {
                 self.leave(replacement, observer)?
             }
             Command::Save(path, then) => self.save(path, then, observer)?,
+            Command::SaveAs => self.outbox.push(Event::NeedsPath(None)),
 
             Command::NewTab(_)
             | Command::ShowTab(_)
@@ -480,6 +471,13 @@ impl Session {
         self.world().generation() <= self.current.state().origin.generation
     }
 
+    fn choose_speed(&mut self, speed: Speed) {
+        self.playback.set_speed(speed);
+        if let Speed::Paced { rate, step: 1 } = speed {
+            self.usual_rate = rate;
+        }
+    }
+
     fn stop(&mut self) {
         self.playback.stop();
         self.history.close_run();
@@ -487,6 +485,10 @@ impl Session {
 
     fn stop_and_rewind<'a>(&'a mut self, observer: &'a mut dyn Observer) -> Rewinder<'a> {
         self.stop();
+        self.rewinder(observer)
+    }
+
+    fn rewinder<'a>(&'a mut self, observer: &'a mut dyn Observer) -> Rewinder<'a> {
         Rewinder {
             current: &mut self.current,
             history: &mut self.history,
@@ -499,7 +501,12 @@ impl Session {
         self.stop();
         match target.checked_sub(self.world().generation()) {
             Some(0) => Ok(()),
-            Some(ahead) => self.playback.go_further(self.current.world(), ahead),
+            Some(ahead) => {
+                if ahead > 1 {
+                    self.plot.note_jump(self.world().generation());
+                }
+                self.playback.go_further(self.current.world(), ahead)
+            }
             None => self.stop_and_rewind(observer).go_back_to(target),
         }
     }
@@ -513,6 +520,16 @@ impl Session {
         }
     }
 
+    fn foresee(&mut self, placement: Option<Placement>) -> Result<()> {
+        let left_behind = |area| match self.history.carried_to(area) {
+            Some(carried) => Ok(carried.beneath.clone()),
+            None => clip::Clip::empty(area),
+        };
+        let beneath = placement.as_ref().and_then(|it| it.vacated).map(left_behind).transpose()?;
+        self.background.foresight.ask(placement, beneath);
+        Ok(())
+    }
+
     fn identify(&mut self, area: Option<Rect>) -> Result<()> {
         let subject = match area {
             Some(area) => {
@@ -523,40 +540,10 @@ impl Session {
         self.background.studies.identify(self.current.state(), subject, area)
     }
 
-    fn save(
-        &mut self,
-        path: Option<PathBuf>,
-        then: Option<ReplaceWorld>,
-        observer: &mut dyn Observer,
-    ) -> Result<()> {
-        let Some(path) = path.or_else(|| self.files.path_for(self.current.state())) else {
-            self.outbox.push(Event::NeedsPath(then));
-            return Ok(());
-        };
-        let losses = self.files.save(&path, self.current.state(), observer)?;
-        #[cfg(target_family = "wasm")]
-        if let Err(error) = self.background.autosave.note_download(self.current.state()) {
-            self.background.warn_of_no_backup(&error, &mut self.outbox);
-        }
-        self.outbox.warn_of_each(&losses);
-        self.outbox.notify(Severity::Info, format_args!("saved {}", printable(&path.to_string_lossy())));
-        self.outbox.push(Event::Saved(path));
-        match then {
-            Some(replacement) if losses.is_empty() => self.leave(replacement, observer)?,
-            // Leaving now would take the warning off the screen while there is still time to heed it.
-            Some(_) => {
-                self.outbox.notify(Severity::Info, "this world stays open, to be saved whole if you wish")
-            }
-            None => {}
-        }
-        Ok(())
-    }
-
     /// Tells the window of a new world or another surface, for it to frame.
     fn announce_any_arrival(&mut self) -> Result<()> {
         let surface = self.world().surface();
         if self.announced.replace(surface) != Some(surface) {
-            self.playback.set_speed(self.playback.speed().changed(0, surface));
             let extent = self.current.extent()?;
             self.outbox.push(Event::WorldReplaced(surface, extent));
         }

@@ -1,6 +1,6 @@
 //! How fast the world runs: when the next step is due, and how long it is.
 
-use crate::link::{LinkSpeed, STEPS_A_SECOND};
+use crate::link::Speed;
 use crate::space::Surface;
 use crate::units::with_commas;
 use crate::world::World;
@@ -11,84 +11,57 @@ use web_time::Instant;
 
 /// Flat out, a shorter step would spend more on pictures than on generations.
 const LEAST_STRIDE: u64 = 8;
-const FASTEST_SINGLE_STEPS: u8 = STEPS_A_SECOND.len() as u8 - 1;
+const RATES: [u32; 7] = [1, 2, 4, 8, 15, 30, Speed::HIGHEST_RATE];
+const FASTEST_SINGLE_STEPS: u8 = RATES.len() as u8 - 1;
 
-/// A rung of one ladder: single generations ever more often, then ever longer steps, then flat out.
-/// The settings file holds its number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
-pub(crate) struct Speed(u8);
-
-impl Default for Speed {
-    fn default() -> Self {
-        Self(FASTEST_SINGLE_STEPS)
-    }
-}
-
+/// The keys and the slider go along one ladder: single generations ever more often, then steps that double, then
+/// flat out.
 impl Speed {
-    pub const FLAT_OUT: Self = Self(u8::MAX);
-
     /// The rung that is flat out. Only HashLife can take the very long steps.
     pub fn top(surface: Surface) -> u8 {
         FASTEST_SINGLE_STEPS + 1 + if surface == Surface::UNBOUNDED { 40 } else { 8 }
     }
 
     pub fn at(rung: u8, surface: Surface) -> Self {
-        if rung < Self::top(surface) { Self(rung) } else { Self::FLAT_OUT }
+        if rung >= Self::top(surface) {
+            return Self::FlatOut;
+        }
+        let rate = RATES[usize::from(rung.min(FASTEST_SINGLE_STEPS))];
+        Self::Paced { rate, step: 1 << rung.saturating_sub(FASTEST_SINGLE_STEPS) }
     }
 
+    /// The lowest that is at least as fast.
     pub fn rung(self, surface: Surface) -> u8 {
-        self.0.min(Self::top(surface))
+        let is_slower =
+            |&rung: &u8| Self::at(rung, surface).generations_a_second() < self.generations_a_second();
+        (0..Self::top(surface)).take_while(is_slower).count() as u8
     }
 
     /// So many rungs further up the ladder of this surface.
     pub fn changed(self, rungs: i8, surface: Surface) -> Self {
-        Self::at(self.rung(surface).saturating_add_signed(rungs), surface)
-    }
-
-    /// The generations in a step, unless that depends on the machine.
-    fn step(self) -> Option<u64> {
-        (self != Self::FLAT_OUT).then(|| 1 << self.0.saturating_sub(FASTEST_SINGLE_STEPS))
+        let rung = self.rung(surface);
+        let is_below_it = self.generations_a_second() < Self::at(rung, surface).generations_a_second();
+        Self::at(rung.saturating_add_signed(rungs - i8::from(is_below_it && rungs > 0)), surface)
     }
 
     pub fn steps_a_second(self) -> u32 {
-        STEPS_A_SECOND[usize::from(self.0.min(FASTEST_SINGLE_STEPS))]
+        if let Self::Paced { rate, .. } = self { rate } else { Self::HIGHEST_RATE }
     }
 
-    fn period(self) -> Duration {
-        Duration::from_secs(1) / self.steps_a_second()
-    }
-}
-
-impl From<LinkSpeed> for Speed {
-    fn from(speed: LinkSpeed) -> Self {
-        match speed {
-            LinkSpeed::Generations(rate) => {
-                Self(STEPS_A_SECOND.partition_point(|&slower| slower < rate) as u8)
-            }
-            LinkSpeed::Steps(step) => Self(FASTEST_SINGLE_STEPS + step.ilog2() as u8),
-            LinkSpeed::FlatOut => Self::FLAT_OUT,
-        }
-    }
-}
-
-impl From<Speed> for LinkSpeed {
-    fn from(speed: Speed) -> Self {
-        match speed.step() {
-            None => Self::FlatOut,
-            Some(1) => Self::Generations(speed.steps_a_second()),
-            Some(step) => Self::Steps(step),
-        }
+    fn generations_a_second(self) -> u128 {
+        if let Self::Paced { rate, step } = self { u128::from(rate) * u128::from(step) } else { u128::MAX }
     }
 }
 
 impl fmt::Display for Speed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.step() {
-            None => f.write_str("flat out"),
-            Some(1) => write!(f, "{} gen/s", STEPS_A_SECOND[usize::from(self.0)]),
-            Some(step @ ..=1024) => write!(f, "steps of {}", with_commas(step)),
-            Some(step) => write!(f, "steps of 2^{}", step.ilog2()),
+        let Self::Paced { rate, step } = *self else { return f.write_str("flat out") };
+        match step {
+            1 => return write!(f, "{rate} gen/s"),
+            1025.. if step.is_power_of_two() => write!(f, "steps of 2^{}", step.ilog2())?,
+            _ => write!(f, "steps of {}", with_commas(step))?,
         }
+        if rate == Self::HIGHEST_RATE { Ok(()) } else { write!(f, ", {rate}/s") }
     }
 }
 
@@ -109,15 +82,15 @@ impl Pace {
     }
 
     pub fn step(&self) -> u64 {
-        self.speed.step().unwrap_or(self.stride)
+        if let Speed::Paced { step, .. } = self.speed { step } else { self.stride }
     }
 
     /// Notes a step that began at `started` and was meant to take `slice`.
     pub fn stepped(&mut self, world: &World, started: Instant, generations: u64, slice: Duration) {
         let now = Instant::now();
         // Late steps are not made up for: a burst would look worse than a slower rate.
-        self.due = (self.due + self.speed.period()).max(started);
-        if self.speed != Speed::FLAT_OUT {
+        self.due = (self.due + Duration::from_secs(1) / self.speed.steps_a_second()).max(started);
+        if self.speed != Speed::FlatOut {
             return;
         }
         let fits = (generations as f64 * slice.div_duration_f64(now - started)) as u64;
@@ -149,4 +122,14 @@ impl Pace {
         let (end, to) = self.recent.back()?;
         (to > from).then(|| (to - from) as f64 / (*end - *start).as_secs_f64())
     }
+}
+
+#[cfg(test)]
+#[test]
+fn a_speed_between_two_rungs_goes_to_either() {
+    let changed = |speed: Speed, rungs| speed.changed(rungs, Surface::UNBOUNDED).to_string();
+    let between = Speed::Paced { rate: 5, step: 30 };
+    assert_eq!([-1, 1].map(|rungs| changed(between, rungs)), ["steps of 2", "steps of 4"]);
+    assert_eq!([-1, 1].map(|rungs| changed(Speed::default(), rungs)), ["30 gen/s", "steps of 2"]);
+    assert_eq!([-1, 1].map(|rungs| changed(Speed::FlatOut, rungs)), ["steps of 2^40", "flat out"]);
 }

@@ -3,6 +3,7 @@
 use super::backup::{Backup, Bookmark, Record};
 use super::command::Event;
 use super::files::Files;
+use super::foresight::Foresee;
 use super::settling::ProveSettling;
 use super::state::on_engine_of;
 use super::study::{CountObjects, Identify};
@@ -63,8 +64,8 @@ impl Session {
             world.engine.kind = bookmark.engine;
         }
         let backups = self.background.autosave.folder.clone();
-        let mut session =
-            Self::open(Opening { world, speed: bookmark.speed, backups, ..Opening::default() })?;
+        let opening = Opening { world, rate: Some(self.usual_rate), backups, ..Opening::default() };
+        let mut session = Self::open(Opening { is_paused: true, ..opening })?;
         let link =
             showing.fragment.map(|link| (link, session.world().generation().saturating_add(showing.ahead)));
 
@@ -79,6 +80,7 @@ impl Session {
         session.show(Showing {
             ahead,
             runs: bookmark.runs,
+            speed: Some(bookmark.speed),
             follow: Some(bookmark.follow),
             ..Showing::default()
         })?;
@@ -95,6 +97,7 @@ pub fn perform_task(name: &str, work: &[u8]) -> Result<Vec<u8>> {
         Identify::NAME => perform::<Identify>(work),
         CountObjects::NAME => perform::<CountObjects>(work),
         ProveSettling::NAME => perform::<ProveSettling>(work),
+        Foresee::NAME => perform::<Foresee>(work),
         _ => Err(Error::other(format_args!("there is no task called '{name}'"))),
     }
 }

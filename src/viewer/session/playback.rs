@@ -1,8 +1,9 @@
 //! Whether the world is running, stopped, or on its way to a generation.
 
 use super::current::CurrentWorld;
-use super::pace::{Pace, Speed};
+use super::pace::Pace;
 use crate::error::Result;
+use crate::link::Speed;
 use crate::world::World;
 use std::ops::Range;
 use std::time::Duration;
@@ -12,12 +13,14 @@ pub(super) struct Playback {
     running: bool,
     /// The generations of a step or a jump that was asked for, and is not finished.
     journey: Option<Range<u64>>,
+    /// What is left of a step that was cut short, so that the next begins on a multiple.
+    rest_of_step: u64,
     pace: Pace,
 }
 
 impl Playback {
     pub fn new(speed: Speed, running: bool) -> Self {
-        Self { running, journey: None, pace: Pace::new(speed) }
+        Self { running, journey: None, rest_of_step: 0, pace: Pace::new(speed) }
     }
 
     pub fn is_running(&self) -> bool {
@@ -48,7 +51,8 @@ impl Playback {
 
     /// When there is next a step to take.
     pub fn due(&self) -> Option<Instant> {
-        if self.journey.is_some() { Some(Instant::now()) } else { self.running.then_some(self.pace.due) }
+        let is_under_way = self.journey.is_some() || self.rest_of_step > 0;
+        if is_under_way { Some(Instant::now()) } else { self.running.then_some(self.pace.due) }
     }
 
     pub fn run(&mut self) {
@@ -61,6 +65,9 @@ impl Playback {
     }
 
     pub fn set_speed(&mut self, speed: Speed) {
+        if speed != self.speed() {
+            self.rest_of_step = 0;
+        }
         self.pace = Pace::new(speed);
     }
 
@@ -83,15 +90,18 @@ impl Playback {
         Ok(())
     }
 
-    /// Advances by a step or for about `slice`, whichever ends first, unless it is `interrupted`.
+    /// Advances by a step or for about `slice`, whichever ends first, unless it is `interrupted`. A world that
+    /// is running goes `at_most` so many generations.
     pub fn advance(
         &mut self,
         current: &mut CurrentWorld,
         slice: Duration,
+        at_most: u64,
         interrupted: &dyn Fn() -> bool,
     ) -> Result<()> {
         let from = current.world().generation();
-        let count = self.journey.as_ref().map_or(self.step(), |journey| journey.end - from);
+        let step = if self.rest_of_step > 0 { self.rest_of_step } else { self.step() };
+        let count = self.journey.as_ref().map_or(step.min(at_most), |journey| journey.end - from);
         let started = Instant::now();
         // HashLife shows nothing until a step is done, so time alone never cuts one short.
         let outcome = current.advance_while(count, |reached| {
@@ -99,7 +109,11 @@ impl Playback {
         });
         let to = current.world().generation();
         if to > from {
-            self.pace.stepped(current.world(), started, to - from, slice);
+            let keeps_step = self.journey.is_none() && self.speed() != Speed::FlatOut;
+            self.rest_of_step = if keeps_step { count - (to - from) } else { 0 };
+            if self.rest_of_step == 0 {
+                self.pace.stepped(current.world(), started, to - from, slice);
+            }
             self.pace.reached(to);
         }
         if self.journey.as_ref().is_some_and(|journey| journey.end == to) {

@@ -1,4 +1,4 @@
-//! The populations of the last pictures shown.
+//! The populations of the last pictures shown, and how far the world has been.
 
 use super::state::{Epoch, State};
 use std::collections::VecDeque;
@@ -11,6 +11,10 @@ pub(super) struct Plot {
     origin: (Epoch, u64),
     /// Generation and population.
     points: VecDeque<(u64, u128)>,
+    /// The generations that were jumped from.
+    jumps: Vec<u64>,
+    /// The last generation that an epoch has reached.
+    furthest: (Epoch, u64),
 }
 
 impl Plot {
@@ -21,6 +25,10 @@ impl Plot {
         if self.origin != origin {
             *self = Self { origin, ..Self::default() };
         }
+        let reached = (state.epoch, state.world.generation());
+        self.furthest = if self.furthest.0 == state.epoch { self.furthest.max(reached) } else { reached };
+        let first = self.points.front().map_or(0, |&(first, _)| first);
+        self.jumps.retain(|from| (first..=generation).contains(from));
         let is_new = self.points.back().is_some_and(|&(last, _)| last < generation);
         self.points.retain(|&(earlier, _)| earlier < generation);
         let is_a_repeat = self.points.iter().any(|&(_, earlier)| earlier == population);
@@ -29,6 +37,18 @@ impl Plot {
             self.points.pop_front();
         }
         is_new.then_some(is_a_repeat)
+    }
+
+    pub fn note_jump(&mut self, from: u64) {
+        self.jumps.push(from);
+    }
+
+    pub fn jumps(&self) -> Vec<u64> {
+        self.jumps.clone()
+    }
+
+    pub fn furthest(&self) -> u64 {
+        self.furthest.1
     }
 
     pub fn points(&self) -> Vec<(u64, u128)> {

@@ -11,9 +11,10 @@ use crate::cells::pattern::Pattern;
 use crate::engine::EngineKind;
 use crate::error::Result;
 use crate::jobs::Observer;
-use crate::link::{Follow, Link, Showing, is_link};
+use crate::link::{Link, Showing, is_link};
 use crate::rule::file::Nearby;
 use crate::rule::{Rule, RuleSpec};
+use crate::space::Surface;
 use crate::viewer::gallery;
 use crate::world::{World, WorldBuilder};
 
@@ -62,12 +63,25 @@ impl Session {
         if spec.rule != world.rule() || spec.surface.is_some_and(|surface| surface != world.surface()) {
             let suitable = gallery::find(&spec.rule).filter(|_| spec.rule != world.rule());
             let (world, loss) = self.current.state().world_under(spec)?;
-            let state = self.current.successor(world);
+            let mut state = self.current.successor(world);
+            if loss.is_none() {
+                state.count_as(self.current.state().edition());
+            }
             self.outbox.warn_of_each(state.world.warnings());
             self.outbox.warn_of_each(loss.map(|loss| loss + ": Undo restores them").as_slice());
             self.tools.density = suitable.map_or(self.tools.density, |(_, entry)| entry.density);
             self.replace(state);
         }
+        Ok(())
+    }
+
+    pub(super) fn toggle_history(&mut self) -> Result<()> {
+        let rule = self.world().rule();
+        let rule = if rule.has_marks() { rule.without_marks() } else { rule.with_history()? };
+        // The gallery's density for History is for looking at, and the user has only changed the view.
+        let density = self.tools.density;
+        self.set_rule(RuleSpec { rule, surface: None })?;
+        self.tools.density = density;
         Ok(())
     }
 
@@ -98,7 +112,10 @@ impl Session {
     }
 
     pub(super) fn leave(&mut self, replacement: ReplaceWorld, observer: &mut dyn Observer) -> Result<()> {
+        let runs = matches!(replacement, ReplaceWorld::Named(_));
         let state = match replacement {
+            ReplaceWorld::Empty => self
+                .build(WorldBuilder { surface: Some(Surface::UNBOUNDED), ..self.current.state().blank() })?,
             ReplaceWorld::New { rule, size, density, seed } => {
                 let soup = World::builder().size(size).rule(rule.rule).soup(density, seed);
                 self.build(WorldBuilder { surface: rule.surface, ..soup })?
@@ -116,7 +133,7 @@ impl Session {
                 let Link { world, showing } = text.parse()?;
                 let state = self.build(world)?;
                 self.arrive(state);
-                return self.show(showing);
+                return self.present(showing, true);
             }
             ReplaceWorld::Text(text) => {
                 self.build(World::builder().pattern(catalog::pasted(&text, &self.world().rule())?))?
@@ -138,7 +155,7 @@ impl Session {
             }
         };
         self.arrive(state);
-        Ok(())
+        self.present(Showing { runs, ..Showing::default() }, true)
     }
 
     fn arrive(&mut self, state: State) {
@@ -146,36 +163,5 @@ impl Session {
         self.replace(state);
         self.following = Following::Nothing;
         self.announced = None;
-    }
-
-    /// For a world that has just come, and is stopped.
-    pub(super) fn show(&mut self, showing: Showing) -> Result<()> {
-        #[cfg(target_family = "wasm")]
-        {
-            let generation = self.world().generation().saturating_add(showing.ahead);
-            self.current.origin_mut().link = showing.fragment.clone().map(|link| (link, generation));
-        }
-        if let Some(speed) = showing.speed {
-            self.playback.set_speed(speed.into());
-        }
-        self.announce_any_arrival()?;
-        showing.view.into_iter().for_each(|view| self.outbox.push(Event::ViewRequested(view)));
-        if showing.runs {
-            self.playback.run();
-        }
-        if showing.ahead > 0 {
-            self.playback.go_further(self.current.world(), showing.ahead)?;
-        }
-        let is_from_a_link = showing.fragment.is_some();
-        self.following =
-            Following::Requested(showing.follow.or((!is_from_a_link).then_some(Follow::Nothing)));
-        self.follow_if_arrived();
-        Ok(())
-    }
-
-    pub(super) fn follow_if_arrived(&mut self) {
-        if !self.is_stepping() {
-            self.following.start_as_requested(self.current.world(), &mut self.outbox);
-        }
     }
 }

@@ -2,8 +2,8 @@
 
 use super::clip::Clip;
 use super::current::CurrentWorld;
-use super::edit::Edit;
-use super::region::{self, Blend, Cell, Turn};
+use super::edit::{Carried, Edit};
+use super::region::{self, Blend, Cell};
 use super::state::least_step;
 use crate::analysis::same_state;
 use crate::cells::CellSource;
@@ -32,13 +32,15 @@ pub(super) fn live_part(current: &mut CurrentWorld, area: Rect) -> Result<Clip> 
     Clip::of_live(&cut(current, occupied)?)?.ok_or_else(nothing)
 }
 
-/// The selection as text, and its population.
+/// The selection as text, and its population. If it is all of a grid and has `notes`, it names that grid.
 pub(super) fn copy(
     current: &mut CurrentWorld,
     area: Rect,
+    notes: Option<&Notes>,
     observer: &mut dyn Observer,
 ) -> Result<(String, u128)> {
     let live = live_part(current, area)?;
+    let surface = Some(current.world().surface()).filter(|surface| surface.area == area && notes.is_some());
     // A pattern starts at the origin, from which only half of the plane's width lies to the right.
     let area = if Surface::UNBOUNDED.area.encloses(Rect { x: 0, y: 0, ..area }) { area } else { live.area() };
     let corner = (live.area().x - area.x, live.area().y - area.y);
@@ -51,9 +53,10 @@ pub(super) fn copy(
         )));
     }
     let cells = &Interruptible::reporting(clip.drawable(), observer, Some(clip.area()));
-    let rule = RuleSpec { rule: current.world().rule(), surface: None };
+    let rule = RuleSpec { rule: current.world().rule(), surface };
     let mut text = Vec::new();
-    let document = Document { cells, rule: &rule, generation: 0, notes: &Notes::default() };
+    let none = Notes::default();
+    let document = Document { cells, rule: &rule, generation: 0, notes: notes.unwrap_or(&none) };
     if population > MOST_CELLS_LISTED {
         format::write(document, Format::Macrocell, &mut text)?;
     } else {
@@ -77,24 +80,29 @@ pub(super) fn paste(current: &mut CurrentWorld, cells: &Clip, corner: Cell, blen
     Edit::make(current, |edit, current| edit.stamp(current, cells, corner, blend))
 }
 
-pub(super) fn turn(current: &mut CurrentWorld, area: Rect, turn: Turn) -> Result<Edit> {
-    region::check_move(current.world().surface(), area, turn.area(area))?;
-    let cells = cut(current, area)?;
-    let turned = cells.clone().turned(turn)?;
-    if turned.is_same_as(&cells)? {
-        return Ok(Edit::begin(current));
+/// The selected cells, and what taking them away would leave.
+pub(super) fn lift(current: &mut CurrentWorld, area: Rect, carried: Option<&Carried>) -> Result<Carried> {
+    match carried {
+        Some(carried) => Ok(carried.clone()),
+        None => Ok(Carried { cells: cut(current, area)?, beneath: Clip::empty(area)? }),
     }
-    replace_selection(current, area, &turned, turned.area())
 }
 
-pub(super) fn shift(current: &mut CurrentWorld, area: Rect, target: Rect) -> Result<Edit> {
-    if target == area {
+/// Takes lifted cells away, and lays them down as `moved`.
+pub(super) fn carry(current: &mut CurrentWorld, lifted: &Carried, moved: Clip) -> Result<Edit> {
+    let [from, to] = [lifted.cells.area(), moved.area()];
+    if from == to && moved.is_same_as(&lifted.cells)? {
         return Ok(Edit::begin(current));
     }
-    let moved = cut(current, area)?.moved_to((target.x, target.y))?;
-    let mut edit = replace_selection(current, area, &moved, target)?;
-    edit.is_a_move = true;
-    Ok(edit)
+    Edit::make(current, |edit, current| {
+        edit.selections = Some([from, to]);
+        edit.lay(current, &lifted.beneath, Blend::Copy)?;
+        let beneath = cut(current, to)?;
+        let beneath = if beneath.population()? > 0 { beneath } else { Clip::empty(to)? };
+        edit.lay(current, &moved, Blend::Or)?;
+        edit.carried = Some(Box::new(Carried { cells: moved, beneath }));
+        Ok(())
+    })
 }
 
 /// Steps the selected cells as if there were no others. The selection grows rather than lose any that are born.
@@ -104,7 +112,7 @@ pub(super) fn advance_inside(
     observer: &mut dyn Observer,
 ) -> Result<Edit> {
     let selected = only(current, area)?;
-    let mut apart = current.apart(selected.fork()?);
+    let mut apart = CurrentWorld::apart(selected.fork()?);
     apart.step_by(least_step(&current.world().rule()), observer)?;
     if same_state(&selected, apart.world())? {
         return Ok(Edit::begin(current));
@@ -115,7 +123,11 @@ pub(super) fn advance_inside(
     let reach = area.grown(margin(Axis::X), margin(Axis::Y)).intersection(surface.reach()).unwrap_or(area);
     let grown = cut(&mut apart, reach)?.extent()?.bounding_box.map_or(area, |live| live.union(area));
     let stepped = Clip::of_live(apart.world().cells())?.map_or_else(|| Clip::empty(area), Ok)?;
-    replace_selection(current, area, &stepped, grown)
+    Edit::make(current, |edit, current| {
+        edit.selections = Some([area, grown]);
+        edit.clear(current, area)?;
+        edit.lay(current, &stepped, Blend::Or)
+    })
 }
 
 /// The world at its present generation, with all but the selected cells stepped as if those were not there.
@@ -125,7 +137,7 @@ pub(super) fn advance_outside(
     observer: &mut dyn Observer,
 ) -> Result<World> {
     let kept = cut(current, area)?;
-    let mut apart = current.apart(current.world().fork()?);
+    let mut apart = CurrentWorld::apart(current.world().fork()?);
     erase(&mut apart, area)?;
     apart.step_by(least_step(&current.world().rule()), observer)?;
     paste(&mut apart, &kept, (area.x, area.y), Blend::Or)?;
@@ -135,21 +147,13 @@ pub(super) fn advance_outside(
 /// The world with no cells but the selected ones.
 pub(super) fn only(current: &mut CurrentWorld, area: Rect) -> Result<World> {
     let kept = cut(current, area)?;
-    let mut apart = current.apart(current.world().emptied()?);
+    let mut apart = CurrentWorld::apart(current.world().emptied()?);
     paste(&mut apart, &kept, (area.x, area.y), Blend::Or)?;
     Ok(apart.into_world())
 }
 
-fn replace_selection(current: &mut CurrentWorld, area: Rect, cells: &Clip, selection: Rect) -> Result<Edit> {
-    Edit::make(current, |edit, current| {
-        edit.selections = Some([area, selection]);
-        edit.clear(current, area)?;
-        edit.lay(current, cells, Blend::Or)
-    })
-}
-
 /// `area`, less any margin that is known to be empty. A sparse world can be selected by the billion.
-fn occupied_part(current: &mut CurrentWorld, area: Rect) -> Result<Option<Rect>> {
+pub(super) fn occupied_part(current: &mut CurrentWorld, area: Rect) -> Result<Option<Rect>> {
     let crosses_a_join = current.world().surface().pieces(area).any(|piece| piece.shown != piece.source);
     if crosses_a_join {
         return Ok(Some(area));

@@ -1,10 +1,12 @@
 //! A world together with where it came from, and the ways to make one from another.
 
 use super::recast::{keeps_every_state, recast};
-use crate::analysis::advance_to;
+use super::script::{Labels, Script};
+use crate::analysis::{advance_to, untorn_window};
 use crate::cells::Shared;
 use crate::cells::hash::Soup;
 use crate::cells::layers::Layers;
+use crate::cells::orient::read_across;
 use crate::cells::pattern::{Anchor, Notes, Pattern};
 use crate::engine::{EngineKind, EngineOptions};
 use crate::error::{Error, Result, printable};
@@ -12,7 +14,7 @@ use crate::jobs::Observer;
 use crate::link::{self, Showing};
 use crate::platform;
 use crate::rule::{Rule, RuleSpec};
-use crate::space::{Axis, Size, Surface};
+use crate::space::{Axis, Rect, Size, Surface};
 use crate::world::{World, WorldBuilder};
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
@@ -34,10 +36,15 @@ pub(super) struct State {
 }
 
 /// Where a world came from.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Origin {
     pub name: String,
+    /// A snapshot may have earlier ones, so the world on show is given these.
     pub notes: Arc<Notes>,
+    pub credit: Credit,
+    pub labels: Arc<Labels>,
+    /// An epoch that only a change of rule or grid has made, and the edition that it was made from.
+    same_cells: Option<(Epoch, Epoch)>,
     /// It names no engine: that is chosen each time it is built.
     recipe: WorldBuilder,
     /// The epoch and generation that the recipe gives.
@@ -52,6 +59,29 @@ pub(super) struct Origin {
     pub link: Option<(Arc<str>, u64)>,
 }
 
+/// Whether the name and the author still apply.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Credit {
+    /// The user has given them or kept them.
+    #[default]
+    Confirmed,
+    OfEdition(Epoch),
+    InDoubt,
+}
+
+impl Origin {
+    /// `frame` is the box of the pattern that the notes came with.
+    pub fn set_notes(&mut self, notes: Arc<Notes>, credit: Credit, frame: Option<Rect>) {
+        if notes.name != self.notes.name {
+            let name = notes.name.clone().or(self.file_name.clone());
+            self.name = name.unwrap_or("untitled".to_owned());
+        }
+        self.labels = Arc::new(Labels { frame, all: Script::of(&notes.comments).labels });
+        self.notes = notes;
+        self.credit = credit;
+    }
+}
+
 impl State {
     pub fn start(mut recipe: WorldBuilder, epoch: Epoch) -> Result<Self> {
         // Under B0, a window with no soup is one to draw in.
@@ -59,26 +89,36 @@ impl State {
         let world = recipe.clone().build()?;
         recipe.engine = EngineOptions::default();
         let name = match (&recipe.pattern, recipe.soup) {
-            (Some(pattern), _) => pattern.notes.name.clone().unwrap_or_else(|| "pattern".to_owned()),
+            (Some(_), _) => "pattern".to_owned(),
             (None, Some(Soup { density, seed })) if density > 0.0 => {
                 format!("{} soup, seed {seed}", percentage(density))
             }
             (None, _) => "untitled".to_owned(),
         };
         let generation = world.generation();
-        let notes = Arc::new(world.notes().clone());
-        let origin = Origin {
-            name,
-            notes,
-            recipe,
-            epoch,
-            generation,
-            edited_start: None,
-            file_name: None,
-            #[cfg(target_family = "wasm")]
-            link: None,
-        };
+        let is_inherited = |own: Option<&str>, given: &Option<String>| own.is_some() && given.is_none();
+        let has_inherited_credit = is_inherited(world.name(), &recipe.credit.name)
+            || is_inherited(world.author(), &recipe.credit.author);
+        let credit = if has_inherited_credit { Credit::OfEdition(epoch) } else { Credit::Confirmed };
+        let frame = recipe.pattern.as_ref().map(|pattern| frame_of(pattern, &world)).transpose()?.flatten();
+        let mut origin = Origin { name, recipe, epoch, generation, ..Origin::default() };
+        origin.set_notes(Arc::new(world.notes().clone()), credit, frame);
         Ok(Self { world, epoch, origin })
+    }
+
+    /// As the epoch, but a change of rule or grid that keeps every cell is no new edition, and needs no saving.
+    pub fn edition(&self) -> Epoch {
+        self.origin.same_cells.filter(|&(epoch, _)| epoch == self.epoch).map_or(self.epoch, |(_, it)| it)
+    }
+
+    pub fn count_as(&mut self, edition: Epoch) {
+        self.origin.same_cells = Some((self.epoch, edition));
+    }
+
+    /// Whether it has a name or an author that may have stopped being true.
+    pub fn is_credit_in_doubt(&self) -> bool {
+        let holds = [Credit::Confirmed, Credit::OfEdition(self.edition())].contains(&self.origin.credit);
+        self.origin.notes.credits_anybody() && !holds
     }
 
     /// Notes the file that the world came from, and names the world after it if it has no name inside.
@@ -187,9 +227,11 @@ impl State {
         let cells = world.cells();
         let extent = cells.extent()?;
         let suits_a_tree = keeps_states && (extent.is_thin() || cells.is_tree());
-        let (pattern, loss) = match extent.bounding_box.filter(|_| !suits_a_tree) {
-            Some(live) => {
-                let (cells, loss) = recast(cells.read(live)?, &world.rule(), &spec.rule)?;
+        let untorn = if surface == world.surface() { None } else { untorn_window(world, extent)? };
+        let (pattern, loss) = match untorn.or(extent.bounding_box.filter(|_| !suits_a_tree)) {
+            Some(area) => {
+                let (cells, loss) =
+                    recast(read_across(cells, world.surface(), area)?, &world.rule(), &spec.rule)?;
                 (Pattern::new(cells, Anchor::Absolute), loss)
             }
             None => {
@@ -202,6 +244,19 @@ impl State {
             Pattern { rule, generation: world.generation(), notes: world.notes().clone(), ..pattern };
         Ok((on_engine_of(world, World::builder().pattern(pattern))?.build()?, loss))
     }
+}
+
+/// Where the box of a pattern is in the world that has been built from it, if that has a script to need it.
+fn frame_of(pattern: &Pattern, world: &World) -> Result<Option<Rect>> {
+    if !world.comments().iter().any(|line| line.contains("[[")) {
+        return Ok(None);
+    }
+    Ok(pattern.bounding_box()?.zip(world.bounding_box()?).map(|(own, placed)| match pattern.anchor {
+        Anchor::Header { width: width @ 1.., height: height @ 1.. } => {
+            Rect::new(placed.x - own.x, placed.y - own.y, width, height)
+        }
+        _ => placed,
+    }))
 }
 
 /// Cells by themselves on the unbounded plane, under the rule of `world` and at its generation.

@@ -1,12 +1,15 @@
 //! What the window shows about a session, besides its cells.
 
 use super::fill::Mirrors;
-use super::pace::Speed;
+use super::foresight::Outcome;
+use super::script::Labels;
 use super::settling::Settled;
+use super::state::Epoch;
 use super::study::{Ash, Identification, Report};
 use crate::cells::Extent;
 use crate::cells::pattern::Notes;
 use crate::engine::EngineKind;
+use crate::link::Speed;
 use crate::platform::IS_BROWSER;
 use crate::rule::Rule;
 use crate::space::Surface;
@@ -19,10 +22,15 @@ use std::sync::Arc;
 pub(crate) struct Status {
     pub name: String,
     pub notes: Arc<Notes>,
+    pub labels: Arc<Labels>,
+    /// Differs after every edit.
+    pub epoch: Epoch,
     /// The generation of `extent`. While the world runs on a device, it may be a round trip behind the picture.
     pub generation: u64,
     /// After an edit on a bounded grid the box may be larger than it need be.
     pub extent: Extent,
+    /// Under a rule with marks, the cells that are alive, if they could be counted in time.
+    pub live: Option<u128>,
     pub rule: Rule,
     pub surface: Surface,
     /// That of the next soup or random fill.
@@ -34,6 +42,8 @@ pub(crate) struct Status {
     pub adapter: Option<String>,
     pub running: bool,
     pub speed: Speed,
+    /// The steps a second that the user last chose, which a new world starts at.
+    pub usual_rate: u32,
     /// Generations a second.
     pub rate: Option<f64>,
     /// The generations of a jump that is under way.
@@ -47,6 +57,11 @@ pub(crate) struct Status {
     pub path: Option<PathBuf>,
     /// Generation and population, for the last pictures shown.
     pub populations: Vec<(u64, u128)>,
+    /// The generations among those that were jumped from.
+    pub jumps: Vec<u64>,
+    /// The first and the last generation that the world has been at since it was last edited.
+    pub timeline: [u64; 2],
+    pub outcome: Option<Arc<Outcome>>,
     pub settled: Option<Settled>,
     pub identity: Option<Report<Identification>>,
     pub ash: Option<Report<Ash>>,

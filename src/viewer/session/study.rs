@@ -4,8 +4,11 @@ use super::state::{Epoch, State};
 use super::task::{BackgroundTask, Portable, Work};
 use crate::analysis::identify::{self, Identity, PatternKind, PeriodMap};
 use crate::analysis::{census, common_name};
+use crate::engine::EngineKind;
 use crate::error::Result;
+use crate::format::apgcode;
 use crate::jobs::{Observer, watching};
+use crate::rule::{Rule, RuleSpec};
 use crate::space::Rect;
 use crate::world::World;
 use std::collections::HashMap;
@@ -121,6 +124,8 @@ pub(crate) struct Identification {
 pub(crate) struct Ash {
     /// When they are where their places say.
     pub generation: u64,
+    /// Otherwise it was counted as it was, and its objects may not last.
+    pub has_settled: bool,
     /// Rarest first.
     pub kinds: Vec<ObjectKind>,
 }
@@ -131,8 +136,20 @@ pub(crate) struct ObjectKind {
     pub apgcode: Arc<str>,
     pub name: Option<String>,
     pub count: u64,
-    /// The boxes of the first of them. There is at least one.
+    /// The boxes of the first of them, which hold every phase of an oscillator. There is at least one.
     pub places: Vec<Rect>,
+}
+
+/// What an apgcode says of an object that has no name.
+pub(crate) fn class_of(apgcode: &str) -> String {
+    match apgcode.split('_').next().and_then(|prefix| prefix.split_at_checked(2)) {
+        Some(("xs", cells)) => format!("still life of {cells}"),
+        Some(("xp", period)) => format!("period {period} oscillator"),
+        Some(("xq", period)) => format!("period {period} spaceship"),
+        Some(("yl", _)) => "linear growth".to_owned(),
+        Some(("zz", _)) => "growth".to_owned(),
+        _ => "not explained".to_owned(),
+    }
 }
 
 #[derive(Default)]
@@ -229,14 +246,36 @@ impl Work for CountObjects {
             places.extend((places.len() < MOST_PLACES).then_some(area));
             Ok(())
         })?;
-        let kind = |(apgcode, (count, places)): (Arc<str>, _)| ObjectKind {
-            name: common_name(&rule, &apgcode).map(str::to_owned),
-            apgcode,
-            count,
-            places,
+        let kind = |(apgcode, (count, places)): (Arc<str>, (_, Vec<_>))| {
+            let margins = margins_of_phases(&apgcode, &rule).unwrap_or_default();
+            let grown = |area: Rect| {
+                margins
+                    .get(&[area.width, area.height])
+                    .map_or(area, |&[across, down]| area.grown(across, down))
+            };
+            let places = places.into_iter().map(grown).collect();
+            ObjectKind { name: common_name(&rule, &apgcode).map(str::to_owned), apgcode, count, places }
         };
         let mut kinds: Vec<_> = found.into_iter().map(kind).collect();
         kinds.sort_by_key(|kind| (kind.count, kind.apgcode.clone()));
-        Ok(Ash { generation: end.generation, kinds })
+        Ok(Ash { generation: end.generation, has_settled: limit != Some(0), kinds })
     }
+}
+
+/// For the size of each phase of an oscillator, whichever way up, how far the other phases reach beyond it.
+fn margins_of_phases(code: &str, rule: &Rule) -> Option<HashMap<[u64; 2], [u64; 2]>> {
+    const LONGEST_PERIOD: u64 = 4096;
+    let period: u64 = code.strip_prefix("xp")?.split('_').next()?.parse().ok()?;
+    let pattern = apgcode::parse(code, Some(RuleSpec { rule: rule.without_marks(), surface: None })).ok()?;
+    let mut world = World::builder().pattern(pattern).engine(EngineKind::Cpu).build().ok()?;
+    let next_phase = |_| world.advance(1).and_then(|()| world.bounding_box()).ok()?;
+    let phases: Vec<Rect> = (0..period.min(LONGEST_PERIOD)).map(next_phase).collect::<Option<_>>()?;
+    let all = phases.iter().copied().reduce(Rect::union)?;
+    let mut margins = HashMap::<_, [u64; 2]>::new();
+    for (phase, all) in phases.into_iter().flat_map(|it| [(it, all), (it.transposed(), all.transposed())]) {
+        let [across, down] = margins.entry([phase.width, phase.height]).or_default();
+        *across = (*across).max(phase.x.abs_diff(all.x)).max(phase.right().abs_diff(all.right()));
+        *down = (*down).max(phase.y.abs_diff(all.y)).max(phase.bottom().abs_diff(all.bottom()));
+    }
+    Some(margins)
 }

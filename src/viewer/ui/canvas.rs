@@ -4,9 +4,10 @@
 use super::style::Colours;
 use crate::cells::CellSource;
 use crate::error::Result;
+use crate::render::hexagons;
 use crate::render::{Camera, Colouring};
 use crate::space::{Orientation, Piece, Rect, Surface};
-use crate::viewer::actions::Tool;
+use crate::viewer::actions::{Page, Tool};
 use crate::viewer::controller::Controller;
 use crate::viewer::session::{FloatingCells, region};
 use egui::{
@@ -26,6 +27,9 @@ pub(in crate::viewer) struct Canvas {
     /// In pixels.
     pub corner: [u32; 2],
     pub(super) pixels_per_point: f32,
+    is_touch: bool,
+    /// The page of the panel that was beside it.
+    beside: Option<Page>,
     preview: Option<Preview>,
 }
 
@@ -67,13 +71,26 @@ impl Preview {
 
 impl Canvas {
     pub(super) fn new() -> Self {
-        Self { rect: egui::Rect::NOTHING, corner: [0; 2], pixels_per_point: 1.0, preview: None }
+        Self {
+            rect: egui::Rect::NOTHING,
+            corner: [0; 2],
+            pixels_per_point: 1.0,
+            is_touch: false,
+            beside: None,
+            preview: None,
+        }
     }
 
     /// Whether a point is on the cells, with no card or open menu in the way.
     pub fn is_under(&self, context: &Context, point: Pos2) -> bool {
         let covered = context.layer_id_at(point).is_some_and(|layer| layer.order != egui::Order::Background);
         self.rect.contains(point) && !covered && !context.any_popup_open()
+    }
+
+    /// As `is_under`, but a floating paste follows a mouse under the cards too. A finger only goes there to press one.
+    pub fn is_followed_at(&self, context: &Context, point: Pos2, controller: &Controller) -> bool {
+        let floats = controller.floating_paste.is_some() && !self.is_touch;
+        floats && self.rect.contains(point) || self.is_under(context, point)
     }
 
     /// The middle of the camera's pixel that a point is on.
@@ -84,13 +101,15 @@ impl Canvas {
         })
     }
 
-    pub(super) fn lay_out(&mut self, ui: &Ui, controller: &mut Controller) {
+    pub(super) fn lay_out(&mut self, ui: &Ui, controller: &mut Controller, is_touch: bool) {
+        self.is_touch = is_touch;
         self.rect = ui.available_rect_before_wrap();
         self.pixels_per_point = ui.pixels_per_point();
         let [corner, end] = [self.rect.min, self.rect.max].map(|point| self.whole_pixel(point));
         self.corner = corner;
         controller.navigator.pixels_per_point = self.pixels_per_point.into();
-        controller.resize([0, 1].map(|axis| end[axis].saturating_sub(corner[axis]).max(1)));
+        let has_another_page = std::mem::replace(&mut self.beside, controller.page) != controller.page;
+        controller.resize([0, 1].map(|axis| end[axis].saturating_sub(corner[axis]).max(1)), has_another_page);
     }
 
     pub(super) fn whole_pixel(&self, point: Pos2) -> [u32; 2] {
@@ -107,6 +126,35 @@ impl Canvas {
         };
         let [min, max] = camera.corners(area).map(point);
         egui::Rect::from_min_max(min, max.max(min + vec2(1.0, 1.0)))
+    }
+
+    /// Where a position in the main camera's picture is in the window.
+    pub(super) fn point(&self, pixel: [f64; 2]) -> Pos2 {
+        Pos2::from([0, 1].map(|axis| pixel[axis] as f32 + self.corner[axis] as f32)) / self.pixels_per_point
+    }
+
+    /// The corners of `area`, clockwise from its first. Among hexagons it leans.
+    pub(super) fn corners(&self, camera: &Camera, area: Rect) -> [Pos2; 4] {
+        let rect = self.place(camera, self.corner, area);
+        [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()].map(|point| {
+            let pixel =
+                [0, 1].map(|axis| f64::from(point[axis] * self.pixels_per_point - self.corner[axis] as f32));
+            self.point(camera.slanted(pixel))
+        })
+    }
+
+    fn frame(&self, painter: &Painter, camera: &Camera, area: Rect, fill: Color32, stroke: (f32, Color32)) {
+        if !camera.is_hexagonal() {
+            painter.rect(self.place(camera, self.corner, area), 0, fill, stroke, StrokeKind::Outside);
+            return;
+        }
+        let mut corners = self.corners(camera, area).to_vec();
+        if area.cells() == 1 {
+            let middle = corners[0].lerp(corners[2], 0.5);
+            let width = camera.scale() as f32 / self.pixels_per_point;
+            corners = hexagons::CORNERS.map(|[x, y]| middle + vec2(x as f32, y as f32) * width).into();
+        }
+        painter.add(egui::Shape::convex_polygon(corners, fill, stroke));
     }
 
     /// Painters that between them cover the cells. The minimap is drawn beneath them, so they leave it out.
@@ -148,16 +196,9 @@ impl Canvas {
     pub(super) fn paint(&self, painter: &Painter, controller: &Controller, colours: &Colours) {
         let camera = &controller.navigator.camera;
         let surface = controller.navigator.surface;
-        let place = |image: Piece| self.place(camera, self.corner, image.shown);
-        let places = |area| images(camera, surface, area).into_iter().map(place);
-        for rect in controller.selection.into_iter().flat_map(places) {
-            painter.rect(
-                rect,
-                0,
-                colours.accent.gamma_multiply(0.16),
-                (1.5, colours.accent),
-                StrokeKind::Outside,
-            );
+        let places = |area| images(camera, surface, area).into_iter().map(|image| image.shown);
+        for area in controller.selection.into_iter().flat_map(places) {
+            self.frame(painter, camera, area, colours.accent.gamma_multiply(0.16), (1.5, colours.accent));
         }
         if let (Some((_, area)), Some(preview)) = (controller.floating(), &self.preview) {
             let Preview { texture, size: [width, height], .. } = preview;
@@ -166,19 +207,21 @@ impl Canvas {
             let tint = if fits && preview.colouring.is_some() { Color32::WHITE } else { colour };
             let used = pos2(area.width as f32 / *width as f32, area.height as f32 / *height as f32);
             for image in images(camera, surface, area) {
-                let rect = place(image);
                 let strength = if image.shown == area { 1.0 } else { 0.5 };
                 let [colour, tint] = [colour, tint].map(|it| it.gamma_multiply(strength));
-                painter.rect(
-                    rect,
-                    0,
+                self.frame(
+                    painter,
+                    camera,
+                    image.shown,
                     colours.background.gamma_multiply(0.6),
                     (1.0, colour),
-                    StrokeKind::Outside,
                 );
                 let mut mesh = egui::Mesh::with_texture(texture.id());
-                mesh.add_rect_with_uv(rect, egui::Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), tint);
-                for corner in &mut mesh.vertices {
+                let whole = egui::Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+                mesh.add_rect_with_uv(whole, whole, tint);
+                let [first, second, third, fourth] = self.corners(camera, image.shown);
+                for (corner, place) in mesh.vertices.iter_mut().zip([first, second, fourth, third]) {
+                    corner.pos = place;
                     let (u, v) = image.orientation.apply((corner.uv.x as u64, corner.uv.y as u64), 2, 2);
                     corner.uv = pos2(u as f32 * used.x, v as f32 * used.y);
                 }
@@ -186,11 +229,11 @@ impl Canvas {
             }
         } else if let Some((x, y)) =
             controller.hovered_cell().filter(|&(x, y)| surface.reach().contains(x, y))
-            && controller.tool == Tool::Draw
+            && matches!(controller.tool, Tool::Draw(_) | Tool::Flood)
             && camera.scale() >= 6.0 * f64::from(self.pixels_per_point)
         {
-            for rect in places(Rect::new(x, y, 1, 1)) {
-                painter.rect_stroke(rect, 0, (1.0, colours.accent), StrokeKind::Outside);
+            for cell in places(Rect::new(x, y, 1, 1)) {
+                self.frame(painter, camera, cell, Color32::TRANSPARENT, (1.0, colours.accent));
             }
         }
     }

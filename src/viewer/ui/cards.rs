@@ -1,20 +1,23 @@
 //! What floats over the cells: progress, notices, and the controls of a floating paste.
 
+use super::access;
 use super::canvas::Canvas;
 use super::form::key_hint;
 use super::style::{Colours, is_phone, is_touch, target};
 use super::wording::{count, sentence, shortened};
 use crate::viewer::actions::Action;
 use crate::viewer::controller::Controller;
+use crate::viewer::gallery;
 use crate::viewer::session::{Blend, Command, Severity, Turn};
 use crate::viewer::worker::{NOTICEABLE, RunningCommand};
-use egui::{Align, Align2, Area, Button, Context, Id, Layout, RichText, Sense, Ui, Vec2, vec2};
+use egui::{Align, Align2, Area, Button, Context, Id, Label, Layout, RichText, Sense, Ui, Vec2, vec2};
 use std::time::Duration;
 use web_time::Instant;
 
 pub(super) const INSET: f32 = 12.0;
 /// In a smaller canvas the minimap and the plot would hide too many of the cells.
 const LEAST_CANVAS: Vec2 = vec2(560.0, 340.0);
+const OUTCOME_WIDTH: f32 = 500.0;
 const MOST_NOTICES: usize = 4;
 
 pub(super) fn has_room(canvas: &Canvas) -> bool {
@@ -72,7 +75,7 @@ impl Notices {
             .for_each(|time| context.request_repaint_after(time - now));
         let task = task.filter(|task| now - task.started >= NOTICEABLE);
         let floating_paste = controller.floating_paste.is_some();
-        if task.is_none() && self.showing.is_empty() && !floating_paste {
+        if task.is_none() && self.showing.is_empty() && !floating_paste && !controller.is_foreseeing() {
             return;
         }
         let width = (canvas.rect.width() - 4.0 * INSET).min(620.0);
@@ -93,13 +96,25 @@ impl Notices {
         if floating_paste {
             card("paste", &mut |ui| paste(ui, controller, colours));
         }
+        if controller.is_foreseeing() {
+            card("outcome", &mut |ui| {
+                // It holds still while its text changes.
+                ui.set_width(width.min(OUTCOME_WIDTH));
+                ui.vertical_centered(|ui| match controller.outcome() {
+                    Some(outcome) => access::announce(&ui.label(&outcome.summary)),
+                    None => _ = ui.weak("…"),
+                });
+            });
+        }
         self.showing.retain(|(severity, text, _)| {
             let colour = match severity {
                 Severity::Info => colours.text,
                 Severity::Warning => colours.warning,
                 Severity::Error => colours.error,
             };
-            !card(text, &mut |ui| _ = ui.add(egui::Label::new(RichText::new(text).color(colour)).wrap()))
+            !card(text, &mut |ui| {
+                access::announce(&ui.add(Label::new(RichText::new(text).color(colour)).wrap()))
+            })
         });
     }
 
@@ -146,11 +161,14 @@ fn paste(ui: &mut Ui, controller: &mut Controller, colours: &Colours) {
         });
     } else {
         let keys = "Click or Enter places it. Arrows nudge, Space steps, X Y < > turn, Esc cancels.";
-        ui.add(egui::Label::new(RichText::new(keys).small().weak()).wrap());
+        ui.add(Label::new(RichText::new(keys).small().weak()).wrap());
     }
     if let Some(rule) = &held.foreign_rule {
         ui.horizontal_wrapped(|ui| {
-            ui.colored_label(colours.warning, format!("It was made for {}.  ", shortened(&rule.to_string())));
+            ui.colored_label(
+                colours.warning,
+                format!("It was made for {}.  ", shortened(&gallery::label(rule))),
+            );
             if ui
                 .add(Button::new("Switch to that rule").shortcut_text(key_hint(ui, "U")).sense(Sense::CLICK))
                 .clicked()
@@ -166,7 +184,7 @@ fn progress(ui: &mut Ui, task: &RunningCommand, controller: &mut Controller, col
         let journey = controller.status().journey.as_ref().filter(|_| !is_phone(ui));
         let goal = journey.map(|journey| format!(" to {}", count(journey.end.into())));
         let width = if is_phone(ui) { 80.0 } else { 140.0 };
-        ui.add(egui::Label::new(format!("{}{}…", task.name, goal.unwrap_or_default())).extend());
+        ui.add(Label::new(format!("{}{}…", task.name, goal.unwrap_or_default())).extend());
         if let Some(done) = task.progress {
             ui.add(
                 egui::ProgressBar::new(done).desired_width(width).desired_height(6.0).fill(colours.accent),

@@ -1,5 +1,7 @@
 //! The dialogs. Enter confirms any of them and Escape closes it.
 
+use super::commands::Commands;
+use super::credit::CreditForm;
 #[cfg(target_family = "wasm")]
 use super::download::FileDialog;
 #[cfg(not(target_family = "wasm"))]
@@ -12,7 +14,9 @@ use super::recover::Recover;
 use super::rules::Rules;
 use super::style::{Colours, FINGER, is_phone, is_touch};
 use super::wording::sentence;
-use super::{forms, help, list};
+use super::{access, forms, help, list};
+use crate::link::Speed;
+use crate::render::theme::hex;
 use crate::viewer::actions::Action;
 use crate::viewer::controller::Controller;
 use crate::viewer::session::Recovery;
@@ -27,8 +31,14 @@ pub(in crate::viewer) enum Dialog {
     SetGeneration(String),
     GoToCell(String),
     Fill(String, Mirrors),
+    /// The generations in a step, and the steps in a second.
+    Speed([String; 2]),
+    /// The background and the cells.
+    Colours([String; 2]),
+    Credit(CreditForm),
+    Commands(Commands),
     Engine,
-    Patterns(Library),
+    Patterns(Box<Library>),
     Files(Box<FileDialog>),
     Unsaved(ReplaceWorld),
     Recover(Recover),
@@ -51,15 +61,25 @@ impl Dialog {
         Some(match action {
             Action::New => Self::New(NewWorld::like(status)),
             Action::Grid => Self::Grid(NewGrid::like(status)),
-            Action::Rule => Self::Rule(Rules::starting_at(status)),
+            Action::Rule => Self::Rule(Rules::starting_at(controller)),
             Action::GoTo => Self::GoTo(status.generation.to_string()),
             Action::SetGeneration => Self::SetGeneration("0".to_owned()),
             Action::GoToCell => Self::GoToCell("0, 0".to_owned()),
             Action::FillWith => Self::Fill(percentage(status.density), status.mirrors),
             Action::Engine => Self::Engine,
-            Action::Patterns => Self::Patterns(Library::default()),
+            Action::Patterns => Self::Patterns(Box::default()),
             Action::Open => Self::files(Purpose::Open, controller),
-            Action::Save | Action::SaveAs => Self::files(Purpose::Save(None), controller),
+            Action::Place => Self::files(Purpose::Place, controller),
+            Action::Speed => {
+                let step = if let Speed::Paced { step, .. } = status.speed { step } else { 1 };
+                Self::Speed([step.to_string(), status.speed.steps_a_second().to_string()])
+            }
+            Action::OwnColours => {
+                let theme = controller.settings.theme;
+                Self::Colours([theme.background(), theme.live()].map(hex))
+            }
+            Action::Credit => Self::Credit(CreditForm::of(status)),
+            Action::Find => Self::Commands(Commands::default()),
             Action::Record => Self::files(Purpose::Record(String::new()), controller),
             Action::Help => Self::Help,
             _ => return None,
@@ -83,8 +103,12 @@ impl Dialog {
             Self::SetGeneration(_) => ("Set the generation", 360.0),
             Self::GoToCell(_) => ("Go to a cell", 360.0),
             Self::Fill(..) => ("Symmetric fill", 420.0),
+            Self::Speed(_) => ("Step size and speed", 360.0),
+            Self::Colours(_) => ("Your own colours", 340.0),
+            Self::Credit(credit) => (credit.title(), 520.0),
+            Self::Commands(_) => ("Find a command", 460.0),
             Self::Engine => ("Engine", 440.0),
-            Self::Patterns(_) => ("Patterns", 842.0),
+            Self::Patterns(_) => ("Patterns", 1000.0),
             Self::Files(files) => (files.title(), FileDialog::WIDTH),
             Self::Unsaved(_) => ("Save your edits?", 380.0),
             Self::Recover(_) => ("Recover your edits?", 420.0),
@@ -107,11 +131,17 @@ impl Dialog {
         let room = screen - Vec2::splat(2.0 * (f32::from(margin) + gap));
         let backdrop = Color32::from_black_alpha(if colours.dark { 140 } else { 70 });
         let frame = colours.card().corner_radius(12).inner_margin(margin);
-        let response =
-            Modal::new(Id::unique(title)).frame(frame).backdrop_color(backdrop).show(context, |ui| {
+        let id = Id::unique(title);
+        let response = Modal::new(id)
+            .area(Modal::default_area(id).accessible_name(title))
+            .frame(frame)
+            .backdrop_color(backdrop)
+            .show(context, |ui| {
                 ui.set_width(room.x.min(width));
                 heading(ui, title, colours);
-                refusal.iter().for_each(|why| _ = ui.colored_label(colours.error, sentence(why)));
+                refusal
+                    .iter()
+                    .for_each(|why| access::announce(&ui.colored_label(colours.error, sentence(why))));
                 ui.add_space(4.0);
                 let height = room.y - (ui.cursor().top() - ui.max_rect().top());
                 let cancel = if matches!(self, Self::Recover(_)) { "Later" } else { "Cancel" };
@@ -148,6 +178,10 @@ impl Dialog {
             Self::SetGeneration(text) => forms::set_generation(ui, form, text),
             Self::GoToCell(text) => forms::go_to_cell(ui, form, text),
             Self::Fill(density, mirrors) => forms::fill(ui, form, density, mirrors),
+            Self::Speed(texts) => forms::speed(ui, form, texts),
+            Self::Colours(texts) => forms::colours(ui, form, texts),
+            Self::Credit(credit) => credit.show(ui, form),
+            Self::Commands(commands) => commands.show(ui, form),
             Self::Engine => forms::engine(ui, form),
             Self::Patterns(library) => library.show(ui, form),
             Self::Files(files) => files.show(ui, form),
@@ -161,7 +195,9 @@ impl Dialog {
 /// A phone has no Escape key, and a dialog can leave it no backdrop to tap.
 fn heading(ui: &mut Ui, title: &str, colours: &Colours) {
     let show_title = |ui: &mut Ui| ui.label(RichText::new(title).heading().color(colours.strong));
-    let close = |ui: &mut Ui| ui.add(Button::new("×").min_size([FINGER, 0.0].into())).clicked();
+    let close = |ui: &mut Ui| {
+        ui.add(Button::new("×").min_size([FINGER, 0.0].into())).accessible_name("Close").clicked()
+    };
     if !is_phone(ui) && !is_touch(ui) {
         show_title(ui);
     } else if egui::Sides::new().show(ui, show_title, close).1 {

@@ -24,7 +24,7 @@ impl FileDialog {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, form: &mut Form) {
-        if form.field(ui, &mut self.name, "A name for the download", true).changed() {
+        if form.field(ui, "File name", &mut self.name, "A name for the download", true).changed() {
             self.error = None;
         }
         self.purpose.more_fields(ui, form);

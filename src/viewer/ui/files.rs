@@ -62,7 +62,7 @@ impl FileDialog {
     }
 
     fn is_for_opening(&self) -> bool {
-        matches!(self.purpose, Purpose::Open)
+        self.purpose.reads()
     }
 
     fn enter(&mut self, folder: &Path) {
@@ -83,8 +83,8 @@ impl FileDialog {
         }
         let placeholder =
             if self.is_for_opening() { "Type to filter, or a path" } else { "A name or a path" };
-        let field = form.field(ui, &mut self.name, placeholder, true);
-        if gesture.is_some() || ui.memory(|memory| memory.focused().is_none()) {
+        let field = form.field(ui, "File name", &mut self.name, placeholder, true);
+        if gesture.is_some() {
             field.request_focus();
         }
         if field.changed() {
@@ -143,7 +143,7 @@ impl FileDialog {
         let has_choice = !self.name.is_empty() || self.listing.highlighted().is_some();
         let mut in_new_tab = false;
         let is_confirmed = form.buttons(ui, confirm, has_choice, |ui, form| {
-            if self.is_for_opening() {
+            if matches!(self.purpose, Purpose::Open) {
                 in_new_tab = form.second_button(ui, "In a new tab", has_choice);
             }
             let system =
@@ -185,7 +185,7 @@ impl FileDialog {
         // macOS wants the dialog begun on this thread. Waiting for it here would freeze the window.
         let dialog = rfd::AsyncFileDialog::new().set_directory(&self.listing.folder);
         let answer: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match self.purpose {
-            Purpose::Open => Box::pin(dialog.pick_file()),
+            Purpose::Open | Purpose::Place => Box::pin(dialog.pick_file()),
             _ => Box::pin(dialog.set_file_name(&self.name).save_file()),
         };
         let (sender, receiver) = mpsc::channel();

@@ -1,5 +1,6 @@
 //! The parts that dialogs share.
 
+use super::access;
 use super::style::{Colours, is_phone, is_touch, target};
 use super::wording::{sentence, shortened};
 use crate::error::{Error, Result};
@@ -41,26 +42,40 @@ impl Form<'_> {
         self.ending = Some(Ending::Closed);
     }
 
-    /// A line of text. The `first` in a dialog starts with the focus and all selected, to be typed over.
-    pub fn field(&self, ui: &mut Ui, text: &mut String, hint: &str, first: bool) -> egui::Response {
+    /// A line of text, with a `name` for a screen reader. The `first` in a dialog has the focus whenever nothing
+    /// else does, and is then all selected, to be typed over.
+    pub fn field(
+        &self,
+        ui: &mut Ui,
+        name: &str,
+        text: &mut String,
+        hint: &str,
+        first: bool,
+    ) -> egui::Response {
+        let id = ui.scope_id().with(name);
+        // On a phone the focus would raise the keyboard.
+        let is_free = !is_touch(ui) && ui.memory(|memory| memory.focused().is_none());
+        if first && (self.opening || is_free) {
+            ui.memory_mut(|memory| memory.request_focus(id));
+            let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+            state
+                .cursor
+                .set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+            state.store(ui.ctx(), id);
+        }
         let field = TextEdit::singleline(text)
+            .id(id)
             .hint_text(hint)
             .desired_width(f32::INFINITY)
             .margin(vec2(8.0, if is_touch(ui) { 12.0 } else { 5.0 }));
         // Enter is the dialog's, and if the text is refused the cursor is still there to mend it.
-        let mut output = field.return_key(None).show(ui);
-        if first && self.opening {
-            output.response.request_focus();
-            let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
-            output.state.cursor.set_char_range(Some(all));
-            output.state.store(ui.ctx(), output.response.id);
-        }
-        self.fields.borrow_mut().push(output.response.interact_rect);
-        output.response.response
+        let response = ui.add(field.return_key(None)).accessible_name(name);
+        self.fields.borrow_mut().push(response.interact_rect);
+        response
     }
 
     pub fn complain(&self, ui: &mut Ui, error: &Error) {
-        ui.colored_label(self.colours.error, sentence(&error.to_string()));
+        access::announce(&ui.colored_label(self.colours.error, sentence(&error.to_string())));
     }
 
     /// What was typed is in the field above, so a long quotation of it need not be whole.
@@ -139,4 +154,11 @@ fn has_shift_enter(input: &egui::InputState) -> bool {
     input.events.iter().any(|event| {
         matches!(event, egui::Event::Key { key: Key::Enter, pressed: true, modifiers, .. } if modifiers.shift)
     })
+}
+
+/// A row of a grid of fields.
+pub(super) fn row(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+    ui.weak(name);
+    contents(ui);
+    ui.end_row();
 }

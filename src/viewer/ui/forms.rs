@@ -1,24 +1,27 @@
 //! The dialogs that ask for a few values.
 
-use super::form::{Form, hint, key_hint};
+use super::form::{Form, hint, key_hint, row};
 use super::list;
 use super::style::target;
 use crate::engine::EngineKind;
 use crate::error::{Error, Result};
+use crate::link::Speed;
 use crate::platform::IS_BROWSER;
+use crate::render::Theme;
+use crate::render::theme::{hex, parse_colour};
 use crate::space::Surface;
 use crate::units::{parse_coordinate, parse_count, parse_density};
 use crate::viewer::session::{Cell, Command, Editing, Mirrors, Status, can_run};
 use egui::Ui;
 
 pub(super) fn go_to(ui: &mut Ui, form: &mut Form, text: &mut String) {
-    form.field(ui, text, "", true);
+    form.field(ui, "Generation", text, "", true);
     hint(ui, "Such as 5000, 1e6 or 2^20; +100 and -100 count from here.");
     form.submit(ui, "Go", generation(text, form.controller.status().generation).map(Command::GoTo));
 }
 
 pub(super) fn set_generation(ui: &mut Ui, form: &mut Form, text: &mut String) {
-    form.field(ui, text, "", true);
+    form.field(ui, "Generation", text, "", true);
     hint(ui, "The cells stay as they are, and Reset will come back to them.");
     form.submit(ui, "Set", generation(text, form.controller.status().generation).map(Command::SetGeneration));
 }
@@ -32,8 +35,45 @@ fn generation(text: &str, now: u64) -> Result<u64> {
     }
 }
 
+pub(super) fn speed(ui: &mut Ui, form: &mut Form, [step, rate]: &mut [String; 2]) {
+    egui::Grid::new("speed").num_columns(2).spacing([16.0, 8.0]).show(ui, |ui| {
+        row(ui, "Generations a step", |ui| {
+            _ = form.field(ui, "Generations a step", step, "30 or 2^20", true)
+        });
+        row(ui, "Steps a second", |ui| _ = form.field(ui, "Steps a second", rate, "1 to 60", false));
+    });
+    hint(ui, "A step of a pattern's period holds it still. Each world has its own.");
+    let speed =
+        Speed::parse_step(step).and_then(|step| Ok(Speed::Paced { rate: Speed::parse_rate(rate)?, step }));
+    form.submit(ui, "Set", speed.map(Command::SetSpeed));
+}
+
+pub(super) fn colours(ui: &mut Ui, form: &mut Form, texts: &mut [String; 2]) {
+    egui::Grid::new("colours").num_columns(3).spacing([16.0, 8.0]).show(ui, |ui| {
+        for (text, name) in texts.iter_mut().zip(["Background", "Cells"]) {
+            row(ui, name, |ui| {
+                let mut colour = parse_colour(text).unwrap_or_default();
+                if ui
+                    .color_edit_button_srgb(&mut colour)
+                    .accessible_name(format!("Pick for {name}"))
+                    .changed()
+                {
+                    *text = hex(colour);
+                }
+                form.field(ui, name, text, "ffcc00", name == "Background");
+            });
+        }
+    });
+    let theme =
+        parse_colour(&texts[0]).and_then(|background| Theme::own(background, parse_colour(&texts[1])?));
+    if let Some(theme) = form.confirmed(ui, "Use them", theme) {
+        form.controller.settings.theme = theme;
+        form.close();
+    }
+}
+
 pub(super) fn go_to_cell(ui: &mut Ui, form: &mut Form, text: &mut String) {
-    form.field(ui, text, "x, y", true);
+    form.field(ui, "Cell", text, "x, y", true);
     hint(ui, "Such as 120, -45. The middle is 0, 0, and y grows downwards.");
     if let Some(cell) = form.confirmed(ui, "Go", cell(text, form.controller.status().surface)) {
         form.controller.go_to_cell(cell);
@@ -68,7 +108,7 @@ pub(super) fn fill(ui: &mut Ui, form: &mut Form, density: &mut String, mirrors: 
     *mirrors = Mirrors::NAMED[place.unwrap_or(0)].0;
     ui.horizontal(|ui| {
         ui.weak("Density");
-        form.field(ui, density, "50%", true);
+        form.field(ui, "Density", density, "50%", true);
     });
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = egui::vec2(2.0, 2.0);

@@ -1,106 +1,170 @@
-//! The built-in patterns, as thumbnails.
+//! The built-in patterns, as thumbnails in their groups, and the one that is picked running beside them.
 
 use super::form::Form;
-use super::style::{is_phone, is_touch};
+use super::moving_picture::MovingPicture;
+use super::style::{Colours, is_touch};
+use super::wording::capitalised;
 use super::{list, tiles};
 use crate::catalog::{ENTRIES, Entry};
 use crate::error::Result;
 use crate::render::Theme;
 use crate::viewer::session::{Command, Editing, ReplaceWorld, Source};
-use egui::{Id, TextureHandle, Ui};
+use egui::{Id, RichText, ScrollArea, TextureHandle, Ui, Vec2, vec2};
+use std::collections::HashMap;
+
+const LARGE_PICTURE: Vec2 = vec2(280.0, 210.0);
+/// A narrower or a lower dialog has a small picture above the thumbnails.
+const ROOMY: Vec2 = vec2(600.0, 470.0);
+const MOST_HEIGHT: f32 = 480.0;
 
 #[derive(Default)]
 pub(in crate::viewer) struct Library {
-    /// One for each entry, once the dialog has been shown.
-    thumbnails: Vec<Option<TextureHandle>>,
+    thumbnails: HashMap<&'static str, Option<TextureHandle>>,
     search: String,
-    opens_alone: bool,
+    /// Unless all are shown.
+    group: Option<&'static str>,
     /// Its place among those that match.
-    highlighted: Option<usize>,
+    highlighted: usize,
+    running: Option<(&'static str, Result<MovingPicture>)>,
 }
 
 impl Library {
-    fn search_field(&mut self, ui: &mut Ui, form: &Form) {
-        if form.field(ui, &mut self.search, "Search", !is_touch(ui)).changed() {
-            self.highlighted = Some(0);
-        }
-    }
-
     pub(super) fn show(&mut self, ui: &mut Ui, form: &mut Form) {
-        if self.thumbnails.is_empty() {
-            self.thumbnails = ENTRIES
-                .iter()
-                .map(|entry| thumbnail(ui, entry, form.controller.settings.theme).ok())
-                .collect();
+        let steps = list::take_steps(ui, 1, 5);
+        let top = ui.cursor().top();
+        let is_roomy = ui.available_width() >= ROOMY.x && form.height >= ROOMY.y;
+        if form.field(ui, "Search", &mut self.search, "Search", !is_touch(ui)).changed() {
+            (self.highlighted, self.group) = (0, None);
         }
-        let steps = list::take_steps(ui, 1, tiles::columns(ui));
-        ui.horizontal(|ui| {
-            ui.selectable_value(&mut self.opens_alone, false, "Place in this world");
-            ui.selectable_value(&mut self.opens_alone, true, "Open alone");
-            if !is_phone(ui) {
-                self.search_field(ui, form);
-            }
-        });
-        if is_phone(ui) {
-            self.search_field(ui, form);
+        if is_roomy {
+            self.groups(ui);
         }
-        ui.add_space(4.0);
-        let search = self.search.trim().to_lowercase().replace(' ', "-");
-        let matches = |text: &str| text.to_lowercase().replace(' ', "-").contains(&search);
-        let entries = ENTRIES.iter().zip(&self.thumbnails);
-        let mut found: Vec<_> =
-            entries.filter(|(entry, _)| matches(entry.name) || matches(entry.description)).collect();
-        found.sort_by_key(|(entry, _)| (entry.name != search, !matches(entry.name)));
+        let found = self.matching();
+        self.highlighted = list::stepped(Some(self.highlighted), steps, found.len()).unwrap_or(0);
+        let picked = found.get(self.highlighted).copied();
+        let theme = form.controller.settings.theme;
+        if let Some(entry) = picked.filter(|_| !is_roomy) {
+            ui.horizontal_top(|ui| self.describe(ui, entry, tiles::THUMBNAIL, theme, form.colours));
+        }
 
-        let entered = ui.input(|input| input.key_pressed(egui::Key::Enter));
-        self.highlighted = list::stepped(self.highlighted, steps, found.len());
-        let is_newly_highlighted = list::has_changed(ui, Id::unique("library"), self.highlighted);
-        let mut chosen =
-            found.get(self.highlighted.unwrap_or(0)).filter(|_| entered).map(|(entry, _)| *entry);
-        if found.is_empty() {
-            ui.weak("No built-in pattern matches.");
+        let buttons = if is_touch(ui) { 60.0 } else { 46.0 };
+        let height = (form.height - (ui.cursor().top() - top) - buttons).clamp(tiles::TILE.y, MOST_HEIGHT);
+        let beside = if is_roomy { LARGE_PICTURE.x + 12.0 } else { 0.0 };
+        let (_, all) = ui.allocate_space(vec2(ui.available_width(), height));
+        let (left, right) = all.split_left_right_at_x(all.right() - beside);
+        let within = |ui: &mut Ui, rect| ui.new_child(egui::UiBuilder::new().max_rect(rect));
+        let is_double_clicked = self.tiles(&mut within(ui, left), &found, theme, form.colours);
+        if let Some(entry) = picked.filter(|_| is_roomy) {
+            let ui = &mut within(ui, right.with_min_x(right.left() + 12.0));
+            self.describe(ui, entry, LARGE_PICTURE, theme, form.colours);
         }
+
+        let name = found.get(self.highlighted).map(|entry| entry.name.to_owned());
+        let open = |ui: &mut Ui, form: &mut Form| {
+            let is_asked = form.second_button(ui, "Watch it", name.is_some());
+            if let Some(name) = name.clone().filter(|_| is_asked) {
+                form.finish(Command::Leave(ReplaceWorld::Named(name)));
+            }
+        };
+        if (form.buttons(ui, "Place it", name.is_some(), open) || is_double_clicked)
+            && let Some(name) = name
+        {
+            form.finish(Editing::PickUp(Source::Named(name)));
+        }
+    }
+
+    fn groups(&mut self, ui: &mut Ui) {
         ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().item_spacing = tiles::SPACING;
-            for (place, (entry, thumbnail)) in found.into_iter().enumerate() {
-                let is_highlighted = self.highlighted == Some(place);
-                let tile = tile(ui, form, entry, thumbnail.as_ref(), is_highlighted);
-                if is_highlighted && is_newly_highlighted {
-                    tile.scroll_to_me(None);
-                }
-                if tile.clicked() {
-                    chosen = Some(entry);
+            ui.spacing_mut().item_spacing.x = 2.0;
+            let groups =
+                ENTRIES.chunk_by(|one, next| one.group == next.group).map(|entries| Some(entries[0].group));
+            for group in [None].into_iter().chain(groups) {
+                if ui.selectable_value(&mut self.group, group, group.unwrap_or("All")).clicked() {
+                    self.search.clear();
+                    self.highlighted = 0;
                 }
             }
         });
-        if let Some(entry) = chosen {
-            form.finish(self.command_for(entry));
-        }
     }
 
-    fn command_for(&self, entry: &Entry) -> Command {
-        if self.opens_alone {
-            Command::Leave(ReplaceWorld::Named(entry.name.to_owned()))
-        } else {
-            Editing::PickUp(Source::Named(entry.name.to_owned())).into()
+    /// The likeliest first.
+    fn matching(&self) -> Vec<&'static Entry> {
+        let folded = |text: &str| text.trim().to_lowercase().replace(' ', "-");
+        let search = folded(&self.search);
+        let has = |text: &&str| folded(text).contains(&search);
+        let is_found = |entry: &&Entry| {
+            let texts = [entry.name, entry.title, entry.group, entry.discoverer, entry.description];
+            self.group.is_none_or(|group| group == entry.group) && texts.iter().any(has)
+        };
+        let mut found: Vec<_> = ENTRIES.iter().filter(is_found).collect();
+        found.sort_by_key(|it| {
+            (it.name != search, !it.name.starts_with(&search), ![it.name, it.title].iter().any(has))
+        });
+        found
+    }
+
+    /// Returns whether one has been double-clicked.
+    fn tiles(&mut self, ui: &mut Ui, found: &[&'static Entry], theme: Theme, colours: &Colours) -> bool {
+        let highlighted = self.highlighted;
+        let is_newly_highlighted = list::has_changed(ui, Id::unique("library"), (highlighted, found.len()));
+        let has_headings = self.search.trim().is_empty() && self.group.is_none();
+        let mut is_double_clicked = false;
+        let mut places = 0..;
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            if found.is_empty() {
+                ui.weak("No built-in pattern matches.");
+            }
+            for entries in found.chunk_by(|one, next| !has_headings || one.group == next.group) {
+                if has_headings {
+                    ui.colored_label(colours.accent, entries[0].group);
+                }
+                ui.horizontal_wrapped(|ui| {
+                    ui.spacing_mut().item_spacing = tiles::SPACING;
+                    for (entry, place) in entries.iter().zip(&mut places) {
+                        let thumbnail = self.thumbnails.get(entry.name).and_then(Option::as_ref);
+                        let tile = tiles::tile(
+                            ui,
+                            &capitalised(entry.title),
+                            thumbnail,
+                            place == highlighted,
+                            colours,
+                        );
+                        if ui.is_rect_visible(tile.rect) && !self.thumbnails.contains_key(entry.name) {
+                            self.thumbnails.insert(entry.name, portrait(ui, entry, theme).ok());
+                            ui.ctx().request_repaint();
+                        }
+                        if place == highlighted && is_newly_highlighted {
+                            ui.scroll_to_rect(tile.rect.expand2(vec2(0.0, 24.0)), None);
+                        }
+                        if tile.clicked() {
+                            is_double_clicked = tile.double_clicked() && place == highlighted;
+                            self.highlighted = place;
+                        }
+                    }
+                });
+            }
+        });
+        is_double_clicked
+    }
+
+    fn describe(&mut self, ui: &mut Ui, entry: &'static Entry, size: Vec2, theme: Theme, colours: &Colours) {
+        self.running.take_if(|(name, _)| *name != entry.name);
+        let (_, picture) =
+            self.running.get_or_insert_with(|| (entry.name, MovingPicture::new(ui, entry, size)));
+        if let Err(error) = picture.as_mut().map_err(|error| error.clone()).and_then(|it| it.show(ui, theme))
+        {
+            ui.colored_label(colours.error, error.to_string());
         }
+        ui.vertical(|ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            ui.label(RichText::new(capitalised(entry.title)).size(16.0).color(colours.strong));
+            ui.weak(entry.discoverer);
+            ui.label(format!("{}.", entry.description));
+        });
     }
 }
 
-fn tile(
-    ui: &mut Ui,
-    form: &Form,
-    entry: &Entry,
-    thumbnail: Option<&TextureHandle>,
-    is_chosen: bool,
-) -> egui::Response {
-    tiles::tile(ui, entry.name, thumbnail, is_chosen, form.colours).on_hover_ui(|ui| {
-        ui.label(entry.description);
-        ui.weak(entry.discoverer);
-    })
-}
-
-fn thumbnail(ui: &Ui, entry: &Entry, theme: Theme) -> Result<TextureHandle> {
+fn portrait(ui: &Ui, entry: &Entry, theme: Theme) -> Result<TextureHandle> {
     Ok(tiles::texture(
         ui,
         tiles::portrait(&entry.pattern()?, tiles::THUMBNAIL, ui.pixels_per_point(), theme)?,

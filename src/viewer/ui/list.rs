@@ -1,8 +1,9 @@
 //! Long lists of rows, of which only those in view are laid out, and what goes with choosing among them.
 
+use super::access;
 use super::style::Colours;
 use egui::text::{LayoutJob, TextWrapping};
-use egui::{Color32, FontId, Id, Key, Modifiers, Rect, Response, ScrollArea, Sense, Ui, pos2, vec2};
+use egui::{Color32, FontId, Id, Key, Modifiers, Rect, Response, Role, ScrollArea, Sense, Ui, pos2, vec2};
 
 pub(super) struct List {
     pub id: Id,
@@ -14,8 +15,14 @@ pub(super) struct List {
 }
 
 impl List {
-    /// `row` is given the place of each row in view, and its area, whose background has been painted.
-    pub fn show(self, ui: &mut Ui, colours: &Colours, mut row: impl FnMut(&mut Ui, usize, Response)) {
+    /// `row` is given the place of each row in view, and its area, whose background has been painted. It returns the
+    /// name of the row.
+    pub fn show(
+        self,
+        ui: &mut Ui,
+        colours: &Colours,
+        mut row: impl FnMut(&mut Ui, usize, Response) -> String,
+    ) {
         let Self { id, count, row_height, height, highlighted } = self;
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
@@ -35,7 +42,11 @@ impl List {
                     } else if response.hovered() {
                         ui.painter().rect_filled(rect, 6, colours.raised);
                     }
-                    row(ui, place, response);
+                    let name = row(ui, place, response.clone());
+                    access::name_choice(&response, Role::ListBoxOption, &name, highlighted == Some(place));
+                    if highlighted == Some(place) {
+                        access::point_at(&response);
+                    }
                 }
             });
         });

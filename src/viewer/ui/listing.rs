@@ -130,6 +130,7 @@ impl Listing {
             if response.clicked() && (!response.double_clicked() || self.highlighted == Some(place)) {
                 clicked = Some(place);
             }
+            entry.label()
         });
         let is_chosen = self.highlighted.replace(clicked?) == clicked || !self.entry(clicked?).is_file;
         Some(if is_chosen { Gesture::Chosen } else { Gesture::Highlighted })

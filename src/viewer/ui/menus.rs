@@ -1,13 +1,13 @@
 //! The menu bar, and the menu that is open.
 
 use super::form::key_hint;
-use super::list;
 use super::style::{Colours, is_touch, target};
 use super::wording::sentence;
+use super::{access, list};
 use crate::viewer::actions::{Action, MENU_BAR};
 use crate::viewer::controller::Controller;
 use crate::viewer::menu::{Item, OpenMenu};
-use egui::{Align2, Area, Button, FontId, Frame, Id, Order, Pos2, Rect, ScrollArea, Sense, Ui, vec2};
+use egui::{Align2, Area, Button, FontId, Frame, Id, Order, Pos2, Rect, Role, ScrollArea, Sense, Ui, vec2};
 
 const WIDTH: f32 = 264.0;
 const ROW_HEIGHT: f32 = 23.0;
@@ -20,6 +20,9 @@ pub(super) fn bar(ui: &mut Ui, open: &mut Option<OpenMenu>, controller: &mut Con
         let title = ui.add(Button::new(name).frame_when_inactive(is_open).sense(Sense::CLICK));
         if title.hovered() && press(ui).is_some() {
             *open = (!is_open).then(|| OpenMenu::at(place));
+        } else if title.clicked() && !title.clicked_by(egui::PointerButton::Primary) {
+            // A screen reader has pressed it.
+            *open = (!is_open).then(|| OpenMenu::at(place).on_first(controller));
         } else if title.hovered()
             && open.is_some()
             && !is_open
@@ -61,6 +64,7 @@ fn drop_down(
     let room = ui.ctx().content_rect().bottom() - corner.y - 24.0;
     let mut afterwards = Some(menu);
     let area = Area::new(id).order(Order::Foreground).fixed_pos(corner + vec2(0.0, 2.0)).fade_in(false);
+    let area = area.kind(egui::UiKind::Menu).accessible_name(MENU_BAR[menu.place].0);
     let shown = area.show(ui.ctx(), |ui| {
         Frame::menu(ui.style()).show(ui, |ui| {
             ui.set_width(WIDTH);
@@ -78,6 +82,10 @@ fn drop_down(
                     let row = entry(ui, item, is_highlighted, controller, colours);
                     if is_highlighted && is_newly_highlighted {
                         row.scroll_to_me(None);
+                    }
+                    if is_highlighted && !row.has_focus() {
+                        // A screen reader says whatever has the focus.
+                        row.request_focus();
                     }
                     if !controller.is_available(item.action) {
                         continue;
@@ -100,6 +108,7 @@ fn back(ui: &mut Ui, menu: OpenMenu, colours: &Colours) -> egui::Response {
         ui.allocate_exact_size(vec2(ui.available_width(), target(ui, ROW_HEIGHT)), Sense::CLICK);
     let colour = if response.hovered() { colours.strong } else { colours.faint };
     let text = format!("‹ {}", MENU_BAR[menu.place].0);
+    access::name(&response, Role::MenuItem, "Back");
     ui.painter().text(
         rect.left_center() + vec2(8.0, 0.0),
         Align2::LEFT_CENTER,
@@ -119,7 +128,7 @@ fn entry(
     colours: &Colours,
 ) -> egui::Response {
     let (rect, response) =
-        ui.allocate_exact_size(vec2(ui.available_width(), target(ui, ROW_HEIGHT)), Sense::CLICK);
+        ui.allocate_exact_size(vec2(ui.available_width(), target(ui, ROW_HEIGHT)), Sense::click());
     if is_highlighted {
         ui.painter().rect_filled(rect, 6, colours.line);
     }
@@ -136,6 +145,11 @@ fn entry(
     let colour = if controller.is_on(item.action) { colours.accent } else { colours.text };
     let name =
         if matches!(item.action, Action::SetTheme(_)) { sentence(&item.name) } else { item.name.clone() };
+    let (is_available, is_on) = (controller.is_available(item.action), controller.is_on(item.action));
+    response.widget_info(|| match is_on {
+        true => egui::WidgetInfo::selected(Role::MenuItemCheckBox, is_available, true, &name),
+        false => egui::WidgetInfo::labeled(Role::MenuItem, is_available, &name),
+    });
     list::label(ui, inner.with_max_x(key.left() - 8.0), &name, 14.0, colour.gamma_multiply(strength));
     response
 }

@@ -1,7 +1,10 @@
 //! The panels, overlays and dialogs. They only show the controller's state and call its methods.
 
+mod access;
 mod canvas;
 mod cards;
+mod commands;
+mod credit;
 mod dialogs;
 #[cfg(target_family = "wasm")]
 mod download;
@@ -10,6 +13,7 @@ mod files;
 mod form;
 mod forms;
 mod help;
+mod hints;
 mod icons;
 mod joins;
 mod library;
@@ -18,7 +22,9 @@ mod list;
 mod listing;
 mod menus;
 mod minimap;
+mod moving_picture;
 mod new_world;
+mod overlays;
 mod panel;
 mod plot;
 #[cfg(not(target_family = "wasm"))]
@@ -30,6 +36,8 @@ mod states;
 mod status_bar;
 mod style;
 mod tabs;
+#[cfg(test)]
+mod tests;
 mod tiles;
 mod toolbar;
 mod wording;
@@ -38,12 +46,14 @@ pub(super) use canvas::Canvas;
 pub(super) use dialogs::Dialog;
 pub(super) use purpose::Purpose;
 
+use super::actions::Action;
 use super::controller::Controller;
 use super::menu::OpenMenu;
-use super::session::Severity;
+use super::session::{Event, Severity};
 use super::worker::RunningCommand;
 use crate::render::{Camera, Theme};
 use cards::Notices;
+use credit::CreditForm;
 use dialogs::Setting;
 use form::Ending;
 use panel::Panel;
@@ -59,6 +69,8 @@ pub(super) struct Interface {
     pub menu: Option<OpenMenu>,
     /// Only the cells are shown.
     pub is_embedded: bool,
+    /// The card for newcomers is showing.
+    pub welcomes: bool,
     /// It is worked with fingers.
     pub is_touch: bool,
     /// Where the dialog's text fields are.
@@ -79,6 +91,7 @@ impl Interface {
             canvas: Canvas::new(),
             minimap: None,
             is_embedded,
+            welcomes: false,
             is_touch: false,
             fields: Vec::new(),
             styled_for: None,
@@ -102,7 +115,31 @@ impl Interface {
         self.refusal.as_deref().filter(|_| self.has_dialog()).unwrap_or(self.notices.latest())
     }
 
-    pub fn open(&mut self, dialog: Dialog) {
+    /// Takes in an event that calls for a notice or a dialog, and gives back any other.
+    pub fn observe(&mut self, event: Event, controller: &mut Controller) -> Option<Event> {
+        match event {
+            Event::Notice(severity, text) => self.notify(severity, &text),
+            Event::Accepted => self.hear(None, controller),
+            Event::Refused(why) => self.hear(Some(why), controller),
+            Event::OrphanedBackups(worlds) => self.open(Dialog::recover(worlds), controller),
+            Event::Unsaved(replacement) => self.open(Dialog::Unsaved(replacement), controller),
+            Event::NeedsPath(then) => self.open(Dialog::files(Purpose::Save(then), controller), controller),
+            Event::CreditInDoubt(then) => {
+                self.open(Dialog::Credit(CreditForm::in_doubt(controller.status(), then)), controller);
+            }
+            other => return Some(other),
+        }
+        None
+    }
+
+    /// Opens the action's dialog, if it has one.
+    pub fn open_for(&mut self, action: Action, controller: &mut Controller) {
+        Dialog::for_action(action, controller).into_iter().for_each(|dialog| self.open(dialog, controller));
+    }
+
+    pub fn open(&mut self, dialog: Dialog, controller: &mut Controller) {
+        controller.let_go();
+        self.welcomes = false;
         self.dialog = Some(dialog);
         self.menu = None;
         self.refusal = None;
@@ -110,11 +147,11 @@ impl Interface {
     }
 
     /// A dialog whose command was refused comes back as it was left, with the reason.
-    pub fn hear(&mut self, refusal: Option<String>) {
+    fn hear(&mut self, refusal: Option<String>, controller: &mut Controller) {
         match (refusal, self.submitted.take().filter(|_| self.dialog.is_none())) {
             (None, _) => {}
             (Some(why), Some(dialog)) => {
-                self.open(dialog);
+                self.open(dialog, controller);
                 self.refusal = Some(why);
             }
             (Some(why), None) => self.notify(Severity::Error, &why),
@@ -144,15 +181,20 @@ impl Interface {
             toolbar::show_below(ui, controller, &colours);
             self.panel.show(ui, controller, &colours);
         }
-        self.canvas.lay_out(ui, controller);
+        self.canvas.lay_out(ui, controller, self.is_touch);
         self.minimap = minimap::show(&context, &self.canvas, controller, &colours);
         self.canvas.follow_pointer(&context, controller);
         for painter in self.canvas.painters(ui, self.minimap) {
             let navigator = &controller.navigator;
             joins::paint(&painter, &self.canvas, &navigator.camera, navigator.surface, &colours);
+            overlays::paint(&painter, &self.canvas, controller, &colours);
             self.canvas.paint(&painter, controller, &colours);
         }
         plot::show(&context, &self.canvas, controller, &colours);
+        if self.minimap.is_none() {
+            hints::share_in_view(&context, &self.canvas, controller, &colours);
+        }
+        self.welcomes = self.welcomes && hints::welcome(&context, &self.canvas, controller, &colours);
         self.notices.show(&context, &self.canvas, controller, task, &colours);
         self.show_dialog(&context, controller, &colours);
     }

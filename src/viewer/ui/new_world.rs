@@ -1,6 +1,6 @@
 //! The dialogs for a new world, and for another grid under the present one.
 
-use super::form::{Form, hint};
+use super::form::{Form, hint, row};
 use super::list;
 use super::style::is_phone;
 use crate::error::{Error, Result};
@@ -13,6 +13,8 @@ use egui::Ui;
 /// How far a soup goes along an endless side, until the user says otherwise.
 const SOUP_SIDE: u64 = 1024;
 
+/// So many of them are shown until more are asked for.
+const USUAL_TOPOLOGIES: usize = 3;
 const TOPOLOGIES: [(Topology, &str, &str); 8] = [
     (Topology::Torus, "Torus", "Opposite edges join, with or without a shift."),
     (Topology::Plane, "Plane", "Cells beyond the edges are dead."),
@@ -43,6 +45,7 @@ struct Edges {
     /// The pair that is shifted or twisted, or the only pair. The top and the bottom run along `Axis::X`.
     along: Axis,
     shift: String,
+    shows_all: bool,
 }
 
 impl NewWorld {
@@ -61,10 +64,11 @@ impl NewWorld {
         self.edges.take_keys(ui);
         let names_a_grid = self.rule.contains(':');
         egui::Grid::new("new world").num_columns(2).spacing([16.0, 8.0]).show(ui, |ui| {
-            row(ui, "Size", |ui| _ = form.field(ui, &mut self.size, "4096 or 1920x1080", true));
-            row(ui, "Rule", |ui| _ = form.field(ui, &mut self.rule, "B3/S23", false));
-            row(ui, "Density", |ui| _ = form.field(ui, &mut self.density, "0, to draw on", false));
-            row(ui, "Seed", |ui| _ = form.field(ui, &mut self.seed, "any whole number", false));
+            let size = if self.edges.topology == Topology::Unbounded { "Soup size" } else { "Size" };
+            row(ui, size, |ui| _ = form.field(ui, "Size", &mut self.size, "4096 or 1920x1080", true));
+            row(ui, "Rule", |ui| _ = form.field(ui, "Rule", &mut self.rule, "B3/S23", false));
+            row(ui, "Density", |ui| _ = form.field(ui, "Density", &mut self.density, "0, to draw on", false));
+            row(ui, "Seed", |ui| _ = form.field(ui, "Seed", &mut self.seed, "any whole number", false));
             if names_a_grid {
                 row(ui, "Edges", |ui| _ = ui.label("As the rule says after its colon"));
             } else {
@@ -80,7 +84,8 @@ impl NewWorld {
         let density = if self.density.trim().is_empty() { 0.0 } else { parse_density(&self.density)? };
         let seed = parse_count(&self.seed).map_err(|error| error.at("the seed"))?;
         let spec = RuleSpec::typed_over(&self.rule, present)?;
-        let typed_size = self.size.parse::<Size>()?;
+        let needs_no_size = density == 0.0 && self.edges.topology == Topology::Unbounded;
+        let typed_size = if needs_no_size { Size::new(SOUP_SIDE, SOUP_SIDE)? } else { self.size.parse()? };
         let surface = spec.surface.map_or_else(|| self.edges.surface(typed_size), Ok)?;
         let [width, height] =
             Axis::BOTH.map(|axis| surface.side(axis).unwrap_or(typed_size.area().side(axis)));
@@ -102,7 +107,9 @@ impl NewGrid {
     pub(super) fn show(&mut self, ui: &mut Ui, form: &mut Form) {
         self.edges.take_keys(ui);
         egui::Grid::new("new grid").num_columns(2).spacing([16.0, 8.0]).show(ui, |ui| {
-            row(ui, "Size", |ui| _ = form.field(ui, &mut self.size, "4096 or 1920x1080", true));
+            if self.edges.topology != Topology::Unbounded {
+                row(ui, "Size", |ui| _ = form.field(ui, "Size", &mut self.size, "4096 or 1920x1080", true));
+            }
             self.edges.show(ui, form);
         });
         hint(ui, "The cells, the rule and the generation stay. Up and Down pick the edges.");
@@ -131,7 +138,7 @@ impl Edges {
             _ if surface.side(Axis::X).is_some() && surface.side(Axis::Y).is_none() => (Axis::Y, 0),
             _ => (Axis::X, 0),
         };
-        Self { topology: surface.topology(), along, shift: shift.to_string() }
+        Self { topology: surface.topology(), along, shift: shift.to_string(), shows_all: shift != 0 }
     }
 
     fn take_keys(&mut self, ui: &Ui) {
@@ -145,14 +152,17 @@ impl Edges {
 
     fn show(&mut self, ui: &mut Ui, form: &Form) {
         let before = self.topology;
+        self.shows_all |= !TOPOLOGIES[..USUAL_TOPOLOGIES].iter().any(|&(usual, ..)| usual == before);
         row(ui, "Edges", |ui| {
             ui.vertical(|ui| {
                 ui.spacing_mut().item_spacing = egui::vec2(2.0, 2.0);
-                for line in TOPOLOGIES.chunks(if is_phone(ui) { TOPOLOGIES.len() } else { 5 }) {
+                let count = if self.shows_all { TOPOLOGIES.len() } else { USUAL_TOPOLOGIES };
+                for line in TOPOLOGIES[..count].chunks(if is_phone(ui) { TOPOLOGIES.len() } else { 5 }) {
                     ui.horizontal_wrapped(|ui| {
                         for &(topology, name, meaning) in line {
                             ui.selectable_value(&mut self.topology, topology, name).on_hover_text(meaning);
                         }
+                        self.shows_all = self.shows_all || ui.selectable_label(false, "More…").clicked();
                     });
                 }
             });
@@ -160,8 +170,8 @@ impl Edges {
         if self.topology != before {
             self.shift = "0".to_owned();
         }
-        if self.can_shift() {
-            row(ui, "Shift", |ui| _ = form.field(ui, &mut self.shift, "0", false));
+        if self.shows_all && self.can_shift() {
+            row(ui, "Shift", |ui| _ = form.field(ui, "Shift", &mut self.shift, "0", false));
         }
         let pair = match self.topology {
             Topology::Torus if self.shift().is_ok_and(|shift| shift != 0) => "Shifted",
@@ -206,12 +216,6 @@ impl Edges {
     }
 }
 
-fn row(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
-    ui.weak(name);
-    contents(ui);
-    ui.end_row();
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -248,7 +252,7 @@ mod tests {
             (Topology::Torus, "half", "a whole number of cells"),
             (Topology::Sphere, "0", "a sphere is square"),
         ] {
-            dialog.edges = Edges { topology, along: Axis::X, shift: shift.to_owned() };
+            dialog.edges = Edges { topology, along: Axis::X, shift: shift.to_owned(), shows_all: true };
             assert!(grid_made(&dialog).unwrap_err().to_string().contains(complaint), "{complaint}");
         }
         dialog.rule = "HighLife:C8,6".to_owned();

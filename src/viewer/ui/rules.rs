@@ -9,8 +9,9 @@ use crate::error::Result;
 use crate::render::{Camera, Theme};
 use crate::rule::{Rule, RuleSpec};
 use crate::space::Size;
+use crate::viewer::controller::Controller;
 use crate::viewer::gallery::{self, FAMILIES, GalleryEntry};
-use crate::viewer::session::{Command, ReplaceWorld, Status, percentage};
+use crate::viewer::session::{Command, ReplaceWorld, percentage};
 use crate::world::World;
 use egui::{TextureHandle, Ui};
 use std::collections::HashMap;
@@ -31,15 +32,16 @@ pub(in crate::viewer) struct Rules {
 }
 
 impl Rules {
-    pub fn starting_at(status: &Status) -> Self {
-        let family = gallery::find(&status.rule).map_or(0, |(family, _)| family);
-        Self { text: status.rule.to_string(), read: None, family, thumbnails: HashMap::new() }
+    pub fn starting_at(controller: &Controller) -> Self {
+        let family = gallery::find(&controller.status().rule).map_or(0, |(family, _)| family);
+        Self { text: controller.rule_label.clone(), read: None, family, thumbnails: HashMap::new() }
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, form: &mut Form) {
         self.step_through_gallery(list::take_steps(ui, 1, tiles::columns(ui)));
         let field = form.field(
             ui,
+            "Rule",
             &mut self.text,
             "B3/S23, B2-a/S12, 345/2/4, 5,34,45,34,58, a name or a file",
             // A keyboard would cover the gallery.
@@ -105,7 +107,7 @@ impl Rules {
         if let Some(place) = list::stepped(from, steps, rules.len()) {
             let (family, rule) = &rules[place];
             self.family = *family;
-            self.text = rule.to_string();
+            self.text = gallery::label(rule);
         }
     }
 
@@ -131,7 +133,7 @@ impl Rules {
                     let tile =
                         tiles::tile(ui, entry.name, thumbnail, typed.as_ref() == Some(&rule), form.colours);
                     if tile.on_hover_text(entry.description).clicked() {
-                        self.text = rule.to_string();
+                        self.text = gallery::label(&rule);
                         ui.ctx().request_repaint();
                     }
                 }
@@ -161,5 +163,6 @@ fn thumbnail(ui: &Ui, entry: &GalleryEntry, theme: Theme) -> Result<TextureHandl
     let points_a_cell = if rule.range() > 1 { 1.0 } else { 2.0 };
     let scale = (points_a_cell * f64::from(ui.pixels_per_point())).ceil();
     let camera = Camera::centred(size.area(), scale, tiles::pixels(THUMBNAIL, ui.pixels_per_point()));
+    let camera = camera.on_hexagons(rule.is_hexagonal());
     Ok(tiles::texture(ui, tiles::picture(&world.cells().read(size.area())?, &rule, &camera, theme)?))
 }

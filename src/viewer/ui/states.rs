@@ -1,11 +1,13 @@
 //! The picker for the state that the pen draws.
 
+use super::access;
 use super::style::{Colours, FINGER, colour, is_touch, target};
 use super::wording::sentence;
 use crate::render::Colouring;
 use crate::viewer::actions::{Action, Tool};
 use crate::viewer::controller::Controller;
-use egui::{Align2, Color32, FontId, Popup, Rect, ScrollArea, Sense, StrokeKind, Ui, Vec2, vec2};
+use crate::viewer::session::Figure;
+use egui::{Align2, Color32, FontId, Popup, Rect, Role, ScrollArea, Sense, StrokeKind, Ui, Vec2, vec2};
 
 /// The room that it takes in the toolbar.
 pub(super) const WIDTH: f32 = 40.0;
@@ -20,6 +22,7 @@ pub(super) fn picker(ui: &mut Ui, controller: &mut Controller, colours: &Colours
     let chosen = controller.pen_state();
     let (rect, button) = ui.allocate_exact_size(vec2(WIDTH, target(ui, 28.0)), Sense::click());
     swatch(ui, Rect::from_center_size(rect.center(), SWATCH), chosen, &fills, colours);
+    access::name(&button, Role::Button, &format!("The state to draw: {chosen}"));
     let button = button.on_hover_text("The state to draw (, and .)");
 
     Popup::menu(&button).show(|ui| {
@@ -39,6 +42,12 @@ pub(super) fn picker(ui: &mut Ui, controller: &mut Controller, colours: &Colours
                         Rect::from_min_size(line.min + vec2(column as f32 * (size.x + GAP), 0.0), size);
                     let response = ui.interact(rect, ui.scope_id().with(state), Sense::click());
                     swatch(ui, rect, state, &fills, colours);
+                    access::name_choice(
+                        &response,
+                        Role::RadioButton,
+                        &format!("State {state}"),
+                        state == chosen,
+                    );
                     if state == chosen || response.hovered() {
                         ui.painter().rect_stroke(rect, 4, (2.0, colours.accent), StrokeKind::Outside);
                     }
@@ -47,7 +56,9 @@ pub(super) fn picker(ui: &mut Ui, controller: &mut Controller, colours: &Colours
                     }
                     if response.clicked() {
                         controller.set_pen_state(state);
-                        controller.perform(Action::Use(Tool::Draw));
+                        if matches!(controller.tool, Tool::Select | Tool::Move) {
+                            controller.perform(Action::Use(Tool::Draw(Figure::Freehand)));
+                        }
                     }
                 }
             }

@@ -1,5 +1,6 @@
 //! The status bar.
 
+use super::access;
 use super::style::{Colours, is_phone, target};
 use super::wording::{count, shortened};
 use crate::engine::EngineKind;
@@ -7,13 +8,14 @@ use crate::units::with_commas;
 use crate::viewer::actions::{Action, Page};
 use crate::viewer::controller::Controller;
 use egui::text::{LayoutJob, TextFormat};
-use egui::{Color32, FontId, Frame, Margin, Panel, Sense, Ui};
+use egui::{Color32, FontId, Frame, Margin, Panel, Role, Sense, Ui};
 
 /// The places in the status bar, from left to right. Those from `Name` on keep to the right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Slot {
     Generation,
     Population,
+    Live,
     Inverted,
     Recording,
     Settled,
@@ -33,6 +35,7 @@ impl Slot {
         match self {
             Self::Generation => "Generation",
             Self::Population => "Population",
+            Self::Live => "Alive",
             Self::Pointer => "Cell",
             Self::State => "State",
             Self::Scale => "Scale",
@@ -47,16 +50,16 @@ impl Slot {
             Self::Population => 140.0,
             Self::Pointer => 104.0,
             Self::State => 136.0,
-            Self::Rate | Self::Scale => 76.0,
+            Self::Live | Self::Rate | Self::Scale => 76.0,
             _ => 0.0,
         }
     }
 
     fn colour(self, colours: &Colours) -> Color32 {
         match self {
-            Self::Generation | Self::Population => colours.strong,
-            Self::Name => colours.faint,
-            Self::Inverted | Self::Settled | Self::OtherEngine => colours.accent,
+            Self::Generation | Self::Population | Self::Live => colours.strong,
+            Self::Name | Self::Engine | Self::OtherEngine => colours.faint,
+            Self::Inverted | Self::Settled => colours.accent,
             Self::Recording => colours.error,
             _ => colours.text,
         }
@@ -97,7 +100,7 @@ pub(super) fn show(ui: &mut Ui, controller: &mut Controller, colours: &Colours) 
     let mut values = vec![
         (Slot::Generation, count(status.generation.into())),
         (Slot::Population, count(status.extent.population)),
-        (Slot::Rule, shortened(&status.rule.to_string())),
+        (Slot::Rule, shortened(&controller.rule_label)),
         (Slot::Grid, status.surface.to_string().replacen('x', " × ", 1)),
         (Slot::Rate, status.rate.map_or(motion.to_owned(), rate)),
         (Slot::Pointer, pointer),
@@ -105,6 +108,9 @@ pub(super) fn show(ui: &mut Ui, controller: &mut Controller, colours: &Colours) 
     if status.rule.states() > 2 {
         let state = controller.hovered_state().map(|it| format!("{it}, {}", status.rule.meaning_of(it)));
         values.insert(3, (Slot::State, state.unwrap_or("–".to_owned())));
+    }
+    if status.rule.has_marks() {
+        values.insert(2, (Slot::Live, status.live.map_or("–".to_owned(), count)));
     }
     match [0, 1].map(|generation| status.rule.background(generation)) {
         [true, _] => values.insert(2, (Slot::Inverted, "shown inverted".to_owned())),
@@ -154,24 +160,24 @@ fn lay_out(ui: &mut Ui, values: Vec<(Slot, String)>, colours: &Colours) -> Optio
         let width = text.size().x.max(if is_phone(ui) { 0.0 } else { slot.least_width() }).ceil();
         if width + GAP <= room {
             room -= width + GAP;
-            shown.push((slot, text, width));
+            shown.push((slot, format!("{} {value}", slot.caption()).trim().to_owned(), text, width));
         }
     }
     shown.sort_by_key(|&(slot, ..)| slot);
     let mut left = bar.left();
     let mut clicked = None;
-    for (slot, text, width) in shown {
+    for (slot, name, text, width) in shown {
         if slot >= Slot::Name {
             left += std::mem::take(&mut room);
         }
         let rect =
             egui::Rect::from_min_size(egui::pos2(left, bar.center().y - text.size().y / 2.0), text.size());
+        let place = egui::Rect::from_x_y_ranges(rect.x_range().expand(6.0), bar.y_range());
+        let (sense, role) =
+            slot.action().map_or((Sense::hover(), Role::Label), |_| (Sense::CLICK, Role::Button));
+        let response = ui.interact(place, ui.scope_id().with(slot), sense);
+        access::name(&response, role, &name);
         if let Some(action) = slot.action() {
-            let response = ui.interact(
-                egui::Rect::from_x_y_ranges(rect.x_range().expand(6.0), bar.y_range()),
-                ui.scope_id().with(slot),
-                Sense::CLICK,
-            );
             let response =
                 response.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text(action.hint());
             clicked = clicked.or(response.clicked().then_some(action));

@@ -1,11 +1,11 @@
 //! The row of tabs, which is there only when there are several.
 
-use super::list;
 use super::style::{Colours, target};
+use super::{access, list};
 use crate::viewer::actions::Action;
 use crate::viewer::controller::Controller;
 use crate::viewer::session::Command;
-use egui::{Align2, FontId, Frame, Margin, Panel, Rect, Sense, Ui, Vec2, vec2};
+use egui::{Align2, FontId, Frame, Margin, Panel, Rect, Role, Sense, Ui, Vec2, vec2};
 
 const HEIGHT: f32 = 26.0;
 const WIDEST: f32 = 200.0;
@@ -37,6 +37,7 @@ pub(super) fn show(ui: &mut Ui, controller: &mut Controller, colours: &Colours) 
             let end = if tab.is_shown { cross.left() } else { rect.right() - 4.0 };
             let name = format!("{}{}", if tab.is_unsaved { "*" } else { "" }, tab.name);
             list::label(ui, rect.with_min_x(rect.left() + 8.0).with_max_x(end), &name, 13.0, ink);
+            access::name_choice(&response, Role::Tab, &name, tab.is_shown);
             if response.clicked() {
                 controller.send(Command::ShowTab(tab.id));
             }
@@ -49,6 +50,7 @@ pub(super) fn show(ui: &mut Ui, controller: &mut Controller, colours: &Colours) 
                     ink,
                 );
                 let close = ui.interact(cross, ui.scope_id().with("close"), Sense::CLICK);
+                access::name(&close, Role::Button, Action::CloseTab.name());
                 if close.on_hover_text(Action::CloseTab.hint()).clicked() {
                     controller.perform(Action::CloseTab);
                 }

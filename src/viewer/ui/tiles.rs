@@ -1,6 +1,7 @@
 //! Small pictures with a name below, to choose from.
 
 use super::style::{Colours, colour};
+use super::{access, list};
 use crate::cells::Drawable;
 use crate::cells::pattern::Pattern;
 use crate::error::Result;
@@ -9,7 +10,7 @@ use crate::rule::Rule;
 use crate::space::Surface;
 use egui::emath::GuiRounding;
 use egui::{
-    Align2, Color32, ColorImage, FontId, Rect, Sense, TextureHandle, TextureOptions, Ui, Vec2, pos2, vec2,
+    Color32, ColorImage, FontId, Rect, Role, Sense, TextureHandle, TextureOptions, Ui, Vec2, pos2, vec2,
 };
 
 pub(super) const THUMBNAIL: Vec2 = vec2(120.0, 72.0);
@@ -35,8 +36,19 @@ pub(super) fn tile(
         thumbnail,
         Rect::from_min_size(rect.min + Vec2::splat((TILE.x - THUMBNAIL.x) / 2.0), THUMBNAIL),
     );
-    let baseline = rect.center_bottom() - vec2(0.0, 6.0);
-    painter.text(baseline, Align2::CENTER_BOTTOM, name, FontId::proportional(12.5), colours.text);
+    let strip = rect.with_min_y(rect.bottom() - 26.0).shrink2(vec2(3.0, 0.0));
+    let width = painter.layout_no_wrap(name.to_owned(), FontId::proportional(12.5), colours.text).size().x;
+    list::label(
+        ui,
+        strip.with_min_x(strip.left().max(strip.center().x - width / 2.0)),
+        name,
+        12.5,
+        colours.text,
+    );
+    access::name_choice(&response, Role::ListBoxOption, name, is_chosen);
+    if is_chosen {
+        access::point_at(&response);
+    }
     response
 }
 
@@ -74,8 +86,10 @@ pub(super) fn portrait(pattern: &Pattern, points: Vec2, density: f32, theme: The
     const MOST_CELLS_READ: u128 = 1 << 24;
     let live = pattern.bounding_box()?.unwrap_or(crate::space::Rect::centred(1, 1));
     let size = pixels(points, density);
-    let scale = (Camera::fitting(live, size).scale() * 0.92).min(LARGEST_CELL * f64::from(density));
-    let camera = Camera::centred(live, if scale >= 1.0 { scale.floor() } else { scale }, size);
+    let whole = Camera::fitting(live, size).on_hexagons(pattern.rule().is_hexagonal()).fitted_to(live);
+    let scale = (whole.scale() * 0.92).min(LARGEST_CELL * f64::from(density));
+    let camera = Camera::centred(live, if scale >= 1.0 { scale.floor() } else { scale }, size)
+        .on_hexagons(whole.is_hexagonal());
     if live.cells() <= MOST_CELLS_READ {
         picture(&pattern.read(live)?, &pattern.rule(), &camera, theme)
     } else {

@@ -2,16 +2,19 @@
 
 use super::icons::{self, Emphasis, Icon};
 use super::style::{Colours, is_phone, is_touch, target};
-use super::{menus, states};
+use super::{access, menus, states};
+use crate::link::Speed;
 use crate::viewer::actions::{Action, Tool};
 use crate::viewer::controller::Controller;
 use crate::viewer::menu::OpenMenu;
-use crate::viewer::session::Speed;
-use egui::{Align, Frame, Layout, Margin, Panel, RichText, Slider, Ui, vec2};
+use crate::viewer::session::Figure;
+use egui::{Align, Frame, Layout, Margin, Panel, RichText, Role, Sense, Slider, Ui, vec2};
 
 /// Below these widths the toolbar takes two rows, and then drops what it can.
 const ONE_ROW_WIDTH: f32 = 1140.0;
 const ROOMY_WIDTH: f32 = 640.0;
+/// The buttons for lines, rectangles and fills are there only if so much is to spare.
+const WIDTH_FOR_FIGURES: f32 = 96.0;
 /// What wider buttons take, with Undo and Redo.
 const WIDTH_FOR_FINGERS: f32 = 160.0;
 
@@ -57,6 +60,7 @@ struct Toolbar<'a> {
     colours: &'a Colours,
     has_one_row: bool,
     roomy: bool,
+    has_figures: bool,
     /// As on a phone: most buttons are only icons.
     cramped: bool,
 }
@@ -66,7 +70,8 @@ impl<'a> Toolbar<'a> {
         let picker = if controller.status().rule.states() > 2 { states::WIDTH } else { 0.0 };
         let width = ui.available_width() - picker - if is_touch(ui) { WIDTH_FOR_FINGERS } else { 0.0 };
         let (has_one_row, roomy) = (width >= ONE_ROW_WIDTH, width >= ROOMY_WIDTH);
-        Self { controller, colours, has_one_row, roomy, cramped: is_phone(ui) }
+        let has_figures = width >= if has_one_row { ONE_ROW_WIDTH } else { ROOMY_WIDTH } + WIDTH_FOR_FIGURES;
+        Self { controller, colours, has_one_row, roomy, has_figures, cramped: is_phone(ui) }
     }
 
     fn in_panel(&mut self, ui: &mut Ui, panel: Panel, contents: impl FnOnce(&mut Ui, &mut Self)) {
@@ -98,7 +103,7 @@ impl<'a> Toolbar<'a> {
         self.button(ui, &icons::STEP, name("Step"), Action::NextGeneration);
         self.button(ui, &icons::RESET, name("Reset"), Action::Reset);
         if !self.cramped {
-            self.button(ui, &icons::CLEAR, name("Clear"), Action::Clear);
+            self.button(ui, &icons::EMPTY, name("Empty"), Action::Empty);
             if is_touch(ui) {
                 self.history(ui);
             }
@@ -120,20 +125,24 @@ impl<'a> Toolbar<'a> {
             visuals.selection.bg_fill = self.colours.accent;
             ui.add(Slider::new(&mut rung, 0..=Speed::top(surface)).show_value(false))
         });
-        if slider.inner.on_hover_text("Speed (+ and -)").changed() {
+        if slider.inner.accessible_name("Speed").on_hover_text("Speed (+ and -)").changed() {
             self.controller.ask_for_speed(Speed::at(rung, surface));
         }
         if !self.cramped {
             ui.add_space(6.0);
-            ui.add(egui::Label::new(RichText::new(speed.to_string()).weak()).truncate());
+            let label =
+                egui::Label::new(RichText::new(speed.to_string()).weak()).truncate().sense(Sense::CLICK);
+            let label = ui.add(label).on_hover_cursor(egui::CursorIcon::PointingHand);
+            if label.on_hover_text(Action::Speed.hint()).clicked() {
+                self.controller.perform(Action::Speed);
+            }
         }
     }
 
     /// From the right.
     fn aids(&mut self, ui: &mut Ui) {
-        ui.spacing_mut().button_padding.x = 10.0;
-        if !self.cramped && !is_touch(ui) && ui.button("?").on_hover_text(Action::Help.hint()).clicked() {
-            self.controller.perform(Action::Help);
+        if !self.cramped {
+            self.button(ui, &icons::FIND, "", Action::Find);
         }
         self.button(ui, &icons::GLIDER, if self.roomy { "Patterns" } else { "" }, Action::Patterns);
         self.button(ui, &icons::FIT, if self.roomy { "Fit" } else { "" }, Action::Fit);
@@ -141,8 +150,16 @@ impl<'a> Toolbar<'a> {
 
     /// From the right.
     fn tools(&mut self, ui: &mut Ui) {
+        let figures = [
+            (icons::FLOOD, Tool::Flood),
+            (icons::RECTANGLE, Tool::Draw(Figure::Rectangle)),
+            (icons::LINE, Tool::Draw(Figure::Line)),
+        ];
+        let (has_figures, in_use) = (self.has_figures, self.controller.tool);
+        let figures = figures.into_iter().filter(|&(_, tool)| has_figures || tool == in_use);
+        let others = [(icons::MOVE, Tool::Move), (icons::SELECT, Tool::Select)];
         for (icon, tool) in
-            [(icons::MOVE, Tool::Move), (icons::SELECT, Tool::Select), (icons::DRAW, Tool::Draw)]
+            others.into_iter().chain(figures).chain([(icons::DRAW, Tool::Draw(Figure::Freehand))])
         {
             self.button(ui, &icon, "", Action::Use(tool));
         }
@@ -155,7 +172,14 @@ impl<'a> Toolbar<'a> {
             _ if self.controller.is_on(action) => Emphasis::Chosen,
             _ => Emphasis::Plain,
         };
-        if icons::button(ui, icon, label, emphasis, self.colours).on_hover_text(action.hint()).clicked() {
+        let button = icons::button(ui, icon, label, emphasis, self.colours);
+        match action {
+            Action::Use(_) => {
+                access::name_choice(&button, Role::RadioButton, action.name(), emphasis == Emphasis::Chosen)
+            }
+            _ => access::name(&button, Role::Button, if label.is_empty() { action.name() } else { label }),
+        }
+        if button.on_hover_text(action.hint()).clicked() {
             self.controller.perform_on_world(action);
         }
     }

@@ -8,7 +8,7 @@ use crate::render::device::{Emphasis, Look, Painter, Picture, Pool};
 use crate::render::{Camera, Theme};
 use crate::space::Rect;
 use crate::testing::{back_ends, mock_card};
-use crate::viewer::session::{Command, Event, Opening, RecordingOptions, ReplaceWorld, Speed};
+use crate::viewer::session::{Command, Event, Opening, RecordingOptions, ReplaceWorld};
 use crate::world::{World, WorldBuilder};
 use std::sync::Arc;
 use std::time::Instant;
@@ -29,8 +29,7 @@ fn paused(mut world: WorldBuilder) -> (Simulation, Arc<Mailbox>) {
     world.engine.gpu = Some(back_ends()[0].clone());
     let mailbox = Arc::<Mailbox>::default();
     let (simulation, _) =
-        Simulation::start(Opening { world, ..Opening::default() }, DISPLAY, mailbox.clone())
-            .unwrap();
+        Simulation::start(Opening { world, ..Opening::default() }, DISPLAY, mailbox.clone()).unwrap();
     (simulation, mailbox)
 }
 
@@ -176,8 +175,7 @@ fn a_lone_glider_is_a_bright_spot_from_any_distance() {
             mailbox.look(View { emphasis, ..view(camera) });
             step_until_idle(&mut simulation);
             let look = Look { theme: Theme::Classic, emphasis, ..Look::default() };
-            let pixels =
-                pixels_of(mailbox.take_update().1.field.unwrap(), camera, look);
+            let pixels = pixels_of(mailbox.take_update().1.field.unwrap(), camera, look);
             let brighter = |than: u8| pixels.iter().filter(|pixel| pixel[0] > than).count();
             assert!(brighter(200) >= 1 && (9..99).contains(&brighter(140)), "{scale}: {}", brighter(140));
         }
@@ -202,7 +200,9 @@ fn a_running_world_does_not_wait_for_its_counts_and_each_is_of_the_generation_sh
         Some(status.generation)
     };
 
-    [Command::SetSpeed(Speed::FLAT_OUT), Command::RunOrStop].into_iter().for_each(|it| mailbox.send(it));
+    [Command::SetSpeed(crate::link::Speed::FlatOut), Command::RunOrStop]
+        .into_iter()
+        .for_each(|it| mailbox.send(it));
     let mut shown = Vec::new();
     // A picture is of a new generation each time, so a repeat is one that did not wait for its count.
     while shown.last().is_none_or(|&last| last == 0)

@@ -5,38 +5,17 @@ mod entries;
 mod hashsoup;
 mod names;
 
-use crate::cells::pattern::{Anchor, Notes, Pattern};
+use crate::cells::pattern::Pattern;
 use crate::error::{Error, Result};
 use crate::format;
 use crate::rule::{Rule, RuleSpec};
-pub use entries::ENTRIES;
+pub use entries::{ENTRIES, Entry};
 pub use hashsoup::Hashsoup;
 pub use names::name_of;
 pub use names::named_codes;
 use std::ffi::OsStr;
 use std::io;
 use std::path::Path;
-
-/// A built-in pattern.
-pub struct Entry {
-    pub name: &'static str,
-    pub description: &'static str,
-    /// Who found it, and when.
-    pub discoverer: &'static str,
-    /// RLE, with a header only if the rule is not Life.
-    cells: &'static str,
-}
-
-impl Entry {
-    pub fn pattern(&self) -> Result<Pattern> {
-        let notes = Notes {
-            name: Some(self.name.to_owned()),
-            author: Some(self.discoverer.to_owned()),
-            comments: vec![self.description.to_owned()],
-        };
-        Ok(Pattern { notes, anchor: Anchor::Centred, ..format::read(self.cells.as_bytes(), self.name)? })
-    }
-}
 
 impl Pattern {
     /// A built-in pattern, such as `glider` or `gosper-glider-gun`; an apgcode, such as `xq4_153`; or one of
@@ -90,7 +69,7 @@ fn look_up(name: &str, rule: Option<&RuleSpec>) -> Option<Result<Pattern>> {
         return Some(pattern);
     }
     let name = simplified(name);
-    ENTRIES.iter().find(|entry| simplified(entry.name) == name).map(Entry::pattern)
+    ENTRIES.iter().find(|entry| [entry.name, entry.title].map(simplified).contains(&name)).map(Entry::pattern)
 }
 
 fn unknown(name: &str, sought: &str) -> Error {

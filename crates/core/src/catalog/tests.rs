@@ -2,7 +2,8 @@ use super::*;
 
 #[test]
 fn names_are_forgiving_and_mistakes_get_a_suggestion() {
-    assert_eq!(Pattern::named("Kok's Galaxy").unwrap().notes.name.unwrap(), "koks-galaxy");
+    assert_eq!(Pattern::named("Kok's Galaxy").unwrap().notes.name.unwrap(), "Kok's galaxy");
+    assert_eq!(Pattern::named("Lightweight spaceship").unwrap().population().unwrap(), 9);
     let message = |name: &str| resolve(name.as_ref(), None).err().unwrap().to_string();
     for (typed, meant) in
         [("gilder", "glider"), ("gosper", "gosper-glider-gun"), ("rpentamino", "r-pentomino")]
@@ -43,5 +44,16 @@ fn the_name_of_a_soup_gives_that_soup_whatever_its_root() {
         let soup = Hashsoup::numbered(Default::default(), root, 3);
         assert_eq!(Hashsoup::parse(&soup.to_string()).unwrap().0, soup);
         assert!(Pattern::named(&soup.to_string()).is_ok(), "{soup}");
+    }
+}
+
+#[test]
+fn each_of_a_hundred_patterns_is_read_cleanly_and_found_by_its_name_and_its_title() {
+    assert!(ENTRIES.len() >= 100);
+    for entry in ENTRIES.iter() {
+        for name in [entry.name, entry.title] {
+            let pattern = Pattern::named(name).unwrap();
+            assert_eq!((pattern.name(), &pattern.warnings[..]), (Some(entry.title), &[][..]));
+        }
     }
 }

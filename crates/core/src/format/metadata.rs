@@ -316,6 +316,34 @@ pub(super) fn coordinate(text: &str) -> Result<i64> {
     }
 }
 
+impl Notes {
+    /// Blank text leaves it with none.
+    pub fn set_name(&mut self, text: &str) {
+        self.name = unless_blank(text);
+    }
+
+    pub fn set_author(&mut self, text: &str) {
+        self.author = unless_blank(text);
+    }
+
+    /// Fails if a file with so many could not be read again.
+    pub fn set_comments(&mut self, text: &str) -> Result<()> {
+        if text.len() > MAX_COMMENT_BYTES / 2 || text.lines().count() > MAX_COMMENTS / 2 {
+            return Err(Error::input("the comments are past the limit of 32 MiB or 2^19 lines"));
+        }
+        self.comments = text.trim_end().lines().map(one_line).collect();
+        Ok(())
+    }
+
+    pub fn credits_anybody(&self) -> bool {
+        self.name.is_some() || self.author.is_some()
+    }
+}
+
+fn unless_blank(text: &str) -> Option<String> {
+    Some(trimmed(&one_line(text)).to_owned()).filter(|text| !text.is_empty())
+}
+
 /// Text with a space for whatever could end a line or command a terminal.
 fn one_line(text: &str) -> String {
     let is_unsafe =

@@ -206,6 +206,26 @@ impl Rule {
         if self.states.are_marks() { Self { states: States::Two, ..self.clone() } } else { self.clone() }
     }
 
+    /// The `History` rule that dresses up a two-state one.
+    #[doc(hidden)]
+    pub fn with_history(&self) -> Result<Self> {
+        format!("{self}History").parse().map_err(|_| {
+            Error::input(format_args!(
+                "{self:.60} has no History form: that takes two states and no range or table"
+            ))
+        })
+    }
+
+    /// Whether its cells are those of a hexagonal grid, on which the north-east and the south-west do not touch.
+    #[doc(hidden)]
+    pub fn is_hexagonal(&self) -> bool {
+        let Family::LargerThanLife(rule) = &self.family else {
+            return self.family.neighbourhood() == Neighbourhood::Hexagonal;
+        };
+        let mirror = Orientation { mirrors_x: true, ..Orientation::UNCHANGED };
+        rule.is_unchanged_by(LinearMap::THIRD_OF_A_TURN) && !rule.is_unchanged_by(mirror.into())
+    }
+
     /// The definition of a rule for which a table of 3x3 blocks is not enough.
     #[doc(hidden)]
     pub fn larger_than_life(&self) -> Option<&LargerThanLife> {

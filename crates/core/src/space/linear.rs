@@ -7,6 +7,9 @@ use super::orientation::Orientation;
 pub struct LinearMap([[i64; 2]; 2]);
 
 impl LinearMap {
+    /// On a hexagonal grid.
+    pub const THIRD_OF_A_TURN: Self = Self([[0, -1], [1, -1]]);
+
     /// The eight of a square grid, and the eight more of a hexagonal one, which is drawn as a slanted square one.
     pub fn all() -> impl Iterator<Item = Self> {
         let hexagonal_turns = [[[1, -1], [1, 0]], [[0, -1], [1, -1]], [[-1, 1], [-1, 0]], [[0, 1], [-1, 1]]];

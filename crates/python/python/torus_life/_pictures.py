@@ -12,10 +12,19 @@ from ._pickling import Record
 from ._progress import Report
 from ._slices import Area
 
+STILLS = ("png", "svg")
+FILMS = ("gif", "mp4", "webm")
+
+
+def one_of(format: str, formats: tuple[str, ...]) -> str:
+    if format not in formats:
+        raise ValueError(f"format is one of {', '.join(map(repr, formats))}, not {format!r:.60}")
+    return format
+
 
 @dataclass(frozen=True, kw_only=True)
 class Picture(Record):
-    """What a notebook shows as an image. `format` is "png" or "gif", and `data` is the file."""
+    """What a notebook shows as an image or a film. `format` is such as "png", and `data` is the file."""
 
     format: str
     data: bytes = field(repr=False)
@@ -31,11 +40,17 @@ class Picture(Record):
     def _repr_png_(self) -> bytes | None:
         return self.data if self.format == "png" else None
 
+    def _repr_svg_(self) -> str | None:
+        return self.data.decode() if self.format == "svg" else None
+
     def _repr_html_(self) -> str | None:
-        # Every notebook plays a GIF in HTML, and only some as image/gif.
-        if self.format != "gif":
+        if self.format not in FILMS:
             return None
-        return f'<img alt="an animation" src="data:image/gif;base64,{base64.b64encode(self.data).decode()}">'
+        encoded = base64.b64encode(self.data).decode()
+        # Every notebook plays a GIF in HTML, and only some as image/gif.
+        if self.format == "gif":
+            return f'<img alt="an animation" src="data:image/gif;base64,{encoded}">'
+        return f'<video controls loop src="data:video/{self.format};base64,{encoded}"></video>'
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +62,8 @@ class Shot:
     region: Area | None
     theme: str | None
     grid_lines: bool
+    hexagons: bool
+    zoom_to: Area | None = None
     generations: int = 0
     every: int = 1
     fps: int = 10

@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _forking, _native, _sources
-from ._arguments import Machine, Size, optional_whole, rule_and_grid, whole
+from ._arguments import Machine, Size, optional_whole, rule_and_grid, text, whole
 from ._arrays import as_array, as_states, is_elementary
 from ._counts import Census
 from ._pickling import stamped, unstamped
-from ._pictures import Picture, Shot
+from ._pictures import FILMS, STILLS, Picture, Shot, one_of
 from ._progress import Progress, reporting
 from ._results import Displacement, Identity
 from ._slices import Area, Key, Selection, area_for, key_of, select
@@ -193,6 +193,33 @@ class World:
         """The GPU that holds the cells, if one does."""
         return self._inner.adapter()
 
+    @property
+    def name(self) -> str | None:
+        """The name in a saved file. One that came with the pattern goes when any cell is written."""
+        return self._inner.notes()[0]
+
+    @name.setter
+    def name(self, name: str | None) -> None:
+        self._inner.set_notes(name="" if name is None else text("name", name, "my gun"))
+
+    @property
+    def author(self) -> str | None:
+        """The author in a saved file. One that came with the pattern goes when any cell is written."""
+        return self._inner.notes()[1]
+
+    @author.setter
+    def author(self, author: str | None) -> None:
+        self._inner.set_notes(author="" if author is None else text("author", author, "your name"))
+
+    @property
+    def comments(self) -> str:
+        """The comments in a saved file, a line each."""
+        return self._inner.notes()[2]
+
+    @comments.setter
+    def comments(self, comments: str) -> None:
+        self._inner.set_notes(comments=text("comments", comments, "Found by chance"))
+
     def advance(self, generations: int = 1, *, progress: Progress = False) -> None:
         """Advance so many generations. After Ctrl+C the cells are whole, at `generation`."""
         generations = whole("generations", generations)
@@ -242,12 +269,13 @@ class World:
         return _sources.content_of(self._inner, "rle").decode()
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a .rle, .mc, .cells, .lif, .lif106, .pbm or .npy file, with or without .gz, or draw a .png.
+        """Write a .rle, .mc, .cells, .lif, .lif106, .pbm or .npy file, with or without .gz, or a picture.
 
-        It warns of whatever the format cannot hold, such as the rule.
+        A picture is .png or .svg. It warns of whatever the format cannot hold, such as the rule.
         """
-        if Path(path).suffix.lower() == ".png":
-            self.picture().save(path)
+        ending = Path(path).suffix.lower()[1:]
+        if ending in STILLS:
+            self.picture(format=ending).save(path)
             return
         for warning in self._inner.save(path):
             warnings.warn(warning, stacklevel=2)
@@ -259,13 +287,23 @@ class World:
         scale: float | None = None,
         theme: str | None = None,
         grid_lines: bool = False,
+        hexagons: bool = True,
+        format: str = "png",
     ) -> Picture:
-        """Draw the world as a PNG.
+        """Draw the world as "png" or "svg".
 
         `region` is slices, such as `numpy.s_[0:20, 0:40]`. `scale` is pixels across a cell, and below 1 a
-        pixel is shaded by density. `theme` is "midnight", "ember", "classic", "paper" or "ink".
+        pixel is shaded by density. `theme` is "midnight", "ember", "classic", "paper", "ink", or the
+        background and the cells, as in "101820,ffcc00". Without `hexagons` every rule has square cells.
         """
-        shot = Shot(format="png", region=self._area(region), scale=scale, theme=theme, grid_lines=grid_lines)
+        shot = Shot(
+            format=one_of(format, STILLS),
+            region=self._area(region),
+            scale=scale,
+            theme=theme,
+            grid_lines=grid_lines,
+            hexagons=hexagons,
+        )
         return shot.take(self._copied())
 
     def animate(
@@ -278,11 +316,19 @@ class World:
         scale: float | None = None,
         theme: str | None = None,
         grid_lines: bool = False,
+        hexagons: bool = True,
+        zoom_to: tuple[slice, slice] | None = None,
+        format: str = "gif",
         progress: Progress = False,
     ) -> Picture:
-        """Run a copy, and draw every so many generations in a GIF. The rest is as for `picture`."""
+        """Run a copy, and film every so many generations as "gif" or, with ffmpeg, as "mp4" or "webm".
+
+        The camera moves from its first view to the region `zoom_to`. The rest is as for `picture`.
+        """
         shot = Shot(
-            format="gif",
+            format=one_of(format, FILMS),
+            hexagons=hexagons,
+            zoom_to=self._area(zoom_to),
             generations=whole("generations", generations),
             every=whole("every", every, 1),
             fps=whole("fps", fps, 1, MOST_FPS),

@@ -1,6 +1,9 @@
 //! Keys and the pointer, driving a real session with no window.
 
+mod building;
+mod credit;
 mod patterns;
+mod showing;
 
 use super::*;
 use crate::cells::pattern::Pattern;
@@ -65,6 +68,8 @@ impl Rig {
         }
         self.session().finish_background_tasks();
         self.pass_on_updates();
+        self.controller.scrub();
+        self.controller.foresee();
         if !self.controller.requests.is_empty() {
             return self.settle();
         }
@@ -118,7 +123,16 @@ impl Rig {
 
     fn middle_of(&self, x: i64, y: i64) -> [f64; 2] {
         let [near, far] = self.camera().corners(Rect::new(x, y, 1, 1));
-        [0, 1].map(|axis| near[axis].midpoint(far[axis]))
+        self.camera().slanted([0, 1].map(|axis| near[axis].midpoint(far[axis])))
+    }
+
+    fn of_text(text: &str) -> Self {
+        Self::new(World::builder().pattern(text.parse().unwrap()))
+    }
+
+    fn copied(&mut self) -> String {
+        let Some(Event::Copied(text, _)) = self.events.pop() else { panic!("{:?}", self.notices) };
+        text
     }
 }
 

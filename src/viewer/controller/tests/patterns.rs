@@ -3,6 +3,7 @@
 use super::*;
 use crate::cells::CellSource;
 use crate::render::Camera;
+use crate::render::Theme;
 use crate::viewer::folder::Direction;
 use crate::viewer::menu::OpenMenu;
 use crate::viewer::session::Recovery;
@@ -231,13 +232,19 @@ fn a_menu_is_worked_by_keys_and_passes_over_what_cannot_be_chosen() {
         let menu = keys.iter().try_fold(menu, |menu, &key| menu.press(key, &mut rig.controller));
         rig.settle();
         let highlighted = menu.and_then(|menu| Some(menu.items(&rig.controller)[menu.highlighted?].action));
-        (highlighted, rig.live_cells().len(), rig.controller.settings.theme.name())
+        (highlighted, rig.live_cells().len(), rig.controller.settings.theme)
     };
-    assert_eq!(press(&[Key::ArrowUp]), (Some(Action::Quit), 1, "midnight"));
-    assert_eq!(press(&[Key::ArrowRight, Key::ArrowDown]), (Some(Action::Paste), 1, "midnight"));
-    assert_eq!(press(&[Key::ArrowRight, Key::Enter]), (None, 0, "midnight"));
-    assert_eq!(press(&[Key::ArrowLeft, Key::T, Key::ArrowRight, Key::P, Key::Enter]), (None, 0, "paper"));
-    assert_eq!(press(&[Key::T, Key::Enter, Key::Escape, Key::ArrowDown]).0, Some(Action::Save));
+    assert_eq!(press(&[Key::ArrowUp]), (Some(Action::Quit), 1, Theme::Ember));
+    assert_eq!(press(&[Key::ArrowRight, Key::ArrowDown]), (Some(Action::Paste), 1, Theme::Ember));
+    assert_eq!(press(&[Key::ArrowRight, Key::Enter]), (None, 0, Theme::Ember));
+    assert_eq!(
+        press(&[Key::ArrowLeft, Key::T, Key::ArrowRight, Key::P, Key::Enter]),
+        (None, 0, Theme::Paper)
+    );
+    assert_eq!(
+        press(&[Key::ArrowLeft, Key::T, Key::Enter, Key::Escape, Key::ArrowDown]).0,
+        Some(Action::FullScreen)
+    );
     assert_eq!(press(&[Key::Escape]).0, None);
 }
 
@@ -270,7 +277,7 @@ fn cells_that_are_moved_by_keys_pick_up_nothing_on_the_way() {
     (0..9).for_each(|_| rig.perform(Action::Shift([1, 0])));
     assert!(rig.live_cells().into_iter().take(4).eq([(5, 0), (6, 0), (9, 0), (10, 0)]));
     assert!(rig.controller.must_wait_for(&Command::Undo));
-    rig.perform(Action::Undo);
+    (0..9).for_each(|_| rig.perform(Action::Undo));
     assert_eq!((rig.live_cells(), rig.controller.selection), (before, Some(Rect::new(0, 0, 2, 2))));
 }
 

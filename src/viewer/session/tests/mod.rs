@@ -50,7 +50,7 @@ impl Session {
     }
 
     fn click(&mut self, cell: Cell) {
-        self.obey(Editing::PenDown(cell, 1));
+        self.obey(Editing::PenDown(cell, 1, Figure::Freehand));
         self.obey(Editing::PenUp);
     }
 
@@ -82,7 +82,7 @@ fn after(generations: u64) -> Vec<Cell> {
 }
 
 fn paste(cells: Grid, corner: Cell, blend: Blend) -> Editing {
-    Editing::Paste(Arc::new(Clip::Packed(cells)), corner, blend)
+    Editing::Paste(Arc::new(Clip::Packed(cells)), corner, blend, None)
 }
 
 fn paste_glider(corner: Cell) -> Editing {
@@ -94,14 +94,19 @@ const RESET: Command = Command::Discard(ReplaceWorld::Reset);
 #[test]
 fn a_stroke_has_no_gaps_crosses_the_seam_and_is_one_undo() {
     let mut session = Session::paused(grid("10", Topology::Torus));
-    [Editing::PenDown((3, 0), 1), Editing::PenTo((6, 3)), Editing::PenTo((6, 5)), Editing::PenUp]
-        .into_iter()
-        .for_each(|command| session.obey(command));
+    [
+        Editing::PenDown((3, 0), 1, Figure::Freehand),
+        Editing::PenTo((6, 3)),
+        Editing::PenTo((6, 5)),
+        Editing::PenUp,
+    ]
+    .into_iter()
+    .for_each(|command| session.obey(command));
     let stroke = [(-4, -5), (3, 0), (4, 1), (-5, 2), (-4, 3), (-4, 4)];
     assert_eq!(session.live_cells(), stroke);
 
     // Begun on a live cell, it erases, and leaves dead cells dead.
-    [Editing::PenDown((-4, 3), 1), Editing::PenTo((-4, 6)), Editing::PenUp]
+    [Editing::PenDown((-4, 3), 1, Figure::Freehand), Editing::PenTo((-4, 6)), Editing::PenUp]
         .into_iter()
         .for_each(|it| session.obey(it));
     assert_eq!(session.live_cells(), stroke[1..4]);
@@ -115,7 +120,7 @@ fn a_stroke_has_no_gaps_crosses_the_seam_and_is_one_undo() {
 fn a_running_world_waits_for_the_pen_and_then_runs_on() {
     let mut session = Session::paused(grid("10", Topology::Torus));
     session.obey(Command::RunOrStop);
-    session.obey(Editing::PenDown((0, 0), 1));
+    session.obey(Editing::PenDown((0, 0), 1, Figure::Freehand));
     assert!(session.due().is_none() && session.live_cells() == [(0, 0)]);
     session.obey(Editing::PenUp);
     assert!(session.due().is_some());
@@ -152,7 +157,7 @@ fn a_stroke_comes_back_in_where_the_join_leads() {
         ("S10", [(-5, 1), (-4, 1)]),
     ] {
         let mut session = on(suffix);
-        [Editing::PenDown((1, -4), 1), Editing::PenTo((1, -7)), Editing::PenUp]
+        [Editing::PenDown((1, -4), 1, Figure::Freehand), Editing::PenTo((1, -7)), Editing::PenUp]
             .into_iter()
             .for_each(|command| session.obey(command));
         assert_eq!(session.live_cells(), [leaving, arriving].concat(), "{suffix}");
@@ -279,6 +284,8 @@ fn a_world_counts_as_saved_only_while_a_file_holds_it_and_no_other_world_takes_t
     session.click((0, 0));
     session.obey(Command::Save(None, None));
     session.obey(Command::SetRule("HighLife".parse().unwrap()));
+    assert!(!session.is_unsaved());
+    session.click((1, 1));
     session.obey(Command::Save(None, None));
     assert!(!session.is_unsaved());
     session.obey(Command::Undo);
@@ -363,7 +370,7 @@ fn the_chosen_engine_outlasts_every_world_that_it_can_run() {
     assert_eq!(session.complaints(), "");
     let (rule, size) = ("Life".parse().unwrap(), "60x40".parse().unwrap());
     session.obey(Command::Discard(ReplaceWorld::New { rule, size, density: 0.4, seed: 1 }));
-    assert!(session.complaints().ends_with("so the engine is now auto"));
+    assert!(session.complaints().starts_with("the engine is now auto, and not hashlife: it cannot"));
     assert_eq!(session.live_cells(), after(0));
 }
 
@@ -379,6 +386,7 @@ fn generations_after_a_change_of_engine_are_replayed_on_the_new_one() {
 #[test]
 fn steps_grow_exponentially_on_the_unbounded_plane() {
     let mut session = Session::paused(World::builder().pattern(Pattern::named("glider").unwrap()));
+    session.obey(Command::SetSpeed(Speed::default()));
     session.obey(Command::ChangeSpeed(32));
     session.obey(Command::NextStep);
     assert_eq!(session.live_cells(), GLIDER.map(|(x, y)| (x + (1 << 30), y + (1 << 30))));
@@ -391,7 +399,7 @@ fn any_change() -> impl Strategy<Value = Command> {
     let area =
         || (cell(), 1..9u64, 1..9u64).prop_map(|((x, y), width, height)| Rect::new(x, y, width, height));
     prop_oneof![
-        2 => cell().prop_map(|cell| Editing::PenDown(cell, 1)).prop_map_into(),
+        2 => cell().prop_map(|cell| Editing::PenDown(cell, 1, Figure::Freehand)).prop_map_into(),
         2 => cell().prop_map(paste_glider).prop_map_into(),
         2 => area().prop_map(Editing::Erase).prop_map_into(),
         2 => area().prop_map(|area| Editing::Turn(area, Turn::Clockwise)).prop_map_into(),

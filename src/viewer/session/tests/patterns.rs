@@ -34,7 +34,7 @@ fn each_way_to_paste_touches_only_the_box_of_the_paste() {
             let mut session = of("2o2bo!");
             let held = picked_up(&mut session, &format!("o2bo{gap}$o!"));
             assert_eq!(held.cells.is_tree(), gap > 1);
-            session.obey(Editing::Paste(held.cells.clone(), (0, 0), blend));
+            session.obey(Editing::Paste(held.cells.clone(), (0, 0), blend, None));
             assert_eq!(row(&session), format!("{expected}o"), "{blend:?}");
             session.obey(Command::Undo);
             assert_eq!(row(&session), "oobbo");
@@ -132,7 +132,7 @@ fn a_few_cells_in_a_vast_box_are_copied_flipped_pasted_and_undone() {
         assert_eq!(cells(&session), before);
 
         let held = picked_up(&mut session, &text);
-        session.obey(Editing::Paste(held.cells.clone(), (live.x, live.y), Blend::Xor));
+        session.obey(Editing::Paste(held.cells.clone(), (live.x, live.y), Blend::Xor, None));
         assert_eq!((session.world().population().unwrap(), session.complaints()), (0, String::new()));
     }
 }
@@ -147,7 +147,7 @@ fn more_cells_than_could_be_listed_are_edited_as_a_tree() {
     let text = copied(&mut session);
     assert!(text.starts_with("[M2]") && session.world().population().unwrap() == 0);
     let held = picked_up(&mut session, &text);
-    session.obey(Editing::Paste(held.cells.clone(), (7, 9), Blend::Or));
+    session.obey(Editing::Paste(held.cells.clone(), (7, 9), Blend::Or, None));
     session.obey(Command::GoTo(3_000_000_030));
     assert_eq!(session.world().population().unwrap(), 500_000_041);
 }
@@ -233,7 +233,7 @@ fn a_copy_keeps_the_blank_margins_of_its_selection() {
     let text = copied(&mut session);
     assert_eq!(text, "x = 3, y = 3, rule = B3/S23\n2$bo!\n");
     let held = picked_up(&mut session, &text);
-    session.obey(Editing::Paste(held.cells.clone(), (0, 0), Blend::Copy));
+    session.obey(Editing::Paste(held.cells.clone(), (0, 0), Blend::Copy, None));
     let cells = session.world().read(Rect::new(0, 0, 3, 3)).unwrap();
     assert!(cells.live_cells().eq([(1, 2)]));
 }
@@ -245,7 +245,5 @@ fn an_edit_that_changes_no_cell_leaves_nothing_to_save_or_undo() {
     let edits = [Editing::EraseOutside, Editing::AdvanceInside, Editing::AdvanceOutside];
     edits.into_iter().for_each(|edit| session.obey(edit(all)));
     session.obey(Editing::Turn(all, Turn::LeftRight));
-    session.obey(Editing::Shift(all, (1, 0)));
-    session.obey(Editing::Shift(all.moved(1, 0), (-1, 0)));
     assert!(!session.is_unsaved() && session.history.past.is_empty());
 }

@@ -27,7 +27,7 @@ fn a_stroke_paints_over_other_states_and_erases_from_its_own() {
     let mut session = under("LifeSuper");
     let before = cells(&session);
     for expected in [25, 0] {
-        session.obey(Editing::PenDown((-5, 0), 25));
+        session.obey(Editing::PenDown((-5, 0), 25, Figure::Freehand));
         session.obey(Editing::PenTo((4, 0)));
         let after = cells(&session);
         for (x, y) in after.area().positions() {

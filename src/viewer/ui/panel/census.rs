@@ -1,12 +1,13 @@
 //! The objects that the world has come to, rarest first.
 
 use super::finding;
-use crate::cells::pattern::Pattern;
+use crate::format::apgcode;
 use crate::render::Theme;
+use crate::rule::RuleSpec;
 use crate::units::with_commas;
 use crate::viewer::actions::Page;
 use crate::viewer::controller::Controller;
-use crate::viewer::session::{Answer, Command, ObjectKind};
+use crate::viewer::session::{Answer, Command, ObjectKind, class_of};
 use crate::viewer::ui::list::{self, List};
 use crate::viewer::ui::style::Colours;
 use crate::viewer::ui::tiles;
@@ -53,8 +54,13 @@ pub(super) fn show(ui: &mut Ui, pictures: &mut Pictures, controller: &mut Contro
     list.show(ui, colours, |ui, place, response| {
         let kind = &ash.kinds[place];
         let picture = pictures.0.entry((kind.apgcode.clone(), theme)).or_insert_with(|| {
-            let image =
-                tiles::portrait(&Pattern::named(&kind.apgcode).ok()?, PICTURE, ui.pixels_per_point(), theme);
+            let spec = RuleSpec { rule: controller.status().rule.without_marks(), surface: None };
+            let image = tiles::portrait(
+                &apgcode::parse(&kind.apgcode, Some(spec)).ok()?,
+                PICTURE,
+                ui.pixels_per_point(),
+                theme,
+            );
             Some(tiles::texture(ui, image.ok()?))
         });
         let visited = stop.filter(|&(kind, _)| kind == place).map(|(_, visited)| visited);
@@ -62,6 +68,7 @@ pub(super) fn show(ui: &mut Ui, pictures: &mut Pictures, controller: &mut Contro
         if response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
             controller.visit_kind(place);
         }
+        format!("{}, {}", name_of(kind), with_commas(kind.count))
     });
 }
 
@@ -85,24 +92,10 @@ fn row(
     let tally = ui.painter().text(end, Align2::RIGHT_CENTER, tally, FontId::proportional(13.0), colours.text);
     let text = inner.with_min_x(inner.left() + PICTURE.x + 8.0).with_max_x(tally.left() - 6.0);
     let (upper, lower) = text.split_top_bottom_at_fraction(0.52);
-    list::label(
-        ui,
-        upper,
-        &kind.name.as_deref().map_or_else(|| class_of(&kind.apgcode), capitalised),
-        14.0,
-        colours.strong,
-    );
+    list::label(ui, upper, &name_of(kind), 14.0, colours.strong);
     list::label(ui, lower, &format!("{:.80}", kind.apgcode), 11.5, colours.faint);
 }
 
-/// What an apgcode says of an object that has no name.
-fn class_of(apgcode: &str) -> String {
-    match apgcode.split('_').next().and_then(|prefix| prefix.split_at_checked(2)) {
-        Some(("xs", cells)) => format!("Still life of {cells}"),
-        Some(("xp", period)) => format!("Period {period} oscillator"),
-        Some(("xq", period)) => format!("Period {period} spaceship"),
-        Some(("yl", _)) => "Linear growth".to_owned(),
-        Some(("zz", _)) => "Growth".to_owned(),
-        _ => "Not explained".to_owned(),
-    }
+fn name_of(kind: &ObjectKind) -> String {
+    capitalised(&kind.name.clone().unwrap_or_else(|| class_of(&kind.apgcode)))
 }

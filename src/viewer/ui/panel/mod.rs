@@ -39,7 +39,16 @@ impl Panel {
         panel.frame(frame).resizable(false).show(ui, |ui| {
             header(ui, page, controller);
             match page {
-                Page::About => about::show(ui, controller.status(), colours),
+                Page::About => {
+                    if ui
+                        .add(Button::new("Edit…").sense(Sense::CLICK))
+                        .on_hover_text(Action::Credit.hint())
+                        .clicked()
+                    {
+                        controller.perform(Action::Credit);
+                    }
+                    about::show(ui, controller.status(), colours);
+                }
                 Page::Identity => identity::show(ui, &mut self.identity, controller, colours),
                 Page::Census => census::show(ui, &mut self.census, controller, colours),
             }
@@ -65,6 +74,7 @@ fn header(ui: &mut Ui, shown: Page, controller: &mut Controller) {
                         .frame_when_inactive(false)
                         .sense(Sense::CLICK),
                 )
+                .accessible_name("Close")
                 .on_hover_text("Close")
                 .clicked()
             {

@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::render::Theme;
 use crate::render::device::HostField;
-use crate::viewer::session::{Command, Speed};
+use crate::viewer::session::Command;
 use crate::viewer::tabs::Tab;
 use crate::viewer::worker::mailbox::{UiState, View, WorkerUpdate};
 use crate::viewer::worker::simulation::Display;
@@ -18,7 +18,8 @@ use std::time::Duration;
 pub(in crate::viewer) struct Request {
     /// The tabs that the page has stored take its place.
     pub link: String,
-    pub speed: Speed,
+    /// Steps a second.
+    pub rate: u32,
     pub backups: Option<PathBuf>,
     pub display: Display,
 }

@@ -95,8 +95,8 @@ impl Server {
             world.engine.kind = EngineKind::Auto;
         }
         let theme = showing.theme;
-        let (speed, backups) = (request.speed, request.backups);
-        let opening = Opening { world, showing, speed, backups, ..Opening::default() };
+        let (rate, backups) = (Some(request.rate), request.backups);
+        let opening = Opening { world, showing, rate, backups, ..Opening::default() };
         let mailbox = Arc::new(Mailbox::for_remote(Page::default()));
         let (simulation, ui_state) = Simulation::start(opening, request.display, mailbox.clone())?;
         send(&FromWorker::Started(ui_state, theme));

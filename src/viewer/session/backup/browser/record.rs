@@ -4,10 +4,10 @@
 use crate::engine::EngineKind;
 use crate::error::printable;
 use crate::link::Follow;
+use crate::link::Speed;
 use crate::platform::Blob;
 use crate::render::Camera;
 use crate::viewer::session::backup::orphan::{OrphanedBackup, contents_of};
-use crate::viewer::session::pace::Speed;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
