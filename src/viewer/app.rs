@@ -125,7 +125,7 @@ impl<S: Shell> App<S> {
 
     #[cfg(target_family = "wasm")]
     pub fn latest_notice(&self) -> &str {
-        self.interface.latest_notice()
+        self.controller.outcome().map_or(self.interface.latest_notice(), |outcome| &outcome.summary)
     }
 
     /// Where the text fields are.

@@ -250,3 +250,29 @@ def test_an_animation_has_a_frame_for_each_generation(tmp_path):
 
 def test_a_rule_that_is_given_replaces_one_in_the_text_that_is_not_known():
     assert tl.World.parse("x = 3, y = 1, rule = Unheard\n3o!", rule="HighLife").rule == "B36/S23"
+
+
+def test_credit_is_kept_until_a_cell_is_written_unless_it_has_been_set():
+    gun = tl.World("gosper-glider-gun")
+    gun.advance(30)
+    assert (gun.name, gun.author) == ("Gosper glider gun", "Bill Gosper, 1970")
+    gun.name = "Mine"
+    gun.comments = "one\ntwo"
+    gun[-5, -5] = 1
+    assert "#N Mine\n#C one\n#C two\nx = " in gun.to_rle()
+    assert tl.World.parse(gun.to_rle()).comments == "one\ntwo"
+    with pytest.raises(TypeError, match="author is text"):
+        gun.author = 5
+
+
+def test_a_still_can_be_svg_and_a_film_can_zoom_or_be_a_video(tmp_path):
+    world = tl.World("glider")
+    world.save(tmp_path / "glider.svg")
+    assert "<title>glider</title>" in (tmp_path / "glider.svg").read_text()
+    film = Image.open(io.BytesIO(world.animate(4, zoom_to=np.s_[-40:40, -40:40]).data))
+    first = np.count_nonzero(np.array(film))
+    film.seek(4)
+    assert first > 10 * np.count_nonzero(np.array(film.convert("L")) > 100) > 0
+    assert world.animate(4, format="mp4").data[4:8] == b"ftyp"
+    with pytest.raises(ValueError, match="format is one of 'png', 'svg'"):
+        world.picture(format="gif")

@@ -20,7 +20,7 @@ test("a pattern is pasted, copied and saved", async (t) => {
   const { name, bytes } = await tab.download("Control+S", "my glider");
   assert.equal(name, "my glider.rle");
   assert.match(bytes.toString(), /rule = B3\/S23:T16,16\nbo\$2bo\$3o!/);
-  await tab.titled("- untitled");
+  await tab.titled("- my glider.rle");
 
   assert.equal(PNG.sync.read((await tab.download("Alt+P", "picture")).bytes).width, 800);
   await tab.answer("Alt+G", "film");
@@ -45,6 +45,22 @@ test("a file is opened by the picker and by a drop, and its text stays text", as
   assert.equal(await tab.page.locator("b").count(), 0);
   await tab.drop(["block.cells", "OO\nOO\n"]);
   await tab.titled("block.cells - generation 0 - population 4");
+});
+
+test("a file is placed, its outcome is foreseen, and the result is credited and drawn", async (t) => {
+  const tab = await (await site.visitorFor(t)).open("#v=1&pattern=block");
+  const picking = tab.page.waitForEvent("filechooser");
+  await tab.page.evaluate(() => new Promise(requestAnimationFrame));
+  await tab.press("Shift+P");
+  await tab.page.mouse.move(200, 200);
+  await (await picking).setFiles({ name: "blinker.rle", mimeType: "text/plain", buffer: Buffer.from("3o!") });
+  await tab.noticed("It oscillates, with period 2");
+  await tab.press("Enter");
+  await tab.titled("population 7");
+  await tab.answer("Alt+K", "<Mine>");
+  await tab.noticed("Copied 7 cells");
+  assert.match(await tab.page.evaluate(() => navigator.clipboard.readText()), /^#N <Mine>\nx = /);
+  assert.match((await tab.download("Alt+P", "still.svg")).bytes.toString(), /<title>&lt;Mine&gt;<\/title>/);
 });
 
 for (const [engine, rule] of [
