@@ -32,6 +32,8 @@ pub(crate) struct Camera {
     /// Pixels across one cell.
     pub(super) scale: f64,
     pub(super) size: [u32; 2],
+    /// It follows from the rule, so a stored view need not have it.
+    #[cfg_attr(target_family = "wasm", serde(default))]
     pub(super) is_hexagonal: bool,
 }
 

@@ -101,7 +101,7 @@ fn bad_arguments_are_named_and_change_no_file() {
         ("glider late.rle", "'late.rle'"),
         ("run -g 1e15 -o a.rle -o b.jpg", "b.jpg"),
         ("run -g 1e15 -o a.rle -o ./a.rle", "-o names the same file twice"),
-        ("run -g 1e15 -o a.gif -o b.gif", "only one GIF"),
+        ("run -g 1e15 -o a.gif -o b.gif", "only one film"),
         ("run -g 1e15 -o - -o -", "only one output"),
         ("run -g 1e15 -o a.rle -o old.rle --checkpoint old.rle", "same file"),
         ("run -g 1 --region 0,0,5,5", "--region needs"),

@@ -267,6 +267,7 @@ fn checkpoints_with_several_outputs_or_with_states_still_resume() {
         let resumed = (dir.result(&format!("run --resume ck {QUICKLY}")), outputs());
         // A checkpoint has its rule, so only this run needs the file.
         dir.write("Spread.rule", super::tables::SPREAD);
+        dir.write("glider", super::STORED_GLIDER);
         let unbroken = (dir.result(&format!("run {world} -o a.rle -o a.mc -o a.npy")), outputs());
         assert!(resumed == unbroken, "{name}");
     }

@@ -106,3 +106,7 @@ fn assert_ends(output: &Output, code: i32, says: &str) {
     assert_eq!(output.status.code(), Some(code), "{said}");
     assert!(said.contains(says), "'{says}' is not in: {said}");
 }
+
+/// A stored run began on a `glider` whose comments had no script for its view.
+const STORED_GLIDER: &str = "#N glider\n#O Richard K. Guy, 1969\n\
+    #C The smallest spaceship: one cell diagonally in 4 generations\nbo$2bo$3o!";

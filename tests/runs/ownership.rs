@@ -277,6 +277,7 @@ fn a_checkpoint_that_does_not_say_how_it_counts_paths_never_replaces_a_file_thro
 
     fs::remove_file(dir.path("end.rle")).unwrap();
     dir.run("run --resume ck");
+    dir.write("glider", super::STORED_GLIDER);
     assert_eq!(dir.text("end.rle"), dir.run("run glider --size 16 -g 8 -o -"));
     assert_eq!(dir.text("scratch/end.rle"), "precious");
 }

@@ -4,18 +4,14 @@ use super::pictures::png;
 use super::{TestDir, assert_ends};
 use std::process::Command;
 
-fn text(dir: &TestDir, name: &str) -> String {
-    String::from_utf8(dir.read(name)).unwrap()
-}
-
 #[test]
 fn flags_set_the_name_the_author_and_the_comments() {
     let dir = TestDir::new();
     let mut command =
         dir.command("run glider -g 4 -o a.rle -o a.svg --checkpoint c --comment one --comment -two");
     assert_ends(&command.args(["--name", "A <ship>\nx = 1", "--author", ""]).output().unwrap(), 0, "");
-    assert!(text(&dir, "a.rle").contains("\n#N A <ship> x = 1\n#C one\n#C -two\nx = 3"));
-    assert!(text(&dir, "a.svg").contains("<title>A &lt;ship&gt; x = 1</title>"));
+    assert!(dir.text("a.rle").contains("\n#N A <ship> x = 1\n#C one\n#C -two\nx = 3"));
+    assert!(dir.text("a.svg").contains("<title>A &lt;ship&gt; x = 1</title>"));
     assert!(dir.run("run c -g 0 --author me -o -").contains("#N A <ship> x = 1\n#O me\n#C one"));
     dir.fails("run glider -g 4 --author me", 2, "--author needs -o");
 }
@@ -24,7 +20,7 @@ fn flags_set_the_name_the_author_and_the_comments() {
 fn an_svg_has_a_shape_for_each_run_in_the_colours_given_and_refuses_too_many() {
     let dir = TestDir::new();
     dir.run("run blinker -g 0 -o a.svg --scale 10 --theme #fff,123456");
-    let svg = text(&dir, "a.svg");
+    let svg = dir.text("a.svg");
     assert!(svg.contains(r#"width="70" height="50""#) && svg.contains("#ffffff"), "{svg}");
     assert!(svg.contains(r##"<path fill="#123456" d="M20 20L50 20L50 30L20 30Z"/>"##), "{svg}");
     dir.fails("run --size 2048 -g 0 -o b.svg", 2, "at most 1,048,576 live cells");

@@ -93,7 +93,7 @@ fn a_dialog_that_is_refused_stays_to_be_mended() {
 fn edits_and_settings_survive_a_kill() {
     let mut viewer = Viewer::open(EMPTY, &[]);
     resize(&mut viewer, 700, 500);
-    viewer.input("mousemove 1400 1000 key c c c");
+    viewer.input("mousemove 1400 1000 key c c");
     pick_up_a_glider(&viewer);
     viewer.input("key Return");
     viewer.wait_until("the files", |viewer| {

@@ -57,7 +57,7 @@ test("a link carries the speed, the theme and what is followed, and a lone ship 
 /** A long page with a narrow column, and in that the world of the link. */
 async function embedded(t, fragment) {
   const source = await (await site.visitorFor(t)).open(fragment);
-  const html = await source.copied("Alt+W", "End", "ArrowUp", "Enter");
+  const html = await source.copied("Alt+W", "End", "Enter");
   const forum = await (await site.visitorFor(t)).goTo("style.css");
   await forum.page.setContent(`<!doctype html><body style="margin:0;width:320px;height:4000px">${html}`);
   const frame = await eventually(() => forum.page.frame({ url: /embed/ }));

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
+import { inflateSync } from "node:zlib";
 import { Site, desktop, eventually } from "./rig.js";
 
 const site = await Site.start();
@@ -33,7 +34,7 @@ test("a reload, Back and a new visit each bring back every tab as it was", async
   await tab.titled("a.rle - generation 3");
   await tab.frames(20);
   const link = await tab.copied("Alt+L");
-  assert.match(link, /speed=30&theme=ember/);
+  assert.match(link, /speed=30&theme=classic/);
 
   const comingsBack = [
     () => tab.page.reload(),
@@ -106,13 +107,32 @@ test("a download deletes no copy, and one that is left behind is offered until i
   const visitor = await site.visitorFor(t);
   const tab = await withACell(visitor);
   await tab.save("dot.rle");
+  await tab.press("Shift+H");
+  await tab.frames(20);
+  await tab.isStored();
   await tab.paste("#v=1&pattern=glider");
   await tab.titled("glider");
   await tab.isStored();
   await tab.page.reload();
   await tab.titled("glider");
   await tab.press("Enter");
-  await tab.titled("*untitled - generation 0 - population 1");
+  await tab.titled("*dot.rle - generation 0 - population 1");
+});
+
+test("an edited pattern's address names nobody, and a name of one's own outlasts a reload", async (t) => {
+  const tab = await (await site.visitorFor(t)).open("#v=1&pattern=glider");
+  const fileOfAddress = () => {
+    const cells = new URLSearchParams(new URL(tab.page.url()).hash).get("cells");
+    return cells ? inflateSync(Buffer.from(cells, "base64url")).toString() : "";
+  };
+  await tab.page.mouse.click(200, 200);
+  assert.doesNotMatch(await eventually(fileOfAddress), /#[NO] /);
+  await tab.answer("Alt+K", "Mine");
+  await eventually(() => fileOfAddress().includes("#N Mine"));
+  await tab.isStored();
+  await tab.page.reload();
+  await tab.titled("*Mine");
+  assert.match(await tab.copied("Alt+K"), /^#N Mine\n/);
 });
 
 test("a page leaves alone the worlds of another that is open", async (t) => {

@@ -60,15 +60,16 @@ impl PictureArgs {
         let plays = prints || plan.gif().is_some();
         let shows_cells = draws || prints || plan.writes_a_pattern();
         let picture = "-o FILE.png, -o FILE.gif or --frames";
+        let film = "-o FILE.gif or --frames, or a video";
         let idle = [
             ("--scale", self.scale.is_some() && !draws, picture),
             ("--image-size", self.image_size.is_some() && !draws, picture),
             ("--theme", self.theme.is_some() && !draws, picture),
             ("--grid-lines", self.grid_lines && !draws, picture),
             ("--squares", self.squares && !draws, picture),
-            ("--zoom-to", self.zoom_to.is_some() && !plan.draws_frames(), "-o FILE.gif or --frames"),
+            ("--zoom-to", self.zoom_to.is_some() && !plan.draws_frames(), film),
             ("--caption", self.caption.is_some() && !draws, picture),
-            ("--follow", self.follow && !plan.draws_frames(), "-o FILE.gif or --frames"),
+            ("--follow", self.follow && !plan.draws_frames(), film),
             ("--region", self.region.is_some() && !shows_cells, "-o, --frames or --print"),
             ("--fps", self.fps.is_some() && !plays, "-o FILE.gif or --print"),
         ];

@@ -4,8 +4,7 @@
 use super::backup::OrphanedBackup;
 use super::clip::Clip;
 use super::fill::Mirrors;
-use super::floating::{FloatingCells, Handling, Source};
-use super::foresight::Placement;
+use super::floating::{FloatingCells, Handling, Placement, Source};
 use super::pen::Figure;
 use super::region::{Blend, Cell, Turn};
 use crate::cells::Extent;

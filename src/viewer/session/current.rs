@@ -102,6 +102,13 @@ impl CurrentWorld {
         self.state.origin.set_notes(notes, credit, frame);
     }
 
+    /// For undoing a paste that brought notes, or redoing it.
+    pub fn swap_origin(&mut self, other: &mut Origin) {
+        other.keep_up_with(&self.state.origin);
+        std::mem::swap(&mut self.state.origin, other);
+        self.state.world.set_notes(&self.state.origin.notes);
+    }
+
     /// For a jump, after which the next picture must keep no trail of the last.
     pub fn forget_picture(&mut self) {
         self.damage = Damage::Replaced;
@@ -184,6 +191,7 @@ impl CurrentWorld {
 
     /// Changes places with another state.
     pub fn swap(&mut self, other: &mut State, outbox: &mut Outbox) {
+        other.origin.keep_up_with(&self.state.origin);
         std::mem::swap(&mut self.state, other);
         self.settle_on(other.world.options().kind, outbox);
     }

@@ -4,7 +4,7 @@ use super::clip::{Clip, suits_a_tree};
 use super::command::{Event, Outbox};
 use super::current::CurrentWorld;
 use super::region::{self, Blend, Cell};
-use super::state::Epoch;
+use super::state::{Epoch, Origin};
 use crate::cells::grid::Grid;
 use crate::cells::orient::read_piece;
 use crate::cells::quadtree::Quadtree;
@@ -24,6 +24,8 @@ pub(super) struct Edit {
     /// The selection to go to and the one to leave, if the edit moved it.
     pub selections: Option<[Rect; 2]>,
     pub carried: Option<Box<Carried>>,
+    /// The one that it replaced, if it brought notes.
+    pub origin: Option<Box<Origin>>,
 }
 
 /// Selected cells that have just been moved or turned. If they go on from there, they take nothing else along.
@@ -36,7 +38,13 @@ pub(super) struct Carried {
 
 impl Edit {
     pub fn begin(current: &CurrentWorld) -> Self {
-        Self { patches: Vec::new(), epoch: current.state().epoch, selections: None, carried: None }
+        Self {
+            patches: Vec::new(),
+            epoch: current.state().epoch,
+            selections: None,
+            carried: None,
+            origin: None,
+        }
     }
 
     /// Makes a change whole or not at all.
@@ -148,6 +156,7 @@ impl Edit {
     /// Swaps its cells and its selection with the world's, which turns an undo into a redo or back.
     pub fn exchange(&mut self, current: &mut CurrentWorld, outbox: &mut Outbox) -> Result<()> {
         self.exchange_cells(current)?;
+        self.origin.iter_mut().for_each(|origin| current.swap_origin(origin));
         if let Some(selections) = &mut self.selections {
             outbox.push(Event::Selected(Some(selections[0])));
             selections.reverse();

@@ -145,13 +145,15 @@ impl Editor<'_> {
     /// An empty world takes on the `notes`, unless the user has given it some.
     fn paste(&mut self, cells: &Clip, (x, y): Cell, blend: Blend, notes: Option<Arc<Notes>>) -> Result<()> {
         let was_empty = notes.is_some() && self.current.extent()?.population == 0;
-        self.edit(|current| selection::paste(current, cells, (x, y), blend))?;
+        let mut edit = selection::paste(self.current, cells, (x, y), blend)?;
         let state = self.current.state();
         let has_its_own = state.origin.credit == Credit::Confirmed && *state.origin.notes != Notes::default();
-        if let Some(notes) = notes.filter(|_| was_empty && !has_its_own) {
+        if let Some(notes) = notes.filter(|_| was_empty && !has_its_own && !edit.is_empty()) {
+            edit.origin = Some(Box::new(state.origin.clone()));
             let credit = Credit::OfEdition(state.edition());
             self.current.set_notes(notes, credit, Some(Rect { x, y, ..cells.area() }));
         }
+        self.record(edit);
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! Which worlds the files hold, and where saving goes. Undo changes no file, so it changes nothing here.
 
-use super::state::{Epoch, State};
+use super::state::{Epoch, Stamp, State};
 use crate::cells::pattern::{Document, Pattern};
 use crate::error::{Error, Result};
 use crate::format::{self, atomic};
@@ -19,7 +19,7 @@ pub(super) struct Files {
     /// Where a world with no file of its own is saved, until one has been.
     pub output: Option<PathBuf>,
     /// What each file that has been opened or saved holds now.
-    contents: HashMap<PathBuf, Epoch>,
+    contents: HashMap<PathBuf, Stamp>,
     /// Where each world was last saved, by the epoch of its origin.
     homes: HashMap<Epoch, PathBuf>,
     /// The last file that was asked for, even in vain, so that leafing gets past a bad one.
@@ -41,7 +41,7 @@ impl Files {
 
     pub fn note_opened(&mut self, path: &Path, state: &State) {
         self.last_asked = Some(path.to_owned());
-        self.contents.insert(atomic::identity(path), state.edition());
+        self.contents.insert(atomic::identity(path), saved_as(state));
     }
 
     pub fn neighbour(&self, direction: Direction, filter: &Filter) -> Result<PathBuf> {
@@ -62,7 +62,7 @@ impl Files {
         let file = atomic::identity(path);
         self.output.take_if(|output| atomic::identity(output) == file);
         if format::holds_rule_and_grid(path, world.document().rule)? {
-            self.contents.insert(file, state.edition());
+            self.contents.insert(file, saved_as(state));
         } else {
             self.contents.remove(&file);
         }
@@ -77,14 +77,19 @@ impl Files {
 
     pub fn is_unsaved(&self, state: &State) -> bool {
         // A recipe can be followed again, but a file may have been saved over.
-        let is_as_made = state.edition() == state.origin.epoch && state.origin.file_name.is_none();
-        !is_as_made && !self.contents.values().any(|&held| held == state.edition())
+        let is_as_made = saved_as(state) == (state.origin.epoch, 0) && state.origin.file_name.is_none();
+        !is_as_made && !self.contents.values().any(|&held| held == saved_as(state))
     }
 
     /// Where saving goes without asking.
     pub fn path_for(&self, state: &State) -> Option<PathBuf> {
         self.homes.get(&state.origin.epoch).or(self.output.as_ref()).cloned()
     }
+}
+
+/// What a file must hold for this state to count as saved.
+fn saved_as(state: &State) -> Stamp {
+    (state.edition(), state.origin.revision)
 }
 
 /// A file that reports how much of it has been read, and fails once that is no longer wanted.

@@ -5,7 +5,7 @@
 use super::clip::Clip;
 use super::files::Files;
 use super::recast::{keeps_every_state, recast};
-use super::region::{self, Cell, Turn};
+use super::region::{self, Blend, Cell, Turn};
 use super::state::{alone, least_step, run_on};
 use crate::cells::CellSource;
 use crate::cells::pattern::{Anchor, Notes, Pattern};
@@ -67,6 +67,17 @@ pub(crate) struct FloatingCells {
     /// There is none for cells that were lifted from the world.
     source: Option<Source>,
     turns: Vec<Turn>,
+}
+
+/// Cells, and how they would be put down.
+#[derive(Clone, Debug)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
+pub(crate) struct Placement {
+    pub cells: Arc<Clip>,
+    pub area: Rect,
+    pub blend: Blend,
+    /// The selection that they are being dragged from.
+    pub vacated: Option<Rect>,
 }
 
 impl FloatingCells {

@@ -2,6 +2,7 @@
 
 use super::clip::Clip;
 use super::current::CurrentWorld;
+use super::floating::Placement;
 use super::region::{Blend, Cell};
 use super::selection;
 use super::study::class_of;
@@ -29,17 +30,6 @@ const GENERATIONS_SHOWN: [u64; 2] = [32, 512];
 const PATIENCE: Duration = Duration::from_secs(1);
 /// Cells that move on within this time are not worked on.
 const PAUSE: Duration = Duration::from_millis(50);
-
-/// Cells, and how they would be put down.
-#[derive(Clone, Debug)]
-#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
-pub(crate) struct Placement {
-    pub cells: Arc<Clip>,
-    pub area: Rect,
-    pub blend: Blend,
-    /// The selection that they are being dragged from.
-    pub vacated: Option<Rect>,
-}
 
 #[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) struct Outcome {

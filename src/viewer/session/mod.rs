@@ -58,9 +58,9 @@ pub(super) use command::{
     Command, Editing, Event, RecordingOptions, Recovery, ReplaceWorld, Severity, Sharing, TabId,
 };
 pub(super) use fill::Mirrors;
-pub(super) use floating::{FloatingCells, Handling, Source};
+pub(super) use floating::{FloatingCells, Handling, Placement, Source};
 pub(super) use following::Target;
-pub(super) use foresight::{MOST_CELLS_FORESEEN, Outcome, Placement};
+pub(super) use foresight::{MOST_CELLS_FORESEEN, Outcome};
 #[cfg(target_family = "wasm")]
 pub(super) use page::Stored;
 #[cfg(target_family = "wasm")]
@@ -202,15 +202,24 @@ impl Session {
             rate: Some(self.usual_rate),
             ..Opening::default()
         })?;
-        session.adopt(backup, orphan.name, orphan.file_name, false);
+        session.adopt(backup, orphan.name, orphan.file_name, false, orphan.has_own_credit);
         Ok(session)
     }
 
     /// Names a world that has been read from a backup, and keeps that up from now on.
-    fn adopt(&mut self, backup: Backup, name: String, file_name: Option<String>, is_saved: bool) {
+    fn adopt(
+        &mut self,
+        backup: Backup,
+        name: String,
+        file_name: Option<String>,
+        is_saved: bool,
+        has_own_credit: bool,
+    ) {
         let origin = self.current.origin_mut();
         origin.name = name;
-        if !is_saved {
+        if has_own_credit {
+            origin.credit = Credit::Confirmed;
+        } else if !is_saved {
             origin.credit = Credit::InDoubt;
         }
         // A world from a file counts as unsaved until that file is known to hold it.
@@ -423,7 +432,7 @@ impl Session {
             Command::ToggleHistory => self.toggle_history()?,
             Command::SetEngine(kind) => self.set_engine(kind)?,
             Command::SetNotes(notes, then) => {
-                self.set_notes(notes)?;
+                self.set_notes(notes, then.is_some());
                 then.map_or(Ok(()), |command| self.dispatch(*command, observer))?;
             }
             Command::OpenAdjacentFile(direction, filter) => {

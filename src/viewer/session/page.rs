@@ -1,6 +1,6 @@
 //! What only a page asks of a session: to come back after a reload, and to do its tasks in other Web Workers.
 
-use super::backup::{Backup, Bookmark, Record};
+use super::backup::{Backup, Bookmark, Description, Record};
 use super::command::Event;
 use super::files::Files;
 use super::foresight::Foresee;
@@ -85,8 +85,8 @@ impl Session {
             ..Showing::default()
         })?;
         session.current.origin_mut().link = link;
-        let description = record.description;
-        session.adopt(backup, description.name, description.file_name, description.is_saved);
+        let Description { name, file_name, is_saved, has_own_credit, .. } = record.description;
+        session.adopt(backup, name, file_name, is_saved, has_own_credit);
         Ok(session)
     }
 }

@@ -18,6 +18,8 @@ const CELLS_IN_PART: u64 = 256;
 /// A flood with no edge or selection to stop it must close within this many cells.
 const FLOOD_REACH: u64 = 1024;
 const LARGEST_FLOOD: u128 = 1 << 24;
+/// The neighbours across the edges of a square, and the two more of a hexagon.
+const EDGES: [Cell; 6] = [(-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, 1)];
 
 /// What a drag draws.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,6 +104,7 @@ pub(super) fn flood(
     let old = cells.state(x, y);
     let new = if old == state { 0 } else { state };
     cells.make_room_for(u16::from(new) + 1)?;
+    let edges = &EDGES[..if current.world().rule().is_hexagonal() { 6 } else { 4 }];
     let mut reached = Grid::new(area)?;
     let mut waiting = VecDeque::from([(x, y)]);
     while let Some((x, y)) = waiting.pop_front() {
@@ -111,7 +114,7 @@ pub(super) fn flood(
         if area.contains(x, y) && !reached.get(x, y) && cells.state(x, y) == old {
             reached.put(x, y, true);
             cells.put_state(x, y, new);
-            waiting.extend([(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)]);
+            waiting.extend(edges.iter().map(|(dx, dy)| (x + dx, y + dy)));
         }
     }
     let changed = Clip::Packed(cells.read(reached.extent()?.bounding_box.unwrap_or(area))?);

@@ -60,7 +60,9 @@ impl Script {
                     is_the_start &= command == "T" && next_number() == Some(0.0);
                     Some(())
                 }
-                "ZOOM" | "Z" | "X" | "Y" | "GPS" | "STEP" if !is_the_start => Some(()),
+                "ZOOM" | "Z" | "X" | "Y" | "GPS" | "STEP" | "AUTOFIT" if !is_the_start => Some(()),
+                // What is coloured may have the name of a command.
+                "COLOR" | "COLOUR" => words.next().map(drop),
                 "AUTOSTART" | "AUTOFIT" => {
                     let is_on = words.next_if_eq("OFF").is_none();
                     if command == "AUTOFIT" {
@@ -161,8 +163,8 @@ mod tests {
 
     #[test]
     fn commands_count_only_in_brackets_outside_quotations_and_before_a_waypoint() {
-        let text = "STEP 9 [[ THEME Blues ZOOM -4 X 2.5\nGPS 90 AUTOSTART ]] Y 7\n\
-                    [[ TRACKLOOP 4 1/4 -1/4 LABEL 3 -2 8 \"a ]] STOP 5\\nb\" T 0 Y -1 T 50 ZOOM 2 STOP 60 ]]";
+        let text = "STEP 9 [[ COLOR LABEL Red ZOOM -4 X 2.5\nGPS 90 AUTOSTART ]] Y 7\n\
+                    [[ TRACKLOOP 4 1/4 -1/4 LABEL 3 -2 8 \"a ]] STOP 5\\nb\" T 0 Y -1 T 50 AUTOFIT ZOOM 2 STOP 60 ]]";
         let expected = Script {
             zoom: Some(0.25),
             offset: [2.5, -1.0],

@@ -13,19 +13,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 impl Session {
-    /// Notes that differ are a change like any other, to be undone and saved.
-    pub(super) fn set_notes(&mut self, notes: Arc<Notes>) -> Result<()> {
-        if notes != self.current.state().origin.notes {
-            let mut state = self.current.successor(self.world().fork()?);
-            let before = self.current.state();
-            if !self.is_at_start() && before.has_no_edits_since_start() {
-                // So Reset keeps the notes, and has nothing to ask about.
-                state.origin.edited_start = Some((state.epoch, before.at_start()?.world.into()));
-            }
-            self.replace(state);
+    /// Unless the user `was_asked` whose work it is, an author that is left as it was is no more certain than before.
+    pub(super) fn set_notes(&mut self, notes: Arc<Notes>, was_asked: bool) {
+        let origin = &self.current.state().origin;
+        let earlier = &origin.notes;
+        let has_the_same_author =
+            notes.author == earlier.author && (notes.author.is_some() || notes.name == earlier.name);
+        let credit = if has_the_same_author && !was_asked { origin.credit } else { Credit::Confirmed };
+        if (&notes, credit) != (earlier, origin.credit) {
+            self.current.set_notes(notes, credit, origin.labels.frame);
+            self.current.origin_mut().revision += 1;
         }
-        self.current.set_notes(notes, Credit::Confirmed, self.current.state().origin.labels.frame);
-        Ok(())
     }
 
     pub(super) fn copy_for_a_forum(&mut self, area: Option<Rect>, observer: &mut dyn Observer) -> Result<()> {

@@ -28,6 +28,9 @@ const SOUP_SIDE: u64 = 256;
 /// Edits divide a world's life into epochs. Within one, the cells follow from the rule alone.
 pub(super) type Epoch = u64;
 
+/// An epoch and a revision of the notes, which between them tell what a copy of a world holds.
+pub(super) type Stamp = (Epoch, u64);
+
 /// All that undo puts back.
 pub(super) struct State {
     pub world: World,
@@ -43,6 +46,8 @@ pub(super) struct Origin {
     pub notes: Arc<Notes>,
     pub credit: Credit,
     pub labels: Arc<Labels>,
+    /// How often the user has changed those. That is no edit of the cells, so it begins no epoch.
+    pub revision: u64,
     /// An epoch that only a change of rule or grid has made, and the edition that it was made from.
     same_cells: Option<(Epoch, Epoch)>,
     /// It names no engine: that is chosen each time it is built.
@@ -59,7 +64,7 @@ pub(super) struct Origin {
     pub link: Option<(Arc<str>, u64)>,
 }
 
-/// Whether the name and the author still apply.
+/// Whether the notes still apply.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Credit {
     /// The user has given them or kept them.
@@ -80,6 +85,14 @@ impl Origin {
         self.notes = notes;
         self.credit = credit;
     }
+
+    /// For another state of the same world, so that undoing a change of rule does not undo a later naming.
+    pub fn keep_up_with(&mut self, other: &Self) {
+        if self.epoch == other.epoch && self.revision < other.revision {
+            self.set_notes(other.notes.clone(), other.credit, other.labels.frame);
+            self.revision = other.revision;
+        }
+    }
 }
 
 impl State {
@@ -96,10 +109,10 @@ impl State {
             (None, _) => "untitled".to_owned(),
         };
         let generation = world.generation();
-        let is_inherited = |own: Option<&str>, given: &Option<String>| own.is_some() && given.is_none();
-        let has_inherited_credit = is_inherited(world.name(), &recipe.credit.name)
-            || is_inherited(world.author(), &recipe.credit.author);
-        let credit = if has_inherited_credit { Credit::OfEdition(epoch) } else { Credit::Confirmed };
+        let own = [(world.name(), &recipe.credit.name), (world.author(), &recipe.credit.author)];
+        let is_all_given = own.iter().all(|(own, given)| own.is_none() || given.is_some())
+            && (world.comments().is_empty() || recipe.credit.comments.is_some());
+        let credit = if is_all_given { Credit::Confirmed } else { Credit::OfEdition(epoch) };
         let frame = recipe.pattern.as_ref().map(|pattern| frame_of(pattern, &world)).transpose()?.flatten();
         let mut origin = Origin { name, recipe, epoch, generation, ..Origin::default() };
         origin.set_notes(Arc::new(world.notes().clone()), credit, frame);
@@ -111,14 +124,18 @@ impl State {
         self.origin.same_cells.filter(|&(epoch, _)| epoch == self.epoch).map_or(self.epoch, |(_, it)| it)
     }
 
+    pub fn stamp(&self) -> Stamp {
+        (self.epoch, self.origin.revision)
+    }
+
     pub fn count_as(&mut self, edition: Epoch) {
         self.origin.same_cells = Some((self.epoch, edition));
     }
 
-    /// Whether it has a name or an author that may have stopped being true.
+    /// Whether it has notes that may have stopped being true. Most files credit people in their comments.
     pub fn is_credit_in_doubt(&self) -> bool {
         let holds = [Credit::Confirmed, Credit::OfEdition(self.edition())].contains(&self.origin.credit);
-        self.origin.notes.credits_anybody() && !holds
+        *self.origin.notes != Notes::default() && !holds
     }
 
     /// Notes the file that the world came from, and names the world after it if it has no name inside.
@@ -143,7 +160,7 @@ impl State {
     /// The origin's link, unless the world has been edited since.
     #[cfg(target_family = "wasm")]
     pub fn link_followed(&self) -> Option<&(Arc<str>, u64)> {
-        self.origin.link.as_ref().filter(|_| self.epoch == self.origin.epoch)
+        self.origin.link.as_ref().filter(|_| self.stamp() == (self.origin.epoch, 0))
     }
 
     /// A link from which any generation of the world can be had, if that takes no look at its cells.
@@ -151,13 +168,21 @@ impl State {
     pub fn link_to_recipe(&self) -> Option<Arc<str>> {
         let of_soup =
             || link::of_soup(&self.world, self.soup()?, &self.origin.recipe, &Showing::default()).ok();
-        self.link_followed().map(|(link, _)| link.clone()).or_else(|| of_soup().map(Arc::from))
+        let link = self.link_followed().map(|(link, _)| link.clone()).or_else(|| of_soup().map(Arc::from));
+        // A soup's link has no notes.
+        link.filter(|_| self.origin.revision == 0)
     }
 
     /// The fragment of a link to the world as it is now.
     pub fn link(&self, showing: &Showing) -> Result<String> {
         /// Past this, whoever follows a link is given the cells, if they fit, and spared the wait.
         const LONG_RUN: u64 = 100_000;
+        if self.is_credit_in_doubt() {
+            // Only a page's address gets here, and it cannot ask.
+            let mut unnamed = self.world.fork()?;
+            unnamed.set_notes(&Notes::default());
+            return link::of_cells(&unnamed, showing);
+        }
         let recipe = &self.origin.recipe;
         let Some(soup) = self.soup() else {
             return link::of_cells(&self.world, showing);

@@ -58,7 +58,12 @@ impl CreditForm {
             row(ui, "Author", |ui| _ = form.field(ui, "Author", &mut self.author, "Nobody", false));
         });
         match &mut self.comments {
-            Some(comments) => comments_field(ui, form, comments),
+            Some(comments) => {
+                comments_field(ui, form, comments);
+                if self.then.is_some() && !comments.is_empty() && ui.button("Clear the comments").clicked() {
+                    comments.clear();
+                }
+            }
             None => hint(ui, "The comments are too long to edit here, and stay as they are."),
         }
 

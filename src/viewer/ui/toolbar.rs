@@ -69,7 +69,8 @@ impl<'a> Toolbar<'a> {
     fn new(ui: &Ui, controller: &'a mut Controller, colours: &'a Colours) -> Self {
         let picker = if controller.status().rule.states() > 2 { states::WIDTH } else { 0.0 };
         let width = ui.available_width() - picker - if is_touch(ui) { WIDTH_FOR_FINGERS } else { 0.0 };
-        let (has_one_row, roomy) = (width >= ONE_ROW_WIDTH, width >= ROOMY_WIDTH);
+        // The picker comes and goes with History, which must not move the cells.
+        let (has_one_row, roomy) = (width + picker >= ONE_ROW_WIDTH, width >= ROOMY_WIDTH);
         let has_figures = width >= if has_one_row { ONE_ROW_WIDTH } else { ROOMY_WIDTH } + WIDTH_FOR_FIGURES;
         Self { controller, colours, has_one_row, roomy, has_figures, cramped: is_phone(ui) }
     }
@@ -114,6 +115,7 @@ impl<'a> Toolbar<'a> {
         let speed = self.controller.speed();
         let mut rung = speed.rung(surface);
         ui.spacing_mut().slider_width = match (self.roomy, self.cramped) {
+            (true, _) if self.has_one_row && !self.has_figures => 104.0,
             (true, _) => 140.0,
             (_, true) => ui.available_width() - 4.0,
             _ if is_touch(ui) => 96.0,

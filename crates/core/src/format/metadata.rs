@@ -334,10 +334,6 @@ impl Notes {
         self.comments = text.trim_end().lines().map(one_line).collect();
         Ok(())
     }
-
-    pub fn credits_anybody(&self) -> bool {
-        self.name.is_some() || self.author.is_some()
-    }
 }
 
 fn unless_blank(text: &str) -> Option<String> {

@@ -53,6 +53,10 @@ fn only_an_empty_world_takes_on_the_notes_of_a_paste() {
     rig.click(rig.middle_of(0, 0));
     rig.perform(Action::CopyForAForum);
     assert_eq!(rig.copied(), "#N first\n#C a comment\nx = 3, y = 1, rule = B3/S23\n3o!\n");
+    rig.perform(Action::Undo);
+    assert_eq!(rig.controller.status().name, "untitled");
+    assert!(rig.session().world().comments().is_empty());
+    rig.perform(Action::Redo);
     rig.pick_up("#N second\n3o!");
     rig.click(rig.middle_of(0, 5));
     rig.perform(Action::CopyForAForum);
@@ -66,7 +70,21 @@ fn notes_that_are_given_late_outlast_a_reset_and_are_still_to_be_saved() {
     let mut rig = gun();
     rig.send(Command::GoTo(9));
     rig.send(Command::SetNotes(Notes { name: Some("mine".to_owned()), ..Notes::default() }.into(), None));
+    rig.perform(Action::StepBack);
+    assert_eq!(rig.controller.status().timeline, [0, 9]);
     rig.perform(Action::Reset);
     let status = rig.controller.status();
     assert_eq!((status.generation, &*status.name, status.unsaved), (0, "mine", true));
+}
+
+#[test]
+fn comments_alone_are_asked_about_and_so_is_an_author_that_was_only_left_as_it_was() {
+    for mut rig in [Rig::of_text("#C Found by somebody\n3o!"), gun()] {
+        let mut notes = Notes::clone(&rig.controller.status().notes);
+        notes.comments.push("I like it".to_owned());
+        rig.send(Command::SetNotes(notes.into(), None));
+        rig.click(rig.middle_of(0, 3));
+        rig.perform(Action::CopyForAForum);
+        assert!(matches!(rig.events.pop(), Some(Event::CreditInDoubt(_))));
+    }
 }

@@ -88,6 +88,9 @@ fn under_a_hexagonal_rule_the_six_neighbours_of_a_cell_are_equally_near() {
         rig.click([x + across * rig.camera().scale(), y + down * rig.camera().scale()]);
     }
     assert_eq!(rig.live_cells(), [(-1, -1), (0, -1), (-1, 0), (1, 0), (0, 1), (1, 1)]);
+    rig.perform(Action::Use(Tool::Flood));
+    rig.click(rig.middle_of(0, -1));
+    assert_eq!(rig.live_cells(), []);
     rig.perform(Action::Hexagons);
     assert!(!rig.camera().is_hexagonal());
 }

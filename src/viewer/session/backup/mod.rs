@@ -12,7 +12,7 @@ mod orphan;
 #[cfg(target_family = "wasm")]
 pub(super) use browser::Autosave;
 #[cfg(target_family = "wasm")]
-pub(crate) use browser::{Backup, Bookmark, Record};
+pub(crate) use browser::{Backup, Bookmark, Description, Record};
 #[cfg(not(target_family = "wasm"))]
 pub(super) use desktop::Autosave;
 #[cfg(not(target_family = "wasm"))]

@@ -11,6 +11,8 @@ use std::time::Duration;
 pub(crate) struct OrphanedBackup {
     pub name: String,
     pub file_name: Option<String>,
+    /// Whether the user had given it its notes, or kept them.
+    pub has_own_credit: bool,
     pub age: Duration,
     /// A page is not told whether a download was cancelled, so it keeps its copy.
     pub is_downloaded: bool,

@@ -5,14 +5,13 @@
 
 mod record;
 
-pub(crate) use record::{Backup, Bookmark, Record};
+pub(crate) use record::{Backup, Bookmark, Description, Record};
 
 use super::file::write;
 use crate::error::Result;
 use crate::link::Showing;
 use crate::platform::{Blob, blob_of};
-use crate::viewer::session::state::{Epoch, State};
-use record::Description;
+use crate::viewer::session::state::{Credit, Epoch, Stamp, State};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -34,8 +33,8 @@ pub(in crate::viewer::session) struct Autosave {
     /// With none, nothing is kept.
     pub folder: Option<PathBuf>,
     held: Option<Held>,
-    /// The epoch and the generation that the address was made for.
-    address: Option<(Epoch, u64, Option<Arc<str>>)>,
+    /// The stamp and the generation that the address was made for.
+    address: Option<(Stamp, u64, Option<Arc<str>>)>,
     is_unsaved: bool,
     is_moving: bool,
     /// The stepping since the last copy.
@@ -46,7 +45,8 @@ pub(in crate::viewer::session) struct Autosave {
 
 struct Held {
     backup: Backup,
-    epoch: Epoch,
+    stamp: Stamp,
+    edition: Epoch,
     /// That of the world's origin.
     origin: Epoch,
     /// The first that can be had from it.
@@ -72,7 +72,14 @@ impl Autosave {
     pub fn adopt(&mut self, backup: Backup, state: &State) {
         let is_downloaded = backup.description.as_ref().is_some_and(|it| it.is_downloaded);
         let (origin, generation) = (state.origin.epoch, state.origin.generation);
-        self.held = Some(Held { backup, epoch: state.epoch, origin, generation, is_downloaded });
+        self.held = Some(Held {
+            backup,
+            stamp: state.stamp(),
+            edition: state.edition(),
+            origin,
+            generation,
+            is_downloaded,
+        });
     }
 
     /// That of its record.
@@ -81,13 +88,14 @@ impl Autosave {
     }
 
     pub fn holds(&self, state: &State) -> bool {
-        let is_of_it = |held: &Held| held.epoch == state.epoch && held.generation <= state.world.generation();
+        let is_of_it =
+            |held: &Held| held.stamp == state.stamp() && held.generation <= state.world.generation();
         self.held.as_ref().is_some_and(is_of_it)
     }
 
     /// The fragment of a link to the world, if it has one. While it runs that is of an earlier generation.
     pub fn address(&self, state: &State) -> Option<Arc<str>> {
-        self.address.clone().filter(|(epoch, ..)| *epoch == state.epoch)?.2
+        self.address.clone().filter(|(stamp, ..)| *stamp == state.stamp())?.2
     }
 
     pub fn note_change(&mut self, state: &State, is_unsaved: bool) {
@@ -158,7 +166,8 @@ impl Autosave {
             self.held.iter_mut().for_each(|held| held.backup.describe(description.clone()));
         }
         if !self.has_address(state) {
-            self.address = Some((state.epoch, state.world.generation(), address_of(state, self.is_moving)?));
+            self.address =
+                Some((state.stamp(), state.world.generation(), address_of(state, self.is_moving)?));
         }
         Ok(())
     }
@@ -168,16 +177,20 @@ impl Autosave {
         let cells = link.is_none().then(|| copy_of(state)).transpose()?;
         let generation = if link.is_some() { state.origin.generation } else { state.world.generation() };
         // Only further edits may take the place of those that were downloaded.
-        let is_edited = |held: &Held| held.origin == state.origin.epoch && held.epoch < state.epoch;
+        let is_edited = |held: &Held| held.origin == state.origin.epoch && held.stamp < state.stamp();
         let earlier = self.held.take().filter(|held| !held.is_downloaded || is_edited(held));
+        // A change of rule is nothing to ask about, so the world must still outlast its tab.
+        let is_downloaded =
+            earlier.as_ref().is_some_and(|held| held.is_downloaded && held.edition == state.edition());
         let mut backup = earlier.map_or_else(Backup::create, |held| held.backup);
-        backup.store(self.description(state), cells, link.as_deref());
+        backup.store(Description { is_downloaded, ..self.description(state) }, cells, link.as_deref());
         self.held = Some(Held {
             backup,
-            epoch: state.epoch,
+            stamp: state.stamp(),
+            edition: state.edition(),
             origin: state.origin.epoch,
             generation,
-            is_downloaded: false,
+            is_downloaded,
         });
         self.work = Duration::ZERO;
         Ok(())
@@ -188,6 +201,7 @@ impl Autosave {
             name: state.origin.name.clone(),
             file_name: state.origin.file_name.clone(),
             is_saved: !self.is_unsaved,
+            has_own_credit: state.origin.credit == Credit::Confirmed,
             is_downloaded: self.held.as_ref().is_some_and(|held| held.is_downloaded),
         }
     }
@@ -197,8 +211,8 @@ impl Autosave {
     }
 
     fn has_address(&self, state: &State) -> bool {
-        self.address.as_ref().is_some_and(|&(epoch, generation, _)| {
-            epoch == state.epoch && (self.is_moving || generation == state.world.generation())
+        self.address.as_ref().is_some_and(|&(stamp, generation, _)| {
+            stamp == state.stamp() && (self.is_moving || generation == state.world.generation())
         })
     }
 

@@ -43,6 +43,8 @@ pub(crate) struct Description {
     pub is_saved: bool,
     #[serde(default)]
     pub is_downloaded: bool,
+    #[serde(default)]
+    pub has_own_credit: bool,
 }
 
 /// Where a tab had got to in its world. It changes far more often than a record, and is stored apart, as JSON.
@@ -105,9 +107,9 @@ impl Backup {
     /// Those with edits that no page has, the newest first.
     pub fn left_in(_: &Path) -> Vec<(Self, OrphanedBackup)> {
         let described = Self::listed(|record| record.bookmark.is_none()).map(|(backup, record)| {
-            let Description { name, file_name, is_downloaded, .. } = record.description;
+            let Description { name, file_name, is_downloaded, has_own_credit, .. } = record.description;
             let (age, contents) = (Duration::from_millis(record.age), contents_of(&backup.path));
-            (backup, OrphanedBackup { name, file_name, age, is_downloaded, contents })
+            (backup, OrphanedBackup { name, file_name, age, is_downloaded, has_own_credit, contents })
         });
         let mut found: Vec<_> = described.collect();
         found.sort_by_key(|(_, orphan)| orphan.age);

@@ -1,10 +1,11 @@
 //! A backup on the desktop is an ordinary pattern file, `NAME.world`. Beside it `NAME.lock` has a line for the
-//! world's name and one for its file's, and is locked for as long as a window has the world. So one that can be
+//! world's name, one for its file's and perhaps one to say that its credit is the user's own. It is locked for as long as a window has the world. So one that can be
 //! locked has been left behind.
 
 use crate::error::{Error, Result, printable};
 use crate::format::atomic;
 use crate::viewer::session::backup::orphan::{OrphanedBackup, contents_of};
+use crate::viewer::session::state::{Credit, Origin};
 use std::fs::{self, File};
 use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -49,16 +50,18 @@ impl Backup {
         let mut names = Vec::new();
         (&lock).take(4096).read_to_end(&mut names).ok()?;
         let names = String::from_utf8_lossy(&names);
-        let mut names = names.lines().filter(|line| !line.is_empty()).map(printable);
-        let name = names.next().unwrap_or_else(|| "recovered".to_owned());
+        let mut names = names.lines().map(printable);
+        let [name, file_name, credit] = [(); 3].map(|()| names.next().filter(|line| !line.is_empty()));
+        let (name, has_own_credit) = (name.unwrap_or_else(|| "recovered".to_owned()), credit.is_some());
         let contents = contents_of(&path);
-        let orphan = OrphanedBackup { name, file_name: names.next(), age, is_downloaded: false, contents };
+        let orphan = OrphanedBackup { name, file_name, has_own_credit, age, is_downloaded: false, contents };
         Some((Self { path, lock }, orphan))
     }
 
     /// Returns a way to replace the cells, which any thread can use.
-    pub(super) fn writer(&mut self, name: &str, file_name: Option<&str>) -> Result<Writer> {
-        let names = format!("{name:.500}\n{}", file_name.unwrap_or_default());
+    pub(super) fn writer(&mut self, Origin { name, file_name, credit, .. }: &Origin) -> Result<Writer> {
+        let credit = if *credit == Credit::Confirmed { "own credit" } else { "" };
+        let names = format!("{name:.500}\n{}\n{credit}", file_name.as_deref().unwrap_or_default());
         let emptied = self.lock.set_len(0).and_then(|()| self.lock.rewind());
         emptied.and_then(|()| self.lock.write_all(names.as_bytes())).map_err(Error::writing)?;
         Ok(Writer(self.path.clone()))

@@ -7,7 +7,7 @@ pub(crate) use disk::Backup;
 use super::file::write;
 use crate::error::Result;
 use crate::jobs::Observer;
-use crate::viewer::session::state::{Epoch, State};
+use crate::viewer::session::state::{Stamp, State};
 use crate::viewer::session::task::{BackgroundTask, Work};
 use crate::world::World;
 use disk::Writer;
@@ -24,8 +24,8 @@ pub(in crate::viewer::session) struct Autosave {
     /// With none, nothing is kept.
     pub folder: Option<PathBuf>,
     backup: Option<Backup>,
-    /// The epoch that the backup holds, or will once it is written.
-    kept: Option<Epoch>,
+    /// What the backup holds, or will once it is written.
+    kept: Option<Stamp>,
     writing: Option<BackgroundTask<()>>,
     next_write: Option<Instant>,
     rests_until: Instant,
@@ -46,13 +46,13 @@ impl Autosave {
     /// For a world that has been read from this backup.
     pub fn adopt(&mut self, backup: Backup, state: &State) {
         self.backup = Some(backup);
-        self.kept = Some(state.epoch);
+        self.kept = Some(state.stamp());
     }
 
     pub fn note_change(&mut self, state: &State, is_unsaved: bool) {
         if !is_unsaved {
             self.discard();
-        } else if self.folder.is_some() && self.kept != Some(state.epoch) {
+        } else if self.folder.is_some() && self.kept != Some(state.stamp()) {
             self.next_write.get_or_insert(self.rests_until.max(Instant::now() + DELAY));
         }
     }
@@ -94,12 +94,12 @@ impl Autosave {
 
     fn start_writing(&mut self, state: &State) -> Result<()> {
         let Some(folder) = &self.folder else { return Ok(()) };
-        self.kept = Some(state.epoch);
+        self.kept = Some(state.stamp());
         let backup = match &mut self.backup {
             Some(backup) => backup,
             none => none.insert(Backup::create(folder)?),
         };
-        let writer = backup.writer(&state.origin.name, state.origin.file_name.as_deref())?;
+        let writer = backup.writer(&state.origin)?;
         let world = state.world.fork()?;
         self.writing = Some(BackgroundTask::start(WriteBackup { world, writer })?);
         Ok(())
