@@ -44,7 +44,8 @@ fn two_gliders_collide_at_a_chosen_offset_and_phase_and_the_result_is_identified
     viewer.input("key g type 100");
     viewer.input("key Return");
     viewer.expect_title("generation 100 ");
-    viewer.input("key shift+i");
+    // With the hand, a click that comes before the panel draws nothing.
+    viewer.input("key h shift+i");
     viewer.wait_until("the apgcode", |viewer| {
         // A click on a value in the panel copies it.
         viewer.click((1060, 163));

@@ -65,8 +65,7 @@ pub(super) use foresight::{MOST_CELLS_FORESEEN, Outcome};
 pub(super) use page::Stored;
 #[cfg(target_family = "wasm")]
 pub use page::perform_task;
-pub(super) use pen::Figure;
-pub(super) use region::{Blend, Cell, Turn};
+pub(super) use region::{Blend, Cell, Figure, Turn};
 pub(super) use script::Script;
 pub(crate) use state::{can_run, fresh_seed, percentage};
 pub(super) use status::Status;

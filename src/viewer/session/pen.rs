@@ -3,7 +3,7 @@
 use super::clip::Clip;
 use super::current::CurrentWorld;
 use super::edit::Edit;
-use super::region::{self, Blend, Cell};
+use super::region::{self, Blend, Cell, Figure};
 use crate::cells::CellSource;
 use crate::cells::grid::Grid;
 use crate::cells::orient::read_across;
@@ -20,15 +20,6 @@ const FLOOD_REACH: u64 = 1024;
 const LARGEST_FLOOD: u128 = 1 << 24;
 /// The neighbours across the edges of a square, and the two more of a hexagon.
 const EDGES: [Cell; 6] = [(-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, 1)];
-
-/// What a drag draws.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
-pub(crate) enum Figure {
-    Freehand,
-    Line,
-    Rectangle,
-}
 
 /// A stroke that is being drawn.
 pub(super) struct Pen {

@@ -125,6 +125,15 @@ pub(crate) enum Blend {
     Remove,
 }
 
+/// What a drag draws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize, serde::Serialize))]
+pub(crate) enum Figure {
+    Freehand,
+    Line,
+    Rectangle,
+}
+
 impl Blend {
     pub const FOR_PASTING: [(Self, &str); 4] =
         [(Self::Or, "Or"), (Self::Copy, "Copy"), (Self::Xor, "Xor"), (Self::And, "And")];
