@@ -30,7 +30,7 @@ export function testTheBasics(browser, open, { hasWebGpu }) {
 
     await tab.isStored();
     await tab.page.reload();
-    await tab.titled("- untitled - generation 1 - population 3");
+    await tab.titled("- blinker.rle - generation 1 - population 3");
     assert.ok((await tab.brightness(415, above)) > BRIGHT);
 
     await tab.page.evaluate(() => (location.hash = "v=1&pattern=acorn&go=10"));

@@ -59,15 +59,15 @@ impl Session {
             return Ok(());
         };
         let losses = self.files.save(&path, self.current.state(), observer)?;
+        if let Some(name) = path.file_name().filter(|_| self.world().name().is_none()) {
+            self.current.origin_mut().name = printable(&name.to_string_lossy());
+        }
         #[cfg(target_family = "wasm")]
         if let Err(error) = self.background.autosave.note_download(self.current.state()) {
             self.background.warn_of_no_backup(&error, &mut self.outbox);
         }
         self.outbox.warn_of_each(&losses);
         self.tell_of_saving(&path);
-        if let Some(name) = path.file_name().filter(|_| self.world().name().is_none()) {
-            self.current.origin_mut().name = printable(&name.to_string_lossy());
-        }
         self.outbox.push(Event::Saved(path));
         match then {
             Some(replacement) if losses.is_empty() => self.leave(replacement, observer)?,
