@@ -82,7 +82,10 @@ test("a world that took long to reach comes back from a checkpoint", async (t) =
     await tab.isStored();
     return (await tab.page.evaluate(hasACheckpoint)) || tab.press("Enter");
   });
-  const [title, saved] = [await tab.page.title(), await tab.save("before.rle")];
+  const saved = await tab.save("before.rle");
+  await tab.titled("before.rle");
+  const title = await tab.page.title();
+  await tab.isStored();
   await tab.page.reload();
   await tab.titled("generation");
   assert.equal(await tab.page.title(), title);
