@@ -44,6 +44,7 @@ impl Camera {
     }
 
     /// All of `area`, as large as `size` pixels allow.
+    #[cfg(any(test, feature = "viewer"))]
     pub fn fitting(area: Rect, size: [u32; 2]) -> Self {
         Self::centred(area, 1.0, size).fitted_to(area)
     }

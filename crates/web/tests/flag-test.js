@@ -6,7 +6,7 @@ self.onmessage = ({ data }) => {
   const watcher = new FlagWatcher();
   watcher.watch(data);
   const watchFor = (milliseconds) => {
-    for (const end = performance.now() + milliseconds; performance.now() < end && !watcher.isRaised; );
+    for (const end = performance.now() + milliseconds; performance.now() < end && !watcher.isRaised;);
     postMessage(watcher.isRaised);
   };
   watchFor(200);

@@ -154,17 +154,20 @@ for (const version of [1, 2]) {
     const fixture = new URL(`../../../tests/fixtures/page-storage-${version}.json`, import.meta.url);
     const visitor = await site.visitorFor(t);
     const before = await visitor.goTo("report.html");
-    await before.page.evaluate(async ({ records, lists }) => {
-      const request = indexedDB.open("torus-life", 1);
-      request.onupgradeneeded = () => {
-        const store = request.result.createObjectStore("unsaved");
-        for (const [key, { cells, ...rest }] of Object.entries(records)) {
-          store.put({ ...rest, cells: cells && new Blob([cells]) }, key);
-        }
-      };
-      await new Promise((resolve) => (request.onsuccess = resolve));
-      for (const [name, list] of Object.entries(lists ?? {})) localStorage.setItem(name, JSON.stringify(list));
-    }, JSON.parse(readFileSync(fixture, "utf8")));
+    await before.page.evaluate(
+      async ({ records, lists }) => {
+        const request = indexedDB.open("torus-life", 1);
+        request.onupgradeneeded = () => {
+          const store = request.result.createObjectStore("unsaved");
+          for (const [key, { cells, ...rest }] of Object.entries(records)) {
+            store.put({ ...rest, cells: cells && new Blob([cells]) }, key);
+          }
+        };
+        await new Promise((resolve) => (request.onsuccess = resolve));
+        for (const [name, list] of Object.entries(lists ?? {})) localStorage.setItem(name, JSON.stringify(list));
+      },
+      JSON.parse(readFileSync(fixture, "utf8")),
+    );
 
     const tab = await visitor.open(version === 1 ? EMPTY : "");
     if (version === 2) {

@@ -52,10 +52,12 @@ export async function launch(browser, size, prefs = {}) {
     return value;
   };
   await eventually(() => ask("GET", "/status").catch(() => false));
-  const { sessionId } = await ask("POST", "/session", { capabilities: { alwaysMatch: capabilities } }).catch((error) => {
-    process.kill();
-    throw error;
-  });
+  const { sessionId } = await ask("POST", "/session", { capabilities: { alwaysMatch: capabilities } }).catch(
+    (error) => {
+      process.kill();
+      throw error;
+    },
+  );
   const page = new Page((method, route, body) => ask(method, `/session/${sessionId}${route}`, body));
   await page.resize(size);
   const tab = new DrivenTab(page, browser === "Firefox" ? downloads : undefined);
@@ -138,7 +140,11 @@ class DrivenTab extends Tab {
     if (this.downloads) {
       await this.answer(key, name);
       await eventually(async () => (await readdir(this.downloads)).every((file) => !file.endsWith(".part")));
-      const read = () => readFile(path.join(this.downloads, name)).then((bytes) => bytes.length && bytes, () => false);
+      const read = () =>
+        readFile(path.join(this.downloads, name)).then(
+          (bytes) => bytes.length && bytes,
+          () => false,
+        );
       return { name, bytes: await eventually(read) };
     }
     await this.page.evaluate(() => {
