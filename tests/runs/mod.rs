@@ -108,5 +108,6 @@ fn assert_ends(output: &Output, code: i32, says: &str) {
 }
 
 /// A stored run began on a `glider` whose comments had no script for its view.
+#[cfg(unix)]
 const STORED_GLIDER: &str = "#N glider\n#O Richard K. Guy, 1969\n\
     #C The smallest spaceship: one cell diagonally in 4 generations\nbo$2bo$3o!";
