@@ -285,6 +285,8 @@ struct IdentityFields {
     heat: Option<f64>,
     volatility: Option<f64>,
     symmetry: Option<String>,
+    min_rule: Option<String>,
+    max_rule: Option<String>,
     generations: u64,
     objects: Option<Vec<ObjectFields>>,
 }
@@ -315,6 +317,8 @@ impl IdentityFields {
             heat: identity.heat,
             volatility: identity.volatility,
             symmetry: identity.symmetry.map(|symmetry| symmetry.to_string()),
+            min_rule: identity.min_rule.map(|rule| rule.to_string()),
+            max_rule: identity.max_rule.map(|rule| rule.to_string()),
             generations: identity.generations,
             objects: identity.objects.map(|objects| objects.into_iter().map(object).collect()),
         }

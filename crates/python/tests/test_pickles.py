@@ -1,5 +1,6 @@
 import pickle
 import pickletools
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -46,6 +47,9 @@ def facts(thing):
 def test_pickles_give_back_what_went_in(source):
     expected = things()
     data = pickle.dumps(expected) if source == "now" else (FIXTURES / "v1.pickle").read_bytes()
+    if source == "v1":
+        assert expected["identity"].min_rule == "B3aijn/S2ae3jnr"
+        expected["identity"] = replace(expected["identity"], min_rule=None, max_rule=None)
     opened = pickle.loads(data)
     assert opened.keys() == expected.keys()
     for name, thing in opened.items():

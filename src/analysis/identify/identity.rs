@@ -1,5 +1,6 @@
 //! What `identify` has to say.
 
+use crate::rule::Rule;
 use crate::space::Symmetry;
 use crate::units::with_commas;
 use serde::{Deserialize, Serialize};
@@ -58,6 +59,10 @@ pub struct Identity {
     pub volatility: Option<f64>,
     /// The symmetry of its cells as they are now.
     pub symmetry: Option<Symmetry>,
+    /// The least isotropic rule under which a still life, an oscillator or a ship evolves just as it does now.
+    pub min_rule: Option<Rule>,
+    /// The greatest. It does the same under every rule between the two.
+    pub max_rule: Option<Rule>,
     /// Its live cells as they are now, which leaves out marks.
     pub population: u128,
     /// How many generations it was run for.
@@ -107,6 +112,8 @@ impl Identity {
             ("heat", self.heat.map(|heat| format!("{heat:.1}"))),
             ("volatility", self.volatility.map(|volatility| format!("{volatility:.2}"))),
             ("symmetry", self.symmetry.map(|symmetry| symmetry.to_string())),
+            ("min rule", self.min_rule.as_ref().map(Rule::to_string)),
+            ("max rule", self.max_rule.as_ref().map(Rule::to_string)),
         ];
         facts.into_iter().filter_map(|(label, value)| Some((label, value?)))
     }

@@ -5,6 +5,7 @@ mod identity;
 mod measures;
 #[cfg(feature = "viewer")]
 mod period_map;
+mod rule_range;
 #[cfg(test)]
 mod tests;
 
@@ -27,6 +28,7 @@ use crate::error::{Error, Result};
 use crate::space::{Axis, Rect, Surface};
 use crate::world::World;
 use measures::Measures;
+use rule_range::RuleRange;
 use std::collections::BTreeMap;
 
 /// How far a pattern is followed when no limit is given.
@@ -274,9 +276,13 @@ impl Inquiry<'_> {
         let first = stepper.live_cells(&shape);
         let mut measures = Measures::starting_with(stepper, &first);
         let mut spellings = Spellings::new(stepper, start);
+        let mut range = RuleRange::under(stepper);
         for age in 1..=period {
             now.advance_to(start + age, watch)?;
             let phase = stepper.live_cells(&now.shape()?);
+            if let Some(range) = &mut range {
+                range.add(&phase, start + age)?;
+            }
             spellings.add(age, &phase);
             measures.add(&phase);
         }
@@ -284,6 +290,9 @@ impl Inquiry<'_> {
             let code = spellings.apgcode(first.len(), period, displacement);
             identity.name = common_name(&stepper.rule, &code).map(str::to_owned);
             identity.apgcode = Some(code);
+        }
+        if let Some(range) = range {
+            [identity.min_rule, identity.max_rule] = range.ends().map(Some);
         }
         identity.modulus = measures.modulus;
         identity.heat = (identity.kind != PatternKind::StillLife).then(|| measures.heat());

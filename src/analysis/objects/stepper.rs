@@ -86,11 +86,16 @@ impl ShapeStepper {
 
     /// `shape` is at `generation`.
     pub fn next(&self, shape: &Shape, generation: u64) -> Result<Shape> {
-        let next = self.next_with_marks(shape, generation)?;
+        let next = self.next_with_marks(shape, generation, |_| ())?;
         Ok(if self.rule.has_marks() { without_marks(&next) } else { next })
     }
 
-    fn next_with_marks(&self, shape: &Shape, generation: u64) -> Result<Shape> {
+    /// Under a rule of range 1, visits every block that has a cell of the shape.
+    pub fn for_each_block(&self, shape: &Shape, generation: u64, visit: impl FnMut(Block)) -> Result<()> {
+        self.next_with_marks(shape, generation, visit).map(drop)
+    }
+
+    fn next_with_marks(&self, shape: &Shape, generation: u64, mut visit: impl FnMut(Block)) -> Result<Shape> {
         let mut next = Vec::with_capacity(shape.len());
         let Some(transition) = &self.transition else {
             for group in shape.groups(self.reach()) {
@@ -109,7 +114,7 @@ impl ShapeStepper {
             let below;
             (below, waiting) = waiting.split_at(waiting.iter().take_while(|cell| cell.y == y + 1).count());
             rows = [rows[1], rows[2], below];
-            self.step_row(transition, generation, rows, y, &mut next);
+            self.step_row(transition, generation, rows, y, &mut next, &mut visit);
             y += 1;
         }
     }
@@ -122,6 +127,7 @@ impl ShapeStepper {
         mut rows: [&[Cell]; 3],
         y: i64,
         next: &mut Vec<Cell>,
+        visit: &mut impl FnMut(Block),
     ) {
         const KEPT_COLUMNS: Block = 0b011_011_011;
         let of_two_states = (self.rule.states() == 2).then(|| transition.table(generation));
@@ -142,6 +148,7 @@ impl ShapeStepper {
             let column =
                 Block::from(above != 0) << 6 | Block::from(ahead != 0) << 3 | Block::from(below != 0);
             block = (block & KEPT_COLUMNS) << 1 | column;
+            visit(block);
             let state = match of_two_states {
                 Some(table) => table.get(block).into(),
                 None => {

@@ -30,8 +30,8 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
-pub use table::{Block, Table, cell as block_cell};
-use table::{CENTRE, FULL};
+use table::CENTRE;
+pub use table::{Block, FULL, Table, cell as block_cell};
 pub use transition::Transition;
 
 /// What decides a cell's next state. Clones share the definition.
@@ -288,6 +288,16 @@ impl Rule {
     #[doc(hidden)]
     pub fn from_table(table: Table) -> Self {
         Self { family: Family::Map { neighbourhood: Neighbourhood::Moore, table }, states: States::Two }
+    }
+
+    /// The least isotropic rule that has every block of a table, spelled with Hensel's letters.
+    #[doc(hidden)]
+    pub fn isotropic(table: Table) -> Self {
+        let [birth, survival] = [0, CENTRE].map(|centre| Conditions::in_table(table, centre));
+        Self {
+            family: Family::Counted { neighbourhood: Neighbourhood::Moore, birth, survival },
+            states: States::Two,
+        }
     }
 
     /// A two-state rule with so many states, as under Generations. It is spelled by counts if they are enough.

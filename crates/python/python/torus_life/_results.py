@@ -26,6 +26,8 @@ class Identity(Record):
     lifespan          The generations that it takes to settle.
     final_population  Its population then, with the ships that have escaped.
     objects           What it settles into, as the rows of a census.
+    min_rule          The least isotropic rule under which a periodic object evolves just as it does now.
+    max_rule          The greatest.
     generations       How long it was followed for.
 
     name, speed, mod, heat, volatility and symmetry are as LifeWiki defines them.
@@ -45,6 +47,8 @@ class Identity(Record):
     symmetry: str | None
     generations: int
     objects: list[CensusRow] | None = field(default=None, hash=False)
+    min_rule: str | None = None
+    max_rule: str | None = None
 
     def __repr__(self) -> str:
         fields = (f"{name}={value!r}" for name, value in vars(self).items() if value is not None)

@@ -1,4 +1,5 @@
 mod plain;
+mod ranges;
 
 use super::PatternKind::*;
 use super::*;
