@@ -1,7 +1,7 @@
 //! No command destroys work by default, and a job that ends early prints the command that finishes it.
 
 use super::checkpoints::{rows, stop, wait_until};
-use super::ownership::{ENDLESS, interrupt, start};
+use super::ownership::{ENDLESS, start};
 use super::{PROGRAM, TestDir, assert_ends};
 use std::fs::{self, File};
 use std::process::{Command, Output, Stdio};
@@ -91,10 +91,9 @@ fn no_command_replaces_an_unfinished_search() {
 fn no_command_replaces_what_an_unfinished_run_needs_wherever_its_checkpoint_is() {
     let dir = TestDir::new();
     fs::create_dir(dir.path("far")).unwrap();
-    interrupt(
-        &dir,
-        &format!("{ENDLESS} --stats s.csv --frames f --every 1000 --scale 1 --checkpoint far/ck"),
-    );
+    let line = format!("{ENDLESS} --stats s.csv --frames f --every 1000 --scale 1 --checkpoint far/ck");
+    // The first row comes before the first frame, and a film with no frame has nothing to lose.
+    stop(dir.command(&line).spawn().unwrap(), "INT", || dir.path("f/000000.png").exists());
     let rivals = [
         "census --size 16 --objects s.csv",
         "census --root a --count 1 --checkpoint s.csv",

@@ -20,7 +20,7 @@ pub fn start(dir: &TestDir, line: &str, ready: impl Fn() -> bool) -> Child {
 }
 
 /// Interrupts a run once it has written a row to `s.csv`.
-pub fn interrupt(dir: &TestDir, line: &str) -> Output {
+fn interrupt(dir: &TestDir, line: &str) -> Output {
     stop(dir.command(line).spawn().unwrap(), "INT", || rows(dir) > 1)
 }
 
