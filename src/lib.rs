@@ -18,6 +18,7 @@
 //! If you keep the cells yourself, [`advance_rows`] and [`WorldBuilder::advance_boards`] step them.
 //! A [`Run`] adds statistics, cycles, pictures and checkpoints, and a [`Sweep`] runs many soups.
 //! [`World::identify`] says what a pattern is, and a [`SoupSearch`] counts what Catagolue's soups leave.
+//! A [`RuleSearch`] finds the rules in which a pattern flies, and a [`CollisionSearch`] the gliders that make it.
 //!
 //! The default `viewer` feature is only the program's window. A library user can turn it off, and
 //! build neither winit nor egui.
@@ -51,6 +52,7 @@ mod world;
 
 use torus_life_core::{catalog, cells, error, format, memory, platform, rule, space, units};
 
+pub use analysis::find::{Collision, RuleSolution};
 pub use analysis::identify::{Identity, ObjectCount, PatternKind};
 pub use cells::grid::Grid;
 pub use cells::pattern::Pattern;
@@ -60,8 +62,8 @@ pub use cli::main as run_command_line;
 pub use engine::EngineKind;
 pub use error::{Error, ErrorKind, Result};
 pub use jobs::{
-    Census, CensusRow, Mismatch, Notice, Observer, Outcome, Run, SoupSearch, Sweep, SweepRow, Verdict,
-    Verification,
+    Census, CensusRow, CollisionSearch, Mismatch, Notice, Observer, Outcome, RuleSearch, Run, SoupSearch,
+    Sweep, SweepRow, Verdict, Verification,
 };
 pub use rule::Rule;
 pub use space::{Rect, Size, Symmetry, Topology};

@@ -21,6 +21,10 @@ impl Limits {
         is_hasty: false,
     };
 
+    /// As under Generations, where many explode at the speed of light and each would take a second to reach those.
+    pub const WHERE_MANY_EXPLODE: Self =
+        Self { population: 1 << 15, late_population: (1 << 12, 10_000), ..Self::OF_A_SOUP };
+
     pub fn of_generations(generations: u64) -> Self {
         Self { generations, population: u128::MAX, late_population: (u64::MAX, 0), is_hasty: false }
     }

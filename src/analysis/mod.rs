@@ -5,16 +5,20 @@ pub(crate) mod census;
 mod cycle;
 mod evolution;
 mod fate;
+pub(crate) mod find;
 mod growth;
 pub(crate) mod identify;
 mod limits;
 mod objects;
 mod recurrence;
+#[cfg(feature = "viewer")]
+mod rewinding;
 mod sameness;
 #[cfg(feature = "viewer")]
 mod ship;
 mod snapshots;
 pub(crate) mod stats;
+mod synthesis;
 pub(crate) mod verify;
 mod whereabouts;
 
@@ -22,6 +26,8 @@ pub(crate) use cycle::{Cycle, CycleSearch, Probe};
 #[cfg(feature = "viewer")]
 pub(crate) use objects::common_name;
 pub(crate) use objects::name_in_a_census;
+#[cfg(feature = "viewer")]
+pub(crate) use rewinding::rewound;
 #[cfg(feature = "viewer")]
 pub(crate) use sameness::same_state;
 #[cfg(feature = "viewer")]

@@ -3,7 +3,7 @@
 use super::console::Console;
 use super::output::{print_json, to_stdout, warn, with_warnings};
 use super::signals::Signals;
-use super::wording::FLAGS;
+use super::wording::{FLAGS, saving};
 use super::world::WorldArgs;
 use crate::error::{Error, Result};
 use crate::format::{atomic, read_text};
@@ -15,7 +15,6 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::Duration;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -114,17 +113,8 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
 
 fn configured(search: SoupSearch, args: &Args) -> SoupSearch {
     let mut search = search.first(args.first.unwrap_or(0)).symmetry(args.symmetry.unwrap_or_default());
-    search.always_saves = true;
-    search.wording = &FLAGS;
-    if let Some(path) = &args.checkpoint {
-        search = search.checkpoint(path);
-    }
-    match args.checkpoint_every {
-        Some(seconds) => {
-            search.checkpoint_every(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
-        }
-        None => search,
-    }
+    search.saving = saving(&args.checkpoint, args.checkpoint_every, &args.resume);
+    search
 }
 
 fn of_a_world(args: &Args, signals: &Signals) -> Result<Census> {

@@ -6,6 +6,7 @@ mod census;
 mod completions;
 mod console;
 mod credit;
+mod find;
 mod identify;
 mod output;
 mod patterns;
@@ -63,6 +64,8 @@ enum Command {
     Identify(Box<identify::Args>),
     /// Count the objects that many soups leave, or those in a world
     Census(Box<census::Args>),
+    /// Find the rules in which a pattern flies, or the gliders that make it
+    Find(Box<find::Args>),
     /// List the built-in patterns
     Patterns(patterns::Args),
     /// Check one engine against another, cell by cell
@@ -123,11 +126,15 @@ fn unknown_command(usage: &clap::Error) -> Option<Error> {
 
 /// Lets a negative number reach its flag's parser, which says what is wrong with it.
 fn command() -> clap::Command {
+    with_signed_values(Cli::command())
+}
+
+fn with_signed_values(command: clap::Command) -> clap::Command {
     let signed = |arg: clap::Arg| {
         let takes_a_value = arg.get_action().takes_values() && !arg.is_positional();
         arg.allow_negative_numbers(takes_a_value)
     };
-    Cli::command().mut_args(signed).mut_subcommands(|command| command.mut_args(signed))
+    command.mut_args(signed).mut_subcommands(with_signed_values)
 }
 
 fn dispatch(cli: Cli) -> Result<ExitCode> {
@@ -140,6 +147,7 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
         Some(Command::Sweep(args)) => sweep::run(*args).map(done),
         Some(Command::Identify(args)) => identify::run(*args).map(done),
         Some(Command::Census(args)) => census::run(*args),
+        Some(Command::Find(args)) => find::run(*args),
         Some(Command::Patterns(args)) => patterns::run(args).map(done),
         Some(Command::Verify(args)) => verify::run(*args).map(|agree| ExitCode::from(u8::from(!agree))),
         Some(Command::Bench(args)) => bench::run(*args).map(done),

@@ -33,7 +33,11 @@ pub(super) fn with_warnings(object: impl serde::Serialize) -> impl serde::Serial
         object: T,
         warnings: Vec<String>,
     }
-    Warned { object, warnings: WARNINGS.lock().unwrap_or_else(PoisonError::into_inner).clone() }
+    Warned { object, warnings: warnings() }
+}
+
+pub(super) fn warnings() -> Vec<String> {
+    WARNINGS.lock().unwrap_or_else(PoisonError::into_inner).clone()
 }
 
 /// One line on standard error.

@@ -29,7 +29,10 @@ pub(super) fn knowing_where_rules_are(command: clap::Command) -> clap::Command {
     // Whatever is wrong with it, the second reading says.
     let lenient = with_parser(command.clone(), &ValueParser::string());
     let Ok(matches) = lenient.try_get_matches() else { return command };
-    let matches = matches.subcommand().map_or(&matches, |(_, matches)| matches);
+    let mut matches = &matches;
+    while let Some((_, inner)) = matches.subcommand() {
+        matches = inner;
+    }
     if let Ok(Some(folders)) = matches.try_get_many::<PathBuf>("rules") {
         file::search_first(folders.cloned().collect());
     }
@@ -40,7 +43,7 @@ pub(super) fn knowing_where_rules_are(command: clap::Command) -> clap::Command {
 
 fn with_parser(command: clap::Command, parser: &ValueParser) -> clap::Command {
     let parsed = |arg: clap::Arg| if arg.get_id() == "rule" { arg.value_parser(parser.clone()) } else { arg };
-    command.mut_args(parsed).mut_subcommands(|command| command.mut_args(parsed))
+    command.mut_args(parsed).mut_subcommands(|command| with_parser(command, parser))
 }
 
 #[derive(Clone)]

@@ -1,8 +1,9 @@
 //! The names by which the command line knows the settings of a run.
 
 use crate::error::shell_word;
-use crate::jobs::{JobKind, Wording};
-use std::path::Path;
+use crate::jobs::{JobKind, Saving, Wording};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 pub(super) const FLAGS: Wording = Wording {
     generations: "-g",
@@ -17,9 +18,23 @@ pub(super) const FLAGS: Wording = Wording {
     finish: |checkpoint| format!("finish it with `{}`", resume_command(checkpoint)),
 };
 
+/// What a search's `--checkpoint`, `--checkpoint-every` and `--resume` ask for.
+pub(super) fn saving(checkpoint: &Option<PathBuf>, seconds: Option<f64>, resume: &Option<PathBuf>) -> Saving {
+    let interval = seconds.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
+    Saving {
+        checkpoint: checkpoint.clone().or(resume.clone()),
+        interval: interval.unwrap_or(Saving::default().interval),
+        resume: resume.clone(),
+        makes_spares: true,
+        wording: &FLAGS,
+    }
+}
+
 pub(super) fn resume_command(checkpoint: &Path) -> String {
     let command = match JobKind::of(checkpoint) {
-        Some(JobKind::Search) => "census",
+        Some(JobKind::Census) => "census",
+        Some(JobKind::Rules) => "find rules",
+        Some(JobKind::Collisions) => "find collisions",
         Some(JobKind::Run) | None => "run",
     };
     format!("torus-life {command} --resume {}", quote(checkpoint))

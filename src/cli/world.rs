@@ -16,7 +16,7 @@ use crate::units::{parse_bytes, parse_count, parse_density};
 use crate::world::WorldBuilder;
 use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
@@ -28,7 +28,7 @@ const MAX_THREADS: u64 = 4096;
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "World")]
 pub(super) struct WorldArgs {
-    /// A file, - for standard input, a built-in name, an apgcode or a share link [default: a soup]
+    /// A file, - for standard input, a built-in name, an apgcode, RLE or a share link [default: a soup]
     #[arg(value_hint = ValueHint::FilePath, conflicts_with_all = ["soup", "seed"])]
     pub pattern: Option<OsString>,
 
@@ -57,14 +57,10 @@ impl WorldArgs {
         if let Some(link) = self.link()? {
             return self.as_shown(link);
         }
-        let memory = self.options().memory;
         let builder = match &self.pattern {
-            Some(name) if Checkpoint::is_at(name.as_ref()) => {
-                self.grid.around(memory.reading(|| Checkpoint::open(name.as_ref())?.cells())?)?
+            Some(name) => {
+                self.grid.around(read_pattern(name, self.grid.rule.clone(), self.options().memory)?)?
             }
-            Some(name) => self.grid.around(
-                memory.reading(|| catalog::resolve(name, self.grid.rule.clone().map(|rule| rule.spec)))?,
-            )?,
             None => self.grid.soup(Soup {
                 density: self.soup.unwrap_or(DEFAULT_DENSITY),
                 seed: self.seed.unwrap_or(default_seed),
@@ -285,6 +281,14 @@ impl MachineArgs {
             ..EngineOptions::default()
         }
     }
+}
+
+/// The cells of a checkpoint, or of anything that the catalog knows.
+pub(super) fn read_pattern(name: &OsStr, rule: Option<TypedRule>, memory: MemoryLimit) -> Result<Pattern> {
+    memory.reading(|| match Checkpoint::is_at(name.as_ref()) {
+        true => Checkpoint::open(name.as_ref())?.cells(),
+        false => catalog::resolve(name, rule.map(|rule| rule.spec)),
+    })
 }
 
 /// Reads an engine's name, for any flag that takes one.

@@ -4,7 +4,8 @@ use super::guard::Guard;
 use super::observer::{Notice, Observer};
 use crate::error::{Error, ErrorKind, Result};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 pub(super) const DEFAULT_INTERVAL: Duration = Duration::from_secs(300);
 

@@ -18,7 +18,8 @@ use crate::render::trails;
 use crate::world::World;
 use std::io::{self, Write};
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 /// Rows of statistics reach their file about this often, so that it can be watched.
 const FLUSH_EVERY: Duration = Duration::from_secs(1);

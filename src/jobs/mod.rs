@@ -1,4 +1,5 @@
-//! Whole jobs: a run with its statistics, pictures and checkpoints, a sweep over many soups, and a census.
+//! Whole jobs: a run with its statistics, pictures and checkpoints, a sweep over many soups, a census, and the
+//! searches for rules and collisions.
 //!
 //! `driver` saves and rescues any job that can be resumed, and `guard` keeps each job from the others' files.
 //!
@@ -13,6 +14,7 @@ mod delivery;
 mod driver;
 mod files;
 mod film;
+mod find;
 mod framing;
 mod guard;
 mod identify;
@@ -26,6 +28,7 @@ mod queue;
 #[cfg(feature = "viewer")]
 mod recording;
 mod request;
+mod saving;
 mod setup;
 mod still;
 mod style;
@@ -39,6 +42,9 @@ pub use census::{Census, CensusRow, SoupSearch};
 pub(crate) use checkpoint::Checkpoint;
 pub use delivery::Outcome;
 pub(crate) use files::PatternSource;
+pub use find::{CollisionSearch, RuleSearch};
+#[cfg(feature = "viewer")]
+pub(crate) use find::{Explorer, Frontier};
 pub(crate) use guard::Guard;
 #[cfg(feature = "viewer")]
 pub(crate) use guard::check_file;
@@ -52,6 +58,7 @@ pub(crate) use plan::{Output, Plan};
 #[cfg(feature = "viewer")]
 pub(crate) use recording::Recording;
 pub use request::Run;
+pub(crate) use saving::Saving;
 pub(crate) use style::{MAX_FPS, Region, SCALES, Style, checked_size};
 pub use sweep::{Sweep, SweepRow};
 pub(crate) use unfinished::JobKind;

@@ -3,6 +3,7 @@
 use super::observer::Observer;
 use crate::engine::Watch;
 use crate::error::{Error, Result};
+use crate::platform::IS_BROWSER;
 use parking_lot::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
@@ -24,11 +25,16 @@ impl Queue {
     /// the observer cancels, the other jobs are stopped through their watch.
     pub fn run<J, R: Send, W: FnMut(J, Watch) -> Result<R>>(
         self,
-        jobs: impl Iterator<Item = J> + Send,
+        mut jobs: impl Iterator<Item = J> + Send,
         new_worker: impl Fn() -> W + Sync,
         observer: &mut dyn Observer,
         mut take: impl FnMut(R, &mut dyn Observer) -> Result<()>,
     ) -> Result<()> {
+        if IS_BROWSER {
+            // A page's task has only its own thread, and is stopped from outside.
+            let mut work = new_worker();
+            return jobs.try_for_each(|job| take(work(job, &mut |_| true)?, observer));
+        }
         let (queue, places) = mpsc::sync_channel::<Receiver<Result<R>>>(self.backlog);
         let jobs = Mutex::new(jobs);
         let abandoned = AtomicBool::new(false);

@@ -10,24 +10,24 @@ use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
 
-/// The `format` field of a search's checkpoint.
-pub(super) const SEARCH_FORMAT: &str = "torus-life census checkpoint";
+/// The `format` field of each search's checkpoint.
+pub(super) const CENSUS_FORMAT: &str = "torus-life census checkpoint";
+pub(super) const RULES_FORMAT: &str = "torus-life rule search checkpoint";
+pub(super) const COLLISIONS_FORMAT: &str = "torus-life collision search checkpoint";
 
 /// The jobs that can be resumed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum JobKind {
     Run,
-    Search,
+    Census,
+    Rules,
+    Collisions,
 }
 
 impl JobKind {
     /// The job whose checkpoint is at `path`, if one is.
     pub fn of(path: &Path) -> Option<Self> {
-        if Checkpoint::is_at(path) {
-            Some(Self::Run)
-        } else {
-            SearchSummary::read(path).map(|_| Self::Search)
-        }
+        if Checkpoint::is_at(path) { Some(Self::Run) } else { SearchSummary::read(path)?.kind() }
     }
 
     /// Refuses the checkpoint of another kind of job.
@@ -47,7 +47,9 @@ impl fmt::Display for JobKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Run => "run",
-            Self::Search => "search",
+            Self::Census => "search",
+            Self::Rules => "search for rules",
+            Self::Collisions => "search for collisions",
         })
     }
 }
@@ -56,7 +58,7 @@ impl fmt::Display for JobKind {
 pub(super) fn job_at(path: &Path) -> Option<JobKind> {
     JobKind::of(path).filter(|kind| match kind {
         JobKind::Run => !Checkpoint::glance(path).is_some_and(|saved: Saved| saved.position.finished),
-        JobKind::Search => !SearchSummary::read(path).is_some_and(|search| search.is_finished()),
+        _ => !SearchSummary::read(path).is_some_and(|search| search.is_finished()),
     })
 }
 
@@ -71,7 +73,7 @@ pub(super) fn needs(checkpoint: &Path, file: &Path) -> bool {
     !position.finished && (is_a_journal || is_a_frame)
 }
 
-/// The fields of `census::progress::Checkpoint` that say how far it has come.
+/// The fields of `census::progress::Checkpoint` and `find::checkpoint::Header` that say how far a search has come.
 #[derive(Deserialize)]
 struct SearchSummary {
     format: String,
@@ -81,16 +83,28 @@ struct SearchSummary {
     census: serde_json::Value,
     #[serde(default)]
     undelivered: bool,
+    #[serde(default)]
+    finished: bool,
 }
 
 impl SearchSummary {
     /// A pipe is not read, as that would use it up.
     fn read(path: &Path) -> Option<Self> {
         let file = path.is_file().then(|| File::open(path))?.ok()?;
-        serde_json::from_reader(BufReader::new(file)).ok().filter(|it: &Self| it.format == SEARCH_FORMAT)
+        serde_json::Deserializer::from_reader(BufReader::new(file)).into_iter().next()?.ok()
+    }
+
+    fn kind(&self) -> Option<JobKind> {
+        match &*self.format {
+            CENSUS_FORMAT => Some(JobKind::Census),
+            RULES_FORMAT => Some(JobKind::Rules),
+            COLLISIONS_FORMAT => Some(JobKind::Collisions),
+            _ => None,
+        }
     }
 
     fn is_finished(&self) -> bool {
-        !self.undelivered && self.search["count"].is_u64() && self.search["count"] == self.census["soups"]
+        let has_every_soup = self.search["count"].is_u64() && self.search["count"] == self.census["soups"];
+        self.finished || has_every_soup && !self.undelivered
     }
 }

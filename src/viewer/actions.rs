@@ -22,6 +22,7 @@ pub(super) enum Page {
     About,
     Identity,
     Census,
+    Find,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -88,6 +89,7 @@ pub(super) enum Action {
     NextGeneration,
     NextStep,
     StepBack,
+    Rewind,
     GoTo,
     SetGeneration,
     Reset,
@@ -296,6 +298,7 @@ const CONTROL: Menu = &[
         (Action::NextGeneration, "Next generation", &[Plain(Key::Space)]),
         (Action::NextStep, "Next step", &[Plain(Key::Tab)]),
         (Action::StepBack, "Step back", &[Plain(Key::B)]),
+        (Action::Rewind, "Rewind the ships", &[Alt(Key::B)]),
         (Action::GoTo, "Go to generation…", &[Plain(Key::G)]),
         (Action::SetGeneration, "Set the generation…", &[Shift(Key::G)]),
         (Action::Reset, "Reset", &[Command(Key::R), Alt(Key::R)]),
@@ -313,6 +316,7 @@ const VIEW: Menu = &[
         (Action::Show(Page::About), "About the pattern", &[Plain(Key::I), Command(Key::I)]),
         (Action::Show(Page::Identity), "Identify", &[Shift(Key::I), Plain(Key::F6)]),
         (Action::Show(Page::Census), "Census", &[Shift(Key::C), Plain(Key::F7)]),
+        (Action::Show(Page::Find), "Find rules, gliders or soups", &[Command(Key::F), Plain(Key::F8)]),
     ],
     &[
         (Action::ZoomIn, "Zoom in", &[Typed(']')]),

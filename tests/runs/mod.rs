@@ -7,6 +7,8 @@ mod cards;
 mod census;
 #[cfg(unix)]
 mod checkpoints;
+#[cfg(unix)]
+mod find;
 #[cfg(target_os = "linux")]
 mod lost_work;
 mod machines;

@@ -6,6 +6,7 @@ mod blueprint;
 mod call;
 mod census;
 mod errors;
+mod find;
 mod jobs;
 mod names;
 mod rules;
@@ -17,6 +18,8 @@ mod _native {
     use crate::blueprint::Blueprint;
     #[pymodule_export]
     use crate::census::Census;
+    #[pymodule_export]
+    use crate::find::{find_collisions, find_rules};
     #[pymodule_export]
     use crate::jobs::{draw, search, step, sweep, verify};
     #[pymodule_export]

@@ -287,6 +287,9 @@ struct IdentityFields {
     symmetry: Option<String>,
     min_rule: Option<String>,
     max_rule: Option<String>,
+    ships: Option<u64>,
+    gliders: Option<u64>,
+    from_infinity: Option<bool>,
     generations: u64,
     objects: Option<Vec<ObjectFields>>,
 }
@@ -319,6 +322,9 @@ impl IdentityFields {
             symmetry: identity.symmetry.map(|symmetry| symmetry.to_string()),
             min_rule: identity.min_rule.map(|rule| rule.to_string()),
             max_rule: identity.max_rule.map(|rule| rule.to_string()),
+            ships: identity.ships,
+            gliders: identity.gliders,
+            from_infinity: identity.from_infinity,
             generations: identity.generations,
             objects: identity.objects.map(|objects| objects.into_iter().map(object).collect()),
         }

@@ -57,6 +57,11 @@ def test_a_sweep_equals_a_single_machines(client, sweep):
     assert tl.sweep(**sweep, generations=500, client=client) == tl.sweep(**sweep, generations=500)
 
 
+def test_a_search_for_rules_or_collisions_equals_a_single_machines(client):
+    assert tl.find_rules("obo!", 5, client=client) == tl.find_rules("obo!", 5)
+    assert tl.find_collisions(gliders=2, client=client) == tl.find_collisions(gliders=2)
+
+
 def test_workers_on_one_machine_ask_for_different_gpus_and_use_one(client):
     def nth_gpu(machine, _report):
         return machine.nth_gpu

@@ -9,9 +9,10 @@ mod unbounded;
 
 pub(crate) use super::objects::UNEXPLAINED;
 pub(super) use bounded::census as on_a_grid;
+pub(super) use settler::{Settled, Settler};
 pub(crate) use soups::{Counter, Counts, Soups};
 pub(crate) use unbounded::Visit;
-pub(super) use unbounded::of_orbits;
+pub(super) use unbounded::{census as on_the_plane, of_orbits};
 
 use super::cycle::CycleSearch;
 use super::limits::Limits;

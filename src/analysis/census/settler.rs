@@ -4,7 +4,7 @@
 //! anything can come within reach of it, so the result is that of the unbounded plane.
 
 use crate::analysis::objects::{
-    Ash, Classifier, Cluster, Flight, Segment, Sighting, for_each_cluster, shape_of,
+    Ash, Classifier, Cluster, Flight, Segment, Shape, Sighting, for_each_cluster, shape_of,
 };
 use crate::cells::CellSource;
 use crate::cells::grid::{Grid, low_bits};
@@ -51,6 +51,12 @@ impl Ship {
         }
     }
 
+    fn at(&self, classifier: &Classifier, generation: u64) -> Result<Shape> {
+        let orbit = &self.cluster.orbit;
+        let cells = orbit.at(&classifier.stepper, orbit.generation + generation - self.generation)?;
+        Ok(cells.moved(self.corner.0, self.corner.1))
+    }
+
     /// Where no other cell may be, if the ship is to stay parked for the next pass.
     fn berth(&self, generation: u64) -> Rect {
         self.flight.swept(generation, PASS).grown(CLEARANCE, CLEARANCE)
@@ -68,12 +74,22 @@ struct Trace {
     period: u64,
 }
 
-pub(super) struct Settler {
+/// What some cells have come to.
+pub(in crate::analysis) struct Settled {
+    /// It had done so by this generation.
+    pub generation: u64,
+    /// Each with the generation at which it was seen.
+    pub clusters: Vec<(Sighting, u64)>,
+}
+
+pub(in crate::analysis) struct Settler {
     classifier: Classifier,
     arena: Arena,
     ships: Vec<Ship>,
     trace: Option<Trace>,
     segments: Vec<Segment>,
+    /// How far the cells have been moved, to keep them in the arena.
+    shift: (i64, i64),
 }
 
 impl Settler {
@@ -85,17 +101,67 @@ impl Settler {
             ships: Vec::new(),
             trace: None,
             segments: Vec::new(),
+            shift: (0, 0),
         }
     }
 
-    /// The clusters that a soup leaves.
-    pub fn settle(&mut self, soup: &Grid) -> Result<Option<Vec<Arc<Cluster>>>> {
+    pub fn settle(&mut self, soup: &Grid) -> Result<Option<Settled>> {
         self.load(soup, 0);
-        self.run()
+        self.run(|_| false)
+    }
+
+    /// Whether a shape can be given to `settle_shape` and `shape_after`.
+    pub fn has_room_for(shape: &Shape) -> bool {
+        let bounds = shape.bounds();
+        bounds.width.max(bounds.height) + 2 * PASS <= INNER.width
+    }
+
+    /// As `settle`, but `is_hopeless` is asked now and then whether to give up.
+    pub fn settle_shape(
+        &mut self,
+        shape: &Shape,
+        is_hopeless: impl Fn(&Self) -> bool,
+    ) -> Result<Option<Settled>> {
+        self.load_shape(shape);
+        self.run(is_hopeless)
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.arena.generation
+    }
+
+    /// The parked ships that will never again come within `margin` of the box that the other cells have now.
+    pub fn ships_leaving(&self, margin: u64) -> impl Iterator<Item = &Cluster> {
+        let around = (!self.ships.is_empty()).then(|| self.arena.occupied.bounds()).flatten();
+        let is_leaving = move |ship: &&Ship| {
+            around.is_some_and(|it| ship.misses(it.grown(margin, margin), self.generation()))
+        };
+        self.ships.iter().filter(is_leaving).map(|ship| &*ship.cluster)
+    }
+
+    /// The cells after some whole passes.
+    pub fn shape_after(&mut self, shape: &Shape, passes: u64) -> Result<Option<Shape>> {
+        self.load_shape(shape);
+        for _ in 0..passes {
+            if !self.advance()? {
+                return Ok(None);
+            }
+        }
+        self.segments.clear();
+        if let Some(bounds) = self.arena.occupied.bounds() {
+            for x in (bounds.x..bounds.right()).step_by(64) {
+                self.collect(Rect { x, width: 64, ..bounds });
+            }
+        }
+        let mut parts = vec![shape_of(&self.segments)];
+        for ship in &self.ships {
+            parts.push(ship.at(&self.classifier, self.arena.generation)?);
+        }
+        Ok(Some(Shape::union(&parts).moved(-self.shift.0, -self.shift.1)))
     }
 
     /// As `settle`, for a soup that a GPU has run.
-    pub fn finish(&mut self, trial: &BatchWorld) -> Result<Option<Vec<Arc<Cluster>>>> {
+    pub fn finish(&mut self, trial: &BatchWorld) -> Result<Option<Settled>> {
         self.load(&trial.cells, trial.generations.into());
         for escape in &trial.escapes {
             match self.escaped(escape)? {
@@ -103,13 +169,24 @@ impl Settler {
                 _ => return Ok(None),
             }
         }
-        self.run()
+        self.run(|_| false)
     }
 
-    fn load(&mut self, cells: &Grid, generation: u64) {
+    fn restart(&mut self, generation: u64, shift: (i64, i64)) {
         self.arena.restart(generation);
         self.ships.clear();
         self.trace = None;
+        self.shift = shift;
+    }
+
+    fn load_shape(&mut self, shape: &Shape) {
+        let (x, y) = shape.bounds().middle();
+        self.restart(0, (-x, -y));
+        shape.cells().iter().for_each(|cell| self.arena.flip(cell.x - x, cell.y - y, 1));
+    }
+
+    fn load(&mut self, cells: &Grid, generation: u64) {
+        self.restart(generation, (0, 0));
         for (y, row) in cells.rows() {
             (cells.area().x..).step_by(64).zip(row).for_each(|(x, &word)| self.arena.flip(x, y, word));
         }
@@ -137,21 +214,20 @@ impl Settler {
         Ok(departure.is_some_and(|age| guarded.encloses(ship.flight.swept(generation, age))).then_some(ship))
     }
 
-    fn run(&mut self) -> Result<Option<Vec<Arc<Cluster>>>> {
+    fn run(&mut self, is_hopeless: impl Fn(&Self) -> bool) -> Result<Option<Settled>> {
         // Activity that is just as it was at this generation suggests a period.
         let mut landmark = (self.arena.generation, 0);
         while self.arena.generation < LAST_GENERATION {
-            if !self.put_back_ships_in_danger()? {
-                return Ok(None);
-            }
-            self.arena.advance(self.trace.is_some());
-            if !self.park_ships()? || self.has_grown_too_large()? {
+            if !self.advance()? || self.has_grown_too_large()? {
                 return Ok(None);
             }
             let now = self.arena.generation;
+            if now.is_multiple_of(2 * PASS) && is_hopeless(self) {
+                return Ok(None);
+            }
             if let Some(trace) = self.trace.take_if(|trace| now == trace.start + trace.period) {
                 match self.clusters(&trace)? {
-                    Some(clusters) => return Ok(Some(clusters)),
+                    Some(clusters) => return Ok(Some(Settled { generation: trace.start, clusters })),
                     None => landmark = (now, 0),
                 }
             } else if self.trace.is_none() && self.arena.is_quiet() {
@@ -164,6 +240,15 @@ impl Settler {
             }
         }
         Ok(None)
+    }
+
+    /// Makes one pass, and says whether there is room for another.
+    fn advance(&mut self) -> Result<bool> {
+        if !self.put_back_ships_in_danger()? {
+            return Ok(false);
+        }
+        self.arena.advance(self.trace.is_some());
+        self.park_ships()
     }
 
     fn has_grown_too_large(&self) -> Result<bool> {
@@ -187,7 +272,7 @@ impl Settler {
     }
 
     /// The ships and all the clusters, if each of those has come back in the time that it was traced.
-    fn clusters(&mut self, trace: &Trace) -> Result<Option<Vec<Arc<Cluster>>>> {
+    fn clusters(&mut self, trace: &Trace) -> Result<Option<Vec<(Sighting, u64)>>> {
         // The envelope of a long period can be anywhere, and is looked for all over.
         let mut area = trace.cells.area().grown(PASS, PASS);
         if trace.period > PASS {
@@ -198,14 +283,18 @@ impl Settler {
         }
         let mut clusters = Vec::with_capacity(32);
         let mut is_ash = true;
+        let unshifted = |(x, y): (i64, i64)| (x - self.shift.0, y - self.shift.1);
         for_each_cluster(&trace.cells, self.arena.envelope(area)?, |cells| {
             match if is_ash { self.classifier.classify(cells, trace.start, trace.period)? } else { None } {
-                Some((cluster, _)) if !cluster.orbit.moves() => clusters.push(cluster),
+                Some((cluster, corner)) if !cluster.orbit.moves() => {
+                    clusters.push(((cluster, unshifted(corner)), trace.start))
+                }
                 _ => is_ash = false,
             }
             Ok(())
         })?;
-        clusters.extend(self.ships.iter().map(|ship| Arc::clone(&ship.cluster)));
+        let seen = |ship: &Ship| ((Arc::clone(&ship.cluster), unshifted(ship.corner)), ship.generation);
+        clusters.extend(self.ships.iter().map(seen));
         Ok(is_ash.then_some(clusters))
     }
 
@@ -223,10 +312,7 @@ impl Settler {
                 ship.is_gone = Arena::AREA.intersection(berth).is_none() && ship.misses(Arena::AREA, now);
                 continue;
             }
-            let ship = self.ships.swap_remove(index - 1);
-            let orbit = &ship.cluster.orbit;
-            let cells = orbit.at(&self.classifier.stepper, orbit.generation + now - ship.generation)?;
-            let cells = cells.moved(ship.corner.0, ship.corner.1);
+            let cells = self.ships.swap_remove(index - 1).at(&self.classifier, now)?;
             if !OUTER.encloses(cells.bounds()) {
                 return Ok(false);
             }
@@ -267,7 +353,9 @@ impl Settler {
         let (dx, dy) = (to_middle(bounds.x, bounds.width), to_middle(bounds.y, bounds.height));
         let cells = self.arena.read(bounds)?.moved_to(bounds.x + dx, bounds.y + dy);
         let ships = std::mem::take(&mut self.ships);
+        let shift = (self.shift.0 + dx, self.shift.1 + dy);
         self.load(&cells, self.arena.generation);
+        self.shift = shift;
         let moved = |Ship { cluster, corner: (x, y), generation, .. }| {
             Ship::new((cluster, (x + dx, y + dy)), generation)
         };

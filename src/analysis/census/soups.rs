@@ -1,9 +1,9 @@
 //! Counts what a range of Catagolue's soups leave.
 
-use super::settler::Settler;
+use super::settler::{Settled, Settler};
 use super::unbounded;
 use crate::analysis::limits::Limits;
-use crate::analysis::objects::{Classifier, Cluster};
+use crate::analysis::objects::Classifier;
 use crate::catalog::Hashsoup;
 use crate::cells::grid::Grid;
 use crate::engine::batch::{Batch, BatchWorld, Goal, SOUP_PLANE};
@@ -17,10 +17,6 @@ use std::sync::Arc;
 
 /// A GPU leaves an older soup to the CPU.
 const LAST_ON_A_GPU: u32 = 1 << 13;
-
-/// Under Generations many soups explode at the speed of light, and each would take a second to reach the usual limits.
-const LIMITS_WITH_STATES: Limits =
-    Limits { population: 1 << 15, late_population: (1 << 12, 10_000), ..Limits::OF_A_SOUP };
 
 /// For each apgcode, how many there are and the first soup that has one.
 pub(crate) type Counts = FxHashMap<Arc<str>, (u64, u64)>;
@@ -111,9 +107,10 @@ impl<'a> Counter<'a> {
                 None => drop(counts.insert(Arc::clone(code), (1, number))),
             };
             match self.try_fast_path(soup, trials.get(index))? {
-                Some(clusters) => clusters
+                Some(settled) => settled
+                    .clusters
                     .iter()
-                    .flat_map(|cluster| &cluster.objects)
+                    .flat_map(|((cluster, _), _)| &cluster.objects)
                     .for_each(|object| add(&object.apgcode)),
                 None => self
                     .settle_on_engine(soup, &mut add, watch)
@@ -126,14 +123,10 @@ impl<'a> Counter<'a> {
         Ok(counts)
     }
 
-    fn try_fast_path(
-        &mut self,
-        soup: &Grid,
-        trial: Option<&BatchWorld>,
-    ) -> Result<Option<Vec<Arc<Cluster>>>> {
+    fn try_fast_path(&mut self, soup: &Grid, trial: Option<&BatchWorld>) -> Result<Option<Settled>> {
         let Some(settler) = &mut self.settler else { return Ok(None) };
         match trial.map(|trial| settler.finish(trial)).transpose()?.flatten() {
-            Some(clusters) => Ok(Some(clusters)),
+            Some(settled) => Ok(Some(settled)),
             None => settler.settle(soup),
         }
     }
@@ -143,7 +136,8 @@ impl<'a> Counter<'a> {
             add(code);
             Ok(())
         };
-        let limits = if self.soups.rule.states() == 2 { Limits::OF_A_SOUP } else { LIMITS_WITH_STATES };
+        let limits =
+            if self.soups.rule.states() == 2 { Limits::OF_A_SOUP } else { Limits::WHERE_MANY_EXPLODE };
         unbounded::census(&mut self.classifier, &self.options, soup, 0, limits, watch, visit).map(drop)
     }
 }

@@ -24,7 +24,7 @@ pub(crate) type Visit<'a> = &'a mut dyn FnMut(&Arc<str>, Rect) -> Result<()>;
 
 /// A pattern that grows steadily gives a code for each engine, and the objects that were there before it did so.
 /// One that grows in any other way, or does not settle, gives only its class.
-pub(super) fn census(
+pub(in crate::analysis) fn census(
     classifier: &mut Classifier,
     options: &EngineOptions,
     cells: &dyn CellSource,

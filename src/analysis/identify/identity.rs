@@ -1,5 +1,6 @@
 //! What `identify` has to say.
 
+use super::measures::speed;
 use crate::rule::Rule;
 use crate::space::Symmetry;
 use crate::units::with_commas;
@@ -63,6 +64,12 @@ pub struct Identity {
     pub min_rule: Option<Rule>,
     /// The greatest. It does the same under every rule between the two.
     pub max_rule: Option<Rule>,
+    /// How many spaceships a synthesis takes: a pattern of ships, and perhaps other objects, that are yet to meet.
+    pub ships: Option<u64>,
+    /// How many of those are gliders.
+    pub gliders: Option<u64>,
+    /// Whether they can have come from infinitely far away, without meeting anything on the way.
+    pub from_infinity: Option<bool>,
     /// Its live cells as they are now, which leaves out marks.
     pub population: u128,
     /// How many generations it was run for.
@@ -84,20 +91,23 @@ pub struct ObjectCount {
 }
 
 impl Identity {
+    /// Whether it is not periodic, and not yet ash either.
+    pub(super) fn is_a_reaction(&self) -> bool {
+        self.lifespan.is_some_and(|lifespan| lifespan > 0)
+            || matches!(self.kind, PatternKind::LinearGrowth | PatternKind::Unknown)
+    }
+
     /// A label and a value for each thing that applies.
     pub(crate) fn facts(&self) -> impl Iterator<Item = (&'static str, String)> {
         let speed =
-            self.speed.as_ref().zip(self.displacement).map(|(speed, (x, y))| match (x.abs(), y.abs()) {
-                (0, _) | (_, 0) => format!("{speed} orthogonal"),
-                (across, down) if across == down => format!("{speed} diagonal"),
-                _ => format!("{speed} oblique"),
-            });
+            self.displacement.zip(self.period).map(|(displacement, period)| velocity(displacement, period));
         let listed = |objects: &Vec<ObjectCount>| {
             let each = |it: &ObjectCount| {
                 format!("{} {}", with_commas(it.count), it.name.as_ref().unwrap_or(&it.apgcode))
             };
             objects.iter().map(each).collect::<Vec<_>>().join(", ")
         };
+        let other_ships = self.ships.zip(self.gliders).map(|(ships, gliders)| ships - gliders);
         let facts = [
             ("kind", Some(self.kind.to_string())),
             ("name", self.name.clone()),
@@ -106,6 +116,9 @@ impl Identity {
             ("mod", self.modulus.map(with_commas)),
             ("speed", speed),
             ("displacement", self.displacement.map(|(x, y)| format!("({x}, {y})"))),
+            ("gliders", self.gliders.filter(|&gliders| gliders > 0).map(with_commas)),
+            ("other ships", other_ships.filter(|&others| others > 0).map(with_commas)),
+            ("from infinity", self.from_infinity.map(|can| if can { "yes" } else { "no" }.to_owned())),
             ("lifespan", self.lifespan.map(with_commas)),
             ("final population", self.final_population.map(with_commas)),
             ("objects", self.objects.as_ref().map(listed).filter(|list| !list.is_empty())),
@@ -117,6 +130,16 @@ impl Identity {
         ];
         facts.into_iter().filter_map(|(label, value)| Some((label, value?)))
     }
+}
+
+/// Such as `c/4 diagonal`.
+pub(crate) fn velocity(displacement: (i64, i64), period: u64) -> String {
+    let direction = match (displacement.0.abs(), displacement.1.abs()) {
+        (0, _) | (_, 0) => "orthogonal",
+        (across, down) if across == down => "diagonal",
+        _ => "oblique",
+    };
+    format!("{} {direction}", speed(displacement, period))
 }
 
 impl fmt::Display for PatternKind {

@@ -9,6 +9,8 @@ mod rule_range;
 #[cfg(test)]
 mod tests;
 
+#[cfg(feature = "viewer")]
+pub(crate) use identity::velocity;
 pub use identity::{Identity, ObjectCount, PatternKind};
 #[cfg(feature = "viewer")]
 pub(crate) use period_map::PeriodMap;
@@ -19,10 +21,12 @@ use super::evolution::{Evolution, Pace};
 use super::fate::{Fate, Finding};
 use super::limits::Limits;
 use super::objects::{
-    Classifier, MOST_CELLS_SPELLED, Orbit, Shape, ShapeStepper, Spellings, common_name, lcm, name_in_a_census,
+    Classifier, MOST_CELLS_SPELLED, Orbit, Shape, ShapeStepper, Spellings, Trajectory, common_name, lcm,
+    name_in_a_census,
 };
 use super::sameness::{Likeness, with_live_cells};
 use super::snapshots::advance_to;
+use super::synthesis::Synthesis;
 use crate::engine::Watch;
 use crate::error::{Error, Result};
 use crate::space::{Axis, Rect, Surface};
@@ -96,6 +100,9 @@ pub(crate) fn identify(world: &World, limits: Limits, objects: Objects, watch: W
         surface => inquiry.on_a_grid(small.as_ref().filter(|_| rule.has_objects_on(surface)), watch)?,
     };
     if let Some(shape) = small {
+        if identity.is_a_reaction() && rule.has_objects_on(world.surface()) {
+            inquiry.count_ships(&shape, &mut identity, watch)?;
+        }
         identity.symmetry = Some(measures::symmetry(&stepper.live_cells(&shape)));
         if identity.name.is_none() && world.surface().area.encloses(shape.bounds().grown(2, 2)) {
             identity.name =
@@ -217,6 +224,23 @@ impl Inquiry<'_> {
             identity.volatility = Some(measures.volatility());
         }
         Ok(identity)
+    }
+
+    /// For a pattern that is no more than ships on their way to each other, or to other objects.
+    fn count_ships(&self, shape: &Shape, identity: &mut Identity, watch: Watch) -> Result<()> {
+        let Ok(synthesis) = Synthesis::of(self.stepper, shape, self.world.generation(), watch)? else {
+            return Ok(());
+        };
+        if synthesis.ships().next().is_some() {
+            let is_a_glider = |ship: &&Trajectory| {
+                ship.period() == 4
+                    && (0..4).all(|time| ship.population_at(time) == 5 && ship.bounds_at(time).cells() == 9)
+            };
+            identity.ships = Some(synthesis.ships().count() as u64);
+            identity.gliders = Some(synthesis.ships().filter(is_a_glider).count() as u64);
+            identity.from_infinity = Some(synthesis.comes_from_infinity(self.stepper)?);
+        }
+        Ok(())
     }
 
     /// `count` visits what is left.

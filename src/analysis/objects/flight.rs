@@ -57,7 +57,13 @@ impl Flight {
 
     /// How many generations after `start` the two first come within `reach` of each other, if they ever do.
     pub fn meets(&self, other: &Self, reach: u64, start: u64) -> Option<f64> {
-        let mut earliest: f64 = 0.0;
+        let (earliest, latest) = self.within_reach(other, reach, start)?;
+        (latest >= 0.0).then_some(earliest.max(0.0))
+    }
+
+    /// From when until when they are within `reach`, in generations after `start`, had they always flown so.
+    pub fn within_reach(&self, other: &Self, reach: u64, start: u64) -> Option<(f64, f64)> {
+        let mut earliest = f64::NEG_INFINITY;
         let mut latest = f64::INFINITY;
         for axis in 0..2 {
             let ours = self.span_at(axis, start);
@@ -75,7 +81,7 @@ impl Flight {
                 return None;
             }
         }
-        (earliest <= latest).then_some(earliest)
+        (earliest <= latest).then_some((earliest, latest))
     }
 
     fn span_at(&self, axis: usize, generation: u64) -> [f64; 2] {

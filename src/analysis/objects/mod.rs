@@ -14,6 +14,7 @@ mod shape;
 mod stepper;
 #[cfg(test)]
 mod tests;
+mod trajectory;
 
 pub(super) use ash::{Ash, Proof};
 pub(super) use classifier::{Classifier, Cluster, Object, Sighting, objects_of, shape_of};
@@ -24,3 +25,4 @@ pub(crate) use naming::{UNEXPLAINED, common_name, name_in_a_census};
 pub(super) use orbit::{Orbit, lcm};
 pub(super) use shape::{Cell, Shape};
 pub(super) use stepper::ShapeStepper;
+pub(super) use trajectory::Trajectory;

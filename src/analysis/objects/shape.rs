@@ -16,7 +16,7 @@ pub(crate) struct Cell {
 }
 
 /// Its cells are in order.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Shape(Vec<Cell>);
 
 impl FromIterator<Cell> for Shape {
@@ -34,6 +34,12 @@ impl Shape {
             (x..x + length as i64).try_for_each(|x| memory::push(&mut cells, Cell { y, x, state }))
         })?;
         Ok(Self(cells))
+    }
+
+    pub fn union<'a>(shapes: impl IntoIterator<Item = &'a Self>) -> Self {
+        let mut all: Self = shapes.into_iter().flat_map(Self::cells).copied().collect();
+        all.0.dedup_by_key(|cell| (cell.x, cell.y));
+        all
     }
 
     pub fn cells(&self) -> &[Cell] {

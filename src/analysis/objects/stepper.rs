@@ -86,16 +86,34 @@ impl ShapeStepper {
 
     /// `shape` is at `generation`.
     pub fn next(&self, shape: &Shape, generation: u64) -> Result<Shape> {
-        let next = self.next_with_marks(shape, generation, |_| ())?;
+        let next = self.next_with_marks(shape, generation, |_, _| ())?;
         Ok(if self.rule.has_marks() { without_marks(&next) } else { next })
     }
 
-    /// Under a rule of range 1, visits every block that has a cell of the shape.
-    pub fn for_each_block(&self, shape: &Shape, generation: u64, visit: impl FnMut(Block)) -> Result<()> {
+    /// Whether any of some shapes at `generation` has an effect on another, in the step to the next.
+    pub fn interact(&self, shapes: &[Shape], generation: u64) -> Result<bool> {
+        let together = Shape::union(shapes);
+        let apart = shapes.iter().map(|shape| self.next(shape, generation)).collect::<Result<Vec<_>>>()?;
+        let overlaps = together.len() < shapes.iter().map(Shape::len).sum();
+        Ok(overlaps || self.next(&together, generation)? != Shape::union(&apart))
+    }
+
+    /// Under a rule of range 1, visits every block that has a cell of the shape, with the place of its centre.
+    pub fn for_each_block(
+        &self,
+        shape: &Shape,
+        generation: u64,
+        visit: impl FnMut((i64, i64), Block),
+    ) -> Result<()> {
         self.next_with_marks(shape, generation, visit).map(drop)
     }
 
-    fn next_with_marks(&self, shape: &Shape, generation: u64, mut visit: impl FnMut(Block)) -> Result<Shape> {
+    fn next_with_marks(
+        &self,
+        shape: &Shape,
+        generation: u64,
+        mut visit: impl FnMut((i64, i64), Block),
+    ) -> Result<Shape> {
         let mut next = Vec::with_capacity(shape.len());
         let Some(transition) = &self.transition else {
             for group in shape.groups(self.reach()) {
@@ -127,7 +145,7 @@ impl ShapeStepper {
         mut rows: [&[Cell]; 3],
         y: i64,
         next: &mut Vec<Cell>,
-        visit: &mut impl FnMut(Block),
+        visit: &mut impl FnMut((i64, i64), Block),
     ) {
         const KEPT_COLUMNS: Block = 0b011_011_011;
         let of_two_states = (self.rule.states() == 2).then(|| transition.table(generation));
@@ -148,7 +166,7 @@ impl ShapeStepper {
             let column =
                 Block::from(above != 0) << 6 | Block::from(ahead != 0) << 3 | Block::from(below != 0);
             block = (block & KEPT_COLUMNS) << 1 | column;
-            visit(block);
+            visit((x, y), block);
             let state = match of_two_states {
                 Some(table) => table.get(block).into(),
                 None => {

@@ -7,7 +7,7 @@ use crate::analysis::census::{Counts, Soups};
 use crate::error::{Error, Result};
 use crate::format::{atomic, read_text};
 use crate::jobs::observer::{Notice, Observer};
-use crate::jobs::unfinished::SEARCH_FORMAT as FORMAT;
+use crate::jobs::unfinished::CENSUS_FORMAT as FORMAT;
 use crate::units::with_commas;
 use serde::{Deserialize, Serialize};
 use std::path::Path;

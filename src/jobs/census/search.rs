@@ -7,19 +7,18 @@ use crate::analysis::census::{Counter, Soups};
 use crate::engine::batch::{Batch, SOUP_PLANE};
 use crate::engine::{EngineKind, EngineOptions, Watch, cores};
 use crate::error::{Error, ErrorKind, Result};
-use crate::format::atomic;
-use crate::jobs::driver::{DEFAULT_INTERVAL, Driver, Job};
+use crate::jobs::driver::{Driver, Job};
 use crate::jobs::guard::Guard;
-use crate::jobs::lock::clear_leftovers;
 use crate::jobs::observer::{Notice, Observer};
 use crate::jobs::queue::Queue;
+use crate::jobs::saving::Saving;
 use crate::jobs::unfinished::JobKind;
-use crate::jobs::wording::Wording;
 use crate::space::{Surface, Symmetry};
 use crate::world::WorldBuilder;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::path::Path;
+use std::time::Duration;
+use web_time::Instant;
 
 /// Soups in one job on the CPU.
 const PORTION: u64 = 64;
@@ -41,12 +40,7 @@ const WORTH_A_GPU: u64 = 1 << 20;
 pub struct SoupSearch {
     range: SoupRange,
     symmetry: Symmetry,
-    checkpoint: Option<PathBuf>,
-    checkpoint_every: Duration,
-    resume: Option<PathBuf>,
-    /// Whether one that ends early with no checkpoint of its own is saved all the same.
-    pub(crate) always_saves: bool,
-    pub(crate) wording: &'static Wording,
+    pub(crate) saving: Saving,
 }
 
 impl SoupSearch {
@@ -55,18 +49,13 @@ impl SoupSearch {
         Self {
             range: SoupRange { root: root.to_owned(), first: 0, count },
             symmetry: Symmetry::default(),
-            checkpoint: None,
-            checkpoint_every: DEFAULT_INTERVAL,
-            resume: None,
-            always_saves: false,
-            wording: &Wording::LIBRARY,
+            saving: Saving::default(),
         }
     }
 
     /// Finishes the search that a checkpoint belongs to, with its soups and its rule, and goes on saving there.
     pub fn resume(checkpoint: impl AsRef<Path>) -> Self {
-        let path = checkpoint.as_ref().to_owned();
-        Self { checkpoint: Some(path.clone()), resume: Some(path), ..Self::new("", 0) }
+        Self { saving: Saving::resuming(checkpoint.as_ref()), ..Self::new("", 0) }
     }
 
     /// The number of the first soup, which is otherwise 0.
@@ -81,13 +70,15 @@ impl SoupSearch {
     }
 
     /// Saves the search here on a timer, at its end, and if it ends early.
-    pub fn checkpoint(self, path: impl AsRef<Path>) -> Self {
-        Self { checkpoint: Some(path.as_ref().to_owned()), ..self }
+    pub fn checkpoint(mut self, path: impl AsRef<Path>) -> Self {
+        self.saving.checkpoint = Some(path.as_ref().to_owned());
+        self
     }
 
     /// The timer, which is otherwise five minutes.
-    pub fn checkpoint_every(self, interval: Duration) -> Self {
-        Self { checkpoint_every: interval, ..self }
+    pub fn checkpoint_every(mut self, interval: Duration) -> Self {
+        self.saving.interval = interval;
+        self
     }
 
     /// Searches under the rule, and on the engine and threads, that `world` describes. The counts are the same on
@@ -108,10 +99,8 @@ impl SoupSearch {
                 "Catagolue's soups are on the unbounded plane, and take no grid or pattern",
             ));
         }
-        let mut driver = Driver::new(self.guard()?, self.checkpoint.clone(), self.resume.clone());
-        driver.interval = self.checkpoint_every;
-        driver.makes_spares = self.always_saves;
-        let progress = match &self.resume {
+        let mut driver = self.saving.driver(JobKind::Census)?;
+        let progress = match &self.saving.resume {
             Some(path) => {
                 let progress = Progress::open(path).map_err(|error| error.at(path.display()))?;
                 observer.notice(&Notice::Status(format!("resuming {}", progress.position())));
@@ -133,26 +122,6 @@ impl SoupSearch {
             outcome => outcome?,
         }
         Ok((job.progress.census, driver.is_finished()))
-    }
-
-    /// Checks the checkpoint and locks it.
-    fn guard(&self) -> Result<Guard> {
-        let mut guard = Guard::new(self.wording);
-        self.resume.iter().try_for_each(|path| JobKind::Search.expect_at(path, self.wording))?;
-        let Some(path) = &self.checkpoint else { return Ok(guard) };
-        clear_leftovers(atomic::folder_of(path));
-        if self.resume.as_ref().is_some_and(|source| atomic::identity(source) == atomic::identity(path)) {
-            guard.lock(path)?;
-            return Ok(guard);
-        }
-        guard.claim(path)?;
-        let has_content = path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0);
-        if has_content && JobKind::of(path) != Some(JobKind::Search) {
-            let error = Error::input("this is not the checkpoint of a search, so it is not replaced");
-            return Err(error.at(path.display()));
-        }
-        atomic::check(path)?;
-        Ok(guard)
     }
 }
 

@@ -83,7 +83,7 @@ impl Controller {
             Action::NextGeneration | Action::AdvanceInside => {
                 self.send(Editing::Handle(held, Handling::NextPhase))
             }
-            Action::StepBack => self.send(Editing::Handle(held, Handling::PreviousPhase)),
+            Action::StepBack | Action::Rewind => self.send(Editing::Handle(held, Handling::PreviousPhase)),
             Action::Rule if let Some(rule) = held.foreign_rule.clone() => {
                 self.send(Command::SetRule(RuleSpec { rule, surface: None }));
             }
@@ -170,6 +170,7 @@ impl Controller {
             Action::NextGeneration => self.send(Command::NextGeneration),
             Action::NextStep => self.send(Command::NextStep),
             Action::StepBack => self.send(Command::StepBack),
+            Action::Rewind => self.send(Editing::Rewind(self.selection)),
             Action::Reset => self.send(Command::Leave(ReplaceWorld::Reset)),
             Action::Faster => self.send(Command::ChangeSpeed(1)),
             Action::Slower => self.send(Command::ChangeSpeed(-1)),
@@ -212,6 +213,9 @@ impl Controller {
         let status = self.status();
         let is_studying = status.identity.as_ref().is_some_and(Report::is_awaited)
             || status.ash.as_ref().is_some_and(Report::is_awaited);
+        if status.search.as_ref().is_some_and(|results| results.is_running) && !self.is_busy {
+            return self.send(Command::CancelStudies);
+        }
         if self.is_busy || status.running && !is_studying {
             return self.send(Command::Stop);
         }
@@ -275,7 +279,7 @@ impl Controller {
 
     pub fn ask(&mut self, page: Page) {
         match page {
-            Page::About => {}
+            Page::About | Page::Find => {}
             Page::Identity => self.send(Command::Identify(self.selection)),
             Page::Census => {
                 let report = self.status().ash.as_ref().filter(|report| !report.is_stale);
@@ -295,7 +299,7 @@ impl Controller {
     pub fn needs_asking(&self, page: Page) -> bool {
         let status = self.status();
         match page {
-            Page::About => false,
+            Page::About | Page::Find => false,
             Page::Identity => status.identity.as_ref().is_none_or(|report| {
                 let is_of_another = |it| it != (self.selection, status.generation);
                 report.is_stale

@@ -4,6 +4,7 @@ use super::backup::Autosave;
 use super::command::{Outbox, Severity};
 use super::foresight::Foresight;
 use super::history::History;
+use super::search::Searching;
 use super::settling::{Settled, Settling};
 use super::state::State;
 use super::study::Studies;
@@ -14,6 +15,7 @@ use web_time::Instant;
 
 pub(super) struct BackgroundTasks {
     pub studies: Studies,
+    pub search: Searching,
     pub settling: Settling,
     pub foresight: Foresight,
     pub autosave: Autosave,
@@ -25,6 +27,7 @@ impl BackgroundTasks {
     pub fn new(state: &State, backups: Option<PathBuf>) -> Self {
         Self {
             studies: Studies::default(),
+            search: Searching::default(),
             settling: Settling::new(state.epoch),
             foresight: Foresight::default(),
             autosave: Autosave::new(backups),
@@ -44,10 +47,16 @@ impl BackgroundTasks {
     }
 
     pub fn due(&self) -> Option<Instant> {
-        [self.studies.due(), self.settling.due(), self.foresight.due(), self.autosave.due()]
-            .into_iter()
-            .flatten()
-            .min()
+        [
+            self.studies.due(),
+            self.search.due(),
+            self.settling.due(),
+            self.foresight.due(),
+            self.autosave.due(),
+        ]
+        .into_iter()
+        .flatten()
+        .min()
     }
 
     /// Returns whether there is anything new for the status.
@@ -56,7 +65,11 @@ impl BackgroundTasks {
             self.warn_of_no_backup(&error, outbox);
             true
         });
-        self.studies.tend() | self.settling.tend() | self.foresight.tend(&now.world) | has_news
+        self.studies.tend()
+            | self.search.tend()
+            | self.settling.tend()
+            | self.foresight.tend(&now.world)
+            | has_news
     }
 
     pub fn warn_of_no_backup(&mut self, error: &Error, outbox: &mut Outbox) {

@@ -6,6 +6,7 @@ use super::clip::Clip;
 use super::fill::Mirrors;
 use super::floating::{FloatingCells, Handling, Placement, Source};
 use super::region::{Blend, Cell, Figure, Turn};
+use super::search::SearchKind;
 use crate::cells::Extent;
 use crate::cells::pattern::Notes;
 use crate::engine::EngineKind;
@@ -49,6 +50,8 @@ pub(crate) enum Command {
     Identify(Option<Rect>),
     /// Once the world has settled, or after at most so many generations.
     Census(Option<u64>),
+    /// With the selection, which takes the place of the world.
+    Search(SearchKind, Option<Rect>),
     CancelStudies,
     /// What would come of cells that are put down so, or with none of the world as it is.
     Foresee(Option<Placement>),
@@ -137,6 +140,8 @@ pub(crate) enum Editing {
     Shift(Rect, Cell),
     AdvanceInside(Rect),
     AdvanceOutside(Rect),
+    /// The ships in the selection, or else in the whole world.
+    Rewind(Option<Rect>),
     /// Lays cells down with their top-left corner at the cell given. An empty world takes on the notes.
     Paste(Arc<Clip>, Cell, Blend, Option<Arc<Notes>>),
 
@@ -220,10 +225,11 @@ impl Command {
 
     /// Whether what the next key or click means depends on the answer.
     pub fn holds_input(&self) -> bool {
-        use Editing::{AdvanceInside, Copy, Cut, Handle, PickUp, SelectAll, Shrink};
+        use Editing::{AdvanceInside, Copy, Cut, Handle, PickUp, Rewind, SelectAll, Shrink};
         match self {
             Self::Edit(
-                PickUp(_) | Handle(..) | SelectAll | Shrink(_) | AdvanceInside(_) | Copy(_) | Cut(_),
+                PickUp(_) | Handle(..) | SelectAll | Shrink(_) | AdvanceInside(_) | Rewind(Some(_)) | Copy(_)
+                | Cut(_),
             ) => true,
             Self::NewTab(_) | Self::ShowTab(_) | Self::Recover(_) => true,
             // These may be answered with a dialog.

@@ -70,6 +70,7 @@ impl Editor<'_> {
             Editing::AdvanceOutside(area) => {
                 self.rebuild(|current| selection::advance_outside(current, area, observer))?;
             }
+            Editing::Rewind(area) => self.edit(|current| selection::rewind(current, area, observer))?,
             Editing::Paste(cells, corner, blend, notes) => self.paste(&cells, corner, blend, notes)?,
             Editing::PickUp(source) => self.float(|world, warnings| {
                 FloatingCells::pick_up(source, world, warnings, observer)
@@ -112,6 +113,10 @@ impl Editor<'_> {
 
     fn record(&mut self, edit: Edit) {
         if !edit.is_empty() {
+            // A selection that is moved has gone ahead of its cells, but one that grows has to be told.
+            if let Some([_, grown]) = edit.selections.filter(|_| edit.carried.is_none()) {
+                self.outbox.push(Event::Selected(Some(grown)));
+            }
             self.history.record(Change::Edit(edit), self.current.state(), self.outbox);
         }
     }

@@ -7,6 +7,7 @@ use super::files::Files;
 use super::recast::{keeps_every_state, recast};
 use super::region::{self, Blend, Cell, Turn};
 use super::state::{alone, least_step, run_on};
+use crate::analysis::rewound;
 use crate::cells::CellSource;
 use crate::cells::pattern::{Anchor, Notes, Pattern};
 use crate::error::{Error, Result};
@@ -58,8 +59,8 @@ pub(crate) struct FloatingCells {
     pub notes: Option<Arc<Notes>>,
     /// The rule that it was made for, unless the world's does as well.
     pub foreign_rule: Option<Rule>,
-    /// The generations that it has been stepped.
-    pub phase: u64,
+    /// The generations that it has been stepped, or below 0 rewound.
+    pub phase: i64,
     /// How far stepping has moved its top-left corner from the point that it is held by.
     drift: Cell,
     /// The cells at phase 0, and how they were made.
@@ -144,15 +145,14 @@ impl FloatingCells {
         warnings: &mut Vec<String>,
         observer: &mut dyn Observer,
     ) -> Result<Self> {
-        let step = least_step(&world.rule());
-        let unstepped = || Error::input("the paste has not been stepped yet");
+        let step = least_step(&world.rule()) as i64;
         let (held, phase) = match handling {
             Handling::Turn(turn) => {
                 let start = at_block_origin(Clip::clone(&self.start).turned(turn)?)?;
                 (Self { start, turns: [&self.turns[..], &[turn]].concat(), ..self.clone() }, self.phase)
             }
             Handling::NextPhase => (self.clone(), self.phase + step),
-            Handling::PreviousPhase => (self.clone(), self.phase.checked_sub(step).ok_or_else(unstepped)?),
+            Handling::PreviousPhase => (self.clone(), self.phase - step),
             Handling::Recast => {
                 let Some(source) = &self.source else { return Ok(self.clone()) };
                 let cast =
@@ -166,13 +166,18 @@ impl FloatingCells {
         held.at_phase(phase, world, observer)
     }
 
-    fn at_phase(self, phase: u64, world: &World, observer: &mut dyn Observer) -> Result<Self> {
+    fn at_phase(self, phase: i64, world: &World, observer: &mut dyn Observer) -> Result<Self> {
         if phase == 0 {
             return Ok(Self { cells: self.start.clone(), phase, drift: (0, 0), ..self });
         }
-        let mut later = alone(self.start.clone(), world)?;
-        run_on(&mut later, phase, observer)?;
-        let cells = Clip::of_live(later.cells())?.ok_or_else(|| Error::input("the paste would die out"))?;
+        let mut apart = alone(self.start.clone(), world)?;
+        let cells = if phase < 0 {
+            Clip::of_live(&rewound(&apart, phase.unsigned_abs(), &mut |_| !observer.is_cancelled())?)?
+        } else {
+            run_on(&mut apart, phase.unsigned_abs(), observer)?;
+            Clip::of_live(apart.cells())?
+        };
+        let cells = cells.ok_or_else(|| Error::input("the paste would die out"))?;
         let drift = (cells.area().x - self.start.area().x, cells.area().y - self.start.area().y);
         Ok(Self { cells: at_block_origin(cells)?, phase, drift, ..self })
     }

@@ -12,8 +12,9 @@
 //! | `Tools` | The stroke that is being drawn, and how fills are made |
 //! | `Plot` | The last populations |
 //! | `Following` | What the camera stays on |
-//! | `BackgroundTasks` | What goes on in the background: studies, foresight, the watch for settling, and the backup |
+//! | `BackgroundTasks` | What goes on in the background: studies, a search, foresight, the watch for settling, and the backup |
 
+mod asking;
 mod background;
 mod backup;
 mod clip;
@@ -40,6 +41,7 @@ mod replacing;
 mod reporting;
 mod rewind;
 mod script;
+mod search;
 mod selection;
 mod settling;
 mod sharing;
@@ -67,6 +69,7 @@ pub(super) use page::Stored;
 pub use page::perform_task;
 pub(super) use region::{Blend, Cell, Figure, Turn};
 pub(super) use script::Script;
+pub(super) use search::{Hit, SearchKind};
 pub(crate) use state::{can_run, fresh_seed, percentage};
 pub(super) use status::Status;
 pub(super) use study::{Answer, Ash, Identification, ObjectKind, Report, class_of};
@@ -79,7 +82,7 @@ use crate::platform;
 use crate::render::device::Damage;
 use crate::render::svg::Drawing;
 use crate::rule::RuleSpec;
-use crate::space::{Rect, Surface};
+use crate::space::Surface;
 use crate::world::{World, WorldBuilder};
 use background::BackgroundTasks;
 use command::Outbox;
@@ -94,7 +97,6 @@ use rewind::Rewinder;
 use showing::Cues;
 use state::{Credit, Epoch, State};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 use web_time::Instant;
 
@@ -407,7 +409,11 @@ impl Session {
             }
             Command::Identify(area) => self.identify(area)?,
             Command::Census(limit) => self.background.studies.count(self.current.state(), limit)?,
-            Command::CancelStudies => self.background.studies.cancel(),
+            Command::Search(kind, area) => self.search(kind, area)?,
+            Command::CancelStudies => {
+                self.background.studies.cancel();
+                self.background.search.stop();
+            }
             Command::Foresee(placement) => self.foresee(placement)?,
             Command::CopyForAForum(area) => self.copy_for_a_forum(area, observer)?,
             Command::SaveSvg { path, camera, theme, grid_lines } => {
@@ -526,26 +532,6 @@ impl Session {
             history: &mut self.history,
             outbox: &mut self.outbox,
         }
-    }
-
-    fn foresee(&mut self, placement: Option<Placement>) -> Result<()> {
-        let left_behind = |area| match self.history.carried_to(area) {
-            Some(carried) => Ok(carried.beneath.clone()),
-            None => clip::Clip::empty(area),
-        };
-        let beneath = placement.as_ref().and_then(|it| it.vacated).map(left_behind).transpose()?;
-        self.background.foresight.ask(placement, beneath);
-        Ok(())
-    }
-
-    fn identify(&mut self, area: Option<Rect>) -> Result<()> {
-        let subject = match area {
-            Some(area) => {
-                state::alone(Arc::new(selection::live_part(&mut self.current, area)?), self.world())?
-            }
-            None => self.world().fork()?,
-        };
-        self.background.studies.identify(self.current.state(), subject, area)
     }
 
     /// Tells the window of a new world or another surface, for it to frame.

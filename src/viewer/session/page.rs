@@ -4,6 +4,7 @@ use super::backup::{Backup, Bookmark, Description, Record};
 use super::command::Event;
 use super::files::Files;
 use super::foresight::Foresee;
+use super::search::SearchSlice;
 use super::settling::ProveSettling;
 use super::state::on_engine_of;
 use super::study::{CountObjects, Identify};
@@ -97,6 +98,7 @@ pub fn perform_task(name: &str, work: &[u8]) -> Result<Vec<u8>> {
         Identify::NAME => perform::<Identify>(work),
         CountObjects::NAME => perform::<CountObjects>(work),
         ProveSettling::NAME => perform::<ProveSettling>(work),
+        SearchSlice::NAME => perform::<SearchSlice>(work),
         Foresee::NAME => perform::<Foresee>(work),
         _ => Err(Error::other(format_args!("there is no task called '{name}'"))),
     }

@@ -69,6 +69,7 @@ impl Session {
             settled: self.background.settled(state, &self.history),
             identity: self.background.studies.identity(state),
             ash: self.background.studies.census(state),
+            search: self.background.search.results(),
         })
     }
 

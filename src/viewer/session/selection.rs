@@ -4,8 +4,8 @@ use super::clip::Clip;
 use super::current::CurrentWorld;
 use super::edit::{Carried, Edit};
 use super::region::{self, Blend, Cell};
-use super::state::least_step;
-use crate::analysis::same_state;
+use super::state::{alone, least_step};
+use crate::analysis::{live_box_near, rewound, same_state};
 use crate::cells::CellSource;
 use crate::cells::pattern::{Document, Notes};
 use crate::error::{Error, Result};
@@ -16,6 +16,7 @@ use crate::rule::RuleSpec;
 use crate::space::{Axis, Rect, Surface};
 use crate::units::with_commas;
 use crate::world::World;
+use std::sync::Arc;
 
 /// More than this go to the clipboard as macrocell if they are a tree, and otherwise not at all.
 const MOST_CELLS_LISTED: u128 = 20_000_000;
@@ -127,6 +128,28 @@ pub(super) fn advance_inside(
         edit.selections = Some([area, grown]);
         edit.clear(current, area)?;
         edit.lay(current, &stepped, Blend::Or)
+    })
+}
+
+/// Takes the selected ships, or else all of them, a step back. The selection grows to keep them.
+pub(super) fn rewind(
+    current: &mut CurrentWorld,
+    selection: Option<Rect>,
+    observer: &mut dyn Observer,
+) -> Result<Edit> {
+    let extent = current.extent()?;
+    let nothing = || Error::input("there are no ships to rewind");
+    let area = selection.or(live_box_near(current.world(), extent, (0, 0))?).ok_or_else(nothing)?;
+    let ships = live_part(current, area)?;
+    let occupied = ships.area();
+    let apart = alone(Arc::new(ships), current.world())?;
+    let earlier = rewound(&apart, least_step(&apart.rule()), &mut |_| !observer.is_cancelled())?;
+    let earlier = Clip::of_live(&earlier)?.ok_or_else(nothing)?;
+    region::check_move(current.world().surface(), occupied, earlier.area())?;
+    Edit::make(current, |edit, current| {
+        edit.selections = selection.map(|area| [area, area.union(earlier.area())]);
+        edit.clear(current, occupied)?;
+        edit.lay(current, &earlier, Blend::Or)
     })
 }
 

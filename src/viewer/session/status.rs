@@ -3,6 +3,7 @@
 use super::fill::Mirrors;
 use super::foresight::Outcome;
 use super::script::Labels;
+use super::search::SearchResults;
 use super::settling::Settled;
 use super::state::Epoch;
 use super::study::{Ash, Identification, Report};
@@ -65,6 +66,7 @@ pub(crate) struct Status {
     pub settled: Option<Settled>,
     pub identity: Option<Report<Identification>>,
     pub ash: Option<Report<Ash>>,
+    pub search: Option<Arc<SearchResults>>,
 }
 
 impl Status {

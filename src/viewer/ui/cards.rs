@@ -143,13 +143,14 @@ fn paste(ui: &mut Ui, controller: &mut Controller, colours: &Colours) {
         }
         ui.add_space(10.0);
         let phase = if is_phone(ui) { "" } else { "Phase " };
-        ui.colored_label(colours.strong, format!("At {x}, {y}   {phase}+{}", held.phase));
+        ui.colored_label(colours.strong, format!("At {x}, {y}   {phase}{:+}", held.phase));
     });
     if is_phone(ui) || is_touch(ui) {
         ui.horizontal_wrapped(|ui| {
             for (name, action) in [
                 ("Rotate", Action::Turn(Turn::Clockwise)),
                 ("Flip", Action::Turn(Turn::LeftRight)),
+                ("Back", Action::StepBack),
                 ("Step", Action::NextGeneration),
                 ("Place", Action::RunOrStop),
                 ("Cancel", Action::Cancel),

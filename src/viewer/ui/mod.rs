@@ -40,6 +40,7 @@ mod tabs;
 mod tests;
 mod tiles;
 mod toolbar;
+mod transitions;
 mod wording;
 
 pub(super) use canvas::Canvas;

@@ -4,6 +4,7 @@ use super::form::{Form, hint};
 use super::list;
 use super::style::{is_phone, is_touch};
 use super::tiles::{self, SPACING, THUMBNAIL, TILE};
+use super::transitions;
 use crate::engine::EngineKind;
 use crate::error::Result;
 use crate::render::{Camera, Theme};
@@ -28,13 +29,21 @@ pub(in crate::viewer) struct Rules {
     read: Option<(String, Result<RuleSpec>)>,
     /// The place in the gallery of the family on show.
     family: usize,
+    /// In place of that family.
+    shows_transitions: bool,
     thumbnails: HashMap<&'static str, Option<TextureHandle>>,
 }
 
 impl Rules {
     pub fn starting_at(controller: &Controller) -> Self {
         let family = gallery::find(&controller.status().rule).map_or(0, |(family, _)| family);
-        Self { text: controller.rule_label.clone(), read: None, family, thumbnails: HashMap::new() }
+        Self {
+            text: controller.rule_label.clone(),
+            read: None,
+            family,
+            shows_transitions: false,
+            thumbnails: HashMap::new(),
+        }
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, form: &mut Form) {
@@ -111,36 +120,53 @@ impl Rules {
         }
     }
 
-    fn gallery(&mut self, ui: &mut Ui, form: &Form, typed: Option<Rule>) {
+    fn gallery(&mut self, ui: &mut Ui, form: &mut Form, typed: Option<Rule>) {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             for (family, (name, _)) in FAMILIES.into_iter().enumerate() {
-                ui.selectable_value(&mut self.family, family, name);
+                if ui.selectable_label(self.family == family && !self.shows_transitions, name).clicked() {
+                    (self.family, self.shows_transitions) = (family, false);
+                }
+            }
+            if ui.selectable_label(self.shows_transitions, "Transitions").clicked() {
+                self.shows_transitions = true;
+                transitions::ask_what_is_needed(form.controller);
             }
         });
+        ui.vertical(|ui| {
+            ui.set_min_height(2.0 * TILE.y + SPACING.y);
+            if !self.shows_transitions {
+                self.family_tiles(ui, form, typed);
+            } else if let Some(rule) = transitions::show(ui, typed.as_ref(), form.controller, form.colours) {
+                // A grid that was typed after the rule stays.
+                let grid = self.text.find(':').map_or("", |colon| &self.text[colon..]);
+                self.text = format!("{rule}{grid}");
+                ui.ctx().request_repaint();
+            }
+        });
+        let keys = if is_touch(ui) { "" } else { " Up and Down go through the gallery." };
+        hint(ui, format!("Change keeps the cells and the generation.{keys}"));
+    }
+
+    fn family_tiles(&mut self, ui: &mut Ui, form: &Form, typed: Option<Rule>) {
         let entries = FAMILIES[self.family].1;
         // One in each frame, so that typing never waits for them all.
         if let Some(entry) = entries.iter().find(|entry| !self.thumbnails.contains_key(entry.name)) {
             self.thumbnails.insert(entry.name, thumbnail(ui, entry, form.controller.settings.theme).ok());
             ui.ctx().request_repaint();
         }
-        ui.vertical(|ui| {
-            ui.set_min_height(2.0 * TILE.y + SPACING.y);
-            ui.horizontal_wrapped(|ui| {
-                ui.spacing_mut().item_spacing = SPACING;
-                for (entry, rule) in entries.iter().filter_map(|it| Some((it, it.rule().ok()?))) {
-                    let thumbnail = self.thumbnails.get(entry.name).and_then(Option::as_ref);
-                    let tile =
-                        tiles::tile(ui, entry.name, thumbnail, typed.as_ref() == Some(&rule), form.colours);
-                    if tile.on_hover_text(entry.description).clicked() {
-                        self.text = gallery::label(&rule);
-                        ui.ctx().request_repaint();
-                    }
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = SPACING;
+            for (entry, rule) in entries.iter().filter_map(|it| Some((it, it.rule().ok()?))) {
+                let thumbnail = self.thumbnails.get(entry.name).and_then(Option::as_ref);
+                let tile =
+                    tiles::tile(ui, entry.name, thumbnail, typed.as_ref() == Some(&rule), form.colours);
+                if tile.on_hover_text(entry.description).clicked() {
+                    self.text = gallery::label(&rule);
+                    ui.ctx().request_repaint();
                 }
-            });
+            }
         });
-        let keys = if is_touch(ui) { "" } else { " Up and Down go through the gallery." };
-        hint(ui, format!("Change keeps the cells and the generation.{keys}"));
     }
 }
 

@@ -200,3 +200,37 @@ fn a_name_gets_the_ending_that_it_lacks() {
         "gosper-glider-gun.rle"
     );
 }
+
+/// Lets the work in the background go on until `is_ready`.
+fn wait_until(harness: &mut Harness, is_ready: impl Fn(&Harness) -> bool) {
+    let deadline = std::time::Instant::now() + std::time::Duration::from_secs(120);
+    while !is_ready(harness) {
+        assert!(std::time::Instant::now() < deadline);
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        harness.state_mut().tabs.session_mut().poll_background_tasks();
+        harness.run_steps(2);
+    }
+}
+
+#[test]
+fn the_rule_dialog_shows_what_a_glider_needs_and_switches_transitions() {
+    let mut harness = window_of([1280.0, 800.0], "glider");
+    harness.state_mut().controller.perform(Action::Rule);
+    press(&mut harness, &["Transitions"]);
+    wait_until(&mut harness, |harness| harness.query_by_label("B3a, needed").is_some());
+    assert_every_control_has_a_name(&harness, "transitions");
+    press(&mut harness, &["S2i", "All of B6", "B6k", "Change"]);
+    assert_eq!(harness.state().controller.status().rule.to_string(), "B36-k/S2-i3");
+}
+
+#[test]
+fn a_search_of_soups_goes_on_until_it_is_stopped_and_a_click_opens_one() {
+    let mut harness = window();
+    harness.state_mut().controller.perform(Action::Show(crate::viewer::actions::Page::Find));
+    press(&mut harness, &["Soups", "Search"]);
+    wait_until(&mut harness, |harness| harness.query_by_label("blinker, xp2_7").is_some());
+    assert_every_control_has_a_name(&harness, "soups");
+    press(&mut harness, &["Stop", "blinker, xp2_7"]);
+    let status = harness.state().controller.status();
+    assert!(status.name.starts_with("hashsoup/C1/") && !status.search.as_ref().unwrap().is_running);
+}

@@ -32,8 +32,8 @@ impl Pattern {
     }
 }
 
-/// A file, `-` for standard input, a built-in name or an apgcode. An existing file wins over a name.
-/// If `rule` is given, a file may name any rule at all.
+/// A file, `-` for standard input, a built-in name, an apgcode or RLE such as `3o!`. An existing file wins
+/// over the others. If `rule` is given, a file may name any rule at all.
 pub fn resolve(argument: &OsStr, rule: Option<RuleSpec>) -> Result<Pattern> {
     if argument == "-" {
         return format::read_as(io::stdin().lock(), "standard input", rule);
@@ -43,6 +43,9 @@ pub fn resolve(argument: &OsStr, rule: Option<RuleSpec>) -> Result<Pattern> {
     let is_there = path.symlink_metadata().is_ok();
     match look_up(&name, rule.as_ref()) {
         Some(pattern) if !is_there || path.is_dir() => pattern,
+        None if !is_there && name.trim_end().ends_with('!') => {
+            format::read_as(name.as_bytes(), "the pattern", rule)
+        }
         None if !is_there && !name.contains(|c| c == '.' || std::path::is_separator(c)) => {
             Err(unknown(&name, "file, built-in pattern or apgcode"))
         }

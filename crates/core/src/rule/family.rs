@@ -4,7 +4,7 @@ use super::file::RuleFile;
 use super::isotropic;
 use super::larger_than_life::LargerThanLife;
 use super::neighbourhood::Neighbourhood;
-use super::table::{Block, CENTRE, FULL, Table};
+use super::table::{Block, CENTRE, Table};
 use std::sync::Arc;
 
 /// What decides whether a cell is alive next.
@@ -68,16 +68,6 @@ impl Conditions {
         while count < 9 {
             shapes[count] = Self::EVERY.0[count] * (counts >> count & 1);
             count += 1;
-        }
-        Self(shapes)
-    }
-
-    /// The shapes of the Moore neighbourhood that a table has, around a dead `centre` or a live one.
-    pub fn in_table(table: Table, centre: Block) -> Self {
-        let mut shapes = [0; 9];
-        for neighbours in (0..=FULL).filter(|block| block & CENTRE == 0 && table.get(block | centre)) {
-            shapes[neighbours.count_ones() as usize] |=
-                1 << isotropic::shape_of(Neighbourhood::Moore, neighbours);
         }
         Self(shapes)
     }

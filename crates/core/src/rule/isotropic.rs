@@ -53,13 +53,14 @@ fn shapes(count: u32) -> &'static [(char, Block)] {
 const RING: [Block; 6] = [cell(1, 0), cell(2, 1), cell(2, 2), cell(1, 2), cell(0, 1), cell(0, 0)];
 
 /// The letters that a number of neighbours has, in order. One that has a single shape has none.
-pub(super) fn letters(neighbourhood: Neighbourhood, count: u32) -> Vec<char> {
-    match (neighbourhood, count) {
-        (Neighbourhood::Moore, _) => shapes(count).iter().map(|&(letter, _)| letter).collect(),
+pub(super) fn letters(neighbourhood: Neighbourhood, count: u32) -> impl ExactSizeIterator<Item = char> {
+    let shapes: &[(char, Block)] = match (neighbourhood, count) {
+        (Neighbourhood::Moore, _) => shapes(count),
         // Meta, ortho and para, as around a ring of benzene.
-        (Neighbourhood::Hexagonal, 2..=4) => vec!['m', 'o', 'p'],
-        _ => Vec::new(),
-    }
+        (Neighbourhood::Hexagonal, 2..=4) => &[('m', 0), ('o', 0), ('p', 0)],
+        _ => &[],
+    };
+    shapes.iter().map(|&(letter, _)| letter)
 }
 
 /// A bit for each shape of a number of neighbours.

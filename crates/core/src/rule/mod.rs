@@ -19,6 +19,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod transition;
+mod transitions;
 
 use crate::error::{Error, Result};
 use crate::space::{Axis, Beyond, LinearMap, Orientation, Rect, Surface};
@@ -34,6 +35,7 @@ use std::sync::Arc;
 use table::CENTRE;
 pub use table::{Block, FULL, Table, cell as block_cell};
 pub use transition::Transition;
+pub use transitions::Transitions;
 
 /// What decides a cell's next state. Clones share the definition.
 ///
@@ -289,16 +291,6 @@ impl Rule {
     #[doc(hidden)]
     pub fn from_table(table: Table) -> Self {
         Self { family: Family::Map { neighbourhood: Neighbourhood::Moore, table }, states: States::Two }
-    }
-
-    /// The least isotropic rule that has every block of a table, spelled with Hensel's letters.
-    #[doc(hidden)]
-    pub fn isotropic(table: Table) -> Self {
-        let [birth, survival] = [0, CENTRE].map(|centre| Conditions::in_table(table, centre));
-        Self {
-            family: Family::Counted { neighbourhood: Neighbourhood::Moore, birth, survival },
-            states: States::Two,
-        }
     }
 
     /// A two-state rule with so many states, as under Generations. It is spelled by counts if they are enough.

@@ -207,7 +207,7 @@ fn conditions(text: &str, neighbourhood: Neighbourhood) -> Result<Conditions> {
 }
 
 fn shapes_named(neighbourhood: Neighbourhood, count: u32, letters: &str) -> Result<u16> {
-    let known = isotropic::letters(neighbourhood, count);
+    let known = Vec::from_iter(isotropic::letters(neighbourhood, count));
     letters.chars().try_fold(0, |shapes, letter| match known.iter().position(|&known| known == letter) {
         Some(place) => Ok(shapes | 1 << place),
         None if known.is_empty() => {

@@ -57,21 +57,22 @@ fn of_family(family: &Family, states: States) -> String {
 
 /// Each count that has any shapes, with the letters that it has or, if that is shorter, those that it lacks.
 fn counts(conditions: Conditions, neighbourhood: Neighbourhood) -> String {
-    let mut text = String::new();
+    let mut text = String::with_capacity(64);
     for (count, shapes) in (0..).zip(conditions.0).filter(|&(_, shapes)| shapes != 0) {
-        let letters = |wanted: u16| -> String {
-            let places = isotropic::letters(neighbourhood, count).into_iter().enumerate();
-            places.filter(|(place, _)| wanted >> place & 1 == 1).map(|(_, letter)| letter).collect()
-        };
-        let present = letters(shapes);
-        let absent = letters(!shapes);
-        text += &match absent.len() {
-            0 => format!("{count}"),
+        text.push(char::from(b'0' + count));
+        let letters = isotropic::letters(neighbourhood, count.into());
+        let present = shapes.count_ones() as usize;
+        let lists_those_lacking = match letters.len().saturating_sub(present) {
+            0 => continue,
             // As on Catagolue.
-            1 if neighbourhood == Neighbourhood::Hexagonal => format!("{count}-{absent}"),
-            lacking if lacking + 1 < present.len() => format!("{count}-{absent}"),
-            _ => format!("{count}{present}"),
+            1 if neighbourhood == Neighbourhood::Hexagonal => true,
+            lacking => lacking + 1 < present,
         };
+        text.extend(lists_those_lacking.then_some('-'));
+        let listed = if lists_those_lacking { !shapes } else { shapes };
+        text.extend(
+            letters.enumerate().filter(|(place, _)| listed >> place & 1 == 1).map(|(_, letter)| letter),
+        );
     }
     text
 }

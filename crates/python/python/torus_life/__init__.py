@@ -3,6 +3,7 @@
     board = torus_life.step(board, 1000)         # arrays
     world = torus_life.World("acorn")            # files, the unbounded plane, pictures
     torus_life.census(root="abc", count=10_000)  # many soups, here or on a Dask cluster
+    torus_life.find_collisions("pulsar", 3)      # the gliders that make it, as find_rules finds its rules
 
 Sizes are (width, height), and arrays are indexed [y, x]. These arguments mean the same everywhere:
 
@@ -20,6 +21,7 @@ Long calls release the GIL, and stop on Ctrl+C.
 """
 
 from ._counts import Census, CensusRow
+from ._find import Collision, RuleSolution, find_collisions, find_rules
 from ._native import VERSION as _VERSION
 from ._pictures import Picture
 from ._results import Displacement, Identity, Mismatch, Verdict
@@ -33,14 +35,18 @@ from ._world import World
 __all__ = [
     "Census",
     "CensusRow",
+    "Collision",
     "Displacement",
     "Identity",
     "Mismatch",
     "Picture",
+    "RuleSolution",
     "SweepRow",
     "Verdict",
     "World",
     "census",
+    "find_collisions",
+    "find_rules",
     "make_rule",
     "step",
     "sweep",

@@ -37,10 +37,13 @@ def check(client: object, machine: Machine) -> None:
     machine.blueprint()
 
 
+def piece_count(client: "Client") -> int:
+    return max(PIECES_FOR_A_THREAD * sum(client.nthreads().values()), FEWEST_PIECES)
+
+
 def piece_size(client: "Client", total: int) -> int:
     """How many of `total` soups to put in one piece."""
-    pieces = max(PIECES_FOR_A_THREAD * sum(client.nthreads().values()), FEWEST_PIECES)
-    return max(-(-total // pieces), 1)
+    return max(-(-total // piece_count(client)), 1)
 
 
 def run(
@@ -52,7 +55,7 @@ def run(
     machine: Machine,
     note: Callable[[Result], object],
 ) -> list[Result]:
-    """The results, in order, of the pieces that `cut` makes of about `size` soups. `note` sees each once.
+    """The results, in order, of the pieces that `cut` makes when it is given `size`. `note` sees each once.
 
     If this ends early, the finished pieces are kept for the next call whose `job` has the same `repr`.
     """

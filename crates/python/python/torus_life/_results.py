@@ -28,6 +28,8 @@ class Identity(Record):
     objects           What it settles into, as the rows of a census.
     min_rule          The least isotropic rule under which a periodic object evolves just as it does now.
     max_rule          The greatest.
+    ships, gliders    How many a synthesis takes: of any kind, and gliders.
+    from_infinity     Whether they can have come from infinitely far away, without meeting on the way.
     generations       How long it was followed for.
 
     name, speed, mod, heat, volatility and symmetry are as LifeWiki defines them.
@@ -49,6 +51,9 @@ class Identity(Record):
     objects: list[CensusRow] | None = field(default=None, hash=False)
     min_rule: str | None = None
     max_rule: str | None = None
+    ships: int | None = None
+    gliders: int | None = None
+    from_infinity: bool | None = None
 
     def __repr__(self) -> str:
         fields = (f"{name}={value!r}" for name, value in vars(self).items() if value is not None)

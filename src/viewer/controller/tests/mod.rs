@@ -2,6 +2,7 @@
 
 mod building;
 mod credit;
+mod finding;
 mod patterns;
 mod showing;
 

@@ -14,7 +14,7 @@ use egui::Key;
 const GLIDER: &str = "bo$2bo$3o!";
 
 impl Rig {
-    fn place(&mut self, text: &str, (x, y): Cell) {
+    pub(super) fn place(&mut self, text: &str, (x, y): Cell) {
         self.pick_up(text);
         self.click(self.middle_of(x, y));
     }

@@ -10,9 +10,11 @@ use crate::cells::grid::Grid;
 use crate::cells::pattern::Pattern;
 use crate::engine::EngineKind;
 use crate::rule::RuleSpec;
+use crate::space::Rect;
 use crate::space::Topology;
 use crate::testing::{GLIDER, seeded};
 use proptest::prelude::*;
+use std::sync::Arc;
 
 struct Cancelling;
 

@@ -1,6 +1,7 @@
 //! The objects that the world has come to, rarest first.
 
 use super::finding;
+use super::row::{self, PICTURE, Row};
 use crate::format::apgcode;
 use crate::render::Theme;
 use crate::rule::RuleSpec;
@@ -8,16 +9,14 @@ use crate::units::with_commas;
 use crate::viewer::actions::Page;
 use crate::viewer::controller::Controller;
 use crate::viewer::session::{Answer, Command, ObjectKind, class_of};
-use crate::viewer::ui::list::{self, List};
+use crate::viewer::ui::list::List;
 use crate::viewer::ui::style::Colours;
 use crate::viewer::ui::tiles;
 use crate::viewer::ui::wording::{capitalised, count};
-use egui::{Align2, Button, FontId, Id, Rect, RichText, Sense, TextureHandle, Ui, Vec2, vec2};
+use egui::{Button, Id, RichText, Sense, TextureHandle, Ui};
 use std::collections::HashMap;
 use std::sync::Arc;
 
-const ROW_HEIGHT: f32 = 42.0;
-const PICTURE: Vec2 = Vec2::splat(36.0);
 const MOST_PICTURES: usize = 500;
 
 /// By apgcode. Not every code can be drawn.
@@ -43,7 +42,7 @@ pub(super) fn show(ui: &mut Ui, pictures: &mut Pictures, controller: &mut Contro
     let list = List {
         id: Id::unique("census"),
         count: ash.kinds.len(),
-        row_height: ROW_HEIGHT,
+        row_height: row::HEIGHT,
         height: ui.available_height(),
         highlighted: stop.map(|(kind, _)| kind),
     };
@@ -63,37 +62,20 @@ pub(super) fn show(ui: &mut Ui, pictures: &mut Pictures, controller: &mut Contro
             );
             Some(tiles::texture(ui, image.ok()?))
         });
-        let visited = stop.filter(|&(kind, _)| kind == place).map(|(_, visited)| visited);
-        row(ui, response.rect, kind, picture.as_ref(), visited, colours);
+        let tally = match stop {
+            Some((visited_kind, visited)) if visited_kind == place && kind.count > 1 => {
+                format!("{} of {}", with_commas(visited as u64 + 1), with_commas(kind.count))
+            }
+            _ => with_commas(kind.count),
+        };
+        let row =
+            Row { picture: picture.as_ref(), title: &name_of(kind), detail: &kind.apgcode, tally: &tally };
+        row.paint(ui, response.rect, colours);
         if response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
             controller.visit_kind(place);
         }
         format!("{}, {}", name_of(kind), with_commas(kind.count))
     });
-}
-
-fn row(
-    ui: &Ui,
-    rect: Rect,
-    kind: &ObjectKind,
-    picture: Option<&TextureHandle>,
-    visited: Option<usize>,
-    colours: &Colours,
-) {
-    let inner = rect.shrink(3.0);
-    tiles::paint(ui, picture, Rect::from_min_size(inner.min, PICTURE));
-    let tally = match visited {
-        Some(place) if kind.count > 1 => {
-            format!("{} of {}", with_commas(place as u64 + 1), with_commas(kind.count))
-        }
-        _ => with_commas(kind.count),
-    };
-    let end = inner.right_center() - vec2(4.0, 0.0);
-    let tally = ui.painter().text(end, Align2::RIGHT_CENTER, tally, FontId::proportional(13.0), colours.text);
-    let text = inner.with_min_x(inner.left() + PICTURE.x + 8.0).with_max_x(tally.left() - 6.0);
-    let (upper, lower) = text.split_top_bottom_at_fraction(0.52);
-    list::label(ui, upper, &name_of(kind), 14.0, colours.strong);
-    list::label(ui, lower, &format!("{:.80}", kind.apgcode), 11.5, colours.faint);
 }
 
 fn name_of(kind: &ObjectKind) -> String {

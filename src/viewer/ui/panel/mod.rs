@@ -2,7 +2,9 @@
 
 mod about;
 mod census;
+mod find;
 mod identity;
+mod row;
 
 use super::style::{Colours, is_phone, target};
 use super::wording::{count, sentence};
@@ -12,8 +14,8 @@ use crate::viewer::session::{Answer, Report};
 use egui::{Align, Button, Frame, Layout, Margin, RichText, Sense, Ui};
 use std::sync::Arc;
 
-const PAGES: [(Page, &str); 3] =
-    [(Page::About, "About"), (Page::Identity, "Identify"), (Page::Census, "Census")];
+const PAGES: [(Page, &str); 4] =
+    [(Page::About, "About"), (Page::Identity, "Identify"), (Page::Census, "Census"), (Page::Find, "Find")];
 const WIDTH: f32 = 280.0;
 /// Comments are mostly written in lines of 70 or so.
 const WIDTH_FOR_COMMENTS: f32 = 560.0;
@@ -22,6 +24,7 @@ const WIDTH_FOR_COMMENTS: f32 = 560.0;
 pub(super) struct Panel {
     identity: identity::Pictures,
     census: census::Pictures,
+    find: find::Finder,
 }
 
 impl Panel {
@@ -29,7 +32,7 @@ impl Panel {
         let Some(page) = controller.page else { return };
         let is_wide = page == Page::About && about::has_long_lines(&controller.status().notes);
         let width = if is_wide { WIDTH_FOR_COMMENTS } else { WIDTH }
-            .min((ui.available_width() * 0.45).round().max(232.0));
+            .min((ui.available_width() * 0.45).round().max(264.0));
         let frame = Frame::new().fill(colours.panel).inner_margin(Margin::symmetric(12, 10));
         let panel = if is_phone(ui) {
             egui::Panel::bottom("panel below").exact_size((ui.available_height() * 0.5).round())
@@ -51,6 +54,7 @@ impl Panel {
                 }
                 Page::Identity => identity::show(ui, &mut self.identity, controller, colours),
                 Page::Census => census::show(ui, &mut self.census, controller, colours),
+                Page::Find => self.find.show(ui, controller, colours),
             }
         });
     }
