@@ -27,6 +27,8 @@ fn assemble(module: &Path, folder: &Path) -> Result<()> {
     let packed = packed.finish()?;
     fs::write(folder.join("torus-life.bin"), &packed)?;
 
+    fs::write(folder.join("version.txt"), concat!(env!("CARGO_PKG_VERSION"), "\n"))?;
+
     for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("site").read_dir()? {
         let entry = entry?;
         fs::copy(entry.path(), folder.join(entry.file_name()))?;
