@@ -25,6 +25,8 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy}
 use winit::keyboard::{Key, NamedKey};
 #[cfg(target_os = "macos")]
 use winit::platform::macos::WindowExtMacOS;
+#[cfg(all(unix, not(target_vendor = "apple")))]
+use winit::platform::wayland::WindowAttributesExtWayland;
 use winit::window::{Icon, Window, WindowId};
 
 const SIZE: LogicalSize<f64> = LogicalSize::new(1280.0, 800.0);
@@ -160,6 +162,9 @@ impl Open {
             .with_maximized(start.settings.maximised)
             .with_min_inner_size(LEAST_SIZE)
             .with_visible(false);
+        // The desktop finds the entry, and on Wayland the icon, by this name. It serves X11 too.
+        #[cfg(all(unix, not(target_vendor = "apple")))]
+        let attributes = attributes.with_name("torus-life", "torus-life");
         let window = Arc::new(event_loop.create_window(attributes).map_err(no_display)?);
         let instance = gpu::instance(Some(Box::new(event_loop.owned_display_handle())));
         // With no driver at all, that is the thing to report, and not the lack of a surface.
