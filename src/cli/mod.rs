@@ -32,12 +32,16 @@ const EXAMPLES: &str = "\
 Examples:
   torus-life                                    Watch a random soup
   torus-life gosper-glider-gun                  Watch a built-in pattern, or a file
+  torus-life --size 16384 --flat-out            Watch a large soup at full speed
   torus-life run acorn -g 5206 -o ash.rle       Advance without a window
-  torus-life identify pulsar                    Say what a pattern is
   torus-life verify                             Check the GPU against the CPU
+  torus-life help run                           Explain a command
 
 Exit codes: 0 done, 1 mismatch, 2 bad arguments or input, 3 the machine cannot do it,
 129, 130 and 143 stopped by SIGHUP, SIGINT and SIGTERM.";
+
+/// The examples come first, since they are all that most people need.
+const HELP: &str = "{about-with-newline}\n{usage-heading} {usage}{after-help}\n\n{all-args}";
 
 /// Conway's Game of Life on the GPU: very large grids, exact to the cell
 #[derive(Parser)]
@@ -58,25 +62,25 @@ enum Command {
     View(Box<view::Args>),
     /// Advance a world without a window
     Run(Box<run::Args>),
-    /// Run many soups, and print one row of CSV for each
-    Sweep(Box<sweep::Args>),
-    /// Say what a pattern is: its period, speed, apgcode or lifespan
-    Identify(Box<identify::Args>),
-    /// Count the objects that many soups leave, or those in a world
-    Census(Box<census::Args>),
-    /// Find the rules in which a pattern flies, or the gliders that make it
-    Find(Box<find::Args>),
-    /// List the built-in patterns
-    Patterns(patterns::Args),
     /// Check one engine against another, cell by cell
     Verify(Box<verify::Args>),
     /// Measure the speed of each engine on this machine
     Bench(Box<bench::Args>),
     /// Verify and time every GPU, and print the results for posting
     Report(report::Args),
+    /// List the built-in patterns
+    Patterns(patterns::Args),
+    /// Say what a pattern is: its period, speed, apgcode or lifespan
+    Identify(Box<identify::Args>),
+    /// Find the rules in which a pattern flies, or the gliders that make it
+    Find(Box<find::Args>),
+    /// Count the objects that many soups leave, or those in a world
+    Census(Box<census::Args>),
+    /// Run many soups, and print one row of CSV for each
+    Sweep(Box<sweep::Args>),
     /// List the GPUs that can be used
     Adapters(adapters::Args),
-    /// Print a script that completes commands in a shell
+    /// Print a script that completes commands in a shell, or write the manual pages
     Completions(completions::Args),
 }
 
@@ -124,17 +128,17 @@ fn unknown_command(usage: &clap::Error) -> Option<Error> {
     )))
 }
 
-/// Lets a negative number reach its flag's parser, which says what is wrong with it.
 fn command() -> clap::Command {
-    with_signed_values(Cli::command())
+    with_common_settings(Cli::command())
 }
 
-fn with_signed_values(command: clap::Command) -> clap::Command {
+/// Lays out the help, and lets a negative number reach its flag's parser, which says what is wrong with it.
+fn with_common_settings(command: clap::Command) -> clap::Command {
     let signed = |arg: clap::Arg| {
         let takes_a_value = arg.get_action().takes_values() && !arg.is_positional();
         arg.allow_negative_numbers(takes_a_value)
     };
-    command.mut_args(signed).mut_subcommands(with_signed_values)
+    command.help_template(HELP).mut_args(signed).mut_subcommands(with_common_settings)
 }
 
 fn dispatch(cli: Cli) -> Result<ExitCode> {

@@ -29,7 +29,7 @@ const MAX_THREADS: u64 = 4096;
 #[command(next_help_heading = "World")]
 pub(super) struct WorldArgs {
     /// A file, - for standard input, a built-in name, an apgcode, RLE or a share link [default: a soup]
-    #[arg(value_hint = ValueHint::FilePath, conflicts_with_all = ["soup", "seed"])]
+    #[arg(value_hint = ValueHint::FilePath, conflicts_with_all = ["soup", "seed"], help_heading = None)]
     pub pattern: Option<OsString>,
 
     /// Random cells, this share of them alive: 0.375 or 37.5% [default: 50%]

@@ -9,7 +9,7 @@ use std::process::Command;
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/runs/fixtures");
 /// Years of work, with results all along.
-const ENDLESS: &str = "find rules glider --box 6";
+const ENDLESS: &str = "find rules glider --box 4";
 
 #[test]
 fn both_searches_print_their_columns_or_one_object() {
