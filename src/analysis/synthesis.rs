@@ -7,6 +7,8 @@ use crate::error::{Error, Result};
 const LONGEST_PERIOD: u64 = 256;
 /// No object is followed for more cells than this, in all its generations.
 const MOST_WORK: u64 = 1 << 18;
+/// So many groups of cells that do not come back alone may yet do so together.
+const MOST_PARTS: usize = 16;
 
 pub(super) struct Synthesis {
     pub objects: Vec<Trajectory>,
@@ -23,7 +25,8 @@ impl Synthesis {
         watch: Watch,
     ) -> Result<Result<Self, Shape>> {
         let orbit_of = |shape: &Shape| {
-            Orbit::find(stepper, shape, generation, LONGEST_PERIOD.min(MOST_WORK / shape.len() as u64))
+            let longest = LONGEST_PERIOD.min(MOST_WORK / shape.len() as u64);
+            Orbit::find_small(stepper, shape, generation, longest, 4 * shape.len() + 64)
         };
         let mut orbits = Vec::new();
         let mut others = Vec::new();
@@ -42,16 +45,25 @@ impl Synthesis {
                     None => others.push(group),
                 },
             }
-            // A few may be the parts of one object.
-            if others.len() > 16 {
-                break;
+            if others.len() > MOST_PARTS {
+                return Ok(Err(others.swap_remove(0)));
             }
         }
         if let Some(first) = others.first() {
-            match orbit_of(&Shape::union(&others))?.filter(|_| others.len() <= 16) {
-                Some(orbit) => orbits.push(orbit),
-                None => return Ok(Err(first.clone())),
-            }
+            // A shuttle comes back only with the still lifes that turn it round.
+            let whole = [0, 8, 16, 32].into_iter().find_map(|margin| {
+                let is_near = |orbit: &&Orbit| {
+                    let around = orbit.shape.bounds().grown(margin, margin);
+                    !orbit.moves() && others.iter().any(|part| around.intersection(part.bounds()).is_some())
+                };
+                orbit_of(&Shape::union(
+                    orbits.iter().filter(is_near).map(|orbit| &orbit.shape).chain(&others),
+                ))
+                .transpose()
+            });
+            let Some(whole) = whole.transpose()? else { return Ok(Err(first.clone())) };
+            orbits.retain(|orbit| whole.shape.state(orbit.shape.cells()[0].x, orbit.shape.cells()[0].y) == 0);
+            orbits.push(whole);
         }
         let now = (generation % 2) as i64;
         let objects =

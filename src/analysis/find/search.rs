@@ -20,7 +20,7 @@ pub(crate) trait Search: Sized + Sync + 'static {
     type Worker: Send;
 
     /// Refuses a query that makes no sense.
-    fn new(query: &Self::Query, options: &EngineOptions) -> Result<Self>;
+    fn new(query: &Self::Query, options: &EngineOptions, watch: Watch) -> Result<Self>;
 
     fn whole(&self) -> Self::Part;
 
@@ -53,13 +53,5 @@ pub(crate) enum Effort {
 /// A part's first finds, and in order the parts that have the others.
 pub(crate) struct Explored<S: Search> {
     pub finds: Vec<S::Find>,
-    /// Each with a guess at its share of the work.
-    pub rest: Vec<(S::Part, f64)>,
-}
-
-impl<S: Search> Explored<S> {
-    pub fn divided_evenly(parts: Vec<S::Part>) -> Self {
-        let share = 1.0 / parts.len() as f64;
-        Self { finds: Vec::new(), rest: parts.into_iter().map(|part| (part, share)).collect() }
-    }
+    pub rest: Vec<S::Part>,
 }

@@ -100,7 +100,9 @@ pub(crate) fn identify(world: &World, limits: Limits, objects: Objects, watch: W
         surface => inquiry.on_a_grid(small.as_ref().filter(|_| rule.has_objects_on(surface)), watch)?,
     };
     if let Some(shape) = small {
-        if identity.is_a_reaction() && rule.has_objects_on(world.surface()) {
+        // Under a longer range, a list of cells is too slow to step on the chance that it is ships.
+        let may_be_ships = rule.range() == 1 && rule.has_objects_on(world.surface());
+        if objects == Objects::Listed && may_be_ships && identity.is_a_reaction() {
             inquiry.count_ships(&shape, &mut identity, watch)?;
         }
         identity.symmetry = Some(measures::symmetry(&stepper.live_cells(&shape)));

@@ -23,11 +23,22 @@ impl Orbit {
         generation: u64,
         longest: u64,
     ) -> Result<Option<Self>> {
+        Self::find_small(stepper, shape, generation, longest, usize::MAX)
+    }
+
+    /// As `find`, but it gives up on one that grows past `most_cells`.
+    pub fn find_small(
+        stepper: &ShapeStepper,
+        shape: &Shape,
+        generation: u64,
+        longest: u64,
+        most_cells: usize,
+    ) -> Result<Option<Self>> {
         let mut boxes = vec![shape.bounds()];
         let mut now = shape.clone();
         for period in 1..=longest {
             now = stepper.next(&now, generation % 2 + period - 1)?;
-            if now.is_empty() {
+            if !(1..=most_cells).contains(&now.len()) {
                 break;
             }
             if let Some(displacement) = shape.offset_to(&now).filter(|_| stepper.parity(period) == 0) {

@@ -79,7 +79,8 @@ impl Trajectory {
         let reach = stepper.reach();
         for (index, ours) in objects.iter().enumerate().skip(known) {
             for theirs in &objects[..index] {
-                for then in ours.times_near(theirs, reach, time) {
+                // Most that have met have only just done so.
+                for then in ours.times_near(theirs, reach, time).rev() {
                     let [first, second] = [ours, theirs].map(|object| object.bounds_at(then));
                     if first.grown(reach, reach).intersection(second).is_none() {
                         continue;

@@ -5,7 +5,7 @@
 
 use crate::analysis::find::{Effort, Explored, Search};
 use crate::engine::{EngineOptions, Watch, cores};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::jobs::observer::Observer;
 use crate::jobs::queue::Queue;
 use parking_lot::Mutex;
@@ -22,7 +22,7 @@ const STEPS: u64 = 10_000;
 #[derive(Deserialize, Serialize)]
 #[serde(bound = "")]
 enum Item<S: Search> {
-    /// With a guess at its share of the whole.
+    /// With its share of the whole, as if a part's own parts were all of one size.
     Unexplored(S::Part, f64),
     Found(Vec<S::Find>),
 }
@@ -42,6 +42,11 @@ impl<S: Search> Frontier<S> {
         self.items.is_empty() && self.unsorted.is_empty()
     }
 
+    /// How many finds wait to be sorted.
+    pub fn held_back(&self) -> u64 {
+        self.unsorted.len() as u64
+    }
+
     pub fn done(&self) -> f64 {
         if self.items.is_empty() { 1.0 } else { self.done.min(1.0) }
     }
@@ -51,9 +56,10 @@ impl<S: Search> Frontier<S> {
         let place =
             (place..).find(|&place| matches!(self.items[place], Item::Unexplored(..))).unwrap_or(place);
         let Some(Item::Unexplored(_, weight)) = self.items.remove(place) else { return place };
-        self.done += weight * (1.0 - rest.iter().map(|(_, share)| share).sum::<f64>());
+        self.done += if rest.is_empty() { weight } else { 0.0 };
+        let share = weight / rest.len().max(1) as f64;
         let found = (!finds.is_empty()).then_some(Item::Found(finds));
-        let rest = rest.into_iter().map(|(part, share)| Item::Unexplored(part, weight * share));
+        let rest = rest.into_iter().map(|part| Item::Unexplored(part, share));
         found.into_iter().chain(rest).fold(place, |place, item| {
             self.items.insert(place, item);
             place + 1
@@ -75,10 +81,14 @@ pub(crate) struct Explorer<S: Search> {
 }
 
 impl<S: Search> Explorer<S> {
-    pub fn new(query: &S::Query, options: &EngineOptions) -> Result<Self> {
+    pub fn new(query: &S::Query, options: &EngineOptions, observer: &mut dyn Observer) -> Result<Self> {
         let threads = options.threads.unwrap_or_else(cores).min(4 * cores());
         let options = EngineOptions { memory: options.memory.shared_by(threads), ..options.clone() };
-        Ok(Self { search: S::new(query, &options)?, threads, idle_workers: Mutex::default() })
+        Ok(Self {
+            search: S::new(query, &options, &mut |_| !observer.is_cancelled())?,
+            threads,
+            idle_workers: Mutex::default(),
+        })
     }
 
     pub fn whole(&self) -> Frontier<S> {
@@ -98,12 +108,11 @@ impl<S: Search> Explorer<S> {
             let mut place = 0;
             for part in frontier.parts().cloned().collect::<Vec<_>>() {
                 if frontier.items.len() < wanted {
-                    let explored = self.search.explore(&mut worker, &part, Effort::Least, &mut |_| true)?;
+                    let explored = self
+                        .search
+                        .explore(&mut worker, &part, Effort::Least, &mut |_| !observer.is_cancelled())?;
                     place = frontier.replace(place, explored);
                 }
-            }
-            if observer.is_cancelled() {
-                return Err(Error::cancelled());
             }
         }
         let edge =

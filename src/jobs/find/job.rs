@@ -47,37 +47,45 @@ impl Conduct {
                 self.saving.checkpoint.clone().filter(|path| JobKind::of(path) == Some(kind));
         }
         let mut driver = self.saving.driver(kind)?;
+        let prepared = self.prepare::<S>(query, format, options, observer).and_then(|(explorer, state)| {
+            let mut job = FindJob { explorer, state, format, take };
+            self.saving.resume.iter().try_for_each(|_| job.repeat_results(observer))?;
+            Ok(job)
+        });
+        match prepared {
+            // Nothing has been done yet, so there is nothing to save.
+            Err(error) if error.is_cancelled() => Ok(false),
+            job => driver.run(&mut job?, observer, |_| Ok(())).map(|()| driver.is_finished()),
+        }
+    }
+
+    fn prepare<S: Search>(
+        &self,
+        asked: Option<S::Query>,
+        format: &str,
+        options: &EngineOptions,
+        observer: &mut dyn Observer,
+    ) -> Result<(Explorer<S>, State<S>)> {
         let Saving { checkpoint, resume, .. } = &self.saving;
-        let (explorer, state) = match (resume, query) {
-            (Some(path), asked) => {
-                let state = State::<S>::open(path, format, checkpoint.as_ref().unwrap_or(path));
-                let state = state.map_err(|error| error.at(path.display()))?;
-                if asked.is_some_and(|asked| asked != state.query) {
-                    return Err(Error::input("this is the checkpoint of another search").at(path.display()));
-                }
-                (Explorer::new(&state.query, options)?, state)
+        if let Some(path) = resume {
+            let state = State::<S>::open(path, format, checkpoint.as_ref().unwrap_or(path));
+            let state = state.map_err(|error| error.at(path.display()))?;
+            if asked.is_some_and(|asked| asked != state.query) {
+                return Err(Error::input("this is the checkpoint of another search").at(path.display()));
             }
-            (None, Some(query)) => {
-                let explorer = Explorer::new(&query, options)?;
-                let frontier = match self.share {
-                    Some((index, count)) if index < count => explorer.share(index, count, observer)?,
-                    Some((index, count)) => {
-                        return Err(Error::input(format_args!("there is no share {index} of {count}")));
-                    }
-                    None => explorer.whole(),
-                };
-                let spool = checkpoint.as_deref().map(Spool::beside).transpose()?;
-                (explorer, State { query, frontier, found: 0, spool })
+            return Ok((Explorer::new(&state.query, options, observer)?, state));
+        }
+        let query = asked.expect("a search that is not resumed has its query");
+        let explorer = Explorer::new(&query, options, observer)?;
+        let frontier = match self.share {
+            Some((index, count)) if index < count => explorer.share(index, count, observer)?,
+            Some((index, count)) => {
+                return Err(Error::input(format_args!("there is no share {index} of {count}")));
             }
-            (None, None) => unreachable!("a search that is not resumed has its query"),
+            None => explorer.whole(),
         };
-        let mut job = FindJob { explorer, state, format, take };
-        match resume.as_ref().map(|_| job.repeat_results(observer)) {
-            Some(Err(error)) if error.is_cancelled() => return Ok(false),
-            repeated => repeated.transpose()?,
-        };
-        driver.run(&mut job, observer, |_| Ok(()))?;
-        Ok(driver.is_finished())
+        let spool = checkpoint.as_deref().map(Spool::beside).transpose()?;
+        Ok((explorer, State { query, frontier, found: 0, spool }))
     }
 }
 
@@ -167,7 +175,7 @@ impl<S: Search> Job for FindJob<'_, S> {
     }
 
     fn position(&self) -> String {
-        format!("after {} results", with_commas(self.state.found))
+        format!("with {} found", with_commas(self.state.found + self.state.frontier.held_back()))
     }
 
     fn has_work_to_lose(&self, error: &Error) -> bool {

@@ -213,9 +213,6 @@ impl Controller {
         let status = self.status();
         let is_studying = status.identity.as_ref().is_some_and(Report::is_awaited)
             || status.ash.as_ref().is_some_and(Report::is_awaited);
-        if status.search.as_ref().is_some_and(|results| results.is_running) && !self.is_busy {
-            return self.send(Command::CancelStudies);
-        }
         if self.is_busy || status.running && !is_studying {
             return self.send(Command::Stop);
         }

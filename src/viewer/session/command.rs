@@ -52,6 +52,8 @@ pub(crate) enum Command {
     Census(Option<u64>),
     /// With the selection, which takes the place of the world.
     Search(SearchKind, Option<Rect>),
+    StopSearch,
+    /// And any search.
     CancelStudies,
     /// What would come of cells that are put down so, or with none of the world as it is.
     Foresee(Option<Placement>),

@@ -113,9 +113,9 @@ impl Editor<'_> {
 
     fn record(&mut self, edit: Edit) {
         if !edit.is_empty() {
-            // A selection that is moved has gone ahead of its cells, but one that grows has to be told.
-            if let Some([_, grown]) = edit.selections.filter(|_| edit.carried.is_none()) {
-                self.outbox.push(Event::Selected(Some(grown)));
+            // A selection that is moved has gone ahead of its cells, but any other has to be told.
+            if let Some([_, now]) = edit.selections.filter(|_| edit.carried.is_none()) {
+                self.outbox.push(Event::Selected(Some(now)));
             }
             self.history.record(Change::Edit(edit), self.current.state(), self.outbox);
         }

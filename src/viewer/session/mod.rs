@@ -410,6 +410,7 @@ impl Session {
             Command::Identify(area) => self.identify(area)?,
             Command::Census(limit) => self.background.studies.count(self.current.state(), limit)?,
             Command::Search(kind, area) => self.search(kind, area)?,
+            Command::StopSearch => self.background.search.stop(),
             Command::CancelStudies => {
                 self.background.studies.cancel();
                 self.background.search.stop();

@@ -7,6 +7,7 @@ use super::region::{self, Blend, Cell};
 use super::state::{alone, least_step};
 use crate::analysis::{live_box_near, rewound, same_state};
 use crate::cells::CellSource;
+use crate::cells::grid::Run;
 use crate::cells::pattern::{Document, Notes};
 use crate::error::{Error, Result};
 use crate::format::{self, Format};
@@ -131,7 +132,7 @@ pub(super) fn advance_inside(
     })
 }
 
-/// Takes the selected ships, or else all of them, a step back. The selection grows to keep them.
+/// Takes the selected ships, or else all of them, a step back. The selection follows them.
 pub(super) fn rewind(
     current: &mut CurrentWorld,
     selection: Option<Rect>,
@@ -147,9 +148,29 @@ pub(super) fn rewind(
     let earlier = Clip::of_live(&earlier)?.ok_or_else(nothing)?;
     region::check_move(current.world().surface(), occupied, earlier.area())?;
     Edit::make(current, |edit, current| {
-        edit.selections = selection.map(|area| [area, area.union(earlier.area())]);
+        edit.selections = selection.map(|area| [area, earlier.area()]);
         edit.clear(current, occupied)?;
+        refuse_neighbours(current, &earlier)?;
         edit.lay(current, &earlier, Blend::Or)
+    })
+}
+
+/// Fails if any of some cells would have a neighbour in common with a live one of the world.
+fn refuse_neighbours(current: &mut CurrentWorld, cells: &Clip) -> Result<()> {
+    let rule = current.world().rule();
+    let reach = 2 * u64::from(rule.range());
+    let around = cells.area().grown(reach, reach).intersection(current.world().surface().reach());
+    let Some(occupied) = around.map(|area| occupied_part(current, area)).transpose()?.flatten() else {
+        return Ok(());
+    };
+    cut(current, occupied)?.for_each_run_by_state(&mut |Run { x, y, length }, state| {
+        let is_a_trail = rule.has_marks() && state % 2 == 0;
+        match is_a_trail || cells.read(Rect::new(x, y, length, 1).grown(reach, reach))?.population()? == 0 {
+            true => Ok(()),
+            false => Err(Error::input(format_args!(
+                "the ships would be too near the cells at ({x}, {y}), which are not selected"
+            ))),
+        }
     })
 }
 

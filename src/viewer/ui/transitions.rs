@@ -56,6 +56,10 @@ pub(super) fn show(
                 let all =
                     blocks.iter().fold(Transitions::NONE, |all, &block| all | Transitions::of_block(block));
                 let name = &Transitions::name_of(blocks[0])[..2];
+                // A count is never left at the end of a row without its first picture.
+                if ui.available_size_before_wrap().x < 2.5 * size(ui).x {
+                    ui.end_row();
+                }
                 let button =
                     Button::new(name).frame_when_inactive(false).min_size(size(ui)).sense(Sense::CLICK);
                 if ui.add(button).accessible_name(format!("All of {name}")).clicked() {

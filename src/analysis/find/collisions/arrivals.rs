@@ -6,7 +6,8 @@
 use super::fleet::{Fleet, Ship};
 use super::track::{Meeting, Track};
 use crate::analysis::objects::{Shape, Trajectory};
-use crate::error::Result;
+use crate::engine::Watch;
+use crate::error::{Error, Result};
 use crate::rule::Table;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
@@ -19,21 +20,39 @@ pub(super) struct Arrivals {
 }
 
 impl Arrivals {
-    pub fn new(fleet: Fleet) -> Result<Self> {
+    pub fn new(fleet: Fleet, watch: Watch) -> Result<Self> {
         let mut arrivals = Self { table: fleet.stepper.rule.table(), fleet, pairs: Vec::new() };
-        arrivals.pairs = arrivals.pairs_that(|first, second| first.meetings(second, &arrivals.table))?;
+        arrivals.pairs =
+            arrivals.pairs_that(|first, second| first.meetings(second, &arrivals.table), watch)?;
         Ok(arrivals)
     }
 
     /// The pairs that `meet` at time 0, grouped with their other orientations.
-    fn pairs_that(&self, meet: impl Fn(&Track, &Track) -> Vec<Meeting>) -> Result<Vec<Vec<[Ship; 2]>>> {
+    fn pairs_that(
+        &self,
+        meet: impl Fn(&Track, &Track) -> Vec<Meeting>,
+        watch: Watch,
+    ) -> Result<Vec<Vec<[Ship; 2]>>> {
+        const JUST_BEFORE: i32 = 4;
         let ships = self.every_track(1)?;
+        let track_before = |(ship, _): &(Ship, Track)| {
+            Track::of(&self.fleet, &[Ship { delay: ship.delay + JUST_BEFORE, ..*ship }], JUST_BEFORE)
+        };
+        let before = ships.iter().map(track_before).collect::<Result<Vec<_>>>()?;
         let mut groups: Vec<Vec<_>> = Vec::new();
         let mut group_of = FxHashMap::default();
         let mut pictures = FxHashSet::default();
         for (index, (first, ours)) in ships.iter().enumerate() {
-            for (second, theirs) in &ships[index..] {
-                for pair in meet(ours, theirs).into_iter().map(|meeting| [*first, meeting.of(*second)]) {
+            for ((second, theirs), theirs_before) in ships.iter().zip(&before).skip(index) {
+                if !watch(0) {
+                    return Err(Error::cancelled());
+                }
+                // Most offsets are of ships that are already in each other, which this is quick to tell.
+                let have_met = before[index].meetings(theirs_before, &self.table).into_iter();
+                let have_met: FxHashSet<_> = have_met.map(|meeting| meeting.offset).collect();
+                let new =
+                    meet(ours, theirs).into_iter().filter(|meeting| !have_met.contains(&meeting.offset));
+                for pair in new.map(|meeting| [*first, meeting.of(*second)]) {
                     if self.come_from_infinity(&pair, 1)?
                         && pictures.insert(self.fleet.picture(&pair).at_origin())
                     {
@@ -48,11 +67,14 @@ impl Arrivals {
     }
 
     /// The openings of three ships, of which no two alone would have met by then.
-    pub fn triples(&self) -> Result<Vec<[Ship; 3]>> {
+    pub fn triples(&self, watch: Watch) -> Result<Vec<[Ship; 3]>> {
         let ships = self.every_track(1)?;
         let mut triples = Vec::new();
         let mut seen = FxHashSet::default();
-        for pair in self.pairs_that(Track::approaches)?.into_iter().map(|group| group[0]) {
+        for pair in self.pairs_that(Track::approaches, watch)?.into_iter().map(|group| group[0]) {
+            if !watch(0) {
+                return Err(Error::cancelled());
+            }
             if self.fleet.stepper.interact(&self.shapes_at(&pair, 0), 0)? {
                 continue;
             }

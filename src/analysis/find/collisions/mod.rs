@@ -94,7 +94,7 @@ impl Search for Collisions {
     type Find = Collision;
     type Worker = Runner;
 
-    fn new(query: &CollisionQuery, options: &EngineOptions) -> Result<Self> {
+    fn new(query: &CollisionQuery, options: &EngineOptions, watch: Watch) -> Result<Self> {
         let CollisionQuery { rule, count, longest_delay, .. } = query;
         if !(2..=4).contains(count) {
             return Err(Error::input(format_args!(
@@ -116,7 +116,7 @@ impl Search for Collisions {
         let fleet = Fleet::new(ShapeStepper::new(rule), &kinds)?;
         let target = query.target.as_ref().map(|rle| Target::new(&fleet, &shape_of(rle)?)).transpose()?;
         let (count, end) = (*count as usize, *longest_delay as i32 + 1);
-        Ok(Self { arrivals: Arrivals::new(fleet)?, count, target, end, options: options.clone() })
+        Ok(Self { arrivals: Arrivals::new(fleet, watch)?, count, target, end, options: options.clone() })
     }
 
     fn whole(&self) -> Part {
@@ -143,11 +143,11 @@ impl Search for Collisions {
             }
             Part::Any { times } => self.openings(times),
             Part::Triples { .. } if self.count == 3 => {
-                self.listed(&[], self.arrivals.triples()?.as_flattened())
+                self.listed(&[], self.arrivals.triples(watch)?.as_flattened())
             }
             Part::Triples { times } => {
                 let after = |triple: [Ship; 3]| Part::After { ships: triple.into(), times: times.clone() };
-                self.arrivals.triples()?.into_iter().map(after).collect()
+                self.arrivals.triples(watch)?.into_iter().map(after).collect()
             }
             Part::After { ships, times } if ships.len() + 1 == self.count => {
                 self.listed(&ships, &self.arrivals.next_ships(&ships, times, true)?)
@@ -169,7 +169,7 @@ impl Search for Collisions {
                 return Ok(Explored { finds, rest: Vec::new() });
             }
         };
-        Ok(Explored::divided_evenly(parts))
+        Ok(Explored { finds: Vec::new(), rest: parts })
     }
 
     fn order(&self) -> Option<Order<Collision>> {
@@ -218,15 +218,11 @@ impl Collisions {
     fn try_out(&self, runner: &mut Runner, ships: &[Ship], watch: Watch) -> Result<Option<Collision>> {
         let trajectories = self.arrivals.fleet.trajectories(ships);
         let cells = Trajectory::all_at(&trajectories, 0);
-        if let Some(target) = self.target.as_ref().filter(|_| Settler::has_room_for(&cells)) {
-            if !target.is_made_by(
-                &cells,
-                ships[ships.len() - 1].arrival as u64,
-                &mut runner.settler,
-                self.stepper(),
-            )? {
-                return Ok(None);
-            }
+        let arrival = ships[ships.len() - 1].arrival as u64;
+        if let Some(target) = self.target.as_ref().filter(|_| Settler::has_room_for(&cells))
+            && !target.is_made_by(&cells, arrival, &mut runner.settler, self.stepper())?
+        {
+            return Ok(None);
         }
         let lead = self.lead_of(&trajectories);
         let trajectories: Vec<_> = trajectories.iter().map(|ship| ship.shifted((0, 0), lead)).collect();

@@ -103,7 +103,7 @@ fn listed(search: &Collisions, runner: &mut Runner, part: &Part) -> Vec<Vec<Ship
         return endings.chunks(search.count - ships.len()).map(|ending| [ships, ending].concat()).collect();
     }
     let rest = search.explore(runner, part, Effort::Least, &mut |_| true).unwrap().rest;
-    rest.iter().flat_map(|(part, _)| listed(search, runner, part)).collect()
+    rest.iter().flat_map(|part| listed(search, runner, part)).collect()
 }
 
 /// Whether ships that are put far back fly freely until time 0.
@@ -121,6 +121,7 @@ fn a_plain_search_agrees_on_three_gliders_that_meet_at_once() {
     let search = Collisions::new(
         &CollisionQuery { longest_delay: 0, ..CollisionQuery::new(3) },
         &EngineOptions::default(),
+        &mut |_| true,
     )
     .unwrap();
     let fleet = &search.arrivals.fleet;
@@ -156,7 +157,7 @@ fn a_plain_search_agrees_on_three_gliders_that_meet_at_once() {
 
 #[test]
 fn four_gliders_come_from_infinity_and_are_listed_once() {
-    let search = Collisions::new(&CollisionQuery::new(4), &EngineOptions::default()).unwrap();
+    let search = Collisions::new(&CollisionQuery::new(4), &EngineOptions::default(), &mut |_| true).unwrap();
     let (fleet, runner) = (&search.arrivals.fleet, &mut search.worker());
     let ships = search.arrivals.pairs[40][0].to_vec();
     let parts = search.after_a_pair(&ships, 0..2).unwrap();

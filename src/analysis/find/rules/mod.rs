@@ -33,7 +33,7 @@ impl Search for Rules {
     type Find = RuleSolution;
     type Worker = ();
 
-    fn new(query: &RuleQuery, _: &EngineOptions) -> Result<Self> {
+    fn new(query: &RuleQuery, _: &EngineOptions, _: Watch) -> Result<Self> {
         let RuleQuery { width, height, .. } = *query;
         if width.max(height) > LONGEST_SIDE {
             return Err(Error::input(format_args!(
@@ -73,8 +73,6 @@ impl Search for Rules {
         let range = Range::of(part)?;
         let cuts = if effort == Effort::Least { 1 } else { CUTS_IN_A_PART };
         let walked = walk(&self.query, &self.pattern, range, cuts, watch)?;
-        let share = |part: Range| 0.5_f64.powi((range.open ^ part.open).count_ones() as i32);
-        let rest = walked.rest.into_iter().map(|part| (part.ends(), share(part))).collect();
-        Ok(Explored { finds: walked.solutions, rest })
+        Ok(Explored { finds: walked.solutions, rest: walked.rest.into_iter().map(Range::ends).collect() })
     }
 }

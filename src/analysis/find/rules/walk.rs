@@ -76,7 +76,7 @@ struct Walk<'a, const WORDS: usize> {
     lacking_symmetries: Vec<Orientation>,
     /// The phases so far at which the range was cut.
     path: Vec<Board<WORDS>>,
-    #[expect(clippy::vec_box, reason = "a survey is large, and is taken out and put back at every step")]
+    /// A survey is large, and is taken out and put back at every step.
     spare_surveys: Vec<Box<Survey<WORDS>>>,
     cuts_left: u32,
     walked: Walked,

@@ -51,6 +51,29 @@ fn rewinding_stops_at_what_has_no_such_past() {
 }
 
 #[test]
+fn a_selected_ship_is_not_rewound_into_other_cells() {
+    let mut rig = Rig::empty_torus("40");
+    rig.place("2o$2o4$6bo$7bo$5b3o!", (0, 0));
+    rig.controller.selection = Some(Rect::new(5, 5, 3, 3));
+    repeat(&mut rig, Action::Rewind, 30);
+    assert!(
+        rig.notices.iter().all(|it| it.contains("too near the cells at (1, 1)")) && !rig.notices.is_empty(),
+        "{:?}",
+        rig.notices
+    );
+    assert_eq!(rig.live_cells()[..4], [(0, 0), (1, 0), (0, 1), (1, 1)]);
+}
+
+#[test]
+fn a_shuttle_is_rewound_with_its_blocks_through_every_phase() {
+    let mut rig = Rig::empty_torus("80");
+    rig.place("9bo$7bobo$6bobo$2o3bo2bo11b2o$2o4bobo11b2o$7bobo$9bo!", (0, 0));
+    let before = rig.live_cells();
+    repeat(&mut rig, Action::Rewind, 30);
+    assert_eq!((rig.live_cells(), &rig.notices), (before, &Vec::new()));
+}
+
+#[test]
 fn a_paste_is_rewound_before_its_first_phase() {
     let mut rig = Rig::empty_torus("40");
     rig.pick_up(GLIDER);
@@ -68,7 +91,7 @@ fn hits(rig: &mut Rig, kind: SearchKind) -> Vec<Hit> {
 #[test]
 fn a_rule_that_is_found_opens_as_what_it_is_called() {
     let mut rig = Rig::new(World::builder().pattern("3o$bo!".parse().unwrap()));
-    let found = hits(&mut rig, SearchKind::Rules { room: 0, moves: None });
+    let found = hits(&mut rig, SearchKind::Rules { room: 0, moves: None, longest_period: None });
     assert_eq!(found.iter().filter_map(|hit| hit.count).sum::<u64>(), 1179);
     rig.send(Command::Leave(ReplaceWorld::Text(found[0].file.as_str().into())));
     let identity = rig.session().world().identify(None, &mut ()).unwrap();

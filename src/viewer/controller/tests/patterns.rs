@@ -68,10 +68,10 @@ fn a_paste_is_nudged_and_stepped_where_it_lies_and_a_tremor_does_not_move_it() {
     rig.controller.move_to(pointer);
     let keys = [Action::Scroll([1, 0]), Action::Scroll([0, -1]), Action::Scroll([0, -1]), Action::StepBack];
     keys.into_iter()
-        .chain([Action::NextGeneration; 6])
+        .chain([Action::NextGeneration; 7])
         .chain([Action::StepBack])
         .for_each(|key| rig.perform(key));
-    assert_eq!(rig.notices, ["the paste has not been stepped yet"]);
+    assert!(rig.notices.is_empty());
     rig.controller.move_to([pointer[0] + 12.0, pointer[1]]);
     rig.perform(Action::RunOrStop);
     assert_eq!((rig.controller.status().generation, rig.controller.status().running), (0, false));

@@ -33,7 +33,10 @@ impl Searching {
     /// The results stay.
     pub fn stop(&mut self) {
         self.task = None;
-        self.results.iter_mut().for_each(|results| Arc::make_mut(results).is_running = false);
+        for results in self.results.iter_mut().filter(|results| results.is_running).map(Arc::make_mut) {
+            results.is_running = false;
+            results.summary.insert_str(0, "Stopped: ");
+        }
     }
 
     pub fn due(&self) -> Option<Instant> {

@@ -28,6 +28,7 @@ pub(crate) enum SearchKind {
     Rules {
         room: u64,
         moves: Option<bool>,
+        longest_period: Option<u64>,
     },
     Collisions {
         gliders: u64,
@@ -68,11 +69,14 @@ impl SearchSlice {
         let subject = subject.map(live).transpose()?;
         let pattern = subject.as_ref().map(|pattern| rle_of(&*pattern.cells)).transpose()?;
         let remaining = match kind {
-            SearchKind::Rules { room, moves } => {
+            SearchKind::Rules { room, moves, longest_period } => {
                 let own = subject.map(|pattern| pattern.bounding_box()).transpose()?.flatten();
                 let side = own.map_or(1, |own| own.width.max(own.height)) + room;
                 let pattern = pattern.unwrap_or_default();
-                Remaining::Rules(RuleQuery { pattern, moves, ..RuleQuery::new(side, side) }, None)
+                Remaining::Rules(
+                    RuleQuery { pattern, moves, longest_period, ..RuleQuery::new(side, side) },
+                    None,
+                )
             }
             SearchKind::Collisions { gliders, .. } => Remaining::Collisions(
                 CollisionQuery { rule, target: pattern, ..CollisionQuery::new(gliders) },
@@ -87,7 +91,7 @@ impl SearchSlice {
             },
         };
         let mut results = Tally::default();
-        results.summary = "Starting…".to_owned();
+        results.summary = "Nothing yet".to_owned();
         Ok(Self { remaining, results, threads: world.options().threads, length: FIRST_SLICE })
     }
 }
@@ -107,7 +111,9 @@ impl Work for SearchSlice {
                 finds.iter().for_each(|found| results.add_rule(found, &query.pattern));
                 results.is_over = done.is_none();
                 let place = format!("within {}×{}", query.width, query.height);
-                results.summary = summary(results.found, "evolution", &place, done);
+                // The parts of this search differ too much in size for a percentage.
+                results.summary =
+                    summary(results.found, "evolution", &place, None) + done.map_or("", |_| " so far");
             }
             Remaining::Collisions(query, frontier) => {
                 let Stretch { finds, are_all, done } =
@@ -159,7 +165,7 @@ fn explore<S: Search>(
     end: Instant,
     observer: &mut dyn Observer,
 ) -> Result<Stretch<S::Find>> {
-    let explorer = Explorer::new(query, options)?;
+    let explorer = Explorer::new(query, options, observer)?;
     let frontier = frontier.get_or_insert_with(|| explorer.whole());
     let mut finds = Vec::new();
     loop {

@@ -32,12 +32,13 @@ pub(super) struct Finder {
     sought: Sought,
     room: u64,
     moves: Option<bool>,
+    longest_period: Option<u64>,
     gliders: u64,
     has_a_target: bool,
     symmetry: &'static str,
     /// The file of the result that was last opened.
     opened: String,
-    /// By the file and the apgcode. Not every code can be drawn.
+    /// By the file and the apgcode.
     pictures: HashMap<(String, Option<String>, Theme), Option<TextureHandle>>,
 }
 
@@ -47,6 +48,7 @@ impl Default for Finder {
             sought: Sought::Rules,
             room: 0,
             moves: None,
+            longest_period: None,
             gliders: 3,
             has_a_target: true,
             symmetry: "C1",
@@ -74,7 +76,7 @@ impl Finder {
                 controller.send(Command::Search(self.kind(), controller.selection));
             }
             if is_running && ui.add(Button::new("Stop").sense(Sense::CLICK)).clicked() {
-                controller.send(Command::CancelStudies);
+                controller.send(Command::StopSearch);
             }
         });
         let Some(results) = results else { return };
@@ -97,6 +99,12 @@ impl Finder {
                     &mut self.moves,
                     &[(None, "Any"), (Some(true), "Ships"), (Some(false), "Oscillators")],
                 );
+                choose(
+                    ui,
+                    "Period",
+                    &mut self.longest_period,
+                    &[(None, "Any"), (Some(4), "To 4"), (Some(8), "To 8"), (Some(16), "To 16")],
+                );
                 choose(ui, "Room", &mut self.room, &[(0, "Its own"), (1, "+1"), (2, "+2"), (3, "+3")]);
             }
             Sought::Collisions => {
@@ -116,7 +124,9 @@ impl Finder {
 
     fn kind(&self) -> SearchKind {
         match self.sought {
-            Sought::Rules => SearchKind::Rules { room: self.room, moves: self.moves },
+            Sought::Rules => {
+                SearchKind::Rules { room: self.room, moves: self.moves, longest_period: self.longest_period }
+            }
             Sought::Collisions => {
                 SearchKind::Collisions { gliders: self.gliders, has_a_target: self.has_a_target }
             }
@@ -182,8 +192,10 @@ fn choose<T: Copy + PartialEq>(ui: &mut Ui, name: &str, value: &mut T, choices: 
 
 fn pictured(hit: &Hit) -> Result<Pattern> {
     let opened: Pattern = hit.file.parse()?;
-    if let Some(code) = &hit.apgcode {
-        return apgcode::parse(code, Some(RuleSpec { rule: opened.rule(), surface: None }));
+    let rule = RuleSpec { rule: opened.rule(), surface: None };
+    // The code of something that grows spells no cells, so its soup is shown.
+    if let Some(Ok(object)) = hit.apgcode.as_ref().map(|code| apgcode::parse(code, Some(rule))) {
+        return Ok(object);
     }
     let mut world = World::builder().pattern(opened).engine(EngineKind::Cpu).build()?;
     world.advance(hit.age)?;
