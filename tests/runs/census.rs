@@ -251,6 +251,7 @@ fn identify_has_every_field() {
         "volatility": null, "symmetry": "C1", "population": 5, "rule": "B3/S23", "generations": 4,
         "objects": null, "background": 0, "warnings": [],
         "min_rule": "B3aijn/S2ae3jnr", "max_rule": "B2ikn34-r5-n678/S0234-k5678",
+        "ships": null, "gliders": null, "from_infinity": null,
     });
     assert_eq!(dir.report("identify glider"), expected);
     assert_eq!(dir.report("identify acorn -g 5000")["kind"], "unknown");
