@@ -121,13 +121,14 @@ def find_rules(
     progress: Progress = False,
     client: "Client | None" = None,
 ) -> list[RuleSolution]:
-    """Every evolution, among isotropic rules without B0, in which `pattern` comes back and never outgrows `box`.
+    """Every evolution in which `pattern` comes back and never outgrows `box`, among isotropic rules.
 
-    `pattern` is anything that `World` takes, or RLE such as "3o$bo!". `generations` is the longest period, and
-    `kind` is "oscillator" or "spaceship". Only rules between `min_rule` and `max_rule` are searched.
+    `pattern` is anything that `World` takes, or RLE such as "3o$bo!". `generations` is the longest period,
+    and `kind` is "oscillator" or "spaceship". Only rules between `min_rule` and `max_rule` are searched, and
+    none with B0.
 
     The search ends once it has `limit` results. With `checkpoint` it is saved in that file, and the same call
-    goes on from there. With `client`, a Dask client, it is spread over its workers, and the result is the same.
+    goes on from there. With `client`, a Dask client, it is spread over its workers, with the same result.
     """
     if kind not in KINDS:
         raise ValueError(f"kind is 'oscillator', 'spaceship' or None, not {kind!r}")
@@ -161,12 +162,14 @@ def find_collisions(
 ) -> list[Collision]:
     """The collisions of 2, 3 or 4 gliders that leave just `target`, or with no target every distinct one.
 
-    `ships` are kinds of ship to use in place of the glider. The last arrives at most `delay` generations after
-    the first two have met, which is otherwise 256. Those of four are too many to finish, so they need a `limit`,
-    a `delay` or a `checkpoint`. The other arguments are as for `find_rules`, and in `help(torus_life)`.
+    `ships` are kinds of ship to use in place of the glider. The last arrives at most `delay` generations
+    after the first two have met, which is otherwise 256. Those of four are too many to finish, so they need
+    a `limit`, a `delay` or a `checkpoint`. For the other arguments, see `find_rules` and `help(torus_life)`.
     """
     if gliders == 4 and limit is None and delay is None and checkpoint is None:
-        raise ValueError("a search of four gliders would never return: give it a limit, a delay or a checkpoint")
+        raise ValueError(
+            "a search of four gliders would never return: give it a limit, a delay or a checkpoint"
+        )
     rule = None if rule is None else for_any_machine(rule)
     query = CollisionQuery(
         None if target is None else _rle_of(target, rule),
@@ -205,7 +208,9 @@ def _search(
         if client is None:
             return search(machine, report)
         if limit is not None or checkpoint is not None:
-            raise ValueError("on a cluster there is no limit or checkpoint: the same call goes on where it stopped")
+            raise ValueError(
+                "on a cluster there is no limit or checkpoint: the same call goes on where it stopped"
+            )
         _cluster.check(client, machine)
         count = _cluster.piece_count(client)
         done = 0
@@ -216,4 +221,5 @@ def _search(
             if report is not None:
                 report(done, max(count, done))
 
-        return [row for rows in _cluster.run(client, "find", query, search.cut, count, machine, note) for row in rows]
+        shares = _cluster.run(client, "find", query, search.cut, count, machine, note)
+        return [row for rows in shares for row in rows]
