@@ -14,6 +14,8 @@ __all__ = [
     "cache_folder",
     "definition_of",
     "draw",
+    "find_collisions",
+    "find_rules",
     "make_rule",
     "search",
     "step",
